@@ -1,0 +1,77 @@
+"""Sibling groups of which a host takes exactly one, such as `#if FP16` and `#if FP32`."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+from cl_lint.analysis.trace import Change, Group, Inclusion, Step, Trace
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.definition import Definition
+
+_MOST = 32
+
+
+def is_optional(group: Group, declared_vars: int) -> bool:
+    """Whether the group can be an alternative: it has no `#else`, and its macros are undeclared."""
+    tested = group.otherwise.vars
+    return group.otherwise is not FALSE and bool(tested) and not tested & declared_vars
+
+
+def alternative_sets(effects: Iterable[tuple[Hashable, Cond]]) -> list[list[Cond]]:
+    """From (effect, condition of a group) pairs: the sets with one effect and different macros."""
+    by_effect: dict[Hashable, dict[Cond, None]] = {}
+    for effect, cond in effects:
+        by_effect.setdefault(effect, {})[cond] = None
+    return [list(conds) for conds in by_effect.values() if 1 < len({cond.vars for cond in conds}) and len(conds) <= _MOST]
+
+
+def exactly_one(conds: list[Cond], when: Cond) -> Cond:
+    """In the builds where `when` holds."""
+    none, one = TRUE, FALSE
+    for cond in conds:
+        one = logic.either(logic.both(one, logic.negate(cond)), logic.both(none, cond))
+        none = logic.both(none, logic.negate(cond))
+    return logic.either(logic.negate(when), one)
+
+
+def macro_alternatives(trace: Trace, declared_vars: int) -> list[Cond]:
+    """The assumptions that come from siblings which define the same macro."""
+    merged: list[tuple[Cond, dict[Cond, None]]] = []
+    for when, conds in _sets(trace.items, TRUE, declared_vars):
+        # {FP16, FP32} and {FP16, BF16} are one choice of three.
+        members = dict.fromkeys(conds)
+        for other in [other for other in merged if other[0] is when and not members.keys().isdisjoint(other[1])]:
+            merged.remove(other)
+            members |= other[1]
+        merged.append((when, members))
+    return [exactly_one(list(members), when) for when, members in merged if len(members) <= _MOST]
+
+
+def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[Cond, list[Cond]]]:
+    effects = []
+    for step in steps:
+        if isinstance(step, Inclusion):
+            for cond, trace in step.files:
+                yield from _sets(trace.items, logic.both(when, cond), declared_vars)
+        elif isinstance(step, Group):
+            entered = [branch for branch in step.branches if branch.entered]
+            if is_optional(step, declared_vars):
+                names = {name for branch in entered for name in _defined(branch.items)}
+                tested = {name for branch in entered if branch.guard for name in branch.guard.meaning.reads}
+                effects += [(name, logic.negate(step.otherwise)) for name in sorted(names - tested)]
+            for branch in entered:
+                yield from _sets(branch.items, logic.both(when, branch.taken), declared_vars)
+    for conds in alternative_sets(effects):
+        yield when, conds
+
+
+def _defined(steps: list[Step]) -> set[str]:
+    """The macros that a branch defines without undefining them first, which would be an override."""
+    defined: dict[str, bool] = {}
+    for step in steps:
+        if isinstance(step, Change):
+            defined.setdefault(step.name, isinstance(step.state, Definition))
+        elif isinstance(step, Group):
+            inner = {name for branch in step.branches for name in _defined(branch.items)} if step.changes else set()
+            for name in step.changes:
+                defined.setdefault(name, name in inner)
+    return {name for name, plainly in defined.items() if plainly}

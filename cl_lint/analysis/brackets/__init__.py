@@ -1,0 +1,1 @@
+"""Whether brackets pair in every configuration, and which one to blame."""

@@ -1,0 +1,102 @@
+"""Pick the brackets to blame in one failing build, by trying which other arm would mend it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, chosen_arm, flatten, shape, strike_pairs
+from cl_lint.solve import logic
+from cl_lint.solve.terms import TRUE, Cond, Evaluation
+from cl_lint.spelling import difference
+
+_CANDIDATES = 200
+
+
+class Blame(NamedTuple):
+    """`when` describes the builds that share this fault. A `left_out` bracket is missing from them.
+
+    `rivals` are the forks that could be blamed instead, and `exact` says that all those builds fail.
+    """
+
+    char: str
+    spot: Spot
+    when: Cond
+    left_out: bool = False
+    fork: Fork | None = None
+    rivals: frozenset[Fork] = frozenset()
+    exact: bool = True
+
+
+class _Mend(NamedTuple):
+    score: tuple[int, ...]
+    fork: Fork
+    arm: Arm
+    other: list[Part]
+    when: Cond
+
+
+class Blamer:
+    """`pairs` says whether some build under a condition has no fault."""
+
+    def __init__(self, parts: list[Part], build: Evaluation, pairs: Callable[[Cond], bool]) -> None:
+        self._parts = parts
+        self._build = build
+        self._pairs = pairs
+        self._swaps: dict[object, list[Part]] = {}
+
+    def blame(self) -> Iterator[Blame]:
+        while unmatched := self._unmatched(self._swaps):
+            mends = list(self._mends(len(unmatched)))
+            if not mends:
+                yield from self._plain(unmatched)
+                return
+            best = max(mends, key=lambda mend: mend.score)
+            yield self._describe(best)._replace(rivals=frozenset(mend.fork for mend in mends), exact=bool(best.score[0]))
+            self._swaps[best.arm.macro or best.fork] = best.other
+
+    def _unmatched(self, swaps: dict[object, list[Part]]) -> list[Mark]:
+        strays: list[Mark] = []
+        left = strike_pairs(flatten(self._parts, self._build, swaps), strays)
+        return strays + [part for part in left if isinstance(part, Mark)]
+
+    def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[tuple[Fork, Arm, Cond, int]]:
+        for part in parts:
+            if isinstance(part, Fork) and (arm := chosen_arm(part, self._build)) and (arm.macro or part) not in self._swaps:
+                yield part, arm, when, depth
+                yield from self._reached(arm.parts, logic.both(when, arm.when), depth + 1)
+
+    def _mends(self, faults: int) -> Iterator[_Mend]:
+        reached: dict[object, tuple[Fork, Arm, Cond, int]] = {}
+        for entry in self._reached(self._parts, TRUE, 0):
+            reached.setdefault(entry[1].macro or entry[0], entry)
+        for key, (fork, arm, when, depth) in list(reached.items())[:_CANDIDATES]:
+            others = [other for other in fork.arms if other is not arm and (other.macro or not arm.macro)]
+            if arm.macro:
+                others.append(Arm(TRUE, []))
+            for other in others:
+                gain = faults - len(self._unmatched({**self._swaps, key: other.parts}))
+                # A group whose other arm fails as well is not the cause.
+                if gain > 0 and (arm.macro or self._pairs(logic.both(when, other.when))):
+                    here = logic.both(when, arm.when)
+                    has_own = any(isinstance(part, Mark) for part in arm.parts)
+                    score = (not self._pairs(here), bool(arm.macro), bool(arm.macro) and has_own, depth, gain, bool(arm.parts))
+                    yield _Mend(score, fork, arm, other.parts, here)
+
+    def _describe(self, mend: _Mend) -> Blame:
+        taken, other = (flatten(parts, self._build, self._swaps) for parts in (mend.arm.parts, mend.other))
+        start, extra, _ = difference(shape(taken) or "", shape(other) or "")
+        mark = (taken if extra else other)[start]
+        assert isinstance(mark, Mark)
+        spot = self._spot(mark)
+        if mend.arm.macro and not extra:
+            spot = spot._replace(macro=mend.arm.macro)
+        return Blame(mark.char, spot, mend.when, not extra, mend.fork)
+
+    def _spot(self, mark: Mark) -> Spot:
+        return next((spot for spot in mark.spots if self._build.truth(spot.when)), mark.spots[0])
+
+    def _plain(self, unmatched: list[Mark]) -> Iterator[Blame]:
+        """No arm is at fault, so the brackets that are left over are."""
+        contexts = {id(part): logic.both(when, arm.when) for _, arm, when, _ in self._reached(self._parts, TRUE, 0) for part in arm.parts}
+        for mark in unmatched:
+            spot = self._spot(mark)
+            yield Blame(mark.char, spot, logic.both(contexts.get(id(mark), TRUE), spot.when))

@@ -1,0 +1,150 @@
+"""Build the skeleton of a walked file."""
+
+import re
+from weakref import WeakKeyDictionary
+
+from cl_lint import limits
+from cl_lint.analysis import alternatives
+from cl_lint.analysis.brackets import macros
+from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, fork, shape, simplify
+from cl_lint.analysis.macros import Table, cases
+from cl_lint.analysis.trace import Change, Group, Inclusion, Step, Trace
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.brackets import PARTNER, unpaired
+from cl_lint.source.definition import Definition
+from cl_lint.source.file import Span
+
+_CALLED = re.compile(r"\s*\(")
+
+# Headers that leave nothing, as long as no macro brings brackets of its own.
+_paired: WeakKeyDictionary[Trace, bool] = WeakKeyDictionary()
+
+
+class Collector:
+    """`strays` fail wherever they are reached. `assumed` narrows the builds that can show a fault."""
+
+    def __init__(self, root: Trace, table: Table, declared_vars: int, solver: Solver) -> None:
+        self._declared_vars = declared_vars
+        self._solver = solver
+        self._work = 0
+        given = [name for name, state in table.items() if _is_loose(state)]
+        self._loose = macros.loose_macros(root, given)
+        self.strays: list[tuple[Cond, Mark]] = []
+        self.assumed: list[Cond] = []
+        self.unknown: list[Cond] = []
+        self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._loose})
+
+    def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
+        parts: list[Part] = []
+        effects = []
+        for step in steps:
+            if isinstance(step, Span):
+                parts += self._code(step, when, table)
+            elif isinstance(step, Change):
+                if step.name in table:
+                    table[step.name] = step.state
+            else:
+                found = self._group(step, when, table) if isinstance(step, Group) else self._include(step, when, table)
+                parts += found
+                if found and isinstance(step, Group) and (effect := self._effect(step, found[0])):
+                    effects.append((effect, logic.negate(step.otherwise)))
+                if table:
+                    table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
+        self.assumed += [alternatives.exactly_one(conds, when) for conds in alternatives.alternative_sets(effects)]
+        strays: list[Mark] = []
+        parts = simplify(parts, strays) if parts else parts
+        self.strays += [(when, mark) for mark in strays]
+        return parts
+
+    def _effect(self, group: Group, part: Part) -> str | None:
+        """The net brackets of a group that may be one of several alternatives."""
+        if not isinstance(part, Fork) or not alternatives.is_optional(group, self._declared_vars):
+            return None
+        shapes = {shape(arm.parts) for arm in part.arms if arm.when is not group.otherwise}
+        return shapes.pop() if len(shapes) == 1 else None
+
+    def _group(self, group: Group, when: Cond, table: Table) -> list[Part]:
+        arms = [
+            Arm(branch.taken, self._steps(branch.items, logic.both(when, branch.taken), dict(table)))
+            for branch in group.branches
+            if branch.entered
+        ]
+        if not any(arm.parts for arm in arms):
+            return []
+        if not self._solver.refuted(logic.both(when, group.otherwise)):
+            arms.append(Arm(group.otherwise, []))
+        return fork(arms, group.branches[0].directive)
+
+    def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
+        arms = []
+        for cond, trace in inclusion.files:
+            if not self._loose and _paired.get(trace):
+                continue
+            strays = len(self.strays)
+            arms.append(Arm(cond, self._steps(trace.items, logic.both(when, cond), dict(table))))
+            if not self._loose and logic.both(when, cond) is TRUE:
+                _paired[trace] = not arms[-1].parts and len(self.strays) == strays
+        if not any(arm.parts for arm in arms):
+            return []
+        otherwise = logic.all_of(logic.negate(arm.when) for arm in arms)
+        if not self._solver.refuted(logic.both(when, otherwise)):
+            arms.append(Arm(otherwise, []))
+        return fork(arms, inclusion.directive)
+
+    def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
+        parts: list[Part] = []
+        for use in macros.uses(code, self._loose) if self._loose else ():
+            called = _CALLED.match(code.source.code, use.end) is not None
+            if found := self._macro(use.text, called, use, when, table, ()):
+                parts += _marks(Span(code.source, code.start, use.start)) + found
+                code = Span(code.source, use.end, code.end)
+        return parts + _marks(code)
+
+    def _macro(self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]) -> list[Part]:
+        arms = []
+        unknown = []
+        for cond, leaf in cases(table[name]):
+            if self._solver.refuted(logic.both(when, cond)):
+                continue
+            if not isinstance(leaf, Definition):
+                unknown.append(logic.both(when, cond))
+                arms.append(Arm(cond, []))
+            elif leaf.parameters is None or called:
+                arms.append(Arm(cond, self._body(leaf, called, use, logic.both(when, cond), table, (*outer, name)), leaf))
+            else:
+                arms.append(Arm(cond, []))
+        if not any(arm.parts for arm in arms):
+            return []
+        # Where the source does not define it, the host does, with brackets that we cannot see.
+        self.unknown += unknown
+        return [Fork(arms, None)]
+
+    def _body(self, macro: Definition, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]) -> list[Part]:
+        words = macro.tokens
+        self._work += len(words) + 1
+        if self._work > limits.FILE_GUARD_EXPANSION_TOKENS or len(outer) > limits.ARGUMENT_DEPTH:
+            raise LimitError("macros with unpaired brackets expand past the limit")
+        parts: list[Part] = []
+        for index, word in enumerate(words):
+            if word in PARTNER:
+                top = parts[-1] if parts else None
+                if word in ")]}" and isinstance(top, Mark) and top.char == PARTNER[word]:
+                    parts.pop()
+                else:
+                    parts.append(Mark(word, (Spot(TRUE, use, macro=macro),)))
+            elif word in table and word not in outer and word not in (macro.parameters or ()):
+                following = words[index + 1 : index + 2]
+                inner_called = following == ["("] or (not following and called and macro.parameters is None)
+                parts += self._macro(word, inner_called, use, when, table, outer)
+        return parts
+
+
+def _is_loose(state: object) -> bool:
+    return isinstance(state, Definition) and bool(unpaired(state.body))
+
+
+def _marks(code: Span) -> list[Part]:
+    return [Mark(char, (Spot(TRUE, code, index),)) for index, char in enumerate(unpaired(code.text))]

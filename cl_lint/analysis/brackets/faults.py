@@ -1,0 +1,113 @@
+"""The bracket faults of a file, each with a witness."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.analysis.brackets.blame import Blame, Blamer
+from cl_lint.analysis.brackets.collect import Collector
+from cl_lint.analysis.brackets.failure import failure
+from cl_lint.analysis.brackets.skeleton import Fork
+from cl_lint.analysis.builds import Builds, Options
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.trace import Trace
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.source.definition import Definition
+from cl_lint.source.file import Directive, Span
+
+_MOST = 50
+_QUESTION = "whether the brackets pair"
+
+
+class BracketFault(NamedTuple):
+    """`span` is the bracket, or the first use of the `macro` that holds it.
+
+    A `left_out` bracket is missing from the failing build, because of `group` or the macro.
+    """
+
+    char: str
+    span: Span
+    witness: Options
+    macro: Definition | None
+    left_out: bool
+    group: Directive | None
+
+
+def bracket_faults(trace: Trace, declared: Declared, builds: Builds, solver: Solver, gaps: Gaps) -> list[BracketFault]:
+    top = Span(trace.source, 0, 0)
+    found: dict[object, BracketFault] = {}
+    try:
+        for fault in _Search(Collector(trace, declared.table, declared.domain_vars, solver), top, builds, solver, gaps).run():
+            found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
+            if len(found) == _MOST:
+                gaps.add(top, f"only the first {_MOST} bracket faults are reported")
+                break
+    except LimitError as error:
+        gaps.add(top, str(error))
+    return list(found.values())
+
+
+class _Search:
+    def __init__(self, skeleton: Collector, top: Span, builds: Builds, solver: Solver, gaps: Gaps) -> None:
+        self._skeleton = skeleton
+        self._top = top
+        self._builds = builds
+        self._solver = solver
+        self._gaps = gaps
+
+    def run(self) -> Iterator[BracketFault]:
+        explained = []
+        for when, mark in self._skeleton.strays[: _MOST * 4]:
+            for spot in mark.spots:
+                blame = Blame(mark.char, spot, logic.both(when, spot.when))
+                explained.append(blame.when)
+                witness = self._builds.example(blame.when) if self._builds.certain(blame.when, spot.span, _QUESTION, []) else None
+                if witness is not None:
+                    yield _fault(blame, witness)
+        if self._skeleton.parts:
+            yield from self._across_groups(logic.all_of(map(logic.negate, explained + self._skeleton.unknown)))
+
+    def _across_groups(self, considered: Cond) -> Iterator[BracketFault]:
+        fails = failure(self._skeleton.parts, self._solver)
+        if self._solver.refuted(fails):
+            return
+        assumed = self._builds.accepted.consistent(self._skeleton.assumed + self._builds.alternatives)
+        usual = Constraints([*self._builds.accepted.parts, *assumed], self._solver)
+        healthy = logic.both(considered, logic.negate(fails))
+        blamed: set[Fork | None] = set()
+        for _ in range(_MOST * 2):
+            failing = self._builds.certain(logic.both(fails, considered), self._top, _QUESTION, assumed)
+            if failing is None or failing is FALSE:
+                return
+            model = self._builds.model(failing)
+            witness = None if model is None else self._builds.options(model, failing)
+            if model is None or witness is None:
+                self._gaps.undecided(self._top, _QUESTION)
+                return
+            blamer = Blamer(self._skeleton.parts, Evaluation(model), lambda cond: bool(usual.possible(logic.both(cond, healthy))))
+            for blame in blamer.blame():
+                considered = logic.both(considered, logic.negate(blame.when))
+                # Two guards that disagree fail both ways round, and are one fault.
+                repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
+                blamed.add(blame.fork)
+                if not repeated and not self._may_pair_elsewhere(blame):
+                    yield _fault(blame, witness)
+
+    def _may_pair_elsewhere(self, blame: Blame) -> bool:
+        """A brace that no branch accounts for may be paired by a macro of an include that was not read."""
+        span = blame.spot.span
+        if blame.char not in "{}" or (blame.fork and not blame.spot.macro):
+            return False
+        gap = self._gaps.missing_include(0, len(self._top.source.code), blame.when)
+        if gap:
+            self._gaps.add(span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one")
+        return gap is not None
+
+
+def _fault(blame: Blame, witness: Options) -> BracketFault:
+    group = blame.fork and blame.fork.directive
+    return BracketFault(blame.char, blame.spot.span, witness, blame.spot.macro, blame.left_out, group)

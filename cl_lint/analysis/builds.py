@@ -1,0 +1,99 @@
+"""Find builds that the file accepts, as -D options."""
+
+from functools import cached_property
+
+from cl_lint.analysis.alternatives import macro_alternatives
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.trace import Event, Trace
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond, Model, variables
+from cl_lint.source.file import Span
+
+Options = tuple[str, ...]
+_UNKNOWNS = 8
+
+
+def breaks(hazard: Event) -> Cond:
+    """When a guard does not compile or divides by zero."""
+    assert hazard.branch is not None and hazard.branch.guard is not None
+    meaning = hazard.branch.guard.meaning
+    zeros = [logic.both(when, logic.negate(logic.nonzero(divisor))) for when, divisor in meaning.divisions]
+    return logic.both(hazard.when, logic.any_of([*zeros, *(fault.when for fault in meaning.faults)]))
+
+
+class Builds:
+    """`avoided` keeps builds away from `#error`s."""
+
+    def __init__(self, trace: Trace, declared: Declared, allowed: Constraints, avoided: list[Cond], solver: Solver, gaps: Gaps) -> None:
+        self._trace = trace
+        self._declared = declared
+        self._allowed = allowed
+        self._solver = solver
+        self._gaps = gaps
+        self.no_error = logic.all_of(avoided)
+        self.accepted = Constraints([*allowed.parts, *avoided], solver)
+
+    @cached_property
+    def alternatives(self) -> list[Cond]:
+        return self.accepted.consistent(macro_alternatives(self._trace, self._declared.domain_vars))
+
+    @cached_property
+    def no_hazard(self) -> list[Cond]:
+        return [logic.negate(breaks(event)) for event in self._trace.events if event.kind == "hazard"]
+
+    def example(self, cond: Cond) -> Options | None:
+        """Options for a build in which `cond` holds, as clean a one as there is."""
+        for wanted in (logic.both(cond, self.no_error), cond):
+            if self._allowed.possible(wanted):
+                return self._witness(wanted, [*self.alternatives, *self.no_hazard])
+        return None
+
+    def permutation(self, permutation: Cond, cond: Cond) -> Options | None:
+        """The fewest options that meet both conditions, `#error`s or not."""
+        return self._witness(logic.both(permutation, cond), [])
+
+    def show(self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None) -> Options | None:
+        """Options that prove `cond` can hold in an accepted build, or None. Doubt goes to the gaps.
+
+        Exactly one of each set of alternatives is taken, unless other things are `assumed`.
+        """
+        certain = self.certain(cond, span, question, assumed)
+        options = None if certain is None else self._witness(certain, self.no_hazard)
+        if certain is not None and options is None:
+            self._gaps.undecided(span, question)
+        return options
+
+    def certain(self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None) -> Cond | None:
+        """The accepted builds in which `cond` holds whatever the unreadable guards are, if any."""
+        possible = self.accepted.possible(cond)
+        if possible:
+            cond = Constraints(self.alternatives if assumed is None else assumed, self._solver).around(cond)
+            possible = self.accepted.possible(cond)
+        if not possible:
+            if possible is None:
+                self._gaps.undecided(span, question)
+            return None
+        unknowns = [var for var in variables(cond.vars) if var.kind == "unknown"]
+        for var in unknowns[:_UNKNOWNS]:
+            cond = logic.all_of(logic.substitute(cond, {var: value}) for value in (0, 1))
+        if unknowns and (len(unknowns) > _UNKNOWNS or not self.accepted.possible(cond)):
+            self._gaps.add(span, f"could not decide {question}: it depends on a guard that cannot be evaluated")
+            return None
+        return logic.both(cond, self.no_error)
+
+    def model(self, cond: Cond) -> Model | None:
+        return self._solver.witness(self._allowed.around(cond))
+
+    def _witness(self, cond: Cond, wishes: list[Cond]) -> Options | None:
+        related = cond.vars
+        for wish in wishes:
+            if wish.vars & related and self._allowed.possible(logic.both(cond, wish)):
+                cond = logic.both(cond, wish)
+        model = self.model(cond)
+        return None if model is None else self.options(model, cond)
+
+    def options(self, model: Model, cond: Cond) -> Options | None:
+        return self._declared.options(model, variables(cond.vars))

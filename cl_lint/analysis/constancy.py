@@ -1,0 +1,71 @@
+"""Guards that have one value in every configuration."""
+
+from typing import NamedTuple
+
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.knobs import Knobs
+from cl_lint.analysis.trace import Branch
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+
+
+class Constant(NamedTuple):
+    """`declared` says that only the declared values make it so."""
+
+    value: bool
+    declared: bool = False
+
+
+class Constancy:
+    def __init__(self, knobs: Knobs, allowed: Constraints, solver: Solver, gaps: Gaps) -> None:
+        self._knobs = knobs
+        self._allowed = allowed
+        self._solver = solver
+        self._gaps = gaps
+        self._known: dict[Branch, Constant | None] = {}
+
+    def of(self, branch: Branch) -> Constant | None:
+        """The guard's value if it is constant in itself, knobs and literal switches aside."""
+        if branch not in self._known:
+            self._known[branch] = None
+            if self.forced(branch) is not None:
+                self._known[branch] = self._value(self._knobs.opened(branch, self._knobs.names(branch)), branch)
+        return self._known[branch]
+
+    def forced(self, branch: Branch) -> bool | None:
+        """The guard's value if all builds that get here agree on it, for whatever reason."""
+        if branch.guard is None or branch.guard.meaning.faults:
+            return None
+        cond = branch.guard.meaning.cond
+        for value, other in ((False, branch.when), (True, logic.both(branch.reach, logic.negate(cond)))):
+            possible = self._allowed.possible(other)
+            if possible is None:
+                self._gaps.undecided(branch.directive.span, "whether this guard can go both ways")
+                return None
+            if not possible:
+                return value
+        return None
+
+    def pinned(self, branch: Branch) -> bool | None:
+        """The guard's value if a knob fixes it."""
+        value = self.forced(branch)
+        if value is None or branch.guard is None or branch.guard.switch is not None or self.of(branch):
+            return None
+        real = self._value(self._knobs.reread(branch, branch.guard.text, frozenset()), branch)
+        return real.value if real and self._knobs.names(branch) else None
+
+    def varies(self, branch: Branch, text: str) -> bool:
+        """Whether the guard could go both ways if it read `text`."""
+        cond = self._knobs.reread(branch, text, self._knobs.names(branch))
+        return bool(self._solver.possible(cond) and self._solver.possible(logic.negate(cond)))
+
+    def _value(self, cond: Cond, branch: Branch) -> Constant | None:
+        for judge in (self._solver, self._allowed):
+            answers = judge.possible(cond), judge.possible(logic.negate(cond))
+            if False in answers:
+                return Constant(answers[0] is not False, judge is self._allowed)
+        if None in answers:
+            self._gaps.undecided(branch.directive.span, "whether this guard can go both ways")
+        return None

@@ -1,0 +1,44 @@
+"""A satisfiable set of conditions, of which each question gets only those that bear on it."""
+
+from collections.abc import Iterable
+
+from cl_lint.solve import logic, samples
+from cl_lint.solve.search import independent
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import TRUE, Cond
+
+
+class Constraints:
+    def __init__(self, conds: Iterable[Cond], solver: Solver) -> None:
+        self._solver = solver
+        self.parts = [part for cond in conds for part in logic.conjuncts(cond)]
+        self._groups = independent(self.parts)
+        self._vars = 0
+        self._mask = samples.EVERY
+        for group in self._groups:
+            self._vars |= group.vars
+            self._mask &= group.mask
+
+    def around(self, cond: Cond) -> Cond:
+        """`cond`, with the constraints that share macros with it."""
+        if not cond.vars & self._vars:
+            return cond
+        return logic.all_of([cond, *(group for group in self._groups if group.vars & cond.vars)])
+
+    def possible(self, cond: Cond) -> bool | None:
+        return True if cond.mask & self._mask else self._solver.possible(self.around(cond))
+
+    def refuted(self, cond: Cond) -> bool:
+        return not cond.mask & self._mask and self._solver.refuted(self.around(cond))
+
+    def consistent(self, conds: list[Cond]) -> list[Cond]:
+        """As many of `conds` as can hold together with these, the earlier ones first."""
+        if self.possible(logic.all_of(conds)):
+            return conds
+        kept = []
+        held = TRUE
+        for cond in conds:
+            if self.possible(logic.both(held, cond)):
+                held = logic.both(held, cond)
+                kept.append(cond)
+        return kept

@@ -1,0 +1,145 @@
+"""Branches that their context rules out, and guards that it implies."""
+
+from typing import NamedTuple
+
+from cl_lint.analysis import idioms
+from cl_lint.analysis.constancy import Constancy
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.knobs import Knobs
+from cl_lint.analysis.trace import Branch, Event
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+from cl_lint.source.file import Directive
+
+_FILE_STEPS = 400_000
+
+
+class Cause(NamedTuple):
+    """`kind` is enclosing, earlier or error. `offset` is where it acts in the file itself."""
+
+    kind: str
+    directive: Directive
+    offset: int
+    cond: Cond
+
+
+class Proof(NamedTuple):
+    """The fewest causes that rule a case out, and whether declared values are needed too."""
+
+    causes: list[Cause]
+    declared: bool
+
+
+class Deadness:
+    def __init__(
+        self, checks: list[Event], knobs: Knobs, constancy: Constancy, allowed: Constraints, solver: Solver, gaps: Gaps
+    ) -> None:
+        self._checks = checks
+        self._knobs = knobs
+        self._constancy = constancy
+        self._allowed = allowed
+        self._solver = solver
+        self._gaps = gaps
+        self._accepted = Constraints([*allowed.parts, *(logic.negate(check.when) for check in checks)], solver)
+        self._proofs: dict[Branch, Proof | None] = {}
+        self._steps_left = _FILE_STEPS
+
+    def of(self, branch: Branch) -> Proof | None:
+        """Why no build takes the branch, unless that is deliberate or the fault lies further out."""
+        if branch.parked or idioms.only_complains(branch.arm.items) or not (proof := self._dead(branch)):
+            return None
+        constant = self._constancy.of(branch)
+        if (constant and not constant.value) or self._in_dead_code(branch) or idioms.gives_default(branch):
+            return None
+        by_guards = not proof.declared and all(cause.kind != "error" for cause in proof.causes)
+        tests = branch.group.branches[: branch.index + 1]
+        return proof if by_guards or not any(map(idioms.is_test_before_use, tests)) else None
+
+    def implied(self, branch: Branch) -> Proof | None:
+        """Why the guard is true wherever it is evaluated, unless it is so in itself."""
+        if branch.guard is None or self._constancy.of(branch) or self._dead(branch) or self._in_dead_code(branch):
+            return None
+        return self._prove(branch, logic.both(branch.reach, logic.negate(branch.guard.meaning.cond)), False)
+
+    def _in_dead_code(self, branch: Branch) -> bool:
+        if branch.parent and self._dead(branch.parent):
+            return True
+        # Of the branches after an exhaustive chain, the first speaks for all.
+        previous = branch.group.branches[branch.index - 1]
+        if branch.index == 0 or previous.guard is None or not self._dead(previous):
+            return False
+        return self._accepted.possible(previous.reach) is False and not idioms.only_complains(previous.arm.items)
+
+    def _dead(self, branch: Branch) -> Proof | None:
+        if branch not in self._proofs:
+            self._proofs[branch] = self._prove(branch, branch.when, True)
+        return self._proofs[branch]
+
+    def _prove(self, branch: Branch, real: Cond, value: bool) -> Proof | None:
+        """Show that the guard cannot have `value` here, first as written and then in the open view."""
+        possible = self._accepted.possible(real)
+        # In code that a knob switches off, `real` leaves the enclosing guard out.
+        if possible is False or not branch.live:
+            if self._steps_left < 0:
+                possible = None
+            else:
+                own, causes = self._open_view(branch, value)
+                possible = self._allowed.possible(logic.all_of([own, *(cause.cond for cause in causes)]))
+                if possible is False:
+                    return self._explain(branch, own, causes)
+        if possible is None:
+            self._gaps.undecided(branch.directive.span, "whether a build can take this branch")
+        return None
+
+    def _open_view(self, branch: Branch, value: bool) -> tuple[Cond, list[Cause]]:
+        path = branch.path()
+        # An #error is no cause for the branch that holds it, nor for the code beside it.
+        checks = [
+            (check, check.branch.path() if check.branch and not check.via else None)
+            for check in self._checks
+            if check.branch is None or not (check.branch.within(branch) or branch.within(check.branch))
+        ]
+        steps = path + [step for _, way in checks for step in way or ()]
+        self._steps_left -= len(steps) + len(self._checks)
+        freed = frozenset[str]().union(*(self._knobs.names(other) for other, _ in steps))
+
+        def opened(other: Branch, holds: bool) -> Cond:
+            cond = self._knobs.opened(other, freed)
+            return cond if holds else logic.negate(cond)
+
+        own = logic.all_of([opened(branch, value)] if branch.guard else [])
+        causes = [
+            Cause("earlier" if other.group is branch.group else "enclosing", other.directive, other.directive.start, opened(other, holds))
+            for other, holds in path
+            if other is not branch
+        ]
+        for check, way in checks:
+            hit = check.when if way is None else logic.all_of(opened(*step) for step in way)
+            causes.append(Cause("error", check.directive, check.offset, logic.negate(hit)))
+        return own, causes
+
+    def _explain(self, branch: Branch, own: Cond, causes: list[Cause]) -> Proof | None:
+        everything = logic.all_of([own, *(cause.cond for cause in causes)])
+        declared = self._solver.possible(everything) is not False
+        judge = self._allowed if declared else self._solver
+
+        def enough(some: list[Cause]) -> bool:
+            self._steps_left -= len(some)
+            return judge.possible(logic.all_of([own, *(cause.cond for cause in some)])) is False
+
+        needed = [] if enough([]) else next(([cause] for cause in causes if enough([cause])), causes)
+        # Drop errors before guards: a guard is the nearer cause.
+        for cause in reversed(needed if len(needed) > 1 else []):
+            rest = [other for other in needed if other is not cause]
+            if self._steps_left > 0 and enough(rest):
+                needed = rest
+        for cause in needed:
+            if cause.kind == "earlier":
+                continue  # a build runs no include between the guards of one group
+            if gap := self._gaps.missing_include(cause.offset, branch.group.branches[0].directive.start, branch.group.when):
+                reason = f"this branch is dead unless the include on line {(gap.via or gap.directive).line} changes its macros"
+                self._gaps.add(branch.directive.span, reason)
+                return None
+        return Proof(needed, declared)

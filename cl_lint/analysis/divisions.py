@@ -1,0 +1,25 @@
+"""Guards that divide by a zero which the source or the declared values supply."""
+
+from cl_lint.analysis.trace import Guard
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, Cond, Num
+
+
+def zero_division(guard: Guard, declared_vars: int) -> Cond:
+    """When the guard divides by zero. A free macro that happens to be 0 does not count."""
+    known: dict[Num, Cond] = {}
+
+    def is_zero(term: Num) -> Cond:
+        if term not in known:
+            if not term.vars & ~declared_vars:
+                known[term] = logic.negate(logic.nonzero(term))
+            elif term.op == "pick":
+                tests = (term.test, logic.negate(term.test))
+                known[term] = logic.any_of(map(logic.both, tests, map(is_zero, term.args)))
+            elif term.op in ("*", "&"):
+                known[term] = logic.any_of(map(is_zero, term.args))
+            else:
+                known[term] = is_zero(term.args[0]) if term.op in ("/", "%", "<<", ">>") else FALSE
+        return known[term]
+
+    return logic.any_of(logic.both(when, is_zero(divisor)) for when, divisor in guard.meaning.divisions)

@@ -1,0 +1,32 @@
+"""What was left unchecked in one file."""
+
+from cl_lint.analysis.trace import Event, Trace
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+from cl_lint.source import directives
+from cl_lint.source.file import Span
+
+_UNDECIDED = "within the solver's limits and without overflow"
+
+
+class Gaps:
+    def __init__(self, trace: Trace, solver: Solver) -> None:
+        self._solver = solver
+        events = [event for event in trace.events if event.kind == "gap" and not solver.refuted(event.when)]
+        self._includes = [event for event in events if event.directive.name in directives.INCLUDES]
+        self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
+
+    def add(self, span: Span, reason: str) -> None:
+        self.notes.setdefault(span, reason)
+
+    def undecided(self, span: Span, question: str) -> None:
+        self.add(span, f"could not decide {question} {_UNDECIDED}")
+
+    def missing_include(self, first: int, second: int, when: Cond) -> Event | None:
+        """An include that was not read, between two offsets of the file. It may change any macro."""
+        for event in self._includes:
+            between = min(first, second) <= event.offset <= max(first, second)
+            if between and not self._solver.refuted(logic.both(event.when, when)):
+                return event
+        return None

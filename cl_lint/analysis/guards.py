@@ -1,0 +1,99 @@
+"""Read the guard of each branch, remembering those that come again under the same macros."""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+
+from cl_lint import limits
+from cl_lint.analysis.lower import Lowering
+from cl_lint.analysis.macros import State
+from cl_lint.analysis.meaning import NO_EXPANSION_LEFT, Fault, Meaning, meaning, unknown
+from cl_lint.analysis.trace import Guard
+from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.parser import try_parse
+from cl_lint.expr.tree import CHAINS, Node
+from cl_lint.solve.terms import TRUE
+from cl_lint.source import tokens
+from cl_lint.source.file import Directive
+from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name
+from cl_lint.source.outline import Arm
+
+
+def place(directive: Directive) -> str:
+    return f"{os.path.basename(directive.source.path)}:{directive.start}"
+
+
+def literal_value(node: Node) -> bool | None:
+    """The value that literal operands force, whatever the macros are."""
+    node = node.bare
+    if node.op in CHAINS:
+        values = {literal_value(operand) for operand in node.args}
+        deciding = node.op == "||"
+        return deciding if deciding in values else None if None in values else not deciding
+    if node.op == "!":
+        value = literal_value(node.args[0])
+        return None if value is None else not value
+    try:
+        return evaluate(node) != 0 if node.is_literal() else None
+    except EvaluationError:
+        return None
+
+
+@lru_cache(maxsize=8192)
+def _written(text: str) -> tuple[Node | None, bool | None]:
+    node = try_parse(text)
+    return node, node and literal_value(node)
+
+
+class GuardReader:
+    """Reads the guards of one file, within its budget for macro expansion."""
+
+    def __init__(self, lookup: Callable[[str], State], loader: Loader, memory: dict[str, Meaning]) -> None:
+        self._lookup = lookup
+        self._loader = loader
+        self._memory = memory
+        self.work_left = limits.FILE_GUARD_EXPANSION_TOKENS
+
+    def read(self, arm: Arm) -> Guard | None:
+        directive = arm.directive
+        if arm.kind == "else":
+            return None
+        if arm.kind != directive.name:
+            return Guard("", None, Meaning(unknown(place(directive)), {}), None)
+        if arm.kind in ("if", "elif"):
+            text = self._resolve_features(directive)
+            node, switch = _written(directive.text)
+            return Guard(text, node, self._meaning(text, directive), switch)
+        name = tokens.IDENTIFIER.match(directive.text)
+        if name is None:
+            fault = Fault(TRUE, f"#{directive.name} needs a macro's name")
+            return Guard("", None, Meaning(unknown(place(directive)), {}, faults=(fault,), compiles=False), None)
+        text = f"!defined {name[0]}" if arm.kind.endswith("ndef") else f"defined {name[0]}"
+        if tokens.split(directive.text[name.end() :])[:1] in (["&&"], ["||"], ["=="], ["!="]):
+            # It does not test what its author meant, and a finding says so: build nothing on it.
+            return Guard("", None, Meaning(unknown(place(directive)), {}), None)
+        return Guard(text, None, self._meaning(text, directive), None)
+
+    def _resolve_features(self, directive: Directive) -> str:
+        """Settle `__LINE__`, and `__has_include` of a file that is here. A host may supply others."""
+        text = directive.text
+        if "__" not in text:
+            return text
+        for found in HAS_INCLUDE.finditer(text):
+            header = header_name(found[1])
+            if header and self._loader.find(*header, directive.source.path):
+                text = text.replace(found[0], " 1 ")
+        if "__LINE__" in text and "defined" not in text:
+            text = " ".join(f"__is_line({directive.start})" if word == "__LINE__" else word for word in tokens.split(text))
+        return text
+
+    def _meaning(self, text: str, directive: Directive) -> Meaning:
+        found = self._memory.get(text)
+        if found is None or any(self._lookup(name) is not state for name, state in found.reads.items()):
+            found = meaning(text, Lowering(self._lookup), place(directive), self.work_left > 0)
+            if not found.faults and not found.gave_up:
+                self._memory[text] = found
+        elif found.work and self.work_left <= 0:
+            return Meaning(unknown(place(directive)), found.reads, gave_up=NO_EXPANSION_LEFT)
+        self.work_left -= found.work
+        return found

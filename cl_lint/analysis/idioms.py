@@ -1,0 +1,44 @@
+"""Shapes of branches that are deliberate."""
+
+import re
+
+from cl_lint.analysis.trace import Branch
+from cl_lint.expr.parser import try_parse
+from cl_lint.source import tokens
+from cl_lint.source.file import Directive
+from cl_lint.source.outline import Conditional, Item
+
+
+def only_complains(items: list[Item]) -> bool:
+    """Whether there is an `#error` or `#warning`, and nothing else but guards around such."""
+    return bool(items) and all(
+        (isinstance(item, Directive) and item.name in ("error", "warning"))
+        or (isinstance(item, Conditional) and all(only_complains(arm.items) for arm in item.arms if arm.items))
+        for item in items
+    )
+
+
+def tested_for_definition(branch: Branch) -> list[str]:
+    """The names in a guard that is made of `defined` tests alone."""
+    node = try_parse(branch.guard.text) if branch.guard else None
+    sides = list(node.sides()) if node else []
+    return [side.name for side in sides] if all(side.op == "defined" for side in sides) else []
+
+
+def handles(branch: Branch, name: str) -> bool:
+    """Whether the branch's group gives the macro a default, demands it, uses it or undefines it."""
+    return any(
+        only_complains(other.arm.items) or tokens.find_word(other.arm.content.source.code, name, *other.arm.content[1:]) >= 0
+        for other in branch.group.branches
+    )
+
+
+def is_test_before_use(branch: Branch) -> bool:
+    return any(handles(branch, name) for name in tested_for_definition(branch))
+
+
+def gives_default(branch: Branch) -> bool:
+    """Whether the branch defines a macro that it was entered for lacking."""
+    names = [name for other in branch.group.branches[: branch.index + 1] for name in tested_for_definition(other)]
+    content = branch.arm.content.text
+    return any(re.search(rf"#\s*define\s+{re.escape(name)}\b", content) for name in names)

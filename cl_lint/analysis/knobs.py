@@ -1,0 +1,115 @@
+"""The open view of guards, in which knobs and literal switches are unknowns.
+
+A guard that `#define`, `#undef` or `-D` makes constant is deliberate. Only what is still constant
+or dead with those macros freed is a fault.
+"""
+
+from cl_lint import limits
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.guards import place
+from cl_lint.analysis.lower import Lowering
+from cl_lint.analysis.macros import Choice, State, cases
+from cl_lint.analysis.meaning import Meaning, meaning
+from cl_lint.analysis.trace import Branch
+from cl_lint.expr.parser import try_parse
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
+
+Names = frozenset[str]
+_NONE: Names = frozenset()
+
+
+class Knobs:
+    def __init__(self, declared: Declared, allowed: Constraints, solver: Solver) -> None:
+        self._declared = declared
+        self._allowed = allowed
+        self._solver = solver
+        self._names: dict[Branch, Names] = {}
+        self._opened: dict[tuple[Branch, Names], Cond] = {}
+        self._work_left = limits.FILE_GUARD_EXPANSION_TOKENS
+
+    def names(self, branch: Branch) -> Names:
+        """The macros in those sides of the guard that definitions make constant."""
+        if branch not in self._names:
+            self._names[branch] = self._find(branch)
+        return self._names[branch]
+
+    def opened(self, branch: Branch, freed: Names) -> Cond:
+        assert branch.guard is not None
+        key = (branch, freed.intersection(branch.guard.meaning.reads))
+        if key not in self._opened:
+            self._opened[key] = self.reread(branch, branch.guard.text, key[1])
+        return self._opened[key]
+
+    def reread(self, branch: Branch, text: str, freed: Names) -> Cond:
+        """The open view of `text`, as if it were the branch's guard."""
+        assert branch.guard is not None
+        real = branch.guard.meaning
+        opened = _name_switches(text, branch.directive.start)
+        if not text or real.gave_up or (opened == branch.guard.text and not freed and not _has_choice(real)):
+            return real.cond
+        return self._lower(branch, opened, freed, narrowed=False)
+
+    def _find(self, branch: Branch) -> Names:
+        guard = branch.guard
+        if guard is None or guard.meaning.gave_up:
+            return _NONE
+        reads = guard.meaning.reads
+        settable = {name for name, state in reads.items() if self._is_set(name, state)}
+        if not settable:
+            return _NONE
+        node = try_parse(guard.text)
+        sides = [guard.text[side.start : side.end] for side in node.sides()] if node else [guard.text]
+        found: set[str] = set()
+        for side in sides:
+            names = frozenset(settable.intersection(tokens.split(side)))
+            if not names or not self._is_constant(branch, side, _NONE):
+                continue
+            # A helper such as MIN(a, b) keeps its meaning unless it is what fixes the side.
+            plain = frozenset(name for name in names if not _takes_arguments(reads[name]))
+            found |= plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
+        return frozenset(found)
+
+    def _is_set(self, name: str, state: State) -> bool:
+        """By the source, -D or the specification, and not just declared."""
+        return state is not None and not (name in self._declared.domains and state is self._declared.table[name])
+
+    def _is_constant(self, branch: Branch, side: str, freed: Names) -> bool:
+        for narrowed in (False, True) if self._allowed.parts else (False,):
+            cond = self._lower(branch, side, freed, narrowed)
+            if not (self._solver.possible(cond) and self._solver.possible(logic.negate(cond))):
+                return True
+        return False
+
+    def _lower(self, branch: Branch, text: str, freed: Names, narrowed: bool) -> Cond:
+        """Count only the definitions that can be in force here; if `narrowed`, under declared values."""
+        assert branch.guard is not None
+        judge = self._allowed if narrowed else self._solver
+        context = branch.group.when if judge.refuted(branch.reach) else branch.reach
+        lowering = Lowering(
+            branch.guard.meaning.reads.get, freed, lambda cond: not judge.refuted(logic.both(context, cond))
+        )
+        found = meaning(text, lowering, place(branch.directive), self._work_left > 0)
+        self._work_left -= found.work
+        return found.cond
+
+
+def _has_choice(found: Meaning) -> bool:
+    return any(isinstance(state, Choice) for state in found.reads.values())
+
+
+def _takes_arguments(state: State) -> bool:
+    return any(isinstance(leaf, Definition) and leaf.parameters is not None for _, leaf in cases(state))
+
+
+def _name_switches(text: str, offset: int) -> str:
+    """Replace each literal side, such as the 0 in `0 && X`, with an unknown of its own."""
+    node = try_parse(text)
+    for side in reversed(list(node.sides())) if node else ():
+        if side.is_literal():
+            text = f"{text[: side.start]} __is_switch({offset},{side.start}) {text[side.end :]}"
+    return text

@@ -1,0 +1,219 @@
+"""Turn a parsed guard into a formula, when each macro in it stands for one whole operand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cl_lint import opencl
+from cl_lint.analysis.macros import REMOVED, Cases, Leaf, State, Table, cases, set_at
+from cl_lint.expr.parser import try_parse
+from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, variable
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
+
+_OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
+_CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))
+_NESTED_MACROS = 40
+
+Typed = tuple[Num, bool]  # a value, and whether it is unsigned
+
+
+class NeedsExpansion(Exception):
+    """The macros are more than operands, so the guard must be expanded as tokens."""
+
+
+class Division(NamedTuple):
+    """A divisor, and when short-circuiting lets it be evaluated."""
+
+    when: Cond
+    divisor: Num
+
+
+class Lowering:
+    """`freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out."""
+
+    def __init__(
+        self,
+        lookup: Callable[[str], State],
+        freed: frozenset[str] = frozenset(),
+        feasible: Callable[[Cond], bool] | None = None,
+    ) -> None:
+        self._lookup = lookup
+        self.freed = freed
+        self._feasible = feasible
+        self._values: dict[str, tuple[Typed, list[Division]]] = {}
+        self._open: list[str] = []
+        self.reads: Table = {}
+        self.divisions: list[Division] = []
+        # What token expansion has already settled about the names that it left in the guard.
+        self.settled: dict[str, Leaf] = {}
+
+    def restart(self) -> None:
+        """Forget an attempt that ended in NeedsExpansion."""
+        self._open.clear()
+        self.divisions.clear()
+        self.settled = {}
+
+    def state(self, name: str) -> State:
+        state = self.reads[name] = self._lookup(name)
+        return state
+
+    def cases(self, name: str) -> Cases:
+        state = self.state(name)
+        found: Cases = [(TRUE, None)] if name in self.freed else cases(state)
+        if self._feasible and len(found) > 1:
+            return [case for case in found if self._feasible(case[0])] or found
+        return found
+
+    def truth(self, node: Node, text: str) -> Cond:
+        node = node.bare
+        op = node.op
+        if op in CHAINS:
+            return self._chain(node, text)
+        if op == "!":
+            return logic.negate(self.truth(node.args[0], text))
+        if op == "defined":
+            return self.defined(node.name)
+        if op in COMPARISONS:
+            left, right, _ = _balanced(self._number(node.args[0], text), self._number(node.args[1], text))
+            return logic.compare(op, left, right)
+        return logic.nonzero(self._number(node, text)[0])
+
+    def defined(self, name: str) -> Cond:
+        found = self.cases(name)
+        free = FALSE if all(leaf is not None for _, leaf in found) else logic.is_defined(self._variable(name))
+        truths = [free if leaf is None else FALSE if leaf is REMOVED else TRUE for _, leaf in found]
+        if len(set(truths)) == 1:
+            return truths[0]
+        return logic.any_of(logic.both(case[0], truth) for case, truth in zip(found, truths, strict=True))
+
+    def is_operand(self, name: str) -> bool:
+        """Whether the macro can stay unexpanded and be lowered as a value."""
+        count = len(self.divisions)
+        try:
+            self._macro(name)
+        except NeedsExpansion:
+            self._open.clear()
+            return False
+        finally:
+            del self.divisions[count:]
+        return True
+
+    def only_when(self, cond: Cond, since: int) -> None:
+        """Put the divisions found since index `since` under a condition."""
+        self.divisions[since:] = [Division(logic.both(cond, when), term) for when, term in self.divisions[since:]]
+
+    def _chain(self, node: Node, text: str) -> Cond:
+        join = logic.all_of if node.op == "&&" else logic.any_of
+        parts: list[Cond] = []
+        for operand in node.args:
+            count = len(self.divisions)
+            part = self.truth(operand, text)
+            if len(self.divisions) > count:
+                self.only_when(join(parts) if node.op == "&&" else logic.negate(join(parts)), count)
+            parts.append(part)
+        return join(parts)
+
+    def _number(self, node: Node, text: str) -> Typed:
+        node = node.bare
+        op = node.op
+        if op == "number":
+            return logic.constant(node.value), node.unsigned
+        if op == "name":
+            if node.name in self.settled:
+                return self._unset(node.name, self.settled[node.name]), False
+            return self._macro(node.name)
+        if op in _CONDITIONS:
+            return logic.pick(self.truth(node, text), logic.constant(1), logic.constant(0)), False
+        if op == "call":
+            return self._call(node, text), False
+        if op == "?:":
+            return self._ternary(node, text)
+        first = value, unsigned = self._number(node.args[0], text)
+        if op == "pos":
+            return first
+        if op in ("neg", "~"):
+            return logic.operate("-", logic.constant(-(op == "~")), value, unsigned), unsigned
+        second = self._number(node.args[1], text)
+        if op == ",":
+            return second
+        if op in ("<<", ">>"):
+            return logic.operate(op, value, second[0], unsigned), unsigned
+        if op in ("/", "%") and (second[0].op != "const" or second[0].value == 0):
+            self.divisions.append(Division(TRUE, second[0]))
+        left, right, unsigned = _balanced(first, second)
+        return logic.operate(op, left, right, unsigned), unsigned
+
+    def _ternary(self, node: Node, text: str) -> Typed:
+        test = self.truth(node.args[0], text)
+        arms = []
+        for cond, operand in ((test, node.args[1]), (logic.negate(test), node.args[2])):
+            count = len(self.divisions)
+            arms.append(self._number(operand, text))
+            self.only_when(cond, count)
+        yes, no, unsigned = _balanced(*arms)
+        return logic.pick(test, yes, no), unsigned
+
+    def _call(self, node: Node, text: str) -> Num:
+        """An unknown function gives the same value for the same arguments."""
+        if node.name not in self.settled and any(isinstance(leaf, Definition) for _, leaf in self.cases(node.name)):
+            raise NeedsExpansion
+        words = tokens.split(text[node.start : node.end])
+        call = "".join(word + set_at(self.state(word)) if tokens.is_name(word) else word for word in words[1:])
+        return variable(node.name + call, "unknown" if node.name.startswith(("__has_", "__is_")) else "call")
+
+    def _macro(self, name: str) -> Typed:
+        if name not in self._values:
+            if name in self._open or len(self._open) > _NESTED_MACROS:
+                raise NeedsExpansion
+            count = len(self.divisions)
+            self._open.append(name)
+            self._values[name] = self._merge(name), list(dict.fromkeys(self.divisions[count:]))
+            self._open.pop()
+            del self.divisions[count:]
+        value, divisions = self._values[name]
+        self.divisions += divisions
+        return value
+
+    def _merge(self, name: str) -> Typed:
+        merged: Typed | None = None
+        for cond, leaf in reversed(self.cases(name)):
+            count = len(self.divisions)
+            value = self._body(leaf) if isinstance(leaf, Definition) else (self._unset(name, leaf), False)
+            if len(self.divisions) > count:
+                self.only_when(cond, count)
+            if merged and merged[1] != value[1]:
+                raise NeedsExpansion  # one term cannot be both signed and unsigned
+            merged = (logic.pick(cond, value[0], merged[0]), value[1]) if merged else value
+        assert merged is not None
+        return merged
+
+    def _body(self, definition: Definition) -> Typed:
+        node = try_parse(definition.body) if definition.parameters is None else None
+        if node is None or node.op not in _OPERANDS:
+            raise NeedsExpansion
+        return self._number(node, definition.body)
+
+    def _unset(self, name: str, leaf: Leaf) -> Num:
+        """The value of a name that no definition replaces."""
+        if name == "true":
+            return logic.constant(1)
+        if leaf is not None or (name not in self.freed and (name == "false" or name in opencl.TYPE_NAMES)):
+            return logic.constant(0)
+        return self._variable(name)
+
+    def _variable(self, name: str) -> Var:
+        if name in self.freed:
+            return variable(f"{name}@{set_at(self.state(name))}", "knob")
+        return variable(name)
+
+
+def _balanced(first: Typed, second: Typed) -> tuple[Num, Num, bool]:
+    """C's usual conversions: if either operand is unsigned, both are."""
+    if first[1] == second[1]:
+        return first[0], second[0], first[1]
+    left, right = (value if unsigned else logic.to_unsigned(value) for value, unsigned in (first, second))
+    return left, right, True

@@ -1,0 +1,92 @@
+"""What a macro is at one point of a file, over all configurations."""
+
+from __future__ import annotations
+
+import os
+from enum import Enum
+
+from cl_lint import limits
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.definition import Definition
+from cl_lint.source.file import Directive
+
+
+class Removed(Enum):
+    """Known to be undefined: by `#undef` or `-U`, or as an include guard."""
+
+    REMOVED = "removed"
+
+
+REMOVED = Removed.REMOVED
+
+# None is a free macro: the source has not set it.
+Leaf = Definition | Removed | None
+Cases = list[tuple[Cond, Leaf]]
+
+
+class Choice:
+    """A state that depends on conditions. The arms exclude each other; `default` holds if none does."""
+
+    __slots__ = ("_cases", "arms", "default", "directive")
+
+    def __init__(self, arms: list[tuple[Cond, State]], default: State, directive: Directive | None) -> None:
+        self.arms = arms
+        self.default = default
+        self.directive = directive
+        self._cases: Cases | None = None
+
+    def cases(self) -> Cases:
+        # From the oldest choice up, since a long run of them would overflow the stack.
+        pending = []
+        state: State = self
+        while isinstance(state, Choice) and state._cases is None:
+            pending.append(state)
+            state = state.default
+        for choice in reversed(pending):
+            choice._cases = choice._flatten()
+        return self._cases or []
+
+    def _flatten(self) -> Cases:
+        """Empty if there are too many."""
+        otherwise = logic.all_of(logic.negate(cond) for cond, _ in self.arms)
+        merged: dict[Leaf, Cond] = {}
+        for outer, state in [*self.arms, (otherwise, self.default)]:
+            if outer is FALSE:
+                continue
+            inner_cases: Cases = state.cases() if isinstance(state, Choice) else [(TRUE, state)]
+            if not inner_cases:
+                return []
+            for inner, leaf in inner_cases:
+                if (cond := logic.both(outer, inner)) is not FALSE:
+                    merged[leaf] = logic.either(merged[leaf], cond) if leaf in merged else cond
+        return [(cond, leaf) for leaf, cond in merged.items()] if len(merged) <= limits.MACRO_DEFINITIONS else []
+
+
+State = Leaf | Choice
+Table = dict[str, State]
+
+
+def cases(state: State) -> Cases:
+    """Each thing that the macro can be, with its condition. Exactly one holds in any build."""
+    if not isinstance(state, Choice):
+        return [(TRUE, state)]
+    if found := state.cases():
+        return found
+    raise LimitError(f"a macro has more than the limit of {limits.MACRO_DEFINITIONS} possible definitions")
+
+
+def set_at(state: State) -> str:
+    """Tells one macro's states apart, the same way in every run."""
+    directive = state.directive if isinstance(state, Choice | Definition) else None
+    if directive is None:
+        return "" if state is None else type(state).__name__
+    return f"{os.path.basename(directive.source.path)}:{directive.start}"
+
+
+def same_value(first: State, second: State) -> bool:
+    """Whether no guard could tell the two apart."""
+    if isinstance(first, Definition) and isinstance(second, Definition):
+        return first.body == second.body and first.parameters == second.parameters
+    return first is second

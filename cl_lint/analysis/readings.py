@@ -1,0 +1,88 @@
+"""Expand a directive's text once for each combination of definitions that matters."""
+
+from typing import NamedTuple
+
+from cl_lint import limits
+from cl_lint.analysis.lower import Lowering
+from cl_lint.analysis.macros import Leaf
+from cl_lint.errors import LimitError
+from cl_lint.preprocess.errors import ExpansionError
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.definition import Definition
+
+
+class Reading(NamedTuple):
+    """The text when `chosen` says what each macro is, or the `error` that expanding it gives.
+
+    `guessed` holds names pasted from a free macro, whose real value would give another name.
+    """
+
+    when: Cond
+    chosen: dict[str, Leaf]
+    text: str = ""
+    error: str = ""
+    guessed: frozenset[str] = frozenset()
+
+
+class Pastes(Exception):
+    """A macro pastes tokens, so none may be left unexpanded."""
+
+
+class _Fork(Exception):
+    pass
+
+
+class Readings:
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering = lowering
+        self.work = 0
+
+    def of(self, text: str, is_guard: bool, keep_operands: bool = False) -> list[Reading]:
+        """With `keep_operands`, macros that are plain operands stay names, which saves most forks."""
+        found: list[Reading] = []
+        pending = [Reading(TRUE, {})]
+        while pending:
+            reading = pending.pop()
+            try:
+                found.append(self._expand(text, reading, is_guard, keep_operands))
+            except _Fork as fork:
+                name = fork.args[0]
+                for cond, leaf in reversed(self._lowering.cases(name)):
+                    if (when := logic.both(reading.when, cond)) is not FALSE:
+                        pending.append(Reading(when, {**reading.chosen, name: leaf}))
+            if len(found) + len(pending) > limits.GUARD_READINGS:
+                raise LimitError(f"its macros combine in more than the limit of {limits.GUARD_READINGS} ways")
+        return found
+
+    def _expand(self, text: str, reading: Reading, is_guard: bool, keep_operands: bool) -> Reading:
+        from cl_lint.preprocess import lexer
+        from cl_lint.preprocess.expander import Expander
+
+        chosen = reading.chosen
+
+        def lookup(name: str) -> Definition | None:
+            if name not in chosen:
+                if keep_operands and self._lowering.is_operand(name):
+                    return None
+                cases = self._lowering.cases(name)
+                if len(cases) > 1:
+                    raise _Fork(name)
+                chosen[name] = cases[0][1]
+            leaf = chosen[name]
+            if not isinstance(leaf, Definition):
+                return None
+            if keep_operands and "##" in leaf.body:
+                raise Pastes
+            return leaf
+
+        expander = Expander(lookup, limits.GUARD_EXPANSION_TOKENS)
+        words = lexer.tokenize(text)
+        expander.work = self.work + len(words)
+        try:
+            expanded = expander.guard(words) if is_guard else lexer.join(expander.expand(words))
+        except ExpansionError as error:
+            return reading._replace(error=str(error))
+        finally:
+            self.work = expander.work
+        return reading._replace(text=expanded.strip(), guessed=frozenset(expander.guessed))

@@ -1,0 +1,106 @@
+"""The `#error`s of a file: which are checks that limit its builds, and which are faults."""
+
+from typing import NamedTuple
+
+from cl_lint.analysis import idioms
+from cl_lint.analysis.constancy import Constancy
+from cl_lint.analysis.constraints import Constraints
+from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.trace import Branch, Event, Trace
+from cl_lint.solve import logic, values
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import TRUE, Cond, variables
+
+_PERMUTATIONS_TRIED = 64
+
+
+class Unavoidable(NamedTuple):
+    """An `#error` that is hit whenever `permutation` holds. That is TRUE if every build hits it."""
+
+    event: Event
+    permutation: Cond
+    declared: bool
+
+
+class Rejections:
+    """`checks` rule builds out. `avoided` adds the faults that a witness can still steer around."""
+
+    def __init__(
+        self, trace: Trace, declared: Declared, allowed: Constraints, constancy: Constancy, solver: Solver, gaps: Gaps
+    ) -> None:
+        self._declared = declared
+        self._allowed = allowed
+        self._constancy = constancy
+        self._solver = solver
+        self._gaps = gaps
+        self.events = [event for event in trace.events if event.kind == "error" and not allowed.refuted(event.when)]
+        self.unavoidable: list[Unavoidable] = []
+        checks, faults = [], []
+        for event in self.events:
+            permutation = self._hit_by(event)
+            if permutation is not None:
+                self._report(event, permutation)
+            if permutation is TRUE or self._behind_broken_guard(event):
+                continue
+            if permutation is None:
+                checks.append(event)
+            elif event.branch and idioms.only_complains(event.branch.arm.items):
+                faults.append(event)
+        # Checks that reject every build between them must not hide the whole file.
+        self.avoided = allowed.consistent([logic.negate(event.when) for event in checks + faults])
+        kept = set(self.avoided)
+        self.checks = [event for event in checks if logic.negate(event.when) in kept]
+
+    def _report(self, event: Event, permutation: Cond) -> None:
+        declared = self._solver.possible(logic.negate(event.when)) is not False
+        if event.branch and not declared and self._gaps.missing_include(0, event.offset, TRUE):
+            self._gaps.add(event.directive.span, "every build hits this #error, unless an include that was not read averts it")
+        else:
+            self.unavoidable.append(Unavoidable(event, permutation, declared))
+
+    def _behind_broken_guard(self, event: Event) -> bool:
+        """Whether its own guard sends every build that gets there into it."""
+        if event.branch is None:
+            return False
+        return any(
+            self._is_broken(branch, branch is event.branch) for branch in event.branch.group.branches[: event.branch.index + 1]
+        )
+
+    def _is_broken(self, branch: Branch, value: bool) -> bool:
+        guard = branch.guard
+        if guard and guard.switch is value and guard.written and not guard.written.is_literal():
+            return True
+        constant = self._constancy.of(branch)
+        # An earlier branch that declared values never take is no reason to doubt the check.
+        return constant is not None and constant.value is value and (value or not constant.declared)
+
+    def _hit_by(self, event: Event) -> Cond | None:
+        """Search for declared values under which no other macro can avoid the `#error`."""
+        escape = logic.negate(event.when)
+        if self._allowed.possible(escape) is False:
+            return TRUE
+        if not event.when.vars & self._declared.domain_vars:
+            return None
+        candidates = self._allowed.around(event.when)
+        escape = self._allowed.around(escape)
+        fixed = variables(escape.vars & self._declared.domain_vars)
+        others = variables(escape.vars & ~self._declared.domain_vars)
+        for _ in range(_PERMUTATIONS_TRIED):
+            if self._solver.possible(candidates) is False:
+                return None
+            model = self._solver.witness(candidates)
+            if model is None:
+                break
+            permutation = logic.all_of(logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in fixed)
+            way_out = self._solver.solve(logic.both(permutation, escape))
+            if way_out.possible is False:
+                return permutation
+            if way_out.possible is None:
+                break
+            # These values of the other macros may be a way out for many permutations at once.
+            found = way_out.model()
+            escapes = logic.substitute(escape, {var: found.get(var, values.UNDEFINED) for var in others})
+            candidates = logic.both(candidates, logic.negate(escapes))
+        self._gaps.undecided(event.directive.span, "whether a declared permutation always hits this #error")
+        return None

@@ -1,0 +1,46 @@
+"""The macro table during a walk: changes inside a branch are undone, then merged under its condition."""
+
+from cl_lint.analysis.macros import Choice, State, Table
+from cl_lint.solve.terms import Cond
+from cl_lint.source.file import Directive
+
+
+class Scopes:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._undo: list[Table] = []
+
+    def set(self, name: str, state: State) -> None:
+        if self._undo and name not in self._undo[-1]:
+            self._undo[-1][name] = self.table.get(name)
+        self.table[name] = state
+
+    def update(self, changes: Table) -> None:
+        if self._undo:
+            undo = self._undo[-1]
+            for name in changes:
+                if name not in undo:
+                    undo[name] = self.table.get(name)
+        self.table.update(changes)
+
+    def open(self) -> None:
+        self._undo.append({})
+
+    def close(self) -> Table:
+        """Undo what was done since `open`, and return it."""
+        undo = self._undo.pop()
+        changes = {name: self.table[name] for name, before in undo.items() if self.table[name] is not before}
+        self.table.update(undo)
+        return changes
+
+    def merge(self, outcomes: list[tuple[Cond, Table]], only: bool, directive: Directive) -> Table:
+        """Apply branches' changes under their conditions. If `only`, the one outcome is certain."""
+        merged: Table = outcomes[0][1] if only else {}
+        if not only:
+            arms: dict[str, list[tuple[Cond, State]]] = {}
+            for cond, changes in outcomes:
+                for name, state in changes.items():
+                    arms.setdefault(name, []).append((cond, state))
+            merged = {name: Choice(states, self.table.get(name), directive) for name, states in arms.items()}
+        self.update(merged)
+        return merged

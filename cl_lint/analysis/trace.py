@@ -1,0 +1,150 @@
+"""What a walk over a file leaves behind."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cl_lint.analysis.macros import State, Table
+from cl_lint.analysis.meaning import Meaning
+from cl_lint.expr.tree import Node
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.definition import Definition
+from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.outline import Arm, Outline
+
+
+class Guard(NamedTuple):
+    """A branch's test. For `#ifdef X`, `text` is `defined X` and `written` is None.
+
+    `written` is the tree of the directive's own text, where that parses before expansion.
+    `switch` is the value that literals alone force, as in `#if 0 && X`.
+    """
+
+    text: str
+    written: Node | None
+    meaning: Meaning
+    switch: bool | None
+
+
+class Branch:
+    """One arm of a group, as the walk met it.
+
+    A build evaluates the guard when `reach` holds, and enters when `when` does; `taken` is `when`
+    given the enclosing branch. A branch inside one that no build enters is not `live`: its
+    conditions then describe the builds that would get there. `parked` ones are not walked.
+    """
+
+    __slots__ = ("arm", "entered", "group", "guard", "index", "items", "live", "parked", "reach", "taken", "when")
+
+    def __init__(self, arm: Arm, group: Group, guard: Guard | None, reach: Cond, taken: Cond, when: Cond) -> None:
+        self.arm = arm
+        self.group = group
+        self.index = len(group.branches)
+        self.guard = guard
+        self.reach = reach
+        self.taken = taken
+        self.when = when
+        self.live = True
+        self.entered = True
+        self.parked = False
+        self.items: list[Step] = []
+
+    @property
+    def directive(self) -> Directive:
+        return self.arm.directive
+
+    @property
+    def parent(self) -> Branch | None:
+        return self.group.parent
+
+    def within(self, other: Branch) -> bool:
+        """Whether this is `other` or lies inside it."""
+        branch: Branch | None = self
+        while branch is not None and branch is not other:
+            branch = branch.parent
+        return branch is other
+
+    def path(self) -> list[tuple[Branch, bool]]:
+        """Each guard that a build meets on its way in, with the value that it must have."""
+        steps = self.parent.path() if self.parent else []
+        met = self.group.branches[: self.index + 1]
+        return steps + [(branch, branch is self) for branch in met if branch.guard]
+
+
+class Group:
+    """`otherwise` is the condition for taking no branch; `changes` is the effect on the macros."""
+
+    __slots__ = ("branches", "changes", "otherwise", "parent", "when")
+
+    def __init__(self, parent: Branch | None, when: Cond) -> None:
+        self.parent = parent
+        self.when = when
+        self.branches: list[Branch] = []
+        self.otherwise = TRUE
+        self.changes: Table = {}
+
+
+class Inclusion(NamedTuple):
+    """The files that one `#include` can bring in, each with its condition."""
+
+    directive: Directive
+    files: list[tuple[Cond, Trace]]
+    changes: Table
+
+
+class Change(NamedTuple):
+    name: str
+    state: State
+
+
+Step = Span | Change | Group | Inclusion
+
+
+class Event(NamedTuple):
+    """Something that happens in the builds where `when` holds.
+
+    `kind` is error, hazard (a guard that may divide by zero or not compile), redefinition, or gap
+    (something not followed, for `reason`). `via` is the `#include` that leads to it, if any.
+    `branch` holds the directive, and `outer` holds `via`.
+    """
+
+    kind: str
+    when: Cond
+    directive: Directive
+    branch: Branch | None
+    via: Directive | None = None
+    definition: Definition | None = None
+    earlier: State = None
+    reason: str = ""
+    outer: Branch | None = None
+
+    @property
+    def offset(self) -> int:
+        """Where it happens in the file that was walked."""
+        return (self.via or self.directive).start
+
+
+class Trace:
+    """One file's walk. A header's conditions are relative to its `#include`, so it can be reused."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.items: list[Step] = []
+        self.branches: list[Branch] = []
+        self.directives: list[Directive] = []
+        self.definitions: list[Definition] = []
+        self.events: list[Event] = []
+        # Every file entered below this one, and the `#include` here that first led to it.
+        self.headers: dict[Outline, Directive] = {}
+        self.traces: dict[Trace, None] = {}
+        # For reuse: the macros that it depends on, those it may cite or wrap, and what it leaves.
+        self.reads: Table = {}
+        self.exact: set[str] = set()
+        self.writes: Table = {}
+        self.size = len(outline.source.directives) + 1
+        self.depth = 0
+        self.complete = True
+
+    @property
+    def source(self) -> Source:
+        return self.outline.source

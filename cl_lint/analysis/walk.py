@@ -1,0 +1,259 @@
+"""Walk a file and its includes once, for all configurations."""
+
+from __future__ import annotations
+
+from cl_lint import limits
+from cl_lint.analysis.guards import GuardReader
+from cl_lint.analysis.includes import Library, Target
+from cl_lint.analysis.lower import Lowering
+from cl_lint.analysis.macros import REMOVED, State, Table, cases
+from cl_lint.analysis.meaning import NO_EXPANSION_LEFT
+from cl_lint.analysis.scope import Scopes
+from cl_lint.analysis.trace import Branch, Change, Event, Group, Inclusion, Step, Trace
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source import directives, tokens
+from cl_lint.source.definition import Definition, DefinitionError, definition_of
+from cl_lint.source.file import Directive, Span
+from cl_lint.source.loader import identity
+from cl_lint.source.outline import Conditional, Item, Outline
+
+_ENTERED = Definition("entered")  # stands for `#pragma once` in the table
+_PUSH_DEPTH = 4
+
+
+def walk(outline: Outline, library: Library, table: Table, solver: Solver) -> Trace:
+    """`table` holds the macros at the start, and is left alone."""
+    return _Walk(outline, library, Scopes(dict(table)), solver, None).run()
+
+
+class _Walk:
+    """One file. Only the root's walk goes into branches that no build enters."""
+
+    def __init__(self, outline: Outline, library: Library, scopes: Scopes, solver: Solver, outer: _Walk | None) -> None:
+        self._library = library
+        self._scopes = scopes
+        self._solver = solver
+        self._is_root = outer is None
+        self._stack: list[str] = [*(outer._stack if outer else ()), outline.source.path]
+        self._spent_outside: int = outer._spent if outer else 0
+        self._trace = Trace(outline)
+        self._lookup = scopes.table.get if self._is_root else self._read
+        self._guards = GuardReader(self._lookup, library.loader, library.meanings)
+        self._live = True
+
+    @property
+    def _spent(self) -> int:
+        return self._spent_outside + self._trace.size
+
+    def run(self) -> Trace:
+        outline = self._trace.outline
+        if outline.once:
+            self._set(_once_key(outline), _ENTERED)
+        if outline.include_guard and self._lookup(outline.include_guard.name) is None:
+            self._set(outline.include_guard.name, REMOVED)
+        self._trace.items = self._items(outline.items, None, TRUE)
+        return self._trace
+
+    def _read(self, name: str) -> State:
+        state = self._scopes.table.get(name)
+        self._trace.reads.setdefault(name, state)
+        return state
+
+    def _set(self, name: str, state: State) -> Change:
+        if not self._is_root:
+            self._read(name)
+            self._trace.exact.add(name)
+        self._scopes.set(name, state)
+        return Change(name, state)
+
+    def _record(self, event: Event) -> None:
+        if self._live:
+            self._trace.events.append(event)
+
+    def _items(self, items: list[Item], branch: Branch | None, when: Cond) -> list[Step]:
+        steps: list[Step] = []
+        for item in items:
+            if isinstance(item, Span):
+                steps.append(item)
+            elif isinstance(item, Conditional):
+                steps.append(self._group(item, branch, when))
+            else:
+                self._trace.directives.append(item)
+                if step := self._directive(item, branch, when):
+                    steps.append(step)
+        return steps
+
+    def _directive(self, directive: Directive, branch: Branch | None, when: Cond) -> Step | None:
+        name = directive.name
+        if name == "define":
+            return self._define(directive, branch, when)
+        if name == "undef" and (macro := tokens.IDENTIFIER.match(directive.text)):
+            return self._set(macro[0], REMOVED)
+        if name in directives.INCLUDES:
+            return self._include(directive, branch, when)
+        if name == "error":
+            self._record(Event("error", when, directive, branch))
+        elif name == "pragma" and (stack := directives.MACRO_STACK.fullmatch(directive.text)):
+            return self._shift(stack[2], stack[1] == "push")
+        return None
+
+    def _define(self, directive: Directive, branch: Branch | None, when: Cond) -> Change | None:
+        try:
+            definition = definition_of(directive)
+        except DefinitionError as error:
+            self._record(Event("gap", when, directive, branch, reason=f"this #define is not valid: {error}"))
+            return None
+        self._trace.definitions.append(definition)
+        earlier = self._lookup(definition.name)
+        if earlier is not None and earlier is not REMOVED:
+            try:
+                if any(definition.clashes_with(leaf) for _, leaf in cases(earlier)):
+                    self._record(Event("redefinition", when, directive, branch, None, definition, earlier))
+            except LimitError as error:
+                self._record(Event("gap", when, directive, branch, reason=str(error)))
+        return self._set(definition.name, definition)
+
+    def _shift(self, name: str, push: bool) -> Change:
+        """push_macro and pop_macro, with the saved states kept in the table under other names."""
+        slots = [name, *(f"{name} pushed {depth}" for depth in range(_PUSH_DEPTH))]
+        states = [self._lookup(slot) for slot in slots]
+        states = [states[0], *states[:-1]] if push else [*states[1:], None]
+        for slot, state in zip(slots, states, strict=True):
+            self._set(slot, state)
+        return Change(name, states[0])
+
+    def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
+        group = Group(parent, when)
+        outcomes: list[tuple[Cond, Table]] = []
+        settled = False  # by a literal, so that the remaining branches are parked
+        for arm in conditional.arms:
+            self._trace.directives.append(arm.directive)
+            reach = logic.both(when, group.otherwise)
+            guard = self._guards.read(arm)
+            cond = guard.meaning.cond if guard else TRUE
+            branch = Branch(arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond))
+            branch.live = self._live
+            branch.parked = settled or (guard is not None and guard.switch is False)
+            branch.entered = not branch.parked and not self._solver.refuted(branch.when)
+            group.branches.append(branch)
+            if not settled:
+                self._trace.branches.append(branch)
+                self._note_hazards(branch)
+            if branch.entered:
+                outcomes.append((branch.taken, self._enter(branch, branch.when)))
+            elif self._is_root and not branch.parked:
+                live, self._live = self._live, False
+                self._enter(branch, when)
+                self._live = live
+            settled = settled or (guard is not None and guard.switch is True)
+            group.otherwise = logic.both(group.otherwise, logic.negate(cond))
+        if conditional.endif:
+            self._trace.directives.append(conditional.endif)
+        if any(changes for _, changes in outcomes):
+            only = len(outcomes) == 1 and self._solver.refuted(logic.both(when, group.otherwise))
+            group.changes = self._scopes.merge(outcomes, only, conditional.arms[0].directive)
+        return group
+
+    def _enter(self, branch: Branch, when: Cond) -> Table:
+        self._scopes.open()
+        branch.items = self._items(branch.arm.items, branch, when)
+        return self._scopes.close()
+
+    def _note_hazards(self, branch: Branch) -> None:
+        meaning = branch.guard and branch.guard.meaning
+        if meaning and meaning.gave_up:
+            self._record(Event("gap", branch.reach, branch.directive, branch, reason=meaning.gave_up))
+        elif meaning and (meaning.faults or meaning.divisions):
+            if meaning.faults:
+                self._trace.exact.update(meaning.reads)
+            self._record(Event("hazard", branch.reach, branch.directive, branch))
+
+    def _include(self, directive: Directive, branch: Branch | None, when: Cond) -> Inclusion:
+        targets = [Target(TRUE, problem=NO_EXPANSION_LEFT)]
+        if self._guards.work_left > 0 or directive.text[:1] in '"<':
+            targets, work = self._library.targets(directive, self._lookup)
+            self._guards.work_left -= work
+        files = []
+        for cond, outline, problem in targets:
+            if outline and outline.once:
+                cond = logic.both(cond, self._not_entered(outline))
+            here = logic.both(when, cond)
+            if self._solver.refuted(here):
+                continue
+            if outline:
+                self._trace.headers.setdefault(outline, directive)
+                if self._is_guarded(outline):
+                    continue
+                problem = problem or self._limit(outline)
+            if problem or outline is None:
+                self._record(Event("gap", here, directive, branch, reason=problem))
+            else:
+                files.append((cond, self._absorb(self._header(outline), here, directive, branch)))
+        changes: Table = {}
+        if files:
+            outcomes = [(cond, trace.writes) for cond, trace in files]
+            changes = self._scopes.merge(outcomes, len(files) == 1 and files[0][0] is TRUE, directive)
+        return Inclusion(directive, files, changes)
+
+    def _not_entered(self, outline: Outline) -> Cond:
+        found = cases(self._lookup(_once_key(outline)))
+        return logic.any_of(cond for cond, leaf in found if leaf is not _ENTERED)
+
+    def _is_guarded(self, outline: Outline) -> bool:
+        guard = outline.include_guard
+        return guard is not None and Lowering(self._lookup).defined(guard.name) is TRUE
+
+    def _limit(self, outline: Outline) -> str:
+        """Why a header is not entered, if a limit forbids it."""
+        reason = ""
+        if self._stack.count(outline.source.path) >= limits.INCLUDE_REENTRIES:
+            reason = "this #include is part of a cycle with no include guard"
+        elif len(self._stack) > limits.INCLUDE_DEPTH:
+            reason = f"includes nest past the limit of {limits.INCLUDE_DEPTH}"
+        elif self._spent > limits.INCLUDED_DIRECTIVES:
+            reason = f"includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives"
+        self._trace.complete &= not reason
+        return reason
+
+    def _header(self, outline: Outline) -> Trace:
+        trace = self._library.recall(outline, self._scopes.table)
+        # Reuse only what a fresh walk would also get through without meeting a limit.
+        if (
+            trace is not None
+            and self._spent + trace.size <= limits.INCLUDED_DIRECTIVES
+            and len(self._stack) + trace.depth <= limits.INCLUDE_DEPTH
+            and not any(inner.source.path in self._stack for inner in trace.traces)
+        ):
+            return trace
+        self._scopes.open()
+        trace = _Walk(outline, self._library, self._scopes, Solver(), self).run()
+        trace.writes = self._scopes.close()
+        if trace.complete:
+            self._library.remember(trace)
+        return trace
+
+    def _absorb(self, header: Trace, when: Cond, directive: Directive, branch: Branch | None) -> Trace:
+        """Take over what a header's walk found, as seen from the `#include`."""
+        trace = self._trace
+        trace.size += header.size
+        trace.depth = max(trace.depth, header.depth + 1)
+        trace.complete &= header.complete
+        trace.traces |= {header: None, **header.traces}
+        for outline in header.headers:
+            trace.headers.setdefault(outline, directive)
+        if not self._is_root:
+            for name in header.reads:
+                self._read(name)
+            trace.exact |= header.exact
+        # A header that is entered many times can repeat an event without bound.
+        for event in dict.fromkeys(header.events):
+            if (here := logic.both(when, event.when)) is not FALSE:
+                self._record(event._replace(when=here, via=directive, outer=branch))
+        return header
+
+
+def _once_key(outline: Outline) -> str:
+    return f"once {identity(outline.source.path)}"

@@ -1,0 +1,126 @@
+"""The Python API. The command line is a thin layer over it."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.finding import Failure, Finding, Report
+from cl_lint.run.baseline import Baseline, Baselines
+from cl_lint.run.batch import Progress, check_paths, collect
+from cl_lint.run.check import Checker, Task
+from cl_lint.run.fix import Fixed, fix_text
+from cl_lint.run.session import Session
+from cl_lint.settings.model import Options
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.paths import display
+
+StrPath = str | os.PathLike[str]
+_DEFAULTS = Options()
+
+
+class Rewrite(NamedTuple):
+    """A file before and after its fixes."""
+
+    path: str
+    before: bytes
+    after: bytes
+    fixes: int
+
+
+def lint_paths(
+    paths: StrPath | Iterable[StrPath],
+    options: Options = _DEFAULTS,
+    *,
+    baseline: str | None = None,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Check files and folders. `jobs` None picks a number of processes by the size of the work.
+
+    Raises ClLintError for bad options, settings or baselines. A bad file is one of `Report.failures`.
+    """
+    session = Session(options)
+    baselines = Baselines(baseline, session.resolver.baseline)
+    return baselines.apply(check_paths(_names(paths), session, jobs, progress))
+
+
+def lint_text(text: str, path: StrPath | None = None, options: Options = _DEFAULTS, *, baseline: str | None = None) -> Report:
+    """Check text as if it were saved at `path`, which decides its includes, neighbours and settings."""
+    session, task = _unsaved(path, options)
+    results = [] if session.resolver.excluded(task.path) else [Checker(session).check(task._replace(text=text.removeprefix("\ufeff")))]
+    return Baselines(baseline, session.resolver.baseline).apply(collect(results))
+
+
+def write_baseline(
+    paths: StrPath | Iterable[StrPath],
+    baseline: str,
+    options: Options = _DEFAULTS,
+    *,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Record the findings in `baseline`. Its entries for other files and rules are kept."""
+    session = Session(options)
+    known = Baseline.read(baseline) if os.path.isfile(baseline) and os.path.getsize(baseline) else Baseline(baseline, [])
+    report = check_paths(_names(paths), session, jobs, progress)
+    if report.files or not report.failures:
+        known.update(report, lambda path: session.resolver.settings(path).rules)
+    report.baselined, report.findings = len(report.findings), []
+    return report
+
+
+def fixed_bytes(
+    data: bytes, path: StrPath | None = None, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
+) -> Rewrite:
+    """What `--fix` makes of a file's content. Nothing is written."""
+    session, task = _unsaved(path, options)
+    return _rewrite(data, task, session, Baselines(baseline, session.resolver.baseline), unsafe)
+
+
+def plan_fixes(report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None) -> list[Rewrite]:
+    """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
+    session = Session(options)
+    baselines = Baselines(baseline, session.resolver.baseline)
+    rewrites = []
+    for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
+        try:
+            rewrites.append(_rewrite(read_bytes(path), Task(os.path.abspath(path), path), session, baselines, unsafe))
+        except ClLintError as error:
+            report.failures.append(Failure(path, str(error)))
+    return [rewrite for rewrite in rewrites if rewrite.fixes]
+
+
+def save(rewrite: Rewrite) -> None:
+    """Write a rewrite atomically. Raises ClLintError with the cause, leaving the file as it was."""
+    from cl_lint.run.atomic import write_atomically
+
+    if read_bytes(rewrite.path) != rewrite.before:
+        raise ClLintError("changed while it was being fixed, so it was left alone")
+    write_atomically(rewrite.path, rewrite.after)
+
+
+def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _unsaved(path: StrPath | None, options: Options) -> tuple[Session, Task]:
+    session = Session(options, read_folders=path is not None)
+    task = Task(os.path.abspath(path or "<stdin>"), display(os.fspath(path or "<stdin>")))
+    session.declared(session.resolver.settings(task.path))  # refuse bad settings as such
+    return session, task
+
+
+def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, unsafe: bool) -> Rewrite:
+    checker = Checker(session)
+
+    def lint(text: str) -> list[Finding] | None:
+        result = checker.check(task._replace(text=text))
+        return None if result.failure else baselines.new(collect([result]).findings)
+
+    decoded = decode(data)
+    fixed = Fixed(decoded.text, 0) if session.resolver.excluded(task.path) else fix_text(decoded.text, lint, unsafe)
+    try:
+        return Rewrite(task.shown, data, decoded.encode(fixed.text), fixed.fixes)
+    except UnicodeEncodeError:
+        raise ClLintError(f"a fix cannot be written in its encoding, {decoded.encoding}") from None

@@ -1,0 +1,31 @@
+"""The command line: one module a command."""
+
+import gc
+import importlib
+import sys
+from collections.abc import Sequence
+
+from cl_lint.cli import arguments, console
+from cl_lint.errors import ClLintError, os_reason
+from cl_lint.run.session import deep_recursion
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        # Formulas are many, small and long-lived, so frequent collection only costs time.
+        gc.set_threshold(200_000, 10, 10)
+    try:
+        command, args = arguments.parse(list(sys.argv[1:] if argv is None else argv))
+        with deep_recursion():
+            status: int = importlib.import_module(f"cl_lint.cli.{command}").run(args)
+        return status
+    except ClLintError as error:
+        console.note(str(error))
+    except OSError as error:
+        console.note(f"{error.filename or 'error'}: {os_reason(error)}")
+    except KeyboardInterrupt:
+        console.note("interrupted")
+        return 130
+    except Exception as error:
+        console.note(f"internal error, please report it: {type(error).__name__}: {error}")
+    return 2

@@ -1,0 +1,58 @@
+"""Print a report in the format that was asked for."""
+
+import os
+import sys
+from argparse import Namespace
+from typing import TextIO
+
+from cl_lint.cli import console
+from cl_lint.errors import os_reason
+from cl_lint.finding import Report
+from cl_lint.report import plain, statistics
+
+
+def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
+    for path, reason in report.failures:
+        console.note(f"{path}: {reason}")
+    counts = statistics.render(report) if args.statistics else []
+    if args.format in ("json", "sarif"):
+        console.show([_document(report, args.format)], stream)
+        console.show(counts, sys.stderr)
+        return
+    lines = [] if args.diff or args.format == "github" else _findings(report, args.format, stream)
+    if args.format == "github" or (args.format is None and console.in_actions()):
+        from cl_lint.report import github
+
+        lines += github.render(report)
+        _append_step_summary(report)
+    lines += plain.unchecked_lines(report) if args.verbose else []
+    if report.files or not report.failures:
+        lines += [*counts, plain.summary(report, args.verbose)]
+    console.show(lines, stream)
+
+
+def _document(report: Report, name: str) -> str:
+    if name == "json":
+        from cl_lint.report.json_report import render
+    else:
+        from cl_lint.report.sarif import render
+    return render(report)
+
+
+def _findings(report: Report, name: str | None, stream: TextIO) -> list[str]:
+    from cl_lint.report import concise, text
+
+    return concise.render(report) if name == "concise" else text.render(report, console.uses_colour(stream))
+
+
+def _append_step_summary(report: Report) -> None:
+    from cl_lint.report import markdown
+
+    path = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not path:
+        return
+    try:
+        with open(path, "ab") as file:
+            file.write(markdown.step_summary(report, markdown.STEP_SUMMARY_BYTES - os.path.getsize(path)))
+    except OSError as error:
+        console.note(f"{path}: cannot write the step summary: {os_reason(error)}")

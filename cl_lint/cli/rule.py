@@ -1,0 +1,19 @@
+"""`cl-lint rule`."""
+
+from argparse import Namespace
+
+from cl_lint.cli import console
+from cl_lint.errors import ClLintError
+from cl_lint.report import manual
+from cl_lint.rule import all_rules
+from cl_lint.spelling import did_you_mean
+
+
+def run(args: Namespace) -> int:
+    if args.name is None:
+        console.show(manual.listing())
+    elif args.name in all_rules():
+        console.show(manual.page(all_rules()[args.name]).splitlines())
+    else:
+        raise ClLintError(f"unknown rule `{args.name}`; {did_you_mean(args.name, all_rules())}")
+    return 0

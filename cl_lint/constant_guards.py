@@ -1,0 +1,94 @@
+"""The wording and the fix that `always-true-guard` and `always-false-guard` share."""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis import idioms
+from cl_lint.analysis.constancy import Constant
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.expr.tree import CHAINS, Node
+from cl_lint.finding import Fix
+from cl_lint.rule import Problem, listed, replace
+from cl_lint.source import tokens
+from cl_lint.source.file import Directive, Span
+
+_CHAINS_TRIED = 8
+
+
+def problems(file: Analysis, value: bool) -> Iterator[Problem]:
+    for branch in file.branches:
+        constant = file.constancy.of(branch)
+        if constant and constant.value is value and not (constant.declared and _is_deliberate(branch, value)):
+            yield _describe(file, branch, constant)
+
+
+def _skipped(branch: Branch, value: bool) -> list[Branch]:
+    """The branches that the constant guard keeps builds out of."""
+    return branch.group.branches[branch.index + 1 :] if value else [branch]
+
+
+def _is_deliberate(branch: Branch, value: bool) -> bool:
+    """With declared values, checks and defaults are constant by design."""
+    skipped = _skipped(branch, value)
+    if value and not skipped:
+        return branch.index > 0 or idioms.is_test_before_use(branch)
+    return all(idioms.only_complains(other.arm.items) for other in skipped) or idioms.is_test_before_use(branch)
+
+
+def _error_in(branches: list[Branch]) -> Directive | None:
+    items = (item for branch in branches for item in branch.arm.items)
+    return next((item for item in items if isinstance(item, Directive) and item.name == "error"), None)
+
+
+def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
+    directive, value = branch.directive, constant.value
+    assert branch.guard is not None
+    reads = branch.guard.meaning.reads
+    names = [name for name in tokens.names(branch.guard.text) if name in reads]
+    shown = [name for name in names if None in file.definitions(branch, name)] or names
+    if constant.declared:
+        shown = [name for name in reads if name in file.declared.domains] or shown
+    message = f"this guard is {str(value).lower()} for every {'declared ' * constant.declared}value of {listed(shown)}"
+
+    following = branch.group.branches[branch.index + 1 : branch.index + 2]
+    related: tuple[tuple[Span, str], ...] = ()
+    if error := _error_in([branch] if value else [other for other in following if other.guard is None]):
+        message += ", so the #error always fires"
+        related = ((error.span, "this #error stops every build that gets here"),)
+    elif error := _error_in(_skipped(branch, value)):
+        message += ", so the #error never fires"
+        related = ((error.span, "this #error can never stop a build"),)
+
+    problem = Problem(directive.body, message, "", file.reaching(branch), related, cause=directive)
+    if constant.declared:
+        return problem._replace(help="correct the guard, or the declared values if they are incomplete")
+    return _with_swap(file, branch, problem) or problem._replace(help="correct the guard, or remove it")
+
+
+def _with_swap(file: Analysis, branch: Branch, problem: Problem) -> Problem | None:
+    """Point at the `&&` or `||` whose opposite makes the guard vary."""
+    directive = branch.directive
+    written = branch.guard and branch.guard.written
+    chains = [node for node in written.walk() if node.op in CHAINS] if written else []
+    # The innermost first, since `defined(X) && (X == 1 && X == 2)` has its slip there.
+    for chain in chains[::-1][:_CHAINS_TRIED]:
+        other = "&&" if chain.op == "||" else "||"
+        text = directive.text
+        for mark in chain.marks:
+            text = text[:mark] + other + text[mark + 2 :]
+        if file.varies(branch, text):
+            marks = [directive.part(mark, mark + 2) for mark in chain.marks]
+            fix = Fix(f"replace {chain.op} with {other}", tuple(replace(mark, other) for mark in marks), safe=False)
+            label = (marks[0], _why(chain, directive.text))
+            return problem._replace(help=f"did you mean {other} instead of {chain.op}?", label=label, fix=fix)
+    return None
+
+
+def _why(chain: Node, text: str) -> str:
+    sides = [operand.bare for operand in chain.args[:2]]
+    outcome = "one side always holds" if chain.op == "||" else "one side always fails"
+    if all(side.op == ("!=" if chain.op == "||" else "==") for side in sides):
+        (left, first), (right, second) = ([text[arg.start : arg.end] for arg in side.args] for side in sides)
+        if left == right and first != second and len(first + second) < 60:
+            return f"no value is both {first} and {second}, so {outcome}"
+    return "`&&` and `||` look swapped"

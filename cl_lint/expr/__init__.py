@@ -1,0 +1,1 @@
+"""`#if` expressions: the syntax tree, its parser and C arithmetic."""

@@ -1,0 +1,57 @@
+"""Evaluate an expanded guard in 64 bits, as gcc does."""
+
+from collections.abc import Callable
+
+from cl_lint.expr.arithmetic import COMPARE, OPERATORS, wrap
+from cl_lint.expr.tree import CHAINS, Node
+
+
+class EvaluationError(ValueError):
+    """The guard divides by zero or calls a macro that is not defined."""
+
+
+def evaluate(node: Node, is_defined: Callable[[str], bool] = lambda name: False) -> int:
+    """Names that expansion left are 0, except `true`."""
+    return _Evaluator(is_defined).value(node, True)[0]
+
+
+class _Evaluator:
+    def __init__(self, is_defined: Callable[[str], bool]) -> None:
+        self._is_defined = is_defined
+
+    def value(self, node: Node, live: bool) -> tuple[int, bool]:
+        """The value and whether it is unsigned. Skipped operands are not `live`, but have a type."""
+        op = node.op
+        if op == "number":
+            return node.value, node.unsigned
+        if op == "name":
+            return int(node.name == "true"), False
+        if op == "defined":
+            return int(self._is_defined(node.name)), False
+        if op == "call":
+            raise EvaluationError(f"function-like macro {node.name} is not defined")
+        if op in CHAINS:
+            settled = False
+            for operand in node.args:
+                settled |= bool(self.value(operand, live and not settled)[0]) == (op == "||")
+            return int(settled == (op == "||")), False
+        left, unsigned = self.value(node.args[0], live)
+        if op == "?:":
+            yes = self.value(node.args[1], live and left != 0)
+            no = self.value(node.args[2], live and left == 0)
+            return wrap((yes if left else no)[0], yes[1] or no[1]), yes[1] or no[1]
+        if op == "!":
+            return int(not left), False
+        if len(node.args) == 1:
+            return wrap({"neg": -left, "~": ~left}.get(op, left), unsigned), unsigned
+        right, right_unsigned = self.value(node.args[1], live)
+        if op == ",":
+            return right, right_unsigned
+        if op not in ("<<", ">>"):
+            unsigned = unsigned or right_unsigned
+            left, right = wrap(left, unsigned), wrap(right, unsigned)
+        if op in COMPARE:
+            return int(COMPARE[op](left, right)), False
+        if op in ("/", "%") and right == 0 and live:
+            raise EvaluationError("division by zero")
+        return wrap(OPERATORS[op](left, right), unsigned), unsigned

@@ -1,0 +1,97 @@
+"""What a run reports. Lines and columns count from 1, in characters; ends are exclusive."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Severity = Literal["warning", "error"]
+
+
+class Related(NamedTuple):
+    """Another place that helps to explain a finding."""
+
+    path: str
+    line: int
+    message: str
+
+
+class Edit(NamedTuple):
+    """Replace the text between two (line, column) positions."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+    text: str
+
+
+class Fix(NamedTuple):
+    """A `safe` fix keeps the kernel's meaning."""
+
+    title: str
+    edits: tuple[Edit, ...]
+    safe: bool
+
+
+class Excerpt(NamedTuple):
+    """One source line, with the columns to point at and a label for them."""
+
+    line: int
+    text: str
+    column: int
+    end_column: int
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`witness` holds -D options that show the fault: empty if none is needed, None if none applies."""
+
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str
+    help: str
+    witness: tuple[str, ...] | None = None
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+    excerpt: Excerpt | None = None
+    # For baselines: the line without comments or spacing, and a hash of the code around it.
+    code: str = ""
+    context: str = ""
+
+
+class Unchecked(NamedTuple):
+    """A question that was left open. It is never a finding."""
+
+    path: str
+    line: int
+    reason: str
+
+
+class Failure(NamedTuple):
+    """A file that could not be checked, or not be written."""
+
+    path: str
+    reason: str
+
+
+@dataclass
+class Report:
+    """The result of a run. Iterating over it gives the findings."""
+
+    findings: list[Finding] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    guards: int = 0
+    baselined: int = 0
+    fixed: int = 0
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self.findings)
+
+    def __len__(self) -> int:
+        return len(self.findings)

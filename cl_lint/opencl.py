@@ -1,0 +1,85 @@
+"""Names that OpenCL C or its compilers define."""
+
+import re
+
+_VERSIONS = {f"CL_VERSION_{v[0]}_{v[1]}": v for v in ("100", "110", "120", "200", "300", "310")}
+
+# What the specification fixes: these have their value wherever they are defined.
+CONSTANTS = {
+    **_VERSIONS,
+    "CHAR_BIT": "8",
+    "CHAR_MAX": "127",
+    "CHAR_MIN": "(-127 - 1)",
+    "SCHAR_MAX": "127",
+    "SCHAR_MIN": "(-127 - 1)",
+    "UCHAR_MAX": "255",
+    "SHRT_MAX": "32767",
+    "SHRT_MIN": "(-32767 - 1)",
+    "USHRT_MAX": "65535",
+    "INT_MAX": "2147483647",
+    "INT_MIN": "(-2147483647 - 1)",
+    "UINT_MAX": "0xffffffff",
+    "LONG_MAX": "0x7fffffffffffffffL",
+    "LONG_MIN": "(-0x7fffffffffffffffL - 1)",
+    "ULONG_MAX": "0xffffffffffffffffUL",
+    "FLT_DIG": "6",
+    "FLT_MANT_DIG": "24",
+    "FLT_RADIX": "2",
+    "FLT_MAX": "0x1.fffffep127f",
+    "FLT_MIN": "0x1.0p-126f",
+    "FLT_EPSILON": "0x1.0p-23f",
+}
+
+# What `expand` predefines: a little-endian OpenCL 1.2 device with no optional features.
+PREDEFINED = {
+    **{name: body for name, body in CONSTANTS.items() if name != "CL_VERSION_3_1"},
+    "__OPENCL_VERSION__": "120",
+    "__OPENCL_C_VERSION__": "120",
+    "__ENDIAN_LITTLE__": "1",
+}
+
+_FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device
+    atomic_scope_all_devices device_enqueue fp64 generic_address_space images int64 pipes
+    program_scope_global_variables read_write_images subgroups work_group_collective_functions
+    integer_dot_product_input_4x8bit integer_dot_product_input_4x8bit_packed kernel_clock_scope_device"""
+_KHRONOS = """fp16 fp64 3d_image_writes byte_addressable_store depth_images extended_bit_ops gl_sharing
+    gl_msaa_sharing global_int32_base_atomics global_int32_extended_atomics local_int32_base_atomics
+    local_int32_extended_atomics int64_base_atomics int64_extended_atomics integer_dot_product
+    mipmap_image mipmap_image_writes srgb_image_writes subgroups subgroup_ballot subgroup_rotate
+    subgroup_clustered_reduce subgroup_extended_types subgroup_non_uniform_arithmetic
+    subgroup_non_uniform_vote subgroup_shuffle subgroup_shuffle_relative"""
+_VENDORS = """cl_amd_fp64 cl_amd_media_ops cl_amd_media_ops2 cl_amd_printf cl_arm_printf cl_intel_printf
+    cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_long cl_intel_subgroups_short
+    cl_intel_required_subgroup_size cl_nv_pragma_unroll cl_ext_float_atomics cles_khr_int64
+    __AMDGCN__ __AMDGPU__ __AMD__ __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __NVPTX__ __SPIR__
+    __SPIR32__ __SPIR64__ __SPIRV__ __NV_CL_C_VERSION __CUDA_ARCH__ __CUDACC__ __HIPCC__ __APPLE__
+    __clang__ __GNUC__ __cplusplus __STDC__ __STDC_VERSION__ __OPENCL_CPP_VERSION__"""
+_LANGUAGE = """__IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__
+    __LINE__ FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMA_HALF NULL kernel_exec __kernel_exec MAXFLOAT HUGE_VAL
+    HUGE_VALF INFINITY NAN FP_ILOGB0 FP_ILOGBNAN CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE"""
+_FLOAT_LIMITS = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX MAX MIN EPSILON"
+_MATH = "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2"
+
+STANDARD_NAMES = frozenset(
+    [
+        *CONSTANTS,
+        *PREDEFINED,
+        *_LANGUAGE.split(),
+        *(f"__opencl_c_{name}" for name in _FEATURES.split()),
+        *(f"cl_khr_{name}" for name in _KHRONOS.split()),
+        *(f"{kind}_{name}" for kind in ("FLT", "DBL", "HALF") for name in _FLOAT_LIMITS.split()),
+        *(f"M_{name}{suffix}" for name in _MATH.split() for suffix in ("", "_F", "_H")),
+    ]
+)
+KNOWN_NAMES = STANDARD_NAMES | frozenset(_VENDORS.split())
+
+_SCALARS = ("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double")
+TYPE_NAMES = frozenset(
+    [scalar + width for scalar in _SCALARS for width in ("", "2", "3", "4", "8", "16")]
+    + ["bool", "void", "signed", "unsigned", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"]
+)
+
+
+def compiler_may_define(name: str) -> bool:
+    """Extensions and vendor macros are open-ended, so the reserved spellings all count."""
+    return name in KNOWN_NAMES or bool(re.match(r"__|_[A-Z]|cl(es)?_|CLK?_|(true|false)$", name))

@@ -1,0 +1,1 @@
+"""Macro expansion through pcpp, and whole files under one permutation."""

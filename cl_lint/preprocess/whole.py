@@ -1,0 +1,200 @@
+"""Preprocess a whole file under one set of options."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from cl_lint import limits, opencl
+from cl_lint.errors import ClLintError, LimitError
+from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.parser import GuardSyntaxError, parse
+from cl_lint.preprocess import lexer
+from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
+from cl_lint.preprocess.expander import Expander, check_body
+from cl_lint.preprocess.lexer import Token
+from cl_lint.source import directives, tokens
+from cl_lint.source.definition import Definition, DefinitionError
+from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name, identity
+from cl_lint.source.outline import Arm, Item, Outline
+from cl_lint.source.paths import display
+
+_DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__")
+_OPERATORS = ("__has_include", "_Pragma")
+_CLOCK = ("__DATE__", "__TIME__", "__TIMESTAMP__")
+_PRAGMA_OPERATOR = re.compile(rf"{tokens.STRING}|\b_Pragma\s*\(\s*({tokens.STRING})\s*\)")
+_IMBALANCES = {"unclosed": "has no #endif", "stray": "has no #if", "after-else": "follows #else"}
+
+
+class PreprocessError(ClLintError):
+    """The build stops here. The message starts with the file and line."""
+
+
+def preprocess(outline: Outline, loader: Loader, macros: Mapping[str, Definition | None], builtins: bool) -> str:
+    """`macros` are the -D options, with None for -U."""
+    predefined = {"__STDC__": "1", **(opencl.PREDEFINED if builtins else {})}
+    table = {name: Definition(f"{name} {body}", origin="builtin") for name, body in predefined.items()}
+    return _Run(loader, {**table, **macros}).text(outline)
+
+
+class _Run:
+    def __init__(self, loader: Loader, macros: dict[str, Definition | None]) -> None:
+        self._loader = loader
+        self._macros = macros
+        self._pushed: dict[str, list[Definition | None]] = {}
+        self._once: set[str] = set()
+        self._renumbered: dict[Source, tuple[int, str]] = {}
+        self._counter = -1
+        self._steps = 0
+        self._pragmas: list[str] = []
+        self._expander = Expander(self._lookup, limits.EXPAND_TOKENS)
+
+    def text(self, outline: Outline) -> str:
+        pieces = []
+        code = self._file(outline, 0)
+        self._at(Span(outline.source, 0, 0))
+        try:
+            while (stretch := next(code, None)) is not None:
+                expanded = self._expander.expand(stretch, lambda: next(code, None))
+                pieces += [*self._pragmas, _PRAGMA_OPERATOR.sub(_pragma_line, lexer.join(expanded))]
+                self._pragmas.clear()
+        except (ClLintError, DefinitionError, GuardSyntaxError, EvaluationError) as error:
+            source, line = self._place()
+            raise PreprocessError(f"{display(source.path)}:{line}: {error}") from None
+        lines = (line.rstrip() for line in "\n".join(pieces).split("\n"))
+        return "".join(f"{line}\n" for line in lines if line)
+
+    def _at(self, span: Span) -> None:
+        self._expander.origin = Token(lexer.OTHER, "", span.source, span.start)
+
+    def _place(self) -> tuple[Source, int]:
+        origin = self._expander.origin
+        assert origin is not None and origin.source is not None
+        return origin.source, origin.source.position(origin.lineno)[0]
+
+    def _lookup(self, name: str) -> Definition | None:
+        if name in self._macros or not name.startswith("__"):
+            return self._macros.get(name)
+        if name in _CLOCK:
+            raise UnsupportedError(f"{name} is not supported, since the output would not repeat")
+        if name not in _DYNAMIC:
+            return None
+        source, line = self._place()
+        shift, file = self._renumbered.get(source, (0, f'"{display(source.path)}"'))
+        self._counter += name == "__COUNTER__"
+        return Definition(f"{name} {(line + shift, file, self._counter)[_DYNAMIC.index(name)]}")
+
+    def _is_defined(self, name: str) -> bool:
+        return self._macros.get(name) is not None or name in _DYNAMIC + _OPERATORS + _CLOCK
+
+    def _file(self, outline: Outline, depth: int) -> Iterator[list[Token]]:
+        source = outline.source
+        if depth > limits.INCLUDE_DEPTH:
+            raise LimitError(f"includes nest past the limit of {limits.INCLUDE_DEPTH}")
+        if source.unclosed_comment is not None:
+            self._at(Span(source, source.unclosed_comment, 0))
+            raise ExpansionError("this comment is never closed")
+        for imbalance in outline.imbalances:
+            self._at(imbalance.directive.span)
+            raise ExpansionError(f"this #{imbalance.directive.name} {_IMBALANCES[imbalance.kind]}")
+        if identity(source.path) not in self._once:
+            self._renumbered.pop(source, None)
+            yield from self._items(outline.items, depth)
+
+    def _items(self, items: list[Item], depth: int) -> Iterator[list[Token]]:
+        for item in items:
+            self._steps += 1
+            if self._steps > limits.INCLUDED_DIRECTIVES:
+                raise LimitError(f"the file and its includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives")
+            if isinstance(item, Span):
+                yield lexer.tokenize(item.text, item.source, item.start)
+            elif isinstance(item, Directive):
+                self._at(item.span)
+                yield from self._directive(item, depth)
+            elif arm := next(filter(self._taken, item.arms), None):
+                yield from self._items(arm.items, depth)
+                if item.endif:
+                    self._check_known(item.endif)
+
+    def _check_known(self, directive: Directive) -> None:
+        self._at(directive.span)
+        if not directives.is_known(directive):
+            raise ExpansionError(f"#{directive.name} is not a directive")
+
+    def _taken(self, arm: Arm) -> bool:
+        directive = arm.directive
+        self._check_known(directive)
+        if directive.name == "else":
+            return True
+        if directive.name.endswith("def"):
+            return self._is_defined(_macro_name(directive)) != directive.name.endswith("ndef")
+        text = HAS_INCLUDE.sub(lambda found: f" {int(bool(self._find(found[1], directive)))} ", directive.text)
+        return evaluate(parse(self._expander.guard(lexer.tokenize(text))), self._is_defined) != 0
+
+    def _find(self, text: str, directive: Directive) -> str | None:
+        header = header_name(text) or header_name(self._expanded(text))
+        if header is None:
+            raise ExpansionError('#include needs "FILE" or <FILE>')
+        return self._loader.find(*header, directive.source.path, directive.name == "include_next")
+
+    def _expanded(self, text: str) -> str:
+        return lexer.join(self._expander.expand(lexer.tokenize(text))).strip()
+
+    def _directive(self, directive: Directive, depth: int) -> Iterator[list[Token]]:
+        self._check_known(directive)
+        name = directive.name
+        if name == "define":
+            definition = Definition(directive.text, directive)
+            check_body(definition)
+            self._macros[definition.name] = definition
+        elif name == "undef":
+            self._macros[_macro_name(directive)] = None
+        elif name in ("include", "include_next"):
+            path = self._find(directive.text, directive)
+            if path is None:
+                raise ExpansionError(f"include {directive.text} is not found")
+            try:
+                header = self._loader.header(path)
+            except ClLintError as error:
+                raise ExpansionError(f"include {directive.text}: {error}") from None
+            yield from self._file(header, depth + 1)
+        elif name == "error":
+            raise ExpansionError(f"#error {directive.text}")
+        elif name == "pragma":
+            self._pragma(directive)
+            yield []
+        elif name == "line" or name.isdigit():
+            self._renumber(directive)
+        elif name != "warning" and (name or directive.text):
+            raise UnsupportedError(f"{directive.span.text[:40]} is not supported")
+
+    def _pragma(self, directive: Directive) -> None:
+        stack = directives.MACRO_STACK.fullmatch(directive.text)
+        if directive.text == "once":
+            self._once.add(identity(directive.source.path))
+        elif stack is None:
+            self._pragmas.append(f"#pragma {directive.text}")
+        elif stack[1] == "push":
+            self._pushed.setdefault(stack[2], []).append(self._macros.get(stack[2]))
+        elif self._pushed.get(stack[2]):
+            self._macros[stack[2]] = self._pushed[stack[2]].pop()
+
+    def _renumber(self, directive: Directive) -> None:
+        source = directive.source
+        words = tokens.split(self._expanded(f"{directive.name.removeprefix('line')} {directive.text}"))
+        if not words or not re.fullmatch("[0-9]{1,10}", words[0]):
+            raise ExpansionError("#line needs a line number")
+        file = words[1] if words[1:] else self._renumbered.get(source, (0, f'"{display(source.path)}"'))[1]
+        self._renumbered[source] = int(words[0]) - source.position(directive.end - 1)[0] - 1, file
+
+
+def _macro_name(directive: Directive) -> str:
+    name = tokens.IDENTIFIER.match(directive.text)
+    if name is None:
+        raise ExpansionError(f"#{directive.name} needs a macro's name")
+    return name[0]
+
+
+def _pragma_line(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return match[0]
+    return "\n#pragma " + re.sub(r'\\([\\"])', r"\1", match[1][1:-1]) + "\n"

@@ -1,0 +1,1 @@
+"""One module a format. Each turns a report into text, and prints nothing itself."""

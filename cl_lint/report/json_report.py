@@ -1,0 +1,28 @@
+"""The JSON format."""
+
+import json
+
+from cl_lint.finding import Report
+
+_FIELDS = ("rule", "severity", "path", "line", "column", "end_line", "end_column", "message", "help", "witness")
+
+
+def dumps(data: object) -> str:
+    """ASCII only, and without GitHub's `##[command]`, so it is safe on any terminal and in any log."""
+    return json.dumps(data, indent=2).replace("##[", "#\\u0023[").replace("\x7f", "\\u007f")
+
+
+def render(report: Report) -> str:
+    findings = [
+        {**{name: getattr(found, name) for name in _FIELDS}, "related": [other._asdict() for other in found.related]}
+        for found in report
+    ]
+    data = {
+        "version": 1,
+        "findings": findings,
+        "unchecked": [item._asdict() for item in report.unchecked],
+        "summary": {"files": len(report.files), "guards": report.guards},
+    }
+    if report.failures:
+        data["failures"] = [failure._asdict() for failure in report.failures]
+    return dumps(data)

@@ -1,0 +1,26 @@
+"""The rules' manual pages, from their docstrings."""
+
+from cl_lint.rule import Rule, all_rules
+
+
+def status(rule: Rule) -> str:
+    return rule.severity if rule.default else "off"
+
+
+def listing() -> list[str]:
+    width = max(map(len, all_rules()))
+    return [f"{rule.name:{width}}  {status(rule):7}  {rule.summary}" for rule in all_rules().values()]
+
+
+def page(rule: Rule) -> str:
+    return f"## {rule.name}\n\nSeverity: {rule.severity}{'' if rule.default else ', off by default'}.\n\n{rule.doc}\n"
+
+
+def reference() -> str:
+    """The text of docs/rules.md."""
+    rows = [
+        f"| [`{rule.name}`](#{rule.name}) | {status(rule)} | {rule.summary.replace('|', chr(92) + '|')} |"
+        for rule in all_rules().values()
+    ]
+    head = "# Rules\n\nGenerated from the docstrings in `rules/` by `python scripts/update_docs.py`.\n"
+    return "\n".join([head, "| Rule | Default | Reports |", "|---|---|---|", *rows, "", *map(page, all_rules().values())])

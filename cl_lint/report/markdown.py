@@ -1,0 +1,41 @@
+"""Markdown: escaping, and the summary of a GitHub Actions step."""
+
+import re
+
+from cl_lint.finding import Report
+from cl_lint.report import plain
+from cl_lint.report.repository import repository_path
+
+STEP_SUMMARY_BYTES = 1024 * 1024
+_FOOTER_BYTES = 200
+
+
+def escape(text: str) -> str:
+    """Text that stays text in a table cell: no markup, links or mentions."""
+    text = plain.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"([\\`*_\[\]|~#!@$]|(?<=\w):(?=//)|(?<=www)\.)", r"\\\1", text)
+
+
+def row(cells: list[str]) -> str:
+    return f"| {' | '.join(map(escape, cells))} |"
+
+
+def step_summary(report: Report, room: int) -> bytes:
+    """As many findings as fit in `room` bytes, errors first."""
+    lines = ["## cl-lint", "", escape(plain.summary(report)), ""]
+    rows = [row([repository_path(path), "error", "not checked", reason]) for path, reason in report.failures]
+    for found in sorted(report, key=lambda found: found.severity != "error"):
+        message = "; ".join([found.message, *plain.details(found)])
+        rows.append(row([f"{repository_path(found.path)}:{found.line}", found.severity, found.rule, message]))
+    if rows:
+        lines += ["| Place | Severity | Rule | Finding |", "|---|---|---|---|"]
+    room -= _FOOTER_BYTES + len("\n".join(lines).encode())
+    if room < 0:
+        return b""
+    for index, text in enumerate(rows):
+        room -= len(text.encode()) + 1
+        if room < 0:
+            lines += ["", f"{len(rows) - index:,} more did not fit here; the log has them all."]
+            break
+        lines.append(text)
+    return "\n".join([*lines, "", ""]).encode()

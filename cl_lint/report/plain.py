@@ -1,0 +1,56 @@
+"""Keep users' text from acting on a terminal or on a CI runner, and the wording that formats share."""
+
+import re
+import shlex
+
+from cl_lint.finding import Finding, Report
+
+# Controls, line separators, direction overrides, and the stand-ins for undecodable bytes in names.
+_UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line, with unsafe characters spelled out and GitHub's `##[command]` broken up."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text).replace("##[", "## [")
+
+
+def line(text: str) -> str:
+    """`printable`, for text that starts a line, where `::` would begin a workflow command."""
+    return re.sub(r"^(\s*):(?=:)", r"\1: ", printable(text))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def location(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}:{finding.column}"
+
+
+def witness_note(finding: Finding) -> str | None:
+    if finding.witness is None:
+        return None
+    return f"shown by {shlex.join(finding.witness)}" if finding.witness else "shown with no further options"
+
+
+def details(finding: Finding) -> list[str]:
+    """The lines that follow a finding's message."""
+    lines = [
+        f"line {other.line}: {other.message}" if other.path == finding.path else f"{other.path}:{other.line}: {other.message}"
+        for other in finding.related
+    ]
+    return [*lines, *filter(None, [witness_note(finding)]), f"help: {finding.help}"]
+
+
+def summary(report: Report, verbose: bool = True) -> str:
+    parts = [counted(len(report.files), "file"), counted(report.guards, "guard"), counted(len(report), "finding")]
+    fixable = sum(1 for found in report if found.fix and found.fix.safe)
+    if fixable:
+        parts[-1] += f" ({fixable:,} fixable with --fix)"
+    parts += [f"{number:,} {what}" for number, what in ((report.fixed, "fixed"), (report.baselined, "in the baseline")) if number]
+    parts.append(f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose))
+    return ", ".join(parts)
+
+
+def unchecked_lines(report: Report) -> list[str]:
+    return [line(f"{item.path}:{item.line}: unchecked: {item.reason}") for item in report.unchecked]

@@ -1,0 +1,10 @@
+"""Counts by rule."""
+
+from collections import Counter
+
+from cl_lint.finding import Report
+
+
+def render(report: Report) -> list[str]:
+    counts = Counter(found.rule for found in report)
+    return [f"{count:6,}  {rule}" for rule, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]

@@ -1,0 +1,56 @@
+"""The default format: each finding with its source line, a caret, its witness and help."""
+
+import unicodedata
+from collections.abc import Callable
+
+from cl_lint.finding import Excerpt, Finding, Report
+from cl_lint.report import plain
+
+_STYLES = {"error": "1;31", "warning": "1;33", "strong": "1", "gutter": "1;34"}
+_WIDTH = 160
+
+Paint = Callable[[str, str], str]
+
+
+def render(report: Report, colour: bool) -> list[str]:
+    def paint(style: str, text: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
+
+    return [line for finding in report for line in _finding(finding, paint, colour)]
+
+
+def _finding(finding: Finding, paint: Paint, colour: bool) -> list[str]:
+    lines = [
+        f"{paint('strong', plain.line(plain.location(finding)) + ':')} "
+        f"{paint(finding.severity, f'{finding.severity}[{finding.rule}]')}: {paint('strong', plain.printable(finding.message))}"
+    ]
+    excerpt = finding.excerpt
+    margin = " " * len(str(excerpt.line if excerpt else finding.line))
+    if excerpt:
+        code, indent, width = _layout(excerpt)
+        if colour:
+            from cl_lint.report.highlight import highlight
+
+            code = highlight(code)
+        pointer = plain.printable(f"{'^' * width} {excerpt.label}").rstrip()
+        lines.append(f"{paint('gutter', f'{excerpt.line} |')} {code}")
+        lines.append(f"{paint('gutter', f'{margin} |')} {' ' * indent}{paint(finding.severity, pointer)}")
+    lines += [f"{paint('gutter', f'{margin} =')} {plain.printable(note)}" for note in plain.details(finding)]
+    return [*lines, ""]
+
+
+def _layout(excerpt: Excerpt) -> tuple[str, int, int]:
+    """The line as shown, and the caret's indent and width in terminal cells."""
+    start, end = excerpt.column - 1, excerpt.end_column - 1
+    first = max(0, start - _WIDTH // 2) if len(excerpt.text) > _WIDTH else 0
+    last = first + _WIDTH
+
+    def shown(stop: int) -> str:
+        return "..." * (first > 0) + plain.printable(excerpt.text[first : min(stop, last)]).expandtabs(4)
+
+    indent = _cells(shown(start))
+    return shown(last).rstrip() + "..." * (len(excerpt.text) > last), indent, max(1, _cells(shown(end)) - indent)
+
+
+def _cells(text: str) -> int:
+    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)

@@ -1,0 +1,1 @@
+"""A run over many files: finding them, checking them, baselines and fixes."""

@@ -1,0 +1,134 @@
+"""Findings that a project has accepted for now. The format is in docs/adopting.md."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.finding import Finding, Report
+from cl_lint.settings.file import about
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.paths import display
+
+VERSION = 1
+
+
+class Entry(NamedTuple):
+    """No line number, so it survives moves. `context` only tells copies of one fault apart."""
+
+    path: str
+    rule: str
+    code: str
+    context: str
+
+
+class Baseline:
+    """Paths in the file are relative to its folder."""
+
+    def __init__(self, path: str, entries: Sequence[Entry]) -> None:
+        self._path = os.path.abspath(path)
+        self._folder = os.path.realpath(os.path.dirname(self._path))
+        self._entries = list(entries)
+
+    @classmethod
+    def read(cls, path: str) -> "Baseline":
+        with about(display(path)):
+            if not os.path.lexists(path):
+                raise ClLintError("no such baseline; write it with --write-baseline")
+            try:
+                data = json.loads(decode(read_bytes(path)).text)
+            except (ValueError, RecursionError) as error:
+                raise ClLintError(f"is not a valid baseline: {error}") from None
+            return cls(path, _entries(data))
+
+    def _relative(self, shown: str) -> str:
+        real = os.path.realpath(shown)
+        try:
+            return os.path.relpath(real, self._folder).replace(os.sep, "/")
+        except ValueError:  # on another drive
+            return real.replace(os.sep, "/")
+
+    def _entry(self, finding: Finding) -> Entry:
+        return Entry(self._relative(finding.path), finding.rule, finding.code, finding.context)
+
+    def new(self, findings: Sequence[Finding]) -> list[Finding]:
+        """The findings that it does not hold. Each entry excuses one."""
+        left = dict(enumerate(map(self._entry, findings)))
+        unused = self._entries
+        for exact in (True, False):
+            stock = Counter(_key(entry, exact) for entry in unused)
+            for index, entry in list(left.items()):
+                if stock[_key(entry, exact)] > 0:
+                    stock[_key(entry, exact)] -= 1
+                    del left[index]
+            unused = list(stock.elements())
+        return [findings[index] for index in left]
+
+    def update(self, report: Report, rules_of: Callable[[str], frozenset[str]]) -> None:
+        """Record the report's findings, keeping entries for the files and rules that it did not cover."""
+        from cl_lint.run.atomic import write_atomically
+
+        checked = {self._relative(path): rules_of(os.path.abspath(path)) for path in report.files}
+        kept = [
+            entry
+            for entry in self._entries
+            if entry.rule not in checked.get(entry.path, ()) and os.path.exists(os.path.join(self._folder, entry.path))
+        ]
+        self._entries = sorted([*kept, *map(self._entry, report.findings)])
+        rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in self._entries)
+        with about(display(self._path)):
+            write_atomically(self._path, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
+
+
+def _key(entry: Entry, exact: bool) -> Entry:
+    """Spacing is left out, so that reformatting brings nothing back."""
+    return entry._replace(code=entry.code.replace(" ", ""), context=entry.context if exact else "")
+
+
+def _entries(data: object) -> list[Entry]:
+    version = data.get("version") if isinstance(data, dict) else None
+    if not isinstance(data, dict) or type(version) is not int or version < 1:
+        raise ClLintError("is not a valid baseline: it has no version")
+    if version > VERSION:
+        raise ClLintError(f"has format version {version}, newer than this cl-lint reads ({VERSION}); upgrade cl-lint")
+    rows = data.get("findings")
+    if not isinstance(rows, list):
+        raise ClLintError("is not a valid baseline: `findings` must be a list")
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in Entry._fields):
+            raise ClLintError(f"is not a valid baseline: entry {number} needs {', '.join(Entry._fields)}")
+    return [Entry(*(row[key] for key in Entry._fields)) for row in rows]
+
+
+class Baselines:
+    """The baseline of each file: the one named, or else the one in its settings."""
+
+    def __init__(self, named: str | None, setting_for: Callable[[str], str | None]) -> None:
+        self._named = named
+        self._setting_for = setting_for
+        self._read: dict[str, Baseline] = {}
+        if named is not None:
+            self._read[named] = Baseline.read(named)
+
+    def _of(self, shown: str) -> Baseline | None:
+        path = self._named or self._setting_for(os.path.abspath(shown))
+        if path and path not in self._read:
+            self._read[path] = Baseline.read(path)
+        return self._read[path] if path else None
+
+    def new(self, findings: Sequence[Finding]) -> list[Finding]:
+        groups: dict[Baseline | None, list[Finding]] = {}
+        for finding in findings:
+            groups.setdefault(self._of(finding.path), []).append(finding)
+        new = {id(found) for baseline, group in groups.items() for found in (baseline.new(group) if baseline else group)}
+        return [finding for finding in findings if id(finding) in new]
+
+    def apply(self, report: Report) -> Report:
+        for path in report.files:
+            self._of(path)  # a corrupt baseline is refused even when there is nothing to excuse
+        new = self.new(report.findings)
+        report.baselined = len(report.findings) - len(new)
+        report.findings = new
+        return report

@@ -1,0 +1,73 @@
+"""Check a list of paths."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+
+from cl_lint.finding import Failure, Report
+from cl_lint.run.check import Checker, FileResult, Task
+from cl_lint.run.discover import Discovery
+from cl_lint.run.session import Session
+from cl_lint.solve import solver
+
+Progress = Callable[[int, int], None]  # files done, and files known so far
+
+# Less source than this is checked before another process would have started and warmed up.
+_BYTES_A_WORKER = 500_000
+_MOST_WORKERS = 8
+
+
+def check_paths(paths: Sequence[str], session: Session, jobs: int | None, progress: Progress | None = None) -> Report:
+    """`jobs` None picks a number by the size of the work."""
+    discovery = Discovery(paths, session.resolver)
+    tasks = discovery.tasks
+    # Bad settings end the run before it starts, and are reported once.
+    for task in tasks:
+        session.declared(session.resolver.settings(task.path))
+    results: list[FileResult] = []
+    with ExitStack() as stack:
+        stack.callback(solver.forget)
+        run = _runner(session, min(jobs or _jobs_for(tasks), len(tasks)), stack)
+        while tasks:
+            done = len(results)
+            for result in run(tasks):
+                results.append(result)
+                if progress:
+                    progress(len(results), done + len(tasks))
+            tasks = discovery.included({header for result in results[done:] for header in result.headers})
+    return collect(results, discovery.failures)
+
+
+def _runner(session: Session, jobs: int, stack: ExitStack) -> Callable[[list[Task]], Iterable[FileResult]]:
+    if jobs > 1:
+        from cl_lint.run.workers import Pool
+
+        pool = Pool(session.options, jobs)
+        stack.callback(pool.close)
+        return pool.run
+    checker = Checker(session)
+    return lambda tasks: map(checker.check, tasks)
+
+
+def _jobs_for(tasks: list[Task]) -> int:
+    size = sum(os.path.getsize(task.path) for task in tasks if os.path.isfile(task.path))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(cores, _MOST_WORKERS, size // _BYTES_A_WORKER))
+
+
+def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> Report:
+    """One report, in an order that does not depend on the order of the results."""
+    report = Report(failures=list(failures))
+    for result in results:
+        if result.failure:
+            report.failures.append(Failure(result.task.shown, result.failure))
+            continue
+        report.files.append(result.task.shown)
+        report.findings += result.findings
+        report.unchecked += result.unchecked
+        report.guards += result.guards
+    report.findings.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
+    report.unchecked = sorted(set(report.unchecked))
+    report.failures = sorted(set(report.failures))
+    report.files.sort()
+    return report

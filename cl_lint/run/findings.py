@@ -1,0 +1,53 @@
+"""Give a rule's problem its path, lines and excerpt."""
+
+import re
+from zlib import crc32
+
+from cl_lint.finding import Excerpt, Finding, Related
+from cl_lint.rule import Problem, Rule
+from cl_lint.source.file import Source, Span
+from cl_lint.source.paths import display
+
+_CODE_CHARACTERS = 400
+_CONTEXT_CHARACTERS = 2000
+
+
+class Locator:
+    def __init__(self, source: Source, shown: str) -> None:
+        self._source = source
+        self._shown = shown
+
+    def path(self, source: Source) -> str:
+        return self._shown if source.path == self._source.path else display(source.path)
+
+    def finding(self, rule: Rule, problem: Problem) -> Finding:
+        span = problem.span
+        start, end = problem.place or self._source.range(span.start, span.end)
+        focus, label = problem.label or (span, "")
+        (line, column), last = problem.place or self._source.range(focus.start, focus.end)
+        text = self._source.lines[line - 1]
+        whole = self._source.logical_line(span.start)
+        return Finding(
+            rule.name,
+            problem.severity or rule.severity,
+            self._shown,
+            *start,
+            *end,
+            problem.message,
+            problem.help,
+            problem.witness,
+            tuple(Related(self.path(other.source), other.line, message) for other, message in problem.related),
+            problem.fix,
+            Excerpt(line, text, column, last[1] if last[0] == line else len(text) + 1, label),
+            " ".join((whole.text if whole.text.strip() else text).split())[:_CODE_CHARACTERS],
+            _context(whole),
+        )
+
+
+def _context(line: Span) -> str:
+    """A hash of the nearest lines of code above and below."""
+    code = line.source.code
+    above = code[max(0, line.start - _CONTEXT_CHARACTERS) : line.start].rstrip().rpartition("\n")[2]
+    below = code[line.end : line.end + _CONTEXT_CHARACTERS].lstrip().partition("\n")[0]
+    joined = re.sub(r"\s", "", above + below)
+    return f"{crc32(joined.encode('utf-8', 'replace')):08x}"

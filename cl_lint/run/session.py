@@ -1,0 +1,66 @@
+"""What the files of one run share: settings, headers and folders."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cl_lint import limits
+from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.hosts import HostNames
+from cl_lint.analysis.includes import Library
+from cl_lint.settings.model import Options, Settings
+from cl_lint.settings.resolve import Resolver
+from cl_lint.source.file import Source
+from cl_lint.source.folder import Folder
+from cl_lint.source.loader import Loader
+from cl_lint.source.outline import Outline
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, limits.RECURSION))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
+
+
+class Session:
+    """Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread."""
+
+    def __init__(self, options: Options, read_folders: bool = True) -> None:
+        self.options = options
+        self.resolver = Resolver(options)
+        self._read_folders = read_folders
+        self._libraries: dict[tuple[str, ...], Library] = {}
+        self._declared: dict[Settings, Declared] = {}
+        self._hosts: dict[tuple[str, ...], HostNames] = {}
+        self._folders: dict[str, Folder] = {}
+
+    def declared(self, settings: Settings) -> Declared:
+        if settings not in self._declared:
+            self._declared[settings] = Declared(settings)
+        return self._declared[settings]
+
+    def library(self, settings: Settings) -> Library:
+        if settings.include_dirs not in self._libraries:
+            self._libraries[settings.include_dirs] = Library(Loader(settings.include_dirs))
+        return self._libraries[settings.include_dirs]
+
+    def outline(self, path: str, text: str | None = None) -> Outline:
+        if text is not None:
+            return Outline(Source(path, text))
+        return self.library(self.resolver.settings(path)).loader.root(path)
+
+    def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
+        settings = settings or self.resolver.settings(outline.source.path)
+        name = os.path.dirname(outline.source.path)
+        if name not in self._folders:
+            self._folders[name] = Folder(name if self._read_folders else None)
+        hosts = settings.host_sources
+        if hosts and hosts not in self._hosts:
+            self._hosts[hosts] = HostNames(hosts)
+        return Analysis(outline, self.library(settings), self.declared(settings), self._folders[name], self._hosts.get(hosts))

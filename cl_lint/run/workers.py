@@ -1,0 +1,87 @@
+"""Check files in worker processes, where there is enough work to repay starting them."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing import Pipe, Process, parent_process
+from multiprocessing.connection import Connection, wait
+from typing import cast
+
+from cl_lint.run.check import Checker, FileResult, Task
+from cl_lint.run.session import Session
+from cl_lint.settings.model import Options
+
+_BATCH = 4
+
+
+def _serve(connection: Connection, options: Options) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    checker = Checker(Session(options))
+    with suppress(EOFError, OSError):
+        while True:
+            for task in connection.recv():
+                connection.send(checker.check(task))
+
+
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class _Worker:
+    def __init__(self, options: Options) -> None:
+        self.connection, theirs = Pipe()
+        self.process = Process(target=_serve, args=(theirs, options), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.tasks: list[Task] = []
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.join()
+        self.connection.close()
+
+
+class Pool:
+    """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
+
+    def __init__(self, options: Options, size: int) -> None:
+        self._options = options
+        self._size = size
+        self._workers: list[_Worker] = []
+
+    def run(self, tasks: list[Task]) -> Iterator[FileResult]:
+        pending = list(tasks)
+        while pending or any(worker.tasks for worker in self._workers):
+            self._hand_out(pending)
+            busy = {worker.connection: worker for worker in self._workers if worker.tasks}
+            for ready in wait(list(busy)):
+                worker = busy[cast(Connection, ready)]
+                task = worker.tasks.pop(0)
+                try:
+                    yield worker.connection.recv()
+                except (EOFError, OSError):
+                    worker.stop()
+                    self._workers.remove(worker)
+                    pending[:0] = worker.tasks
+                    yield FileResult(task, failure=f"the worker process that checked it died (status {worker.process.exitcode})")
+
+    def _hand_out(self, pending: list[Task]) -> None:
+        while len(self._workers) < min(self._size, len(pending)):
+            self._workers.append(_Worker(self._options))
+        for worker in self._workers:
+            # One task stays queued, so that a worker never waits for us.
+            if pending and len(worker.tasks) < 2:
+                count = max(1, min(_BATCH, len(pending) // (4 * self._size)))
+                batch, pending[:count] = pending[:count], []
+                worker.tasks += batch
+                with suppress(OSError):  # a dead worker shows when we read from it
+                    worker.connection.send(batch)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.stop()

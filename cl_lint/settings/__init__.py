@@ -1,0 +1,1 @@
+"""Settings: the file, the flags, and what the two come to for one kernel."""

@@ -1,0 +1,144 @@
+"""Read and check a settings file."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cl_lint.errors import ClLintError
+from cl_lint.rule import all_rules
+from cl_lint.settings import domains
+from cl_lint.settings.model import Layer, parse_define
+from cl_lint.settings.patterns import Patterns
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.folder import KERNEL_SUFFIXES
+from cl_lint.source.paths import display
+from cl_lint.spelling import did_you_mean
+
+NAMES = ("cl-lint.toml", ".cl-lint.toml", "pyproject.toml")
+_LAYER_KEYS = ("macros", "defines", "assume", "include-dirs", "select", "extend-select", "ignore")
+_TOP_KEYS = (*_LAYER_KEYS, "exclude", "host-sources", "baseline", "overrides")
+
+
+@contextmanager
+def about(place: str) -> Iterator[None]:
+    """Put the place in front of any error's message."""
+    try:
+        yield
+    except ClLintError as error:
+        raise ClLintError(f"{place}: {error}") from None
+
+
+def check_rules(names: list[str]) -> tuple[str, ...]:
+    for name in names:
+        if name != "all" and name not in all_rules():
+            raise ClLintError(f"unknown rule `{name}`; {did_you_mean(name, all_rules())}")
+    return tuple(all_rules()) if "all" in names else tuple(names)
+
+
+def read_table(path: str) -> dict[str, Any] | None:
+    """The settings in a file, or None for a pyproject.toml that has none."""
+    with about(display(path)):
+        text = decode(read_bytes(path)).text
+        shared = os.path.basename(path) == "pyproject.toml"
+        if shared and "cl-lint" not in text:
+            return None
+        if sys.version_info >= (3, 11):
+            import tomllib
+        else:
+            import tomli as tomllib
+        try:
+            data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        except (ValueError, RecursionError) as error:
+            raise ClLintError(f"not valid TOML: {error}") from None
+        tools = data.get("tool")
+        table = tools.get("cl-lint") if isinstance(tools, dict) else None
+        if table is None:
+            return None if shared else data
+        if not isinstance(table, dict):
+            raise ClLintError("tool.cl-lint: it must be a table")
+        return table
+
+
+class SettingsFile:
+    """Paths and patterns in it are relative to its folder."""
+
+    def __init__(self, path: str, table: dict[str, Any]) -> None:
+        self._name = display(path)
+        self._folder = os.path.dirname(path)
+        with about(self._name):
+            self.top = self._layer(table, _TOP_KEYS, "")
+            self.exclude = self._patterns(table, "exclude")
+            self.host_sources = self._host_sources(table)
+            baseline = table.get("baseline")
+            if baseline is not None and not (isinstance(baseline, str) and baseline.isprintable() and baseline):
+                raise ClLintError("baseline: it must be a file's name")
+            self.baseline = baseline and os.path.normpath(os.path.join(self._folder, baseline))
+            overrides = table.get("overrides", [])
+            if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
+                raise ClLintError("overrides: it must be written as [[overrides]] tables")
+            self.overrides = [self._override(entry, f"overrides[{index}]") for index, entry in enumerate(overrides)]
+
+    def _override(self, table: dict[str, Any], key: str) -> tuple[Patterns, Layer]:
+        with about(key):
+            layer = self._layer(table, (*_LAYER_KEYS, "files"), f"{key}: ")
+            files = self._patterns(table, "files")
+            if files is None:
+                raise ClLintError("files: it must list the patterns that the override is for")
+            return files, layer
+
+    def _layer(self, table: dict[str, Any], keys: tuple[str, ...], prefix: str) -> Layer:
+        for key in table:
+            if key not in keys:
+                raise ClLintError(f"unknown key `{key}`; {did_you_mean(key, keys)}")
+        declared = table.get("macros", {})
+        if not isinstance(declared, dict):
+            raise ClLintError("macros: it must be a table")
+        macros = {}
+        for name, data in declared.items():
+            with about(f"macros.{name}"):
+                if name in _TOP_KEYS:
+                    raise ClLintError("this is a setting, so it belongs above [macros]")
+                macros[domains.check_name(name)] = domains.from_toml(data)
+        rules = {}
+        for key in ("select", "extend-select", "ignore"):
+            names = _strings(table, key)
+            with about(key):
+                rules[key] = check_rules(names)
+        defines = _strings(table, "defines")
+        with about("defines"):
+            pins = {definition.name: definition for definition in map(parse_define, defines)}
+        return Layer(
+            macros,
+            pins,
+            tuple((text, f"{self._name}: {prefix}assume") for text in _strings(table, "assume")),
+            tuple(os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "include-dirs")),
+            rules["select"] if "select" in table else None,
+            rules["extend-select"],
+            rules["ignore"],
+        )
+
+    def _patterns(self, table: dict[str, Any], key: str) -> Patterns | None:
+        lines = _strings(table, key)
+        with about(key):
+            return Patterns(self._folder, lines) if lines else None
+
+    def _host_sources(self, table: dict[str, Any]) -> tuple[str, ...]:
+        found: set[str] = set()
+        for pattern in _strings(table, "host-sources"):
+            whole = os.path.join(glob.escape(self._folder), pattern)
+            matches = glob.glob(os.path.join(whole, "**") if os.path.isdir(whole) else whole, recursive=True)
+            # With no host to read, every macro would be reported as unknown.
+            if not any(map(os.path.isfile, matches)):
+                raise ClLintError(f"host-sources: `{pattern}` matches no file")
+            found.update(path for path in matches if not path.endswith(KERNEL_SUFFIXES))
+        return tuple(sorted(found))
+
+
+def _strings(table: dict[str, Any], key: str) -> list[str]:
+    value = table.get(key, [])
+    if not isinstance(value, list) or not all(isinstance(item, str) and "\0" not in item for item in value):
+        raise ClLintError(f"{key}: it must be a list of strings")
+    return value

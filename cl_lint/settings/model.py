@@ -1,0 +1,66 @@
+"""The shapes of settings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.source.definition import Definition, DefinitionError
+
+Value = int | str | None  # a number, a token such as "float", or undefined
+Domain = tuple[Value, ...] | range
+
+
+@dataclass(frozen=True)
+class Options:
+    """What flags say. They win over the settings file.
+
+    `defines` are spelled as after -D (`NAME`, `NAME=VALUE`), and `permute` as after --permute.
+    """
+
+    defines: Sequence[str] = ()
+    undefines: Sequence[str] = ()
+    include_dirs: Sequence[str] = ()
+    permute: Sequence[str] = ()
+    config: str | None = None
+    select: Sequence[str] | None = None
+    extend_select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+
+
+class Layer(NamedTuple):
+    """One source of settings: a file's top level, one of its overrides, or the flags."""
+
+    macros: Mapping[str, Domain]
+    pins: Mapping[str, Definition | None]
+    assume: tuple[tuple[str, str], ...]  # each condition, and where it was written
+    include_dirs: tuple[str, ...]
+    select: tuple[str, ...] | None
+    extend_select: tuple[str, ...]
+    ignore: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Settings:
+    """All layers, merged for one kernel. In `pins`, None stands for -U."""
+
+    macros: dict[str, Domain] = field(default_factory=dict)
+    pins: dict[str, Definition | None] = field(default_factory=dict)
+    assume: tuple[tuple[str, str], ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    rules: frozenset[str] = frozenset()
+    host_sources: tuple[str, ...] = ()
+
+
+def parse_define(option: str) -> Definition:
+    """What follows a -D."""
+    head, equals, body = option.partition("\n")[0].partition("=")
+    try:
+        if not re.fullmatch(r"[\w$]+(\(.*\))?", head):
+            raise DefinitionError("it must be NAME, NAME=VALUE or NAME(ARGS)=VALUE")
+        return Definition(f"{head} {body.strip() if equals else 1}", origin="option")
+    except DefinitionError as error:
+        raise ClLintError(f"`{option}` is not a valid definition: {error}") from None

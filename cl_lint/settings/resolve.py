@@ -1,0 +1,93 @@
+"""Find the settings file of each kernel, and merge it with the flags."""
+
+import os
+
+from cl_lint.errors import ClLintError
+from cl_lint.rule import all_rules
+from cl_lint.settings import domains
+from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
+from cl_lint.settings.model import Layer, Options, Settings, parse_define
+from cl_lint.source.definition import Definition
+
+
+class Resolver:
+    """Paths are absolute. Kernels with equal settings get the same Settings object."""
+
+    def __init__(self, options: Options) -> None:
+        self._flags = _flag_layer(options)
+        self._nearest: dict[str, SettingsFile | None] = {}
+        self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...]], Settings] = {}
+        self._named: SettingsFile | None = None
+        if options.config is not None:
+            path = os.path.abspath(options.config)
+            table = read_table(path)
+            if table is None:
+                raise ClLintError(f"{options.config}: has no [tool.cl-lint] table")
+            self._named = SettingsFile(path, table)
+
+    def file_above(self, folder: str) -> SettingsFile | None:
+        if self._named:
+            return self._named
+        if folder not in self._nearest:
+            parent = os.path.dirname(folder)
+            self._nearest[folder] = file_in(folder) or (self.file_above(parent) if parent != folder else None)
+        return self._nearest[folder]
+
+    def excluded(self, path: str, is_folder: bool = False) -> bool:
+        file = self.file_above(os.path.dirname(path))
+        return bool(file and file.exclude and file.exclude.verdict(path, is_folder))
+
+    def baseline(self, path: str) -> str | None:
+        file = self.file_above(os.path.dirname(path))
+        return file.baseline if file else None
+
+    def settings(self, path: str) -> Settings:
+        file = self.file_above(os.path.dirname(path))
+        overrides = file.overrides if file else []
+        matched = tuple(bool(patterns.verdict(path)) for patterns, _ in overrides)
+        if (file, matched) not in self._merged:
+            layers = [file.top] if file else []
+            layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
+            self._merged[file, matched] = _merge([*layers, self._flags], file.host_sources if file else ())
+        return self._merged[file, matched]
+
+
+def file_in(folder: str) -> SettingsFile | None:
+    for name in NAMES:
+        path = os.path.join(folder, name)
+        if os.path.lexists(path) and (table := read_table(path)) is not None:
+            return SettingsFile(path, table)
+    return None
+
+
+def _flag_layer(options: Options) -> Layer:
+    macros = {}
+    for text in options.permute:
+        with about(f"--permute {text}"):
+            name, domain = domains.from_flag(text)
+        macros[name] = domain
+    with about("-D"):
+        pins: dict[str, Definition | None] = {macro.name: macro for macro in map(parse_define, options.defines)}
+    with about("-U"):
+        pins.update((domains.check_name(name), None) for name in options.undefines)
+    rules = []
+    for flag, names in (("select", options.select), ("extend-select", options.extend_select), ("ignore", options.ignore)):
+        with about(f"--{flag}"):
+            rules.append(check_rules(list(names or ())))
+    folders = tuple(map(os.path.abspath, options.include_dirs))
+    return Layer(macros, pins, (), folders, None if options.select is None else rules[0], rules[1], rules[2])
+
+
+def _merge(layers: list[Layer], host_sources: tuple[str, ...]) -> Settings:
+    merged = Settings(host_sources=host_sources)
+    rules = {name for name, rule in all_rules().items() if rule.default}
+    for layer in layers:
+        for name in layer.macros:
+            merged.pins.pop(name, None)
+        merged.macros.update(layer.macros)
+        merged.pins.update(layer.pins)
+        merged.assume += layer.assume
+        merged.include_dirs = layer.include_dirs + merged.include_dirs
+        rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
+    merged.rules = frozenset(rules)
+    return merged

@@ -1,0 +1,1 @@
+"""Can this condition hold? The answer is a witness, impossible, or undecided."""

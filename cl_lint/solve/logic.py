@@ -1,0 +1,269 @@
+"""Build formulas, simplifying on the way: atoms about one subject merge as sets of values."""
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+
+from cl_lint.expr.arithmetic import OPERATORS
+from cl_lint.solve import samples, values
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Model, Num, Var, column, fits, holds
+from cl_lint.solve.values import UNDEFINED, Values
+
+# A wider `and` or `or` is nested whole instead of copied, which keeps long #elif chains linear.
+_WIDE = 24
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_RANK = attrgetter("rank")
+
+_nums: dict[object, Num] = {}
+_conds: dict[object, Cond] = {}
+
+
+def forget() -> None:
+    """Drop the interned formulas. For use between runs, when none is held any more."""
+    _nums.clear()
+    _conds.clear()
+
+
+def constant(value: int) -> Num:
+    return _nums.get(value) or _nums.setdefault(value, Num("const", value=value))
+
+
+def pick(test: Cond, yes: Num, no: Num) -> Num:
+    if test is TRUE or yes is no:
+        return yes
+    if test is FALSE:
+        return no
+    key = (test, yes, no)
+    if key not in _nums:
+        negate(test)  # sampling reads the negation's mask
+        _nums[key] = Num("pick", (yes, no), test=test)
+    return _nums[key]
+
+
+def operate(op: str, left: Num, right: Num, unsigned: bool = False) -> Num:
+    key = (op, left, right, unsigned)
+    if key not in _nums:
+        _nums[key] = _simplified(op, left, right, unsigned) or Num(op, (left, right), unsigned=unsigned)
+    return _nums[key]
+
+
+def to_unsigned(term: Num) -> Num:
+    """C's conversion, as an unsigned addition of 0."""
+    return operate("+", term, constant(0), unsigned=True)
+
+
+def _simplified(op: str, left: Num, right: Num, unsigned: bool) -> Num | None:
+    if left.op == "const" and right.op == "const":
+        result = OPERATORS[op](left.value, right.value)
+        return constant(result) if fits(op, right.value, result, unsigned) else None
+    if op in "+*&|^" and (left.op == "const" or (right.op != "const" and left.rank > right.rank)):
+        return operate(op, right, left, unsigned)
+    if left is right and op in "-^":
+        return constant(0)
+    if right.op != "const":
+        return None
+    if (op, right.value) in (("*", 0), ("&", 0), ("%", 1)):
+        return constant(0)
+    if (op, right.value) in (("*", 1), ("/", 1), ("+", 0), ("-", 0), ("<<", 0), (">>", 0)) and not unsigned:
+        return left
+    if left.op == "pick" and left.args[0].op == "const" and left.args[1].op in ("const", "pick"):
+        return pick(left.test, *(operate(op, arg, right, unsigned) for arg in left.args))
+    return None
+
+
+def atom(subject: Num, members: Values) -> Cond:
+    """`subject` is in `members`, taken as they are: for a variable, UNDEFINED is apart from 0."""
+    if not members:
+        return FALSE
+    if members == values.ALL:
+        return TRUE
+    found = _conds.get((subject, members))
+    if found is None:
+        if isinstance(subject, Var):
+            mask = samples.macro_mask(subject.draws, members)
+        else:
+            mask = samples.number_mask(column(subject), members) & subject.exact
+        found = Cond("in", (), subject.vars, mask, hash((subject.rank, members)))
+        found.subject, found.values = subject, members
+        # Constants that overflowed still count, if every width agrees.
+        if not subject.vars and (truth := holds(found, {})) is not None:
+            found = TRUE if truth else FALSE
+        _conds[subject, members] = found
+    return found
+
+
+def is_defined(var: Var) -> Cond:
+    return atom(var, values.DEFINED)
+
+
+def within(term: Num, members: Values) -> Cond:
+    """The term's value, as a guard sees it, is in `members`."""
+    if term.op == "const":
+        return TRUE if values.contains(members, term.value) else FALSE
+    if term.op == "diff" or not (term.op == "pick" or isinstance(term, Var)):
+        return atom(term, members)
+    key = ("within", term, members)
+    found = _conds.get(key)
+    if found is None:
+        if isinstance(term, Var):
+            found = atom(term, values.with_undefined_as_zero(members))
+        else:
+            yes, no = (within(arg, members) for arg in term.args)
+            found = yes if yes is no else either(both(term.test, yes), both(negate(term.test), no))
+        _conds[key] = found
+    return found
+
+
+def compare(op: str, left: Num, right: Num) -> Cond:
+    if right.op == "const":
+        return within(left, values.compared(op, right.value))
+    if left.op == "const" or left.rank > right.rank:
+        return compare(_MIRRORED[op], right, left)
+    return within(_difference(left, right), values.compared(op, 0))
+
+
+def _difference(left: Num, right: Num) -> Num:
+    if left is right or (left.op == "const" and right.op == "const"):
+        return constant(left.value - right.value)
+    key = ("diff", left, right)
+    return _nums.get(key) or _nums.setdefault(key, Num("diff", (left, right)))
+
+
+def nonzero(term: Num) -> Cond:
+    return within(term, (UNDEFINED, 0, 1))
+
+
+def negate(cond: Cond) -> Cond:
+    if cond.negation is None:
+        if cond.op == "in":
+            cond.negation = atom(cond.subject, values.complement(cond.values))
+        else:
+            cond.negation = _node("or" if cond.op == "and" else "and", map(negate, cond.args))
+        cond.negation.negation = cond
+    return cond.negation
+
+
+def both(first: Cond, second: Cond) -> Cond:
+    if first is TRUE or first is second:
+        return second
+    if second is TRUE:
+        return first
+    key = (first, second)
+    return _conds.get(key) or _conds.setdefault(key, _join("and", key))
+
+
+def either(first: Cond, second: Cond) -> Cond:
+    return _join("or", (first, second))
+
+
+def all_of(parts: Iterable[Cond]) -> Cond:
+    return _join("and", parts)
+
+
+def any_of(parts: Iterable[Cond]) -> Cond:
+    return _join("or", parts)
+
+
+def conjuncts(cond: Cond) -> list[Cond]:
+    """The operands of `and`, however they are nested."""
+    found = []
+    pending = [cond]
+    while pending:
+        part = pending.pop()
+        if part.op == "and":
+            pending += part.args[::-1]
+        elif part is not TRUE:
+            found.append(part)
+    return found
+
+
+def _join(op: str, parts: Iterable[Cond]) -> Cond:
+    neutral, absorbing, merge = (TRUE, FALSE, values.intersect) if op == "and" else (FALSE, TRUE, values.union)
+    kept: dict[Num | Cond, Cond] = {}
+    for part in parts:
+        if part is absorbing:
+            return absorbing
+        if part is neutral:
+            continue
+        for item in part.args if part.op == op and len(part.args) <= _WIDE else (part,):
+            if item.op != "in":
+                kept[item] = item
+                continue
+            earlier = kept.setdefault(item.subject, item)
+            if earlier is not item:
+                merged = kept[item.subject] = atom(item.subject, merge(earlier.values, item.values))
+                if merged is absorbing:
+                    return absorbing
+                if merged is neutral:
+                    del kept[item.subject]
+    if len(kept) < 2:
+        return next(iter(kept.values()), neutral)
+    return _node(op, kept.values())
+
+
+def _node(op: str, parts: Iterable[Cond]) -> Cond:
+    args = tuple(sorted(parts, key=_RANK))
+    found = _conds.get((op, args))
+    if found is None:
+        variables, mask = 0, args[0].mask
+        for arg in args:
+            variables |= arg.vars
+            mask = mask & arg.mask if op == "and" else mask | arg.mask
+        rank = hash((op == "and", *map(_RANK, args)))
+        found = _conds[op, args] = Cond(op, args, variables, mask, rank)
+    return found
+
+
+class Rewrite:
+    """Rebuilds the parts of a formula that mention `variables`, through two hooks."""
+
+    def __init__(self, variables: int, on_atom: Callable[[Cond], Cond], fixed: Model | None = None) -> None:
+        self._variables = variables
+        self._on_atom = on_atom
+        self._fixed = fixed or {}
+        self._conds: dict[Cond, Cond] = {}
+        self._nums: dict[Num, Num] = {}
+
+    @property
+    def steps(self) -> int:
+        return len(self._conds) + len(self._nums)
+
+    def cond(self, cond: Cond) -> Cond:
+        if not cond.vars & self._variables:
+            return cond
+        found = self._conds.get(cond)
+        if found is None:
+            if cond.op != "in":
+                found = _join(cond.op, map(self.cond, cond.args))
+            else:
+                found = self._on_atom(cond)
+                if found is cond and not isinstance(cond.subject, Var):
+                    found = within(self.num(cond.subject), cond.values)
+            self._conds[cond] = found
+        return found
+
+    def num(self, term: Num) -> Num:
+        if not term.vars & self._variables or not (term.picks or self._fixed):
+            return term
+        if isinstance(term, Var):
+            value = self._fixed[term]
+            return constant(0 if value == UNDEFINED else value)
+        if term not in self._nums:
+            left, right = map(self.num, term.args)
+            if term.op == "pick":
+                self._nums[term] = pick(self.cond(term.test), left, right)
+            elif term.op == "diff":
+                self._nums[term] = _difference(left, right)
+            else:
+                self._nums[term] = operate(term.op, left, right, term.unsigned)
+        return self._nums[term]
+
+
+def substitute(cond: Cond, fixed: Model) -> Cond:
+    """The condition once some variables have values."""
+
+    def decide(part: Cond) -> Cond:
+        if not isinstance(part.subject, Var):
+            return part
+        return TRUE if values.contains(part.values, fixed[part.subject]) else FALSE
+
+    return Rewrite(sum(var.vars for var in fixed), decide, fixed).cond(cond)

@@ -1,0 +1,104 @@
+"""Case splitting over atoms, with the samples as a short cut at every step."""
+
+from collections.abc import Sequence
+
+from cl_lint.solve import logic, numeric, values
+from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Model
+
+
+def independent(parts: Sequence[Cond]) -> list[Cond]:
+    """Regroup a conjunction into conditions that share no variable."""
+    groups: list[tuple[int, list[Cond]]] = []
+    seen = 0
+    for part in parts:
+        shared, members = part.vars, [part]
+        if shared & seen:
+            apart = []
+            for group in groups:
+                if group[0] & shared:
+                    shared |= group[0]
+                    members += group[1]
+                else:
+                    apart.append(group)
+            groups = apart
+        groups.append((shared, members))
+        seen |= shared
+    return [members[0] if len(members) == 1 else logic.all_of(members) for _, members in groups]
+
+
+class Search:
+    def __init__(self, steps: Steps) -> None:
+        self._steps = steps
+        self._seen: dict[Cond, Answer] = {}
+
+    def solve(self, cond: Cond) -> Answer:
+        if cond.mask:
+            return Answer(True, (cond,))
+        if cond is FALSE:
+            return IMPOSSIBLE
+        if cond not in self._seen:
+            self._seen[cond] = self._split(cond)
+        return self._seen[cond]
+
+    def _split(self, cond: Cond) -> Answer:
+        parts = logic.conjuncts(cond)
+        self._steps.spend(len(parts) + 4)
+        if len(parts) > len(cond.args) > 0 and (flat := logic.all_of(parts)) is not cond:
+            return self.solve(flat)
+        groups = independent(parts)
+        if len(groups) > 1:
+            return self._all(groups)
+        if (simpler := self._propagate(parts)) is not cond:
+            return self.solve(simpler)
+        choices = [part for part in parts if part.op == "or"]
+        if not choices:
+            return numeric.solve(parts, self._steps)
+        atom = self._open_atom(min(choices, key=lambda choice: len(choice.args)))
+        yes = self.solve(logic.both(cond, atom))
+        if yes.possible:
+            return yes
+        no = self.solve(logic.both(cond, logic.negate(atom)))
+        return no if no.possible or yes.possible is False else UNDECIDED
+
+    def _all(self, groups: list[Cond]) -> Answer:
+        parts: list[Cond | Model] = []
+        decided = True
+        for group in groups:
+            answer = self.solve(group)
+            if answer.possible is False:
+                return IMPOSSIBLE
+            decided &= answer.possible is True
+            parts += answer.parts
+        return Answer(True, tuple(parts)) if decided else UNDECIDED
+
+    def _propagate(self, parts: list[Cond]) -> Cond:
+        """Simplify the other parts by what the bare atoms say."""
+        known = {part.subject: part.values for part in parts if part.op == "in"}
+
+        def decide(atom: Cond) -> Cond:
+            allowed = known.get(atom.subject)
+            if allowed is None:
+                return atom
+            left = values.intersect(allowed, atom.values)
+            return TRUE if left == allowed else atom if left else FALSE
+
+        bits = 0
+        for subject in known:
+            bits |= subject.vars
+        rewrite = logic.Rewrite(bits, decide)
+        simpler = []
+        for part in parts:
+            if part.op == "in" and part.subject.picks:
+                part = logic.within(rewrite.num(part.subject), part.values)
+            elif part.op != "in":
+                part = rewrite.cond(part)
+            simpler.append(part)
+        self._steps.spend(rewrite.steps)
+        return logic.all_of(simpler)
+
+    @staticmethod
+    def _open_atom(choice: Cond) -> Cond:
+        while choice.op != "in":
+            choice = min(choice.args, key=lambda arg: (len(arg.args), not arg.mask))
+        return choice

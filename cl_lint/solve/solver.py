@@ -1,0 +1,120 @@
+"""The order of attack: samples, then search, then z3, within one file's budget."""
+
+from functools import lru_cache
+
+from cl_lint import limits
+from cl_lint.solve import logic, values
+from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
+from cl_lint.solve.search import Search, independent
+from cl_lint.solve.terms import FALSE, Cond, Model, holds, variables
+from cl_lint.solve.values import UNDEFINED
+
+# What one run of z3 is charged, in steps of the search.
+_Z3_STEPS = 20_000
+_NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
+_PLAIN = (UNDEFINED, 1, 0, 2, 3, 4, 8, 16, 32, 64, 128, 256, 1024)
+_SHRUNK_VARIABLES = 200
+
+
+@lru_cache(maxsize=1 << 16)
+def _search(cond: Cond) -> tuple[Answer, int]:
+    steps = Steps(limits.SEARCH_STEPS)
+    try:
+        return Search(steps).solve(cond), steps.used
+    except OutOfSteps:
+        return UNDECIDED, steps.used
+
+
+@lru_cache(maxsize=1 << 12)
+def _ask_z3(cond: Cond) -> tuple[Answer, int]:
+    from cl_lint.solve import smt
+
+    answer, runs = smt.solve(cond)
+    return answer, runs * _Z3_STEPS
+
+
+def forget() -> None:
+    """Free the formulas and answers of a finished run."""
+    _search.cache_clear()
+    _ask_z3.cache_clear()
+    logic.forget()
+
+
+class Solver:
+    """A cached answer is charged like a fresh one, so a file's results never depend on other files."""
+
+    def __init__(self) -> None:
+        self._left = limits.FILE_SOLVER_STEPS
+        self._answers: dict[tuple[Cond, bool], Answer] = {}
+
+    def possible(self, cond: Cond) -> bool | None:
+        return True if cond.mask else self.solve(cond).possible
+
+    def refuted(self, cond: Cond) -> bool:
+        """Whether the search alone proves it impossible. For pruning, where a miss is harmless."""
+        return not cond.mask and self.solve(cond, use_z3=False).possible is False
+
+    def solve(self, cond: Cond, use_z3: bool = True) -> Answer:
+        if cond.mask:
+            return Answer(True, (cond,))
+        if cond is FALSE:
+            return IMPOSSIBLE
+        groups = independent(cond.args) if cond.op == "and" else [cond]
+        answers = [self._answer(group, False) for group in groups]
+        for index, answer in enumerate(answers):
+            if use_z3 and answer.possible is None and IMPOSSIBLE not in answers:
+                answers[index] = self._answer(groups[index], True)
+        if IMPOSSIBLE in answers:
+            return IMPOSSIBLE
+        if UNDECIDED in answers:
+            return UNDECIDED
+        return Answer(True, tuple(part for answer in answers for part in answer.parts))
+
+    def _answer(self, cond: Cond, by_z3: bool) -> Answer:
+        if cond.mask:
+            return Answer(True, (cond,))
+        if cond is FALSE:
+            return IMPOSSIBLE
+        if (cond, by_z3) not in self._answers:
+            # Small questions earn their own steps, so only hard ones drain the budget.
+            self._left += 200
+            answer, cost = (_ask_z3 if by_z3 else _search)(cond) if self._left > 0 else (UNDECIDED, 0)
+            self._left -= cost
+            self._answers[cond, by_z3] = answer
+        return self._answers[cond, by_z3]
+
+    def witness(self, cond: Cond) -> Model | None:
+        """A model with few options and plain values, confirmed by evaluation."""
+        answer = self.solve(cond)
+        if not answer.possible:
+            return None
+        model = answer.model()
+        if any(UNDEFINED < value < 0 for value in model.values()):
+            natural = [logic.atom(var, _NOT_NEGATIVE) for var in variables(cond.vars)]
+            better = self.solve(logic.all_of([cond, *natural]))
+            model = better.model() if better.possible else model
+        shrunk: Model = {}
+        for group in independent(logic.conjuncts(cond)):
+            shrunk |= _shrink(group, model)
+        return shrunk if holds(cond, shrunk) else None
+
+
+def _shrink(cond: Cond, found: Model) -> Model:
+    if holds(cond, {}):
+        return {}
+    model = {var: found[var] for var in variables(cond.vars) if found.get(var, UNDEFINED) != UNDEFINED}
+    edges = sorted({edge for part in logic.conjuncts(cond) if part.op == "in" for edge in part.values if edge > 1})
+    # Drop what can go before lowering what stays; each change can free another.
+    for choices in (_PLAIN[:1], (*_PLAIN, *edges[:16]), _PLAIN):
+        for var in list(model)[:_SHRUNK_VARIABLES]:
+            for value in choices:
+                if _plainer(value, model[var]) and holds(cond, {**model, var: value}):
+                    model[var] = value
+                    break
+            if model[var] == UNDEFINED:
+                del model[var]
+    return model
+
+
+def _plainer(value: int, other: int) -> bool:
+    return value != other and value == values.plainest(values.of((value, other)))

@@ -1,0 +1,39 @@
+"""The brackets that a stretch of code leaves unpaired."""
+
+import re
+
+from cl_lint.source.tokens import CHARACTER, QUOTED, STRING
+
+PARTNER = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
+OPENERS = "([{"
+
+_OTHER_BYTES = bytes(byte for byte in range(256) if chr(byte) not in PARTNER)
+_BRACKET = re.compile(rf"{STRING}|{CHARACTER}|[()\[\]{{}}]")
+
+
+def unpaired(text: str) -> str:
+    """What is left when every pair is struck out. Runs at C speed on ordinary nesting."""
+    if '"' in text or "'" in text:
+        text = QUOTED.sub("", text)
+    left = text.encode("ascii", "ignore").translate(None, _OTHER_BYTES)
+    for _ in range(16):
+        shorter = left.replace(b"()", b"").replace(b"[]", b"").replace(b"{}", b"")
+        if len(shorter) == len(left):
+            return left.decode()
+        left = shorter
+    deep = left.decode()
+    return "".join(deep[offset] for offset in unpaired_offsets(deep))
+
+
+def unpaired_offsets(text: str) -> list[int]:
+    """Where the characters of `unpaired(text)` stand."""
+    left: list[int] = []
+    for match in _BRACKET.finditer(text):
+        char = match[0]
+        if char not in PARTNER:
+            continue
+        if char not in OPENERS and left and text[left[-1]] == PARTNER[char]:
+            left.pop()
+        else:
+            left.append(match.start())
+    return left

@@ -1,0 +1,152 @@
+"""One file's text and directives. Offsets count in the spliced text; `position` maps them back."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from cl_lint import limits
+from cl_lint.errors import LimitError
+from cl_lint.source import comments
+
+_SPLICE = re.compile(r"\\[ \t]*\n")
+_DIRECTIVE = re.compile(r"\n[^\S\n]*(#|%:)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
+_CONFLICT = re.compile(r"\n(<<<<<<<|>>>>>>>)(?: [^\n]*)?(?=\n|\Z)")
+# Blanks to a compiler, or marks that editors and joined files leave behind.
+_INVISIBLE = ("\0", "\ufeff", "\x1a")
+
+Position = tuple[int, int]
+
+
+class Span(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.position(self.start)[0]
+
+    @property
+    def text(self) -> str:
+        return self.source.code[self.start : self.end]
+
+
+class Directive:
+    """A `#name text` line. `text` has its comments blanked and starts at `text_start`."""
+
+    __slots__ = ("end", "name", "name_start", "parsed", "source", "start", "text", "text_start")
+
+    def __init__(self, source: Source, match: re.Match[str]) -> None:
+        # The match was made with one newline in front.
+        self.source = source
+        self.start = match.start(1) - 1
+        self.name: str = match[2]
+        self.name_start = match.start(2) - 1
+        self.text: str = match[3].rstrip()
+        self.text_start = match.start(3) - 1
+        self.end = self.text_start + len(self.text) if self.text else self.name_start + len(self.name)
+        self.parsed: object = None  # kept here by `definition_of`
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
+
+    @property
+    def head(self) -> Span:
+        """The `#` and the name."""
+        return Span(self.source, self.start, self.name_start + len(self.name))
+
+    @property
+    def body(self) -> Span:
+        """The text, or the whole directive if it has none."""
+        return self.part(0, len(self.text)) if self.text else self.span
+
+    @property
+    def line(self) -> int:
+        return self.source.position(self.start)[0]
+
+    def part(self, start: int, end: int) -> Span:
+        return Span(self.source, self.text_start + start, self.text_start + end)
+
+
+class Splice(NamedTuple):
+    """A backslash and newline that were removed at `offset`, with `blanks` blanks between them."""
+
+    offset: int
+    blanks: int
+
+
+class Source:
+    """`text` is the file with `\\n` line ends, `spliced` has its lines joined, `code` lacks comments."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        for char in _INVISIBLE:
+            if char in text:
+                text = text.replace(char, " ")
+        self.text = text
+        self.splices: list[Splice] = []
+        self._removed = [0]
+        for match in _SPLICE.finditer(text):
+            start, end = match.span()
+            self.splices.append(Splice(start - self._removed[-1], end - start - 2))
+            self._removed.append(self._removed[-1] + end - start)
+        self.spliced = _SPLICE.sub("", text) if self.splices else text
+        self.code, self.comments, self.unclosed_comment, self.wrapped = comments.clean(self.spliced)
+        self.directives: list[Directive] = []
+        for match in _DIRECTIVE.finditer("\n" + self.code):
+            if len(self.directives) == limits.FILE_DIRECTIVES:
+                raise LimitError(f"has more than the limit of {limits.FILE_DIRECTIVES:,} directives")
+            self.directives.append(Directive(self, match))
+
+    @cached_property
+    def conflicts(self) -> list[Span]:
+        """The first marker of each merge conflict."""
+        found = []
+        inside = False
+        for match in _CONFLICT.finditer("\n" + self.code):
+            opens = match[1].startswith("<")
+            if opens or not inside:
+                found.append(Span(self, match.start(), match.start() + len(match[0].strip())))
+            inside = opens
+        return found
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def position(self, offset: int) -> Position:
+        """The line and column, from 1, of the character at `offset`."""
+        joined = bisect_right(self.splices, offset, key=lambda splice: splice.offset)
+        return self._locate(offset + self._removed[joined])
+
+    def range(self, start: int, end: int) -> tuple[Position, Position]:
+        """The positions of a span's first character and just after its last."""
+        first = self.position(start)
+        if end <= start:
+            return first, first
+        line, column = self.position(end - 1)
+        return first, (line, column + 1)
+
+    def backslash(self, index: int) -> Position:
+        """Where the backslash of the splice with this index stands."""
+        return self._locate(self.splices[index].offset + self._removed[index])
+
+    def logical_line(self, offset: int) -> Span:
+        """The whole line around `offset`, with its continuations."""
+        end = self.code.find("\n", offset)
+        return Span(self, self.code.rfind("\n", 0, offset) + 1, len(self.code) if end < 0 else end)
+
+    def _locate(self, offset: int) -> Position:
+        line = min(bisect_right(self._line_starts, offset), len(self.lines))
+        return line, offset - self._line_starts[line - 1] + 1

@@ -1,0 +1,66 @@
+"""The names in a folder's kernels and headers. Read only when a rule has a suspect."""
+
+import os
+from functools import cached_property
+
+from cl_lint.errors import ClLintError
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.file import Source
+from cl_lint.source.outline import Outline
+
+KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
+HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inc", ".inl")
+
+_NAME_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_$" else 32 for b in range(256))
+
+
+def words_in(data: bytes) -> set[bytes]:
+    return set(data.translate(_NAME_BYTES).split())
+
+
+def read_utf8(path: str) -> bytes:
+    """A file as UTF-8, or nothing if it cannot be read: that is reported when it is checked itself."""
+    try:
+        data = read_bytes(path)
+        return data if data.isascii() and b"\0" not in data else decode(data).text.encode("utf-8", "replace")
+    except ClLintError:
+        return b""
+
+
+class Folder:
+    def __init__(self, path: str | None) -> None:
+        self._path = path
+        self._outlines: dict[str, Outline | None] = {}
+        self._mentions: dict[str, list[str]] = {}
+
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
+        try:
+            names = sorted(os.listdir(self._path)) if self._path else []
+        except OSError:
+            names = []
+        paths = [os.path.join(self._path or "", name) for name in names if name.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)]
+        return {path: read_utf8(path) for path in paths}
+
+    @cached_property
+    def words(self) -> set[bytes]:
+        """Comments included: this is a first sieve."""
+        words: set[bytes] = set()
+        for data in self._files.values():
+            words |= words_in(data)
+        return words
+
+    def mentions(self, name: str) -> list[str]:
+        """The files that hold the text anywhere."""
+        if name not in self._mentions:
+            needle = name.encode("utf-8", "replace")
+            self._mentions[name] = [path for path, data in self._files.items() if needle in data]
+        return self._mentions[name]
+
+    def outline(self, path: str) -> Outline | None:
+        if path not in self._outlines:
+            try:
+                self._outlines[path] = Outline(Source(path, self._files[path].decode("utf-8")))
+            except ClLintError:
+                self._outlines[path] = None
+        return self._outlines[path]

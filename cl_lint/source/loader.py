@@ -1,0 +1,80 @@
+"""Find and read included files, once each."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from cl_lint.errors import ClLintError
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.file import Source
+from cl_lint.source.outline import Outline
+
+_HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
+HAS_INCLUDE = re.compile(r'\b__has_include\s*\(\s*("[^"]+"|<[^>]+>)\s*\)')
+
+
+def header_name(text: str) -> tuple[str, bool] | None:
+    """The file that an `#include`'s text names outright, and whether it is in quotes."""
+    match = _HEADER_NAME.match(text)
+    return match and (match[1] or match[2], match[1] is not None)
+
+
+def identity(path: str) -> str:
+    """The same for every name of one file."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+def read_outline(path: str) -> Outline:
+    return Outline(Source(path, decode(read_bytes(path)).text))
+
+
+class Loader:
+    """Paths in and out are absolute."""
+
+    def __init__(self, include_dirs: Sequence[str]) -> None:
+        self.include_dirs = tuple(include_dirs)
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._read: dict[str, Outline | str] = {}
+
+    def find(self, name: str, quoted: bool, includer: str, skip_own: bool = False) -> str | None:
+        """Search as compilers do: beside the includer for a quoted name, then the -I folders.
+
+        `skip_own` is for `#include_next`, which goes on after the includer's own -I folder.
+        """
+        beside = os.path.dirname(includer)
+        folders = [beside, *self.include_dirs] if quoted else [*self.include_dirs]
+        if skip_own and beside in self.include_dirs:
+            folders = [*self.include_dirs[self.include_dirs.index(beside) + 1 :]]
+        for folder in folders:
+            if (folder, name) not in self._found:
+                self._found[folder, name] = _existing(folder, name)
+            if path := self._found[folder, name]:
+                return path
+        return None
+
+    def header(self, path: str) -> Outline:
+        """Raises ClLintError with the cause if the file cannot be read."""
+        if path not in self._read:
+            try:
+                self._read[path] = read_outline(path)
+            except ClLintError as error:
+                self._read[path] = str(error)
+        outline = self._read[path]
+        if isinstance(outline, str):
+            raise ClLintError(outline)
+        return outline
+
+    def root(self, path: str) -> Outline:
+        """Like `header`, but not kept: most kernels are read once."""
+        return self.header(path) if path in self._read else read_outline(path)
+
+
+def _existing(folder: str, name: str) -> str | None:
+    path = os.path.join(folder, name.replace("\\", "/"))
+    if not os.path.exists(path) or os.path.isdir(path):
+        return None
+    plain = os.path.normpath(path)
+    # `link/../a.h` is not `a.h` when `link` is a symbolic link.
+    if ".." in name and not (os.path.exists(plain) and os.path.samefile(plain, path)):
+        return os.path.realpath(path)
+    return plain

@@ -1,0 +1,144 @@
+"""A file's conditional structure: groups of arms that hold code, directives and more groups."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from cl_lint import limits
+from cl_lint.errors import LimitError
+from cl_lint.source import directives, tokens
+from cl_lint.source.file import Directive, Source, Span
+
+_NOT_BLANK = re.compile(r"\S")
+_NOT_DEFINED = re.compile(rf"!\s*defined\s*(?:\(\s*({tokens.NAME})\s*\)|\s({tokens.NAME}))")
+_CONDITIONAL = frozenset((*directives.OPENERS, *directives.MIDDLES, "endif"))
+
+
+class Arm:
+    """One branch as written. `kind` is its directive's name, or the name that was plainly meant."""
+
+    __slots__ = ("directive", "end", "items", "kind")
+
+    def __init__(self, directive: Directive, kind: str) -> None:
+        self.directive = directive
+        self.kind = kind
+        self.items: list[Item] = []
+        self.end = len(directive.source.code)
+
+    @property
+    def content(self) -> Span:
+        return Span(self.directive.source, self.directive.end, self.end)
+
+
+class Conditional:
+    """An `#if` up to its `#endif`."""
+
+    __slots__ = ("arms", "endif")
+
+    def __init__(self, first: Arm) -> None:
+        self.arms = [first]
+        self.endif: Directive | None = None
+
+
+Item = Span | Directive | Conditional
+
+
+class Imbalance(NamedTuple):
+    """`kind` is unclosed, stray or after-else; `other` is the `#else` in the last case."""
+
+    kind: str
+    directive: Directive
+    other: Directive | None = None
+
+
+class IncludeGuard(NamedTuple):
+    name: str
+    directive: Directive
+
+
+class Outline:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.items: list[Item] = []
+        self.imbalances: list[Imbalance] = []
+        self.recovered: set[Directive] = set()  # unknown ones, read as the conditional that was meant
+        self._open: list[Conditional] = []
+        position = 0
+        for directive in source.directives:
+            self._add_code(position, directive.start)
+            self._add(directive)
+            position = directive.end
+        self._add_code(position, len(source.code))
+        self.imbalances += [Imbalance("unclosed", group.arms[0].directive) for group in self._open]
+        self.once = any(item.name == "pragma" and item.text == "once" for item in source.directives)
+        self.include_guard = self._find_include_guard()
+
+    def _current(self) -> list[Item]:
+        return self._open[-1].arms[-1].items if self._open else self.items
+
+    def _add_code(self, start: int, end: int) -> None:
+        if _NOT_BLANK.search(self.source.code, start, end):
+            self._current().append(Span(self.source, start, end))
+
+    def _add(self, directive: Directive) -> None:
+        kind = directive.name
+        if not directives.is_known(directive):
+            kind = self._recover(directive)
+            if kind in _CONDITIONAL:
+                self.recovered.add(directive)
+        if kind not in _CONDITIONAL:
+            self._current().append(directive)
+        elif kind in directives.OPENERS:
+            if len(self._open) == limits.CONDITIONAL_DEPTH:
+                raise LimitError(
+                    f"line {directive.line} nests conditionals past the limit of {limits.CONDITIONAL_DEPTH}"
+                )
+            group = Conditional(Arm(directive, kind))
+            self._current().append(group)
+            self._open.append(group)
+        elif not self._open:
+            self.imbalances.append(Imbalance("stray", directive))
+        else:
+            last = self._open[-1].arms[-1]
+            last.end = directive.start
+            if kind == "endif":
+                self._open.pop().endif = directive
+                return
+            if last.kind == "else":
+                self.imbalances.append(Imbalance("after-else", directive, last.directive))
+            self._open[-1].arms.append(Arm(directive, "elif" if directives.is_else_if(directive) else kind))
+
+    def _recover(self, directive: Directive) -> str:
+        """Read `#elseif` as `#elif`, so that one slip does not upset the whole structure."""
+        if any(group.arms[-1].directive.text == "0" for group in self._open):
+            # Parked text may hold anything, such as "# end of table".
+            parked_itself = self._open[-1].arms[-1].directive.text == "0"
+            return "elif" if parked_itself and directives.intended(directive) == "elif" else ""
+        meant = directives.intended(directive) or ""
+        return meant if self._open or meant in directives.OPENERS else ""
+
+    def _find_include_guard(self) -> IncludeGuard | None:
+        items = [item for item in self.items if not (isinstance(item, Directive) and item.name == "pragma")]
+        if len(items) != 1 or not isinstance(items[0], Conditional) or len(items[0].arms) != 1:
+            return None
+        arm = items[0].arms[0]
+        name = tested_undefined(arm.directive)
+        # With a value, or with nothing else inside, it is a default for an option.
+        if name is None or len(arm.items) < 2:
+            return None
+        for item in arm.items:
+            if isinstance(item, Directive) and item.name == "define" and item.text.split()[:1] == [name]:
+                is_flag = item.text[len(name) :].strip() in ("", "1", name)
+                return IncludeGuard(name, arm.directive) if is_flag else None
+        return None
+
+
+def tested_undefined(directive: Directive) -> str | None:
+    """X, if the directive is `#ifndef X` or `#if !defined(X)`."""
+    if directive.name == "ifndef":
+        return directive.text if tokens.is_name(directive.text) else None
+    match = _NOT_DEFINED.fullmatch(directive.text) if directive.name == "if" else None
+    return match and (match[1] or match[2])
+
+

@@ -1,0 +1,29 @@
+"""How paths are shown."""
+
+import os
+
+
+def display(path: str) -> str:
+    """Relative to the working directory if it is under it, and with `/` on every system."""
+    absolute = os.path.abspath(path)
+    return (relative_to(absolute, os.getcwd()) or absolute).replace(os.sep, "/")
+
+
+def relative_to(path: str, folder: str) -> str | None:
+    """An absolute `path` as seen from `folder`, with `/`, or None if it lies outside."""
+    prefix = os.path.join(folder, "")
+    if not os.path.normcase(path).startswith(os.path.normcase(prefix)):
+        return None
+    return path[len(prefix) :].replace(os.sep, "/")
+
+
+def parents(folder: str) -> list[str]:
+    """An absolute folder and those above it, nearest first."""
+    found = [folder]
+    while (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def repository_root(folder: str) -> str | None:
+    return next((parent for parent in parents(folder) if os.path.exists(os.path.join(parent, ".git"))), None)

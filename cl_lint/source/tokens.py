@@ -1,0 +1,40 @@
+"""The spelling of preprocessing tokens."""
+
+import re
+
+NAME = r"(?:[^\W\d]|\$)[\w$]*"
+NUMBER = r"\.?\d(?:[eEpP][+-]|[\w$.])*"
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+CHARACTER = r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
+_PUNCTUATOR = r"\.\.\.|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||\#\#|[-+*/%&|^<>=!]="
+
+TOKEN = re.compile(rf"L?{STRING}|L?{CHARACTER}|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
+IDENTIFIER = re.compile(NAME)
+QUOTED = re.compile(f"{STRING}|{CHARACTER}")
+
+
+def split(text: str) -> list[str]:
+    return TOKEN.findall(text)
+
+
+def is_name(text: str) -> bool:
+    return IDENTIFIER.fullmatch(text) is not None
+
+
+def names(text: str) -> list[str]:
+    return [token for token in split(text) if is_name(token)]
+
+
+def find_word(text: str, word: str, start: int = 0, end: int | None = None) -> int:
+    """Where `word` stands as a whole name, or -1."""
+    end = len(text) if end is None else end
+    while (start := text.find(word, start, end)) >= 0:
+        after = start + len(word)
+        if not _in_name(text[start - 1 : start]) and not _in_name(text[after : after + 1]):
+            return start
+        start = after
+    return -1
+
+
+def _in_name(char: str) -> bool:
+    return char.isalnum() or char in ("_", "$")

@@ -1,0 +1,84 @@
+"""A bare number where a second comparison was meant, as in `X == 1 || 2`.
+
+`||` joins conditions, not values: the number alone is true, so the guard always is. A 0 or 1 is
+reported only right after a comparison that it would complete; elsewhere it is a deliberate switch.
+
+Bad:
+
+```c
+#if MODE == 1 || 2
+#endif
+```
+
+Good:
+
+```c
+#if MODE == 1 || MODE == 2
+#endif
+```
+
+Not reported:
+
+```c
+#if 1 || MODE == 2
+#endif
+#if MODE == 2 && 0
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.expr.tree import CHAINS, EQUALITIES, Node
+from cl_lint.rule import Problem, quoted
+
+SEVERITY = "error"
+RANK = 3
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for branch, tree in file.written_guards:
+        directive = branch.directive
+        if "&&" not in directive.text and "||" not in directive.text:
+            continue
+        for comparison, number in _suspects(tree):
+            subject, value = (directive.text[node.start : node.end] for node in (comparison.args[0], number))
+            yield Problem(
+                directive.body,
+                f"{quoted(value)} is tested on its own here, not compared with {quoted(subject)}",
+                f"did you mean {quoted(f'{subject} {comparison.op} {value}')}?",
+                file.reaching(branch),
+                label=(directive.part(number.start, number.end), "a constant"),
+                cause=directive,
+            )
+            break
+
+
+def _suspects(tree: Node) -> Iterator[tuple[Node, Node]]:
+    for node in tree.walk():
+        if node.op in EQUALITIES and not node.args[0].is_literal():
+            values = node.args[1].bare
+            if values.op in CHAINS and all(map(_is_number, values.args)):
+                yield node, values.args[1]
+        if node.op in CHAINS:
+            for before, operand in zip(node.args, node.args[1:], strict=False):
+                if _is_number(operand) and _completes(before, operand.bare, node.op):
+                    yield before.bare, operand
+
+
+def _is_number(node: Node) -> bool:
+    node = node.bare
+    return node.op == "number" or (node.op == "neg" and node.args[0].op == "number")
+
+
+def _completes(before: Node, number: Node, op: str) -> bool:
+    if before.bare.op not in EQUALITIES or before.is_literal():
+        return False
+    if number.op == "neg" or number.value > 1:
+        return True
+    # `(X == 4) || 1` and `X == 1 || 1` force a guard on; `X == 4 || 0` is that switch at rest.
+    if before.op != ("==" if op == "||" else "!=") or before.args[1].op != "number":
+        return False
+    other = before.args[1].value
+    return other != 1 if number.value == 1 else (op, other) == ("||", 1)

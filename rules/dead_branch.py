@@ -1,0 +1,68 @@
+"""A branch that enclosing guards, earlier branches or `#error` checks rule out.
+
+The code in it is never compiled. Most often an `#elif` was copied and not edited, or a wider test
+comes before a narrower one. A branch that holds only an `#error` is a defensive check and is not
+reported, nor is one that is dead only because of a `#define` or `-D`.
+
+Bad:
+
+```c
+#if WIDTH >= 8
+#define LOAD vload8
+#elif WIDTH >= 16
+#define LOAD vload16
+#endif
+```
+
+Good:
+
+```c
+#if WIDTH >= 16
+#define LOAD vload16
+#elif WIDTH >= 8
+#define LOAD vload8
+#endif
+```
+
+Not reported:
+
+```c
+#if WIDTH >= 8
+#elif WIDTH < 8
+#else
+#error "unreachable"
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.rule import Problem, listed
+
+SEVERITY = "warning"
+STAGE = "context"
+RANK = 6
+
+_CAUSES = {
+    "enclosing": ("an enclosing guard", "this enclosing guard rules it out"),
+    "earlier": ("an earlier branch", "builds that could match take this branch first"),
+    "error": ("an #error check", "this #error rejects builds that would take it"),
+}
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for branch in file.branches:
+        proof = file.deadness.of(branch)
+        if proof is None:
+            continue
+        reasons = [_CAUSES[cause.kind][0] for cause in proof.causes]
+        reasons += ["the declared values"] * proof.declared
+        yield Problem(
+            branch.directive.body,
+            f"no build can take this branch, because of {listed(reasons)}",
+            "correct or reorder the guards, or remove the branch",
+            related=tuple((cause.directive.span, _CAUSES[cause.kind][1]) for cause in proof.causes[:8]),
+            cause=branch.directive,
+            explained_by=tuple(cause.directive for cause in proof.causes),
+        )

@@ -1,0 +1,57 @@
+"""A guard that divides by zero for declared or source-defined values.
+
+That build fails. A divisor that is a free macro is not reported, since hosts do not pass 0 for it.
+Short-circuiting counts: `PAD != 0 && WIDTH % PAD` is safe.
+
+Bad:
+
+```c
+#ifndef PAD
+#define PAD 0
+#endif
+#if WIDTH % PAD
+#endif
+```
+
+Good:
+
+```c
+#ifndef PAD
+#define PAD 0
+#endif
+#if PAD != 0 && WIDTH % PAD
+#endif
+```
+
+Not reported:
+
+```c
+#if WIDTH % TILE
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.rule import Problem
+
+SEVERITY = "error"
+STAGE = "context"
+RANK = 2
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for event, branch in file.hazards():
+        witness = file.zero_division(event)
+        if witness is None or branch.guard is None:
+            continue
+        declared = any(division.divisor.vars & file.declared.domain_vars for division in branch.guard.meaning.divisions)
+        yield Problem(
+            event.directive.body,
+            "this guard divides by zero" + " for declared values" * declared,
+            "test the divisor first, as in `D != 0 && N % D`",
+            witness,
+            cause=event.directive,
+            via=event.via,
+        )

@@ -1,0 +1,87 @@
+"""A guard that does not compile, in all builds or in some.
+
+The preprocessor takes integer expressions only: no floats, strings, casts, `sizeof` or `=`, and not
+an empty one. A macro that is defined with no value in some configuration leaves a hole in
+`#if MACRO`; the witness names that configuration.
+
+Bad:
+
+```c
+#if DEVICE == 4
+#define ON_GPU
+#endif
+#if ON_GPU
+#endif
+```
+
+Good:
+
+```c
+#if DEVICE == 4
+#define ON_GPU
+#endif
+#ifdef ON_GPU
+#endif
+```
+
+Not reported:
+
+```c
+#if HOST_SUPPLIED(DEVICE, 2.5)
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.meaning import Fault
+from cl_lint.analysis.trace import Branch
+from cl_lint.expr.parser import syntax_error
+from cl_lint.rule import Problem, quoted
+
+SEVERITY = "error"
+RANK = 1
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    broken = set()
+    for branch in file.branches:
+        if problem := _as_written(file, branch):
+            broken.add(branch)
+            yield problem
+    for event, branch in file.hazards():
+        for fault in branch.guard.meaning.faults if branch.guard and branch not in broken else ():
+            witness = file.show(event, fault.when, "whether this guard compiles")
+            if witness is not None:
+                yield _once_expanded(branch, fault)._replace(witness=witness, via=event.via)
+                break
+
+
+def _as_written(file: Analysis, branch: Branch) -> Problem | None:
+    """A guard that no definition mends."""
+    directive, guard = branch.directive, branch.guard
+    if guard is None or guard.written or not guard.meaning.faults or guard.meaning.compiles:
+        return None
+    error = syntax_error(directive.text) if guard.text or directive.name in ("if", "elif") else None
+    if error is None:
+        reason, span = guard.meaning.faults[0].reason, directive.body
+    else:
+        reason, span = str(error), directive.part(error.start, error.end) if error.end > error.start else directive.body
+    advice = "did you mean #else?" if directive.name == "elif" and not directive.text else "write an integer expression"
+    if directive.name.endswith("def"):
+        advice = "write one name, without parentheses"
+    message = f"this #{directive.name} does not compile: {reason}"
+    return Problem(directive.body, message, advice, file.reaching(branch), label=(span, ""), cause=directive)
+
+
+def _once_expanded(branch: Branch, fault: Fault) -> Problem:
+    directive, culprit = branch.directive, fault.culprit
+    reason, advice = fault.reason, "make every macro in it expand to an integer expression"
+    if culprit and culprit.body:
+        reason = f"{culprit.name} expands to {quoted(culprit.body)}, and {reason}"
+    elif culprit:
+        reason = f"{culprit.name} is defined with no value"
+        advice = f"test it with defined({culprit.name}), or define it as 1"
+    related = ((culprit.span, f"{culprit.name} is defined here"),) if culprit and culprit.span else ()
+    return Problem(directive.body, f"this #{directive.name} does not compile: {reason}", advice, related=related, cause=directive)

@@ -1,0 +1,87 @@
+"""A tested name that is rare, defined nowhere and one slip from a name in use.
+
+An undefined name is 0 in a guard, so a typo silently switches a branch off. The right name is
+sought in the file, its includes, the other kernels and headers of its folder, the settings, and the
+names that OpenCL and its compilers define. Members of a family (FP16 and FP32, S8 and U8, `_H` and
+`_W`) are not slips. This is a judgement, not a proof: declare the name in the settings, or list
+`host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
+
+Bad:
+
+```c
+#define WITH_DROPOUT 1
+#if WITH_DROPUOT
+#endif
+```
+
+Good:
+
+```c
+#define WITH_DROPOUT 1
+#if WITH_DROPOUT
+#endif
+```
+
+Not reported:
+
+```c
+#define STRIDE_H 1
+#if STRIDE_W
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint import opencl
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.finding import Fix
+from cl_lint.rule import Problem, replace
+from cl_lint.source import tokens
+from cl_lint.spelling import is_typo
+
+SEVERITY = "warning"
+
+_SHORTEST = 5
+_RARE = 3
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    meant: dict[str, str | None] = {}
+    for branch, name, span in file.tested_names:
+        if name not in meant:
+            meant[name] = _meant(file, branch, name)
+        if right := meant[name]:
+            fix = Fix(f"replace {name} with {right}", (replace(span, right),), safe=False)
+            yield Problem(span, f"{name} is defined nowhere, and is one slip from {right}", f"did you mean {right}?", fix=fix, cause=name)
+
+
+def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
+    if len(name) < _SHORTEST or name in opencl.KNOWN_NAMES or name in opencl.TYPE_NAMES or not file.is_free(branch, name):
+        return None
+    here = file.names.local_usage(name)
+    if here.other or here.tested > _RARE or (file.hosts and file.hosts.writes(name)):
+        return None
+    given = {*opencl.KNOWN_NAMES, *file.declared.domains, *file.declared.pins}
+    close = [other for other in sorted({*file.names.near(name), *given}) if is_typo(name, other)]
+    # Names that are tested side by side are alternatives, however alike.
+    siblings = {word for other in branch.group.branches for word in tokens.names(other.directive.text)} if close else ()
+    close = [other for other in close if other not in siblings]
+    if not close:
+        return None
+    usage = file.names.usage(name)
+    if usage.other or usage.tested > _RARE:
+        return None
+    scores = {other: _standing(file, other, other in given, usage.tested) for other in close}
+    best = max(close, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def _standing(file: Analysis, name: str, given: bool, to_beat: int) -> int:
+    """How well established a macro's name is; 0 if no better than the suspect."""
+    usage = file.names.usage(name)
+    uses = usage.tested + usage.other
+    if given or usage.defined:
+        return uses + 1
+    return uses if uses > to_beat and (usage.tested or name.isupper()) else 0

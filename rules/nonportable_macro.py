@@ -1,0 +1,59 @@
+"""A macro that some OpenCL compilers refuse or read differently.
+
+OpenCL C forbids variadic macros through version 2.0, C leaves a `defined` that comes from expansion
+undefined, and a built-in macro may not be redefined. Compilers based on clang accept all three, so
+the rule is off by default. A fallback under `#ifndef` is not a redefinition.
+
+Bad:
+
+```c
+#define LOG(...) printf(__VA_ARGS__)
+```
+
+Good:
+
+```c
+#define LOG(format, value) printf(format, value)
+```
+
+Not reported:
+
+```c
+#ifndef M_PI_F
+#define M_PI_F 3.14159274f
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint import opencl
+from cl_lint.analysis import idioms
+from cl_lint.analysis.file import Analysis
+from cl_lint.rule import Problem
+from cl_lint.source.file import Directive
+
+SEVERITY = "warning"
+DEFAULT = False
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for definition in file.trace.definitions:
+        name, directive, span = definition.name, definition.directive, definition.span
+        if directive is None or span is None:
+            continue
+        if definition.variadic:
+            yield Problem(span, f"{name} is variadic, which OpenCL C forbids through 2.0", "give it a fixed number of parameters")
+        elif "defined" in definition.tokens:
+            yield Problem(span, f"{name} expands to `defined`, which C leaves undefined", f"define {name} as 0 or 1 under an #if")
+        elif name in opencl.STANDARD_NAMES and not _is_fallback(file, directive, name):
+            yield Problem(span, f"{name} is an OpenCL built-in, and this redefines it", "rename it, or wrap it in #ifndef")
+
+
+def _is_fallback(file: Analysis, directive: Directive, name: str) -> bool:
+    for branch in file.branches:
+        if branch.directive.start < directive.start < branch.arm.end:
+            tests = branch.group.branches[: branch.index + 1]
+            if any(name in idioms.tested_for_definition(test) for test in tests):
+                return True
+    return False

@@ -1,0 +1,61 @@
+"""An `#error` that every build hits, or that a declared permutation hits whatever the other macros are.
+
+Either the `#error` was left behind, or the settings promise a permutation that the kernel rejects.
+If the host never builds that combination, say so with `assume`. An `#error` behind a guard that is
+itself reported is not reported again.
+
+Bad:
+
+```toml
+[macros]
+LAYOUT = [0, 1, 2]
+```
+
+```c
+#if LAYOUT != 0 && LAYOUT != 1
+#error "unsupported layout"
+#endif
+```
+
+Good:
+
+```toml
+[macros]
+LAYOUT = [0, 1]
+```
+
+```c
+#if LAYOUT != 0 && LAYOUT != 1
+#error "unsupported layout"
+#endif
+```
+
+Not reported:
+
+```c
+#ifndef WIDTH
+#error "WIDTH is required"
+#endif
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.rule import Problem
+
+SEVERITY = "error"
+STAGE = "context"
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for event, permutation, declared in file.rejections.unavoidable:
+        if declared:
+            message = "a declared permutation hits this #error, whatever the other macros are"
+            advice = "support the permutation, or rule it out in the declared values or with `assume`"
+        else:
+            message = "every build hits this #error"
+            advice = "remove it, or correct the guards and definitions that lead here"
+        guards = tuple(branch.directive for branch, _ in event.branch.path()) if event.branch else ()
+        witness = file.builds.permutation(permutation, event.when)
+        yield Problem(event.directive.span, message, advice, witness, explained_by=guards, via=event.via)
