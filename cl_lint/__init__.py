@@ -7,4 +7,14 @@ from cl_lint.settings.model import Options
 from cl_lint.version import VERSION
 
 __version__ = VERSION
-__all__ = ["ClLintError", "Failure", "Finding", "Options", "Related", "Report", "Unchecked", "lint_paths", "lint_text"]
+__all__ = [
+    "ClLintError",
+    "Failure",
+    "Finding",
+    "Options",
+    "Related",
+    "Report",
+    "Unchecked",
+    "lint_paths",
+    "lint_text",
+]

@@ -45,10 +45,16 @@ def lint_paths(
     return baselines.apply(check_paths(_names(paths), session, jobs, progress))
 
 
-def lint_text(text: str, path: StrPath | None = None, options: Options = _DEFAULTS, *, baseline: str | None = None) -> Report:
+def lint_text(
+    text: str, path: StrPath | None = None, options: Options = _DEFAULTS, *, baseline: str | None = None
+) -> Report:
     """Check text as if it were saved at `path`, which decides its includes, neighbours and settings."""
     session, task = _unsaved(path, options)
-    results = [] if session.resolver.excluded(task.path) else [Checker(session).check(task._replace(text=text.removeprefix("\ufeff")))]
+    results = (
+        []
+        if session.resolver.excluded(task.path)
+        else [Checker(session).check(task._replace(text=text.removeprefix("\ufeff")))]
+    )
     return Baselines(baseline, session.resolver.baseline).apply(collect(results))
 
 
@@ -62,7 +68,11 @@ def write_baseline(
 ) -> Report:
     """Record the findings in `baseline`. Its entries for other files and rules are kept."""
     session = Session(options)
-    known = Baseline.read(baseline) if os.path.isfile(baseline) and os.path.getsize(baseline) else Baseline(baseline, [])
+    known = (
+        Baseline.read(baseline)
+        if os.path.isfile(baseline) and os.path.getsize(baseline)
+        else Baseline(baseline, [])
+    )
     report = check_paths(_names(paths), session, jobs, progress)
     if report.files or not report.failures:
         known.update(report, lambda path: session.resolver.settings(path).rules)
@@ -71,21 +81,30 @@ def write_baseline(
 
 
 def fixed_bytes(
-    data: bytes, path: StrPath | None = None, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
+    data: bytes,
+    path: StrPath | None = None,
+    options: Options = _DEFAULTS,
+    *,
+    unsafe: bool = False,
+    baseline: str | None = None,
 ) -> Rewrite:
     """What `--fix` makes of a file's content. Nothing is written."""
     session, task = _unsaved(path, options)
     return _rewrite(data, task, session, Baselines(baseline, session.resolver.baseline), unsafe)
 
 
-def plan_fixes(report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None) -> list[Rewrite]:
+def plan_fixes(
+    report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
+) -> list[Rewrite]:
     """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
     session = Session(options)
     baselines = Baselines(baseline, session.resolver.baseline)
     rewrites = []
     for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
         try:
-            rewrites.append(_rewrite(read_bytes(path), Task(os.path.abspath(path), path), session, baselines, unsafe))
+            rewrites.append(
+                _rewrite(read_bytes(path), Task(os.path.abspath(path), path), session, baselines, unsafe)
+            )
         except ClLintError as error:
             report.failures.append(Failure(path, str(error)))
     return [rewrite for rewrite in rewrites if rewrite.fixes]
@@ -119,7 +138,11 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
         return None if result.failure else baselines.new(collect([result]).findings)
 
     decoded = decode(data)
-    fixed = Fixed(decoded.text, 0) if session.resolver.excluded(task.path) else fix_text(decoded.text, lint, unsafe)
+    fixed = (
+        Fixed(decoded.text, 0)
+        if session.resolver.excluded(task.path)
+        else fix_text(decoded.text, lint, unsafe)
+    )
     try:
         return Rewrite(task.shown, data, decoded.encode(fixed.text), fixed.fixes)
     except UnicodeEncodeError:

@@ -32,7 +32,9 @@ def _is_deliberate(branch: Branch, value: bool) -> bool:
     skipped = _skipped(branch, value)
     if value and not skipped:
         return branch.index > 0 or idioms.is_test_before_use(branch)
-    return all(idioms.only_complains(other.arm.items) for other in skipped) or idioms.is_test_before_use(branch)
+    return all(idioms.only_complains(other.arm.items) for other in skipped) or idioms.is_test_before_use(
+        branch
+    )
 
 
 def _error_in(branches: list[Branch]) -> Directive | None:
@@ -48,7 +50,8 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     shown = [name for name in names if None in file.definitions(branch, name)] or names
     if constant.declared:
         shown = [name for name in reads if name in file.declared.domains] or shown
-    message = f"this guard is {str(value).lower()} for every {'declared ' * constant.declared}value of {listed(shown)}"
+    scope = "declared value" if constant.declared else "value"
+    message = f"this guard is {str(value).lower()} for every {scope} of {listed(shown)}"
 
     following = branch.group.branches[branch.index + 1 : branch.index + 2]
     related: tuple[tuple[Span, str], ...] = ()
@@ -78,7 +81,9 @@ def _with_swap(file: Analysis, branch: Branch, problem: Problem) -> Problem | No
             text = text[:mark] + other + text[mark + 2 :]
         if file.varies(branch, text):
             marks = [directive.part(mark, mark + 2) for mark in chain.marks]
-            fix = Fix(f"replace {chain.op} with {other}", tuple(replace(mark, other) for mark in marks), safe=False)
+            fix = Fix(
+                f"replace {chain.op} with {other}", tuple(replace(mark, other) for mark in marks), safe=False
+            )
             label = (marks[0], _why(chain, directive.text))
             return problem._replace(help=f"did you mean {other} instead of {chain.op}?", label=label, fix=fix)
     return None

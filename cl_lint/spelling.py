@@ -63,7 +63,11 @@ def is_typo(name: str, right: str) -> bool:
         return size > 5 or (size > 3 and _side_by_side(wrong.upper(), meant.upper()))
     doubled = changed in (head[-1:], tail[:1])
     # A letter on the edge makes many a real name: UINT, SGEMM, TRANSA.
-    return doubled or (size > 3 and not (not head and changed.upper() in "USDBH") and not (not tail and wrong and wrong.upper() in _AXES))
+    return doubled or (
+        size > 3
+        and not (not head and changed.upper() in "USDBH")
+        and not (not tail and wrong and wrong.upper() in _AXES)
+    )
 
 
 def _side_by_side(first: str, second: str) -> bool:

@@ -1,6 +1,7 @@
 """A guard that divides by zero for declared or source-defined values.
 
-That build fails. A divisor that is a free macro is not reported, since hosts do not pass 0 for it.
+That build fails. A divisor that is a free macro is not reported, since hosts do not pass 0 for it,
+nor is a header's default of 0, which is there for the kernels that do not use the macro.
 Short-circuiting counts: `PAD != 0 && WIDTH % PAD` is safe.
 
 Bad:
@@ -46,7 +47,9 @@ def check(file: Analysis) -> Iterator[Problem]:
         witness = file.zero_division(event)
         if witness is None or branch.guard is None:
             continue
-        declared = any(division.divisor.vars & file.declared.domain_vars for division in branch.guard.meaning.divisions)
+        declared = any(
+            division.divisor.vars & file.declared.domain_vars for division in branch.guard.meaning.divisions
+        )
         yield Problem(
             event.directive.body,
             "this guard divides by zero" + " for declared values" * declared,

@@ -2,7 +2,7 @@
 
 Whichever is included second is silently skipped. It happens when a header is copied and its guard
 is not renamed. A file is compared with those in its folder and those it includes. If the guard
-spells one file's name, only the other is reported. Identical copies are not reported.
+spells one file's name, only the other is reported. Otherwise, identical copies are not reported.
 
 Bad, beside `sums.h`:
 
@@ -58,7 +58,7 @@ SEVERITY = "warning"
 def check(file: Analysis) -> Iterator[Problem]:
     if guard := file.outline.include_guard:
         for other in file.names.guarded_by(guard.name):
-            if _clash(file.outline, other) and (_owns(other) or not _owns(file.outline) or _apart(file.outline, other)):
+            if _is_to_blame(file.outline, other):
                 yield _problem(file.outline, other)
                 break
     # Headers from different folders meet only in a file that includes both.
@@ -66,8 +66,20 @@ def check(file: Analysis) -> Iterator[Problem]:
     for header, via in file.trace.headers.items():
         if header.include_guard:
             earlier = first.setdefault(header.include_guard.name, header)
-            if earlier is not header and _clash(header, earlier) and _apart(header, earlier) and file.includes_both(earlier, header):
+            if (
+                earlier is not header
+                and _clash(header, earlier)
+                and _apart(header, earlier)
+                and file.includes_both(earlier, header)
+            ):
                 yield _problem(header, earlier)._replace(via=via)
+
+
+def _is_to_blame(outline: Outline, other: Outline) -> bool:
+    if _owns(other) and not _owns(outline):
+        return True
+    # An owner is spared only if the other file will be told, which needs it in the same folder.
+    return _clash(outline, other) and (_owns(other) or not _owns(outline) or _apart(outline, other))
 
 
 def _clash(one: Outline, other: Outline) -> bool:

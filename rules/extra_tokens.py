@@ -50,7 +50,11 @@ def check(file: Analysis) -> Iterator[Problem]:
         name, text = directive.name, directive.text
         if name in ("else", "endif"):
             used = 0
-        elif name == "undef" or name in directives.INCLUDES or name in ("ifdef", "ifndef", "elifdef", "elifndef"):
+        elif (
+            name == "undef"
+            or name in directives.INCLUDES
+            or name in ("ifdef", "ifndef", "elifdef", "elifndef")
+        ):
             match = (_INCLUDED if name in directives.INCLUDES else _NAMED).match(text)
             used = match.end() if match else len(text)
         else:
@@ -64,10 +68,24 @@ def _describe(file: Analysis, directive: Directive, extra: Span) -> Problem:
     message = f"#{name} ignores {quoted(extra.text)}"
     if name == "else" and (directives.is_else_if(directive) or extra.text.startswith("defined")):
         fix = _as_elif(file, directive)
-        return Problem(extra, f"{message}, so the branch has no condition", "did you mean #elif?", severity="error", fix=fix, cause=directive)
+        return Problem(
+            extra,
+            f"{message}, so the branch has no condition",
+            "did you mean #elif?",
+            severity="error",
+            fix=fix,
+            cause=directive,
+        )
     if name.endswith("def") and name != "undef" and _OPERATOR.match(extra.text):
         advice = "use #if, with defined() for each name"
-        return Problem(extra, f"{message} and tests only the first name", advice, severity="error", fix=_as_if(directive), cause=directive)
+        return Problem(
+            extra,
+            f"{message} and tests only the first name",
+            advice,
+            severity="error",
+            fix=_as_if(directive),
+            cause=directive,
+        )
     fix = _as_comment(extra) if name in ("else", "endif") else None
     return Problem(extra, message, "remove it, or make it a comment", fix=fix)
 
@@ -95,8 +113,16 @@ def _as_if(directive: Directive) -> Fix | None:
     """Only for a chain of names, whose meaning is plain."""
     tree = try_parse(directive.text)
     sides = list(tree.sides()) if tree else []
-    if directive.name not in ("ifdef", "elifdef") or len(sides) < 2 or any(side.op not in ("name", "defined") for side in sides):
+    if (
+        directive.name not in ("ifdef", "elifdef")
+        or len(sides) < 2
+        or any(side.op not in ("name", "defined") for side in sides)
+    ):
         return None
     edits = [replace(Span(directive.source, directive.name_start, directive.head.end), directive.name[:-3])]
-    edits += [replace(directive.part(side.start, side.end), f"defined({side.name})") for side in sides if side.op == "name"]
+    edits += [
+        replace(directive.part(side.start, side.end), f"defined({side.name})")
+        for side in sides
+        if side.op == "name"
+    ]
     return Fix("test each name with defined()", tuple(edits), safe=False)

@@ -67,8 +67,15 @@ def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     if error is None:
         reason, span = guard.meaning.faults[0].reason, directive.body
     else:
-        reason, span = str(error), directive.part(error.start, error.end) if error.end > error.start else directive.body
-    advice = "did you mean #else?" if directive.name == "elif" and not directive.text else "write an integer expression"
+        reason, span = (
+            str(error),
+            directive.part(error.start, error.end) if error.end > error.start else directive.body,
+        )
+    advice = (
+        "did you mean #else?"
+        if directive.name == "elif" and not directive.text
+        else "write an integer expression"
+    )
     if directive.name.endswith("def"):
         advice = "write one name, without parentheses"
     message = f"this #{directive.name} does not compile: {reason}"
@@ -84,4 +91,10 @@ def _once_expanded(branch: Branch, fault: Fault) -> Problem:
         reason = f"{culprit.name} is defined with no value"
         advice = f"test it with defined({culprit.name}), or define it as 1"
     related = ((culprit.span, f"{culprit.name} is defined here"),) if culprit and culprit.span else ()
-    return Problem(directive.body, f"this #{directive.name} does not compile: {reason}", advice, related=related, cause=directive)
+    return Problem(
+        directive.body,
+        f"this #{directive.name} does not compile: {reason}",
+        advice,
+        related=related,
+        cause=directive,
+    )

@@ -54,11 +54,22 @@ def check(file: Analysis) -> Iterator[Problem]:
             meant[name] = _meant(file, branch, name)
         if right := meant[name]:
             fix = Fix(f"replace {name} with {right}", (replace(span, right),), safe=False)
-            yield Problem(span, f"{name} is defined nowhere, and is one slip from {right}", f"did you mean {right}?", fix=fix, cause=name)
+            yield Problem(
+                span,
+                f"{name} is defined nowhere, and is one slip from {right}",
+                f"did you mean {right}?",
+                fix=fix,
+                cause=name,
+            )
 
 
 def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
-    if len(name) < _SHORTEST or name in opencl.KNOWN_NAMES or name in opencl.TYPE_NAMES or not file.is_free(branch, name):
+    if (
+        len(name) < _SHORTEST
+        or name in opencl.KNOWN_NAMES
+        or name in opencl.TYPE_NAMES
+        or not file.is_free(branch, name)
+    ):
         return None
     here = file.names.local_usage(name)
     if here.other or here.tested > _RARE or (file.hosts and file.hosts.writes(name)):
@@ -66,16 +77,21 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     given = {*opencl.KNOWN_NAMES, *file.declared.domains, *file.declared.pins}
     close = [other for other in sorted({*file.names.near(name), *given}) if is_typo(name, other)]
     # Names that are tested side by side are alternatives, however alike.
-    siblings = {word for other in branch.group.branches for word in tokens.names(other.directive.text)} if close else ()
+    siblings = (
+        {word for other in branch.group.branches for word in tokens.names(other.directive.text)}
+        if close
+        else ()
+    )
     close = [other for other in close if other not in siblings]
     if not close:
         return None
     usage = file.names.usage(name)
-    if usage.other or usage.tested > _RARE:
+    # A slip is seldom made in two files, and a plural is often a name of its own.
+    if usage != here:
         return None
+    close = [other for other in close if usage.tested == 1 or name.rstrip("Ss") != other.rstrip("Ss")]
     scores = {other: _standing(file, other, other in given, usage.tested) for other in close}
-    best = max(close, key=scores.__getitem__)
-    return best if scores[best] else None
+    return max((other for other in close if scores[other]), key=scores.__getitem__, default=None)
 
 
 def _standing(file: Analysis, name: str, given: bool, to_beat: int) -> int:

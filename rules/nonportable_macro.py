@@ -43,11 +43,23 @@ def check(file: Analysis) -> Iterator[Problem]:
         if directive is None or span is None:
             continue
         if definition.variadic:
-            yield Problem(span, f"{name} is variadic, which OpenCL C forbids through 2.0", "give it a fixed number of parameters")
+            yield Problem(
+                span,
+                f"{name} is variadic, which OpenCL C forbids through 2.0",
+                "give it a fixed number of parameters",
+            )
         elif "defined" in definition.tokens:
-            yield Problem(span, f"{name} expands to `defined`, which C leaves undefined", f"define {name} as 0 or 1 under an #if")
+            yield Problem(
+                span,
+                f"{name} expands to `defined`, which C leaves undefined",
+                f"define {name} as 0 or 1 under an #if",
+            )
         elif name in opencl.STANDARD_NAMES and not _is_fallback(file, directive, name):
-            yield Problem(span, f"{name} is an OpenCL built-in, and this redefines it", "rename it, or wrap it in #ifndef")
+            yield Problem(
+                span,
+                f"{name} is an OpenCL built-in, and this redefines it",
+                "rename it, or wrap it in #ifndef",
+            )
 
 
 def _is_fallback(file: Analysis, directive: Directive, name: str) -> bool:

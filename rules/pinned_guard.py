@@ -46,10 +46,16 @@ def check(file: Analysis) -> Iterator[Problem]:
     guard = file.outline.include_guard
     for branch in file.branches:
         value = file.constancy.pinned(branch)
-        if value is None or (guard and guard.directive is branch.directive) or idioms.is_test_before_use(branch):
+        if (
+            value is None
+            or (guard and guard.directive is branch.directive)
+            or idioms.is_test_before_use(branch)
+        ):
             continue
         names = sorted(file.knobs.names(branch))
-        leaves = [leaf for name in names for leaf in file.definitions(branch, name) if isinstance(leaf, Definition)]
+        leaves = [
+            leaf for name in names for leaf in file.definitions(branch, name) if isinstance(leaf, Definition)
+        ]
         yield Problem(
             branch.directive.body,
             f"this guard is always {str(value).lower()}, as fixed by {listed(names)}",

@@ -48,9 +48,13 @@ def check(file: Analysis) -> Iterator[Problem]:
         following = branch.group.branches[branch.index + 1 :]
         yield Problem(
             branch.directive.body,
-            "this guard is true in every build that gets here" + ", given the declared values" * proof.declared,
+            "this guard is true in every build that gets here"
+            + ", given the declared values" * proof.declared,
             "write #else" if branch.index else "remove the guard",
             related=tuple((cause.directive.span, "implied by this") for cause in proof.causes[:8]),
             cause=branch.directive,
-            explained_by=(*(cause.directive for cause in proof.causes), *(other.directive for other in following[:1])),
+            explained_by=(
+                *(cause.directive for cause in proof.causes),
+                *(other.directive for other in following[:1]),
+            ),
         )

@@ -48,14 +48,19 @@ def check(file: Analysis) -> Iterator[Problem]:
         directive
         for directive in (source.directives if file.outline.imbalances else ())
         if directives.is_else_if(directive)
-        or (not directives.is_known(directive) and directives.suggestion(directive) in (*directives.OPENERS, "endif"))
+        or (
+            not directives.is_known(directive)
+            and directives.suggestion(directive) in (*directives.OPENERS, "endif")
+        )
     )
     for kind, directive, other in file.outline.imbalances:
         name = f"#{directive.name}"
         if kind == "unclosed" and source.unclosed_comment is not None:
             opener = Span(source, source.unclosed_comment, source.unclosed_comment + 2)
             related = ((opener, "this comment is never closed"),)
-            yield Problem(directive.span, f"this {name} has no #endif", "close the comment with */", related=related)
+            yield Problem(
+                directive.span, f"this {name} has no #endif", "close the comment with */", related=related
+            )
             return
         if kind == "unclosed":
             yield Problem(directive.span, f"this {name} has no #endif", "add the #endif", explained_by=slips)

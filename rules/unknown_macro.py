@@ -76,4 +76,6 @@ def check(file: Analysis) -> Iterator[Problem]:
             file.gaps.add(span, f"nothing supplies {name}, unless an include that was not read does")
             continue
         advice = "correct the name, remove the guard, or declare the macro in the settings"
-        yield Problem(span, f"no kernel, host source, setting or compiler supplies {name}", advice, cause=name)
+        yield Problem(
+            span, f"no kernel, host source, setting or compiler supplies {name}", advice, cause=name
+        )

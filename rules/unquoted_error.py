@@ -75,6 +75,7 @@ def _quote(directive: Directive) -> Fix | None:
     if text.startswith('"') and _STRING.fullmatch(text + '"'):
         return Fix("close the quote", (append(message, closing),), safe=True)
     escapes = [
-        prepend(Span(source, message.start + found.start(), message.end), "\\") for found in re.finditer(r'["\\]', text)
+        prepend(Span(source, message.start + found.start(), message.end), "\\")
+        for found in re.finditer(r'["\\]', text)
     ]
     return Fix("quote the message", (prepend(message, '"'), *escapes, append(message, closing)), safe=True)

@@ -21,7 +21,11 @@ def alternative_sets(effects: Iterable[tuple[Hashable, Cond]]) -> list[list[Cond
     by_effect: dict[Hashable, dict[Cond, None]] = {}
     for effect, cond in effects:
         by_effect.setdefault(effect, {})[cond] = None
-    return [list(conds) for conds in by_effect.values() if 1 < len({cond.vars for cond in conds}) and len(conds) <= _MOST]
+    return [
+        list(conds)
+        for conds in by_effect.values()
+        if len({cond.vars for cond in conds}) > 1 and len(conds) <= _MOST
+    ]
 
 
 def exactly_one(conds: list[Cond], when: Cond) -> Cond:
@@ -39,7 +43,9 @@ def macro_alternatives(trace: Trace, declared_vars: int) -> list[Cond]:
     for when, conds in _sets(trace.items, TRUE, declared_vars):
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
-        for other in [other for other in merged if other[0] is when and not members.keys().isdisjoint(other[1])]:
+        for other in [
+            other for other in merged if other[0] is when and not members.keys().isdisjoint(other[1])
+        ]:
             merged.remove(other)
             members |= other[1]
         merged.append((when, members))
@@ -71,7 +77,11 @@ def _defined(steps: list[Step]) -> set[str]:
         if isinstance(step, Change):
             defined.setdefault(step.name, isinstance(step.state, Definition))
         elif isinstance(step, Group):
-            inner = {name for branch in step.branches for name in _defined(branch.items)} if step.changes else set()
+            inner = (
+                {name for branch in step.branches for name in _defined(branch.items)}
+                if step.changes
+                else set()
+            )
             for name in step.changes:
                 defined.setdefault(name, name in inner)
     return {name for name, plainly in defined.items() if plainly}

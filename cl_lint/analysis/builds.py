@@ -5,11 +5,12 @@ from functools import cached_property
 from cl_lint.analysis.alternatives import macro_alternatives
 from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.declared import Declared
+from cl_lint.analysis.divisions import zero_division
 from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.trace import Event, Trace
+from cl_lint.analysis.trace import Event, Guard, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Model, variables
+from cl_lint.solve.terms import FALSE, Cond, Model, variables
 from cl_lint.source.file import Span
 
 Options = tuple[str, ...]
@@ -24,10 +25,28 @@ def breaks(hazard: Event) -> Cond:
     return logic.both(hazard.when, logic.any_of([*zeros, *(fault.when for fault in meaning.faults)]))
 
 
+def regardless(cond: Cond) -> Cond:
+    """The builds that meet `cond` whatever the guards that cannot be evaluated say."""
+    unknowns = [var for var in variables(cond.vars) if var.kind == "unknown"]
+    if len(unknowns) > _UNKNOWNS:
+        return FALSE
+    for var in unknowns:
+        cond = logic.all_of([logic.substitute(cond, {var: value}) for value in (0, 1)])
+    return cond
+
+
 class Builds:
     """`avoided` keeps builds away from `#error`s."""
 
-    def __init__(self, trace: Trace, declared: Declared, allowed: Constraints, avoided: list[Cond], solver: Solver, gaps: Gaps) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        declared: Declared,
+        allowed: Constraints,
+        avoided: list[Cond],
+        solver: Solver,
+        gaps: Gaps,
+    ) -> None:
         self._trace = trace
         self._declared = declared
         self._allowed = allowed
@@ -44,29 +63,51 @@ class Builds:
     def no_hazard(self) -> list[Cond]:
         return [logic.negate(breaks(event)) for event in self._trace.events if event.kind == "hazard"]
 
+    def _sound(self, cond: Cond) -> list[Cond]:
+        """The hazards that a witness should avoid. Setting every free divisor would bury what matters."""
+        wishes = []
+        for event in self._trace.events:
+            guard = event.branch.guard if event.kind == "hazard" and event.branch else None
+            if guard is None:
+                continue
+            if guard.meaning.faults or any(
+                divisor.vars & cond.vars for _, divisor in guard.meaning.divisions
+            ):
+                wishes.append(logic.negate(breaks(event)))
+            else:
+                wishes.append(logic.negate(logic.both(event.when, self.zero_division(guard))))
+        return wishes
+
+    def zero_division(self, guard: Guard) -> Cond:
+        return zero_division(guard, self._declared.domain_vars, self._trace.source)
+
     def example(self, cond: Cond) -> Options | None:
         """Options for a build in which `cond` holds, as clean a one as there is."""
         for wanted in (logic.both(cond, self.no_error), cond):
             if self._allowed.possible(wanted):
-                return self._witness(wanted, [*self.alternatives, *self.no_hazard])
+                return self._witness(wanted, [*self.alternatives, *self._sound(cond)])
         return None
 
     def permutation(self, permutation: Cond, cond: Cond) -> Options | None:
         """The fewest options that meet both conditions, `#error`s or not."""
         return self._witness(logic.both(permutation, cond), [])
 
-    def show(self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None) -> Options | None:
+    def show(
+        self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None
+    ) -> Options | None:
         """Options that prove `cond` can hold in an accepted build, or None. Doubt goes to the gaps.
 
         Exactly one of each set of alternatives is taken, unless other things are `assumed`.
         """
         certain = self.certain(cond, span, question, assumed)
-        options = None if certain is None else self._witness(certain, self.no_hazard)
+        options = None if certain is None else self._witness(certain, self._sound(cond))
         if certain is not None and options is None:
             self._gaps.undecided(span, question)
         return options
 
-    def certain(self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None) -> Cond | None:
+    def certain(
+        self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None
+    ) -> Cond | None:
         """The accepted builds in which `cond` holds whatever the unreadable guards are, if any."""
         possible = self.accepted.possible(cond)
         if possible:
@@ -76,11 +117,11 @@ class Builds:
             if possible is None:
                 self._gaps.undecided(span, question)
             return None
-        unknowns = [var for var in variables(cond.vars) if var.kind == "unknown"]
-        for var in unknowns[:_UNKNOWNS]:
-            cond = logic.all_of(logic.substitute(cond, {var: value}) for value in (0, 1))
-        if unknowns and (len(unknowns) > _UNKNOWNS or not self.accepted.possible(cond)):
-            self._gaps.add(span, f"could not decide {question}: it depends on a guard that cannot be evaluated")
+        cond = regardless(cond)
+        if not self.accepted.possible(cond):
+            self._gaps.add(
+                span, f"could not decide {question}: it depends on a guard that cannot be evaluated"
+            )
             return None
         return logic.both(cond, self.no_error)
 

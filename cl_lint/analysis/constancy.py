@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.knobs import Knobs
+from cl_lint.analysis.knobs import Knobs, has_choice
 from cl_lint.analysis.trace import Branch
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import TRUE, Cond
 
 
 class Constant(NamedTuple):
@@ -30,28 +30,31 @@ class Constancy:
         """The guard's value if it is constant in itself, knobs and literal switches aside."""
         if branch not in self._known:
             self._known[branch] = None
-            if self.forced(branch) is not None:
-                self._known[branch] = self._value(self._knobs.opened(branch, self._knobs.names(branch)), branch)
+            if self._may_be_constant(branch):
+                self._known[branch] = self._value(
+                    self._knobs.opened(branch, self._knobs.names(branch)), branch
+                )
         return self._known[branch]
 
-    def forced(self, branch: Branch) -> bool | None:
-        """The guard's value if all builds that get here agree on it, for whatever reason."""
+    def _may_be_constant(self, branch: Branch) -> bool:
+        """A quick sieve, which most guards leave because samples take them both ways."""
         if branch.guard is None or branch.guard.meaning.faults:
-            return None
+            return False
         cond = branch.guard.meaning.cond
-        for value, other in ((False, branch.when), (True, logic.both(branch.reach, logic.negate(cond)))):
-            possible = self._allowed.possible(other)
-            if possible is None:
-                self._gaps.undecided(branch.directive.span, "whether this guard can go both ways")
-                return None
-            if not possible:
-                return value
-        return None
+        # Context matters only in choosing between a macro's definitions.
+        context = branch.reach if has_choice(branch.guard.meaning) else TRUE
+        return not all(
+            self._allowed.sampled(logic.both(context, value)) for value in (cond, logic.negate(cond))
+        )
 
     def pinned(self, branch: Branch) -> bool | None:
         """The guard's value if a knob fixes it."""
-        value = self.forced(branch)
-        if value is None or branch.guard is None or branch.guard.switch is not None or self.of(branch):
+        if (
+            branch.guard is None
+            or branch.guard.switch is not None
+            or not self._may_be_constant(branch)
+            or self.of(branch)
+        ):
             return None
         real = self._value(self._knobs.reread(branch, branch.guard.text, frozenset()), branch)
         return real.value if real and self._knobs.names(branch) else None

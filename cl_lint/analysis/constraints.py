@@ -28,6 +28,10 @@ class Constraints:
     def possible(self, cond: Cond) -> bool | None:
         return True if cond.mask & self._mask else self._solver.possible(self.around(cond))
 
+    def sampled(self, cond: Cond) -> bool:
+        """Whether a sample shows it possible, with no search."""
+        return bool(cond.mask & self._mask or (cond.mask and self.around(cond).mask))
+
     def refuted(self, cond: Cond) -> bool:
         return not cond.mask & self._mask and self._solver.refuted(self.around(cond))
 

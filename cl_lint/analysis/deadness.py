@@ -34,7 +34,13 @@ class Proof(NamedTuple):
 
 class Deadness:
     def __init__(
-        self, checks: list[Event], knobs: Knobs, constancy: Constancy, allowed: Constraints, solver: Solver, gaps: Gaps
+        self,
+        checks: list[Event],
+        knobs: Knobs,
+        constancy: Constancy,
+        allowed: Constraints,
+        solver: Solver,
+        gaps: Gaps,
     ) -> None:
         self._checks = checks
         self._knobs = knobs
@@ -42,7 +48,9 @@ class Deadness:
         self._allowed = allowed
         self._solver = solver
         self._gaps = gaps
-        self._accepted = Constraints([*allowed.parts, *(logic.negate(check.when) for check in checks)], solver)
+        self._accepted = Constraints(
+            [*allowed.parts, *(logic.negate(check.when) for check in checks)], solver
+        )
         self._proofs: dict[Branch, Proof | None] = {}
         self._steps_left = _FILE_STEPS
 
@@ -51,7 +59,7 @@ class Deadness:
         if branch.parked or idioms.only_complains(branch.arm.items) or not (proof := self._dead(branch)):
             return None
         constant = self._constancy.of(branch)
-        if (constant and not constant.value) or self._in_dead_code(branch) or idioms.gives_default(branch):
+        if (constant and not constant.value) or self._in_dead_code(branch) or idioms.defaults(branch):
             return None
         by_guards = not proof.declared and all(cause.kind != "error" for cause in proof.causes)
         tests = branch.group.branches[: branch.index + 1]
@@ -59,7 +67,12 @@ class Deadness:
 
     def implied(self, branch: Branch) -> Proof | None:
         """Why the guard is true wherever it is evaluated, unless it is so in itself."""
-        if branch.guard is None or self._constancy.of(branch) or self._dead(branch) or self._in_dead_code(branch):
+        if (
+            branch.guard is None
+            or self._constancy.of(branch)
+            or self._dead(branch)
+            or self._in_dead_code(branch)
+        ):
             return None
         return self._prove(branch, logic.both(branch.reach, logic.negate(branch.guard.meaning.cond)), False)
 
@@ -70,7 +83,9 @@ class Deadness:
         previous = branch.group.branches[branch.index - 1]
         if branch.index == 0 or previous.guard is None or not self._dead(previous):
             return False
-        return self._accepted.possible(previous.reach) is False and not idioms.only_complains(previous.arm.items)
+        return self._accepted.possible(previous.reach) is False and not idioms.only_complains(
+            previous.arm.items
+        )
 
     def _dead(self, branch: Branch) -> Proof | None:
         if branch not in self._proofs:
@@ -111,7 +126,12 @@ class Deadness:
 
         own = logic.all_of([opened(branch, value)] if branch.guard else [])
         causes = [
-            Cause("earlier" if other.group is branch.group else "enclosing", other.directive, other.directive.start, opened(other, holds))
+            Cause(
+                "earlier" if other.group is branch.group else "enclosing",
+                other.directive,
+                other.directive.start,
+                opened(other, holds),
+            )
             for other, holds in path
             if other is not branch
         ]
@@ -138,8 +158,11 @@ class Deadness:
         for cause in needed:
             if cause.kind == "earlier":
                 continue  # a build runs no include between the guards of one group
-            if gap := self._gaps.missing_include(cause.offset, branch.group.branches[0].directive.start, branch.group.when):
-                reason = f"this branch is dead unless the include on line {(gap.via or gap.directive).line} changes its macros"
+            if gap := self._gaps.missing_include(
+                cause.offset, branch.group.branches[0].directive.start, branch.group.when
+            ):
+                line = (gap.via or gap.directive).line
+                reason = f"this branch is dead unless the include on line {line} changes its macros"
                 self._gaps.add(branch.directive.span, reason)
                 return None
         return Proof(needed, declared)

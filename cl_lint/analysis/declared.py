@@ -53,7 +53,10 @@ class Declared:
             self._tokens[name] = [value for value in domain if isinstance(value, str)]
             members = values.of(self.code(name, value) for value in domain)
         arms: list[tuple[Cond, State]] = [
-            (logic.atom(var, values.of([self.code(name, text)])), Definition(f"{name} {text}", origin="declared"))
+            (
+                logic.atom(var, values.of([self.code(name, text)])),
+                Definition(f"{name} {text}", origin="declared"),
+            )
             for text in self._tokens.get(name, ())
         ]
         self.table[name] = Choice(arms, None, None) if arms else None
@@ -95,7 +98,9 @@ class Declared:
         ]
         functions: dict[str, int] = {}
         for var in unknowns:
-            if var.kind == "call" and functions.setdefault(var.name.partition("(")[0], model.get(var, 0)) != model.get(var, 0):
+            if var.kind == "call" and functions.setdefault(
+                var.name.partition("(")[0], model.get(var, 0)
+            ) != model.get(var, 0):
                 return None
         options += [f"-D{name}(...)={value}" for name, value in functions.items()]
         return tuple(sorted(options))

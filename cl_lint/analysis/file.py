@@ -9,7 +9,6 @@ from cl_lint.analysis.constancy import Constancy
 from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.deadness import Deadness
 from cl_lint.analysis.declared import Declared
-from cl_lint.analysis.divisions import zero_division
 from cl_lint.analysis.gaps import Gaps
 from cl_lint.analysis.hosts import HostNames
 from cl_lint.analysis.includes import Library
@@ -35,7 +34,9 @@ from cl_lint.source.suppressions import suppressions
 
 
 class Analysis:
-    def __init__(self, outline: Outline, library: Library, declared: Declared, folder: Folder, hosts: HostNames | None) -> None:
+    def __init__(
+        self, outline: Outline, library: Library, declared: Declared, folder: Folder, hosts: HostNames | None
+    ) -> None:
         self.outline = outline
         self.source = outline.source
         self.declared = declared
@@ -58,16 +59,24 @@ class Analysis:
 
     @cached_property
     def builds(self) -> Builds:
-        return Builds(self.trace, self.declared, self.allowed, self.rejections.avoided, self.solver, self.gaps)
+        return Builds(
+            self.trace, self.declared, self.allowed, self.rejections.avoided, self.solver, self.gaps
+        )
 
     @cached_property
     def deadness(self) -> Deadness:
-        return Deadness(self.rejections.checks, self.knobs, self.constancy, self.allowed, self.solver, self.gaps)
+        return Deadness(
+            self.rejections.checks, self.knobs, self.constancy, self.allowed, self.solver, self.gaps
+        )
 
     @cached_property
     def written_guards(self) -> list[tuple[Branch, Node]]:
         """Each `#if` and `#elif` that parses before expansion, with its tree."""
-        return [(branch, branch.guard.written) for branch in self.branches if branch.guard and branch.guard.written]
+        return [
+            (branch, branch.guard.written)
+            for branch in self.branches
+            if branch.guard and branch.guard.written
+        ]
 
     @cached_property
     def tested_names(self) -> list[tuple[Branch, str, Span]]:
@@ -78,8 +87,16 @@ class Analysis:
             if guard and guard.written:
                 for node in guard.written.walk():
                     if node.op in ("name", "defined"):
-                        found.append((branch, node.name, directive.part(node.end_of_name - len(node.name), node.end_of_name)))
-            elif guard and directive.name.endswith("def") and (name := tokens.IDENTIFIER.match(directive.text)):
+                        found.append(
+                            (
+                                branch,
+                                node.name,
+                                directive.part(node.end_of_name - len(node.name), node.end_of_name),
+                            )
+                        )
+            elif (
+                guard and directive.name.endswith("def") and (name := tokens.IDENTIFIER.match(directive.text))
+            ):
                 found.append((branch, name[0], directive.part(*name.span())))
         return found
 
@@ -91,7 +108,9 @@ class Analysis:
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
         """What a name that the guard reads can be in the builds that get there."""
         state = branch.guard.meaning.reads.get(name) if branch.guard else None
-        return [leaf for cond, leaf in cases(state) if not self.allowed.refuted(logic.both(branch.reach, cond))]
+        return [
+            leaf for cond, leaf in cases(state) if not self.allowed.refuted(logic.both(branch.reach, cond))
+        ]
 
     def always_defined(self, branch: Branch, name: str) -> bool:
         reads = branch.guard.meaning.reads if branch.guard else {}
@@ -125,10 +144,10 @@ class Analysis:
         return self.builds.show(logic.both(event.when, cond), event.directive.span, question)
 
     def zero_division(self, event: Event) -> Options | None:
-        guard = event.branch and event.branch.guard
+        guard = event.branch.guard if event.branch else None
         if guard is None:
             return None
-        return self.show(event, zero_division(guard, self.declared.domain_vars), "whether this guard divides by zero")
+        return self.show(event, self.builds.zero_division(guard), "whether this guard divides by zero")
 
     def redefinitions(self) -> Iterator[Redefinition]:
         return redefinitions(self.trace, self.builds, self.declared.domain_vars, self.gaps)

@@ -67,7 +67,9 @@ class GuardReader:
         name = tokens.IDENTIFIER.match(directive.text)
         if name is None:
             fault = Fault(TRUE, f"#{directive.name} needs a macro's name")
-            return Guard("", None, Meaning(unknown(place(directive)), {}, faults=(fault,), compiles=False), None)
+            return Guard(
+                "", None, Meaning(unknown(place(directive)), {}, faults=(fault,), compiles=False), None
+            )
         text = f"!defined {name[0]}" if arm.kind.endswith("ndef") else f"defined {name[0]}"
         if tokens.split(directive.text[name.end() :])[:1] in (["&&"], ["||"], ["=="], ["!="]):
             # It does not test what its author meant, and a finding says so: build nothing on it.
@@ -84,7 +86,9 @@ class GuardReader:
             if header and self._loader.find(*header, directive.source.path):
                 text = text.replace(found[0], " 1 ")
         if "__LINE__" in text and "defined" not in text:
-            text = " ".join(f"__is_line({directive.start})" if word == "__LINE__" else word for word in tokens.split(text))
+            text = " ".join(
+                f"__is_line({directive.start})" if word == "__LINE__" else word for word in tokens.split(text)
+            )
         return text
 
     def _meaning(self, text: str, directive: Directive) -> Meaning:

@@ -20,8 +20,12 @@ class HostNames:
             for double, single in _LITERAL.findall(text.decode("utf-8", "replace")):
                 self._parts.update(re.findall(r"\w+", _PLACEHOLDER.sub(" ", double or single).upper()))
         # "USE_" + name, and prefix + "_SIZE", leave one end open.
-        self._prefixes = tuple(part for part in self._parts if part.endswith("_") and len(part.strip("_")) > 1)
-        self._suffixes = tuple(part for part in self._parts if part.startswith("_") and len(part.strip("_")) > 1)
+        self._prefixes = tuple(
+            part for part in self._parts if part.endswith("_") and len(part.strip("_")) > 1
+        )
+        self._suffixes = tuple(
+            part for part in self._parts if part.startswith("_") and len(part.strip("_")) > 1
+        )
 
     def writes(self, name: str) -> bool:
         """Whether the name stands whole in a host source."""
@@ -29,14 +33,21 @@ class HostNames:
 
     def may_supply(self, name: str) -> bool:
         upper = name.upper()
-        return self.writes(name) or upper.startswith(self._prefixes) or upper.endswith(self._suffixes) or self._joins(upper)
+        return (
+            self.writes(name)
+            or upper.startswith(self._prefixes)
+            or upper.endswith(self._suffixes)
+            or self._joins(upper)
+        )
 
     def _joins(self, name: str) -> bool:
         """Whether literal parts, numbers and underscores spell the name."""
         reached = {0}
         for start in range(min(len(name), 200)):
             if start in reached:
-                reached.update(end for end in range(start + 1, len(name) + 1) if name[start:end] in self._parts)
+                reached.update(
+                    end for end in range(start + 1, len(name) + 1) if name[start:end] in self._parts
+                )
                 if _FILLER.match(name, start):
                     reached.add(start + 1)
         return len(name) in reached

@@ -8,12 +8,16 @@ from cl_lint.source import tokens
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item
 
+_DEFINE = re.compile(rf"#\s*define\s+({tokens.NAME})")
+
 
 def only_complains(items: list[Item]) -> bool:
     """Whether there is an `#error` or `#warning`, and nothing else but guards around such."""
     return bool(items) and all(
         (isinstance(item, Directive) and item.name in ("error", "warning"))
-        or (isinstance(item, Conditional) and all(only_complains(arm.items) for arm in item.arms if arm.items))
+        or (
+            isinstance(item, Conditional) and all(only_complains(arm.items) for arm in item.arms if arm.items)
+        )
         for item in items
     )
 
@@ -28,7 +32,8 @@ def tested_for_definition(branch: Branch) -> list[str]:
 def handles(branch: Branch, name: str) -> bool:
     """Whether the branch's group gives the macro a default, demands it, uses it or undefines it."""
     return any(
-        only_complains(other.arm.items) or tokens.find_word(other.arm.content.source.code, name, *other.arm.content[1:]) >= 0
+        only_complains(other.arm.items)
+        or tokens.find_word(other.arm.content.source.code, name, *other.arm.content[1:]) >= 0
         for other in branch.group.branches
     )
 
@@ -37,8 +42,10 @@ def is_test_before_use(branch: Branch) -> bool:
     return any(handles(branch, name) for name in tested_for_definition(branch))
 
 
-def gives_default(branch: Branch) -> bool:
-    """Whether the branch defines a macro that it was entered for lacking."""
-    names = [name for other in branch.group.branches[: branch.index + 1] for name in tested_for_definition(other)]
-    content = branch.arm.content.text
-    return any(re.search(rf"#\s*define\s+{re.escape(name)}\b", content) for name in names)
+def defaults(branch: Branch) -> list[str]:
+    """The macros that the branch defines, having been entered for lacking them."""
+    tests = branch.group.branches[max(0, branch.index - 1) : branch.index + 1]
+    names = [name for test in tests for name in tested_for_definition(test)]
+    code, (_, start, end) = branch.directive.source.code, branch.arm.content
+    defined = {found[1] for found in _DEFINE.finditer(code, start, end)} if names else set()
+    return [name for name in names if name in defined]

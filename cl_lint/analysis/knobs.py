@@ -5,6 +5,7 @@ or dead with those macros freed is a fault.
 """
 
 from cl_lint import limits
+from cl_lint.analysis import idioms
 from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.declared import Declared
 from cl_lint.analysis.guards import place
@@ -50,7 +51,7 @@ class Knobs:
         assert branch.guard is not None
         real = branch.guard.meaning
         opened = _name_switches(text, branch.directive.start)
-        if not text or real.gave_up or (opened == branch.guard.text and not freed and not _has_choice(real)):
+        if not text or real.gave_up or (opened == branch.guard.text and not freed and not has_choice(real)):
             return real.cond
         return self._lower(branch, opened, freed, narrowed=False)
 
@@ -64,19 +65,24 @@ class Knobs:
             return _NONE
         node = try_parse(guard.text)
         sides = [guard.text[side.start : side.end] for side in node.sides()] if node else [guard.text]
-        found: set[str] = set()
+        # A fallback is written for the day when nothing else defines the macro.
+        found = settable.intersection(idioms.defaults(branch))
         for side in sides:
             names = frozenset(settable.intersection(tokens.split(side)))
             if not names or not self._is_constant(branch, side, _NONE):
                 continue
             # A helper such as MIN(a, b) keeps its meaning unless it is what fixes the side.
             plain = frozenset(name for name in names if not _takes_arguments(reads[name]))
-            found |= plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
+            found |= (
+                plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
+            )
         return frozenset(found)
 
     def _is_set(self, name: str, state: State) -> bool:
         """By the source, -D or the specification, and not just declared."""
-        return state is not None and not (name in self._declared.domains and state is self._declared.table[name])
+        return state is not None and not (
+            name in self._declared.domains and state is self._declared.table[name]
+        )
 
     def _is_constant(self, branch: Branch, side: str, freed: Names) -> bool:
         for narrowed in (False, True) if self._allowed.parts else (False,):
@@ -98,7 +104,7 @@ class Knobs:
         return found.cond
 
 
-def _has_choice(found: Meaning) -> bool:
+def has_choice(found: Meaning) -> bool:
     return any(isinstance(state, Choice) for state in found.reads.values())
 
 

@@ -104,7 +104,9 @@ class Lowering:
 
     def only_when(self, cond: Cond, since: int) -> None:
         """Put the divisions found since index `since` under a condition."""
-        self.divisions[since:] = [Division(logic.both(cond, when), term) for when, term in self.divisions[since:]]
+        self.divisions[since:] = [
+            Division(logic.both(cond, when), term) for when, term in self.divisions[since:]
+        ]
 
     def _chain(self, node: Node, text: str) -> Cond:
         join = logic.all_of if node.op == "&&" else logic.any_of
@@ -159,10 +161,14 @@ class Lowering:
 
     def _call(self, node: Node, text: str) -> Num:
         """An unknown function gives the same value for the same arguments."""
-        if node.name not in self.settled and any(isinstance(leaf, Definition) for _, leaf in self.cases(node.name)):
+        if node.name not in self.settled and any(
+            isinstance(leaf, Definition) for _, leaf in self.cases(node.name)
+        ):
             raise NeedsExpansion
         words = tokens.split(text[node.start : node.end])
-        call = "".join(word + set_at(self.state(word)) if tokens.is_name(word) else word for word in words[1:])
+        call = "".join(
+            word + set_at(self.state(word)) if tokens.is_name(word) else word for word in words[1:]
+        )
         return variable(node.name + call, "unknown" if node.name.startswith(("__has_", "__is_")) else "call")
 
     def _macro(self, name: str) -> Typed:

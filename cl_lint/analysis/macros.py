@@ -61,7 +61,9 @@ class Choice:
             for inner, leaf in inner_cases:
                 if (cond := logic.both(outer, inner)) is not FALSE:
                     merged[leaf] = logic.either(merged[leaf], cond) if leaf in merged else cond
-        return [(cond, leaf) for leaf, cond in merged.items()] if len(merged) <= limits.MACRO_DEFINITIONS else []
+        return (
+            [(cond, leaf) for leaf, cond in merged.items()] if len(merged) <= limits.MACRO_DEFINITIONS else []
+        )
 
 
 State = Leaf | Choice

@@ -35,7 +35,9 @@ class Meaning(NamedTuple):
     compiles: bool = True  # in some configuration
 
 
-NO_EXPANSION_LEFT = f"the file's guards expand to more than the limit of {limits.FILE_GUARD_EXPANSION_TOKENS:,} tokens"
+NO_EXPANSION_LEFT = (
+    f"the file's guards expand to more than the limit of {limits.FILE_GUARD_EXPANSION_TOKENS:,} tokens"
+)
 
 
 def unknown(place: str) -> Cond:
@@ -92,7 +94,9 @@ def _combine(readings: list[Reading], lowering: Lowering, place: str) -> Meaning
     if len(set(conds)) > 1:
         conds = [logic.both(reading.when, cond) for reading, cond in zip(readings, conds, strict=True)]
     divisions = tuple(lowering.divisions)
-    return Meaning(logic.any_of(conds), lowering.reads, divisions, tuple(faults), compiles=len(faults) < len(readings))
+    return Meaning(
+        logic.any_of(conds), lowering.reads, divisions, tuple(faults), compiles=len(faults) < len(readings)
+    )
 
 
 def _culprit(reading: Reading) -> Definition | None:

@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary
 
 from cl_lint.analysis.trace import Trace
 from cl_lint.source import tokens
+from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
 from cl_lint.source.folder import Folder, words_in
 from cl_lint.source.loader import identity
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import one_slip
 
-_TESTS = ("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
 # More uses than this tell a rule nothing new.
 _ENOUGH = 8
 
@@ -109,7 +109,7 @@ def _count(name: str, outlines: Iterator[Outline]) -> Usage:
         offset = tokens.find_word(code, name)
         while offset >= 0 and tested + other < _ENOUGH:
             before = tokens.split(code[code.rfind("\n", 0, offset) + 1 : offset])
-            in_guard = before[:1] == ["#"] and "".join(before[1:2]) in _TESTS
+            in_guard = before[:1] == ["#"] and "".join(before[1:2]) in GUARDS
             # `#endif X` and the like repeat a guard's spelling, right or wrong.
             if before[:2] not in (["#", "endif"], ["#", "else"]):
                 tested, other = tested + in_guard, other + (not in_guard)

@@ -40,7 +40,10 @@ def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) 
             # The earlier one's condition is relative to the branch that holds both.
             offset = _offset(trace, earlier)
             shared = _shared_context(event, offset)
-            implied = always or _implies(builds, logic.both(shared, cond), event.when)
+            implied = always or (
+                _reverse_counts(definition, earlier, trace)
+                and _implies(builds, logic.both(shared, cond), event.when)
+            )
             apart = [part for part in logic.conjuncts(together) if part not in logic.conjuncts(shared)]
             if not implied and logic.all_of(apart).vars & ~declared_vars:
                 continue
@@ -49,7 +52,9 @@ def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) 
             if witness is None:
                 continue
             if gaps.missing_include(offset, event.offset, together):
-                gaps.add(span, f"{definition.name} is redefined, unless an include that was not read undefines it")
+                gaps.add(
+                    span, f"{definition.name} is redefined, unless an include that was not read undefines it"
+                )
             else:
                 yield Redefinition(event, definition, earlier, witness, not implied)
             break
@@ -57,6 +62,18 @@ def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) 
 
 def _implies(builds: Builds, first: Cond, second: Cond) -> bool:
     return builds.accepted.possible(logic.both(first, logic.negate(second))) is False
+
+
+def _reverse_counts(definition: Definition, earlier: Definition, trace: Trace) -> bool:
+    """A header serves many kernels, so what it defines under an option may never apply to this one."""
+    if earlier.directive is None or definition.directive is None:
+        return True
+    source = earlier.directive.source
+    if source is definition.directive.source or source is trace.source:
+        return True
+    return any(
+        header.writes.get(earlier.name) is earlier for header in trace.traces if header.source is source
+    )
 
 
 def _shared_context(event: Event, offset: int) -> Cond:

@@ -27,14 +27,22 @@ class Rejections:
     """`checks` rule builds out. `avoided` adds the faults that a witness can still steer around."""
 
     def __init__(
-        self, trace: Trace, declared: Declared, allowed: Constraints, constancy: Constancy, solver: Solver, gaps: Gaps
+        self,
+        trace: Trace,
+        declared: Declared,
+        allowed: Constraints,
+        constancy: Constancy,
+        solver: Solver,
+        gaps: Gaps,
     ) -> None:
         self._declared = declared
         self._allowed = allowed
         self._constancy = constancy
         self._solver = solver
         self._gaps = gaps
-        self.events = [event for event in trace.events if event.kind == "error" and not allowed.refuted(event.when)]
+        self.events = [
+            event for event in trace.events if event.kind == "error" and not allowed.refuted(event.when)
+        ]
         self.unavoidable: list[Unavoidable] = []
         checks, faults = [], []
         for event in self.events:
@@ -55,7 +63,10 @@ class Rejections:
     def _report(self, event: Event, permutation: Cond) -> None:
         declared = self._solver.possible(logic.negate(event.when)) is not False
         if event.branch and not declared and self._gaps.missing_include(0, event.offset, TRUE):
-            self._gaps.add(event.directive.span, "every build hits this #error, unless an include that was not read averts it")
+            self._gaps.add(
+                event.directive.span,
+                "every build hits this #error, unless an include that was not read averts it",
+            )
         else:
             self.unavoidable.append(Unavoidable(event, permutation, declared))
 
@@ -64,7 +75,8 @@ class Rejections:
         if event.branch is None:
             return False
         return any(
-            self._is_broken(branch, branch is event.branch) for branch in event.branch.group.branches[: event.branch.index + 1]
+            self._is_broken(branch, branch is event.branch)
+            for branch in event.branch.group.branches[: event.branch.index + 1]
         )
 
     def _is_broken(self, branch: Branch, value: bool) -> bool:
@@ -92,7 +104,9 @@ class Rejections:
             model = self._solver.witness(candidates)
             if model is None:
                 break
-            permutation = logic.all_of(logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in fixed)
+            permutation = logic.all_of(
+                logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in fixed
+            )
             way_out = self._solver.solve(logic.both(permutation, escape))
             if way_out.possible is False:
                 return permutation

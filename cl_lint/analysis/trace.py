@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.macros import State, Table
 from cl_lint.analysis.meaning import Meaning
 from cl_lint.expr.tree import Node
+from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Source, Span
@@ -34,9 +36,23 @@ class Branch:
     conditions then describe the builds that would get there. `parked` ones are not walked.
     """
 
-    __slots__ = ("arm", "entered", "group", "guard", "index", "items", "live", "parked", "reach", "taken", "when")
+    __slots__ = (
+        "arm",
+        "entered",
+        "group",
+        "guard",
+        "index",
+        "items",
+        "live",
+        "parked",
+        "reach",
+        "taken",
+        "when",
+    )
 
-    def __init__(self, arm: Arm, group: Group, guard: Guard | None, reach: Cond, taken: Cond, when: Cond) -> None:
+    def __init__(
+        self, arm: Arm, group: Group, guard: Guard | None, reach: Cond, taken: Cond, when: Cond
+    ) -> None:
         self.arm = arm
         self.group = group
         self.index = len(group.branches)
@@ -148,3 +164,19 @@ class Trace:
     @property
     def source(self) -> Source:
         return self.outline.source
+
+    def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
+        """Each group that builds reach, here and in headers, with its condition as seen from here."""
+        return _groups(self.items, when)
+
+
+def _groups(steps: list[Step], when: Cond) -> Iterator[tuple[Cond, Group]]:
+    for step in steps:
+        if isinstance(step, Inclusion):
+            for cond, trace in step.files:
+                yield from trace.entered(logic.both(when, cond))
+        elif isinstance(step, Group):
+            yield when, step
+            for branch in step.branches:
+                if branch.entered:
+                    yield from _groups(branch.items, logic.both(when, branch.taken))

@@ -32,7 +32,9 @@ def walk(outline: Outline, library: Library, table: Table, solver: Solver) -> Tr
 class _Walk:
     """One file. Only the root's walk goes into branches that no build enters."""
 
-    def __init__(self, outline: Outline, library: Library, scopes: Scopes, solver: Solver, outer: _Walk | None) -> None:
+    def __init__(
+        self, outline: Outline, library: Library, scopes: Scopes, solver: Solver, outer: _Walk | None
+    ) -> None:
         self._library = library
         self._scopes = scopes
         self._solver = solver
@@ -134,7 +136,9 @@ class _Walk:
             reach = logic.both(when, group.otherwise)
             guard = self._guards.read(arm)
             cond = guard.meaning.cond if guard else TRUE
-            branch = Branch(arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond))
+            branch = Branch(
+                arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond)
+            )
             branch.live = self._live
             branch.parked = settled or (guard is not None and guard.switch is False)
             branch.entered = not branch.parked and not self._solver.refuted(branch.when)

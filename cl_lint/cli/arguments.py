@@ -29,7 +29,9 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     parser = _Parser(
         prog=f"cl-lint {command}" if named else "cl-lint",
         description=COMMANDS[command] if named else "Lint the preprocessor guards of OpenCL kernels.",
-        epilog=None if named else "commands:\n" + "\n".join(f"  {name:14}{text}" for name, text in COMMANDS.items()),
+        epilog=None
+        if named
+        else "commands:\n" + "\n".join(f"  {name:14}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -37,7 +39,9 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     if command == "rule":
         parser.add_argument("name", nargs="?", metavar="NAME")
         return command, parser.parse_args(rest)
-    {"check": _check, "permutations": _permutations, "expand": _expand, "matrix": _matrix, "init": _init}[command](parser)
+    {"check": _check, "permutations": _permutations, "expand": _expand, "matrix": _matrix, "init": _init}[
+        command
+    ](parser)
     _macros(parser)
     if command == "check":
         # Paths and flags may alternate, and all that follows `--` is a path.
@@ -76,23 +80,59 @@ def _count(text: str) -> int:
 def _macros(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("macros and settings").add_argument
     parser.set_defaults(macros=[], include_dirs=[], permute=[])
-    add("-D", dest="macros", action="append", type=lambda text: ("D", text), metavar="NAME[=VALUE]", help="define a macro")
-    add("-U", dest="macros", action="append", type=lambda text: ("U", text), metavar="NAME", help="undefine a macro")
+    add(
+        "-D",
+        dest="macros",
+        action="append",
+        type=lambda text: ("D", text),
+        metavar="NAME[=VALUE]",
+        help="define a macro",
+    )
+    add(
+        "-U",
+        dest="macros",
+        action="append",
+        type=lambda text: ("U", text),
+        metavar="NAME",
+        help="undefine a macro",
+    )
     add("-I", dest="include_dirs", action="append", metavar="DIR", help="search a folder for includes")
-    add("--permute", action="append", metavar="NAME=V,V", help="declare a macro's values: numbers, tokens, undefined, or MIN..MAX")
+    add(
+        "--permute",
+        action="append",
+        metavar="NAME=V,V",
+        help="declare a macro's values: numbers, tokens, undefined, or MIN..MAX",
+    )
     add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin"
+    )
     parser.add_argument("--stdin-filename", metavar="NAME", help="the path that stdin stands for")
-    parser.add_argument("-j", "--jobs", type=_count, metavar="N", help="worker processes (default: by the size of the work)")
+    parser.add_argument(
+        "-j", "--jobs", type=_count, metavar="N", help="worker processes (default: by the size of the work)"
+    )
     add = parser.add_argument_group("rules").add_argument
-    for flag, text in (("--select", "run only these"), ("--extend-select", "run these too"), ("--ignore", "do not run these")):
+    for flag, text in (
+        ("--select", "run only these"),
+        ("--extend-select", "run these too"),
+        ("--ignore", "do not run these"),
+    ):
         add(flag, action="extend", type=_names, metavar="RULE,RULE", help=text)
     add = parser.add_argument_group("output").add_argument
-    add("--format", choices=("text", "concise", "json", "github", "sarif"), help="default: text, with annotations in GitHub Actions")
-    add("--fail-on", choices=("warning", "error", "never"), default="warning", help="the least severity that gives exit status 1")
+    add(
+        "--format",
+        choices=("text", "concise", "json", "github", "sarif"),
+        help="default: text, with annotations in GitHub Actions",
+    )
+    add(
+        "--fail-on",
+        choices=("warning", "error", "never"),
+        default="warning",
+        help="the least severity that gives exit status 1",
+    )
     add("--statistics", action="store_true", help="count the findings by rule")
     add("-v", "--verbose", action="store_true", help="list what was left unchecked")
     add = parser.add_argument_group("fixes and baselines").add_argument
@@ -121,4 +161,6 @@ def _matrix(parser: argparse.ArgumentParser) -> None:
 
 
 def _init(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="the kernels to learn from (default: .)")
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="the kernels to learn from (default: .)"
+    )

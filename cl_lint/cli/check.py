@@ -42,12 +42,24 @@ def _check_usage(args: Namespace) -> None:
 
 def _lint(args: Namespace) -> Report:
     with progress_bar() as progress:
-        return api.lint_paths(args.paths or ["."], arguments.options(args), baseline=args.baseline, jobs=args.jobs, progress=progress)
+        return api.lint_paths(
+            args.paths or ["."],
+            arguments.options(args),
+            baseline=args.baseline,
+            jobs=args.jobs,
+            progress=progress,
+        )
 
 
 def _record(args: Namespace) -> Report:
     with progress_bar() as progress:
-        report = api.write_baseline(args.paths or ["."], args.write_baseline, arguments.options(args), jobs=args.jobs, progress=progress)
+        report = api.write_baseline(
+            args.paths or ["."],
+            args.write_baseline,
+            arguments.options(args),
+            jobs=args.jobs,
+            progress=progress,
+        )
     if report.files:
         console.note(f"recorded {plain.counted(report.baselined, 'finding')} in {args.write_baseline}")
     return report
@@ -57,7 +69,9 @@ def _files(args: Namespace) -> Report:
     report = _lint(args)
     if not (args.fix or args.diff):
         return report
-    rewrites = api.plan_fixes(report, arguments.options(args), unsafe=args.unsafe_fixes, baseline=args.baseline)
+    rewrites = api.plan_fixes(
+        report, arguments.options(args), unsafe=args.unsafe_fixes, baseline=args.baseline
+    )
     if args.diff:
         _print_diff(rewrites)
         return report

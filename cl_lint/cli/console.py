@@ -21,7 +21,9 @@ def show(lines: Iterable[str], stream: TextIO | None = None) -> None:
     """Print lines that are already safe, in whatever the stream's encoding can hold."""
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
-    _write(stream, "".join(f"{line}\n" for line in lines).encode(encoding, "backslashreplace").decode(encoding))
+    _write(
+        stream, "".join(f"{line}\n" for line in lines).encode(encoding, "backslashreplace").decode(encoding)
+    )
 
 
 def note(message: str) -> None:

@@ -40,4 +40,6 @@ def character(token: str) -> int:
         raise ValueError("'' is an empty character constant")
     if token[0] == "L":
         return codes[-1] & 0x7FFFFFFF
-    return int.from_bytes(bytes(code & 0xFF for code in codes[-4:]).rjust(4 * (len(codes) > 1), b"\0"), "big", signed=True)
+    return int.from_bytes(
+        bytes(code & 0xFF for code in codes[-4:]).rjust(4 * (len(codes) > 1), b"\0"), "big", signed=True
+    )

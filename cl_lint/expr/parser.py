@@ -53,7 +53,7 @@ def syntax_error(text: str) -> GuardSyntaxError | None:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._tokens = []
+        self._tokens: list[tuple[str, int, int]] = []
         for match in tokens.TOKEN.finditer(text):
             if len(self._tokens) == limits.GUARD_TOKENS:
                 raise LimitError(f"the guard has more than the limit of {limits.GUARD_TOKENS:,} tokens")

@@ -16,7 +16,18 @@ from pcpp.preprocessor import Preprocessor
 from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
-from cl_lint.preprocess.lexer import NAME, OTHER, PAINTED, PASTE, SCANNED, SPACE, PasteLexer, Token, join, tokenize
+from cl_lint.preprocess.lexer import (
+    NAME,
+    OTHER,
+    PAINTED,
+    PASTE,
+    SCANNED,
+    SPACE,
+    PasteLexer,
+    Token,
+    join,
+    tokenize,
+)
 from cl_lint.source.definition import Definition
 
 _END = "END"  # marks where a macro's replacement stops
@@ -92,7 +103,9 @@ class Expander:
         self._in_guard = False
         return join(Token(OTHER, "0") if token.type == PAINTED else token for token in expanded)
 
-    def expand(self, tokens: list[Token], more: Callable[[], list[Token] | None] = lambda: None) -> list[Token]:
+    def expand(
+        self, tokens: list[Token], more: Callable[[], list[Token] | None] = lambda: None
+    ) -> list[Token]:
         """`more` gives the next stretch of code, for a call whose arguments run past a directive."""
         done = []
         pending = tokens[::-1]
@@ -108,10 +121,12 @@ class Expander:
                 done += self._name(token, pending, more)
         return done
 
-    def _name(self, token: Token, pending: list[Token], more: Callable[[], list[Token] | None]) -> list[Token]:
+    def _name(
+        self, token: Token, pending: list[Token], more: Callable[[], list[Token] | None]
+    ) -> list[Token]:
         """Put a macro's replacement back on `pending`, or give the name as it stays."""
         name = token.value
-        if token.source and (not self._active and not self._depth or name == "__LINE__"):
+        if token.source and ((not self._active and not self._depth) or name == "__LINE__"):
             self.origin = token
         definition = self._lookup(name)
         if definition is None:
@@ -178,7 +193,9 @@ class Expander:
         if definition.variadic and len(arguments) == wanted - 1:
             arguments.append([])
         if len(arguments) != wanted and not (wanted == 0 and arguments == [[]]):
-            raise ExpansionError(f"{definition.name} takes {wanted} argument(s) and is given {len(arguments)}")
+            raise ExpansionError(
+                f"{definition.name} takes {wanted} argument(s) and is given {len(arguments)}"
+            )
         return arguments
 
     def _substitute(self, definition: Definition, arguments: list[list[Token]]) -> list[Token]:
@@ -190,7 +207,9 @@ class Expander:
         pcpp.expand_argument = lambda argument: self._argument(argument, len(macro.patch))
         pcpp.lexer.results.clear()
         # An empty token stands for an empty argument, or pcpp would paste its neighbours.
-        replacement: list[Token] = pcpp.macro_expand_args(macro, [arg or [Token(OTHER, "")] for arg in arguments])
+        replacement: list[Token] = pcpp.macro_expand_args(
+            macro, [arg or [Token(OTHER, "")] for arg in arguments]
+        )
         if any(kind == "t" and token.type == SCANNED for kind, i, _ in macro.patch for token in arguments[i]):
             self.guessed.update(pcpp.lexer.results)
         return [token for token in replacement if token.value]

@@ -29,7 +29,13 @@ class PreprocessError(ClLintError):
     """The build stops here. The message starts with the file and line."""
 
 
-def preprocess(outline: Outline, loader: Loader, macros: Mapping[str, Definition | None], builtins: bool) -> str:
+class RefusedError(ClLintError):
+    """A compiler might go on here, but the file passes a limit or uses what is not supported."""
+
+
+def preprocess(
+    outline: Outline, loader: Loader, macros: Mapping[str, Definition | None], builtins: bool
+) -> str:
     """`macros` are the -D options, with None for -U."""
     predefined = {"__STDC__": "1", **(opencl.PREDEFINED if builtins else {})}
     table = {name: Definition(f"{name} {body}", origin="builtin") for name, body in predefined.items()}
@@ -59,7 +65,8 @@ class _Run:
                 self._pragmas.clear()
         except (ClLintError, DefinitionError, GuardSyntaxError, EvaluationError) as error:
             source, line = self._place()
-            raise PreprocessError(f"{display(source.path)}:{line}: {error}") from None
+            kind = RefusedError if isinstance(error, LimitError | UnsupportedError) else PreprocessError
+            raise kind(f"{display(source.path)}:{line}: {error}") from None
         lines = (line.rstrip() for line in "\n".join(pieces).split("\n"))
         return "".join(f"{line}\n" for line in lines if line)
 
@@ -104,7 +111,9 @@ class _Run:
         for item in items:
             self._steps += 1
             if self._steps > limits.INCLUDED_DIRECTIVES:
-                raise LimitError(f"the file and its includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives")
+                raise LimitError(
+                    f"the file and its includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives"
+                )
             if isinstance(item, Span):
                 yield lexer.tokenize(item.text, item.source, item.start)
             elif isinstance(item, Directive):
@@ -127,7 +136,9 @@ class _Run:
             return True
         if directive.name.endswith("def"):
             return self._is_defined(_macro_name(directive)) != directive.name.endswith("ndef")
-        text = HAS_INCLUDE.sub(lambda found: f" {int(bool(self._find(found[1], directive)))} ", directive.text)
+        text = HAS_INCLUDE.sub(
+            lambda found: f" {int(bool(self._find(found[1], directive)))} ", directive.text
+        )
         return evaluate(parse(self._expander.guard(lexer.tokenize(text))), self._is_defined) != 0
 
     def _find(self, text: str, directive: Directive) -> str | None:

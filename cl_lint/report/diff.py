@@ -15,4 +15,6 @@ def render(rewrite: Rewrite) -> bytes:
     old, new = (re.findall(rb"[^\n]*\n|[^\n]+", data) for data in (before, after))
     name = os.fsencode(rewrite.path.lstrip("/"))
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
-    return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+    return b"".join(
+        line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines
+    )

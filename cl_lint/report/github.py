@@ -13,10 +13,15 @@ _MESSAGE_CHARACTERS = 4000
 def render(report: Report) -> list[str]:
     lines = [_annotation(finding) for finding in report]
     for path, reason in report.failures:
-        lines.append(_command("error", {"file": repository_path(path), "title": "cl-lint"}, [f"{path}: {reason}"]))
-    hidden = sum(max(0, count - SHOWN_A_SEVERITY) for count in Counter(found.severity for found in report).values())
+        lines.append(
+            _command("error", {"file": repository_path(path), "title": "cl-lint"}, [f"{path}: {reason}"])
+        )
+    hidden = sum(
+        max(0, count - SHOWN_A_SEVERITY) for count in Counter(found.severity for found in report).values()
+    )
     if hidden:
-        note = f"GitHub shows {SHOWN_A_SEVERITY} annotations a severity; the log has {plain.counted(hidden, 'more finding')}."
+        more = plain.counted(hidden, "more finding")
+        note = f"GitHub shows {SHOWN_A_SEVERITY} annotations a severity; the log has {more}."
         lines.append(_command("notice", {"title": "cl-lint"}, [note]))
     return lines
 

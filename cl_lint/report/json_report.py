@@ -4,7 +4,18 @@ import json
 
 from cl_lint.finding import Report
 
-_FIELDS = ("rule", "severity", "path", "line", "column", "end_line", "end_column", "message", "help", "witness")
+_FIELDS = (
+    "rule",
+    "severity",
+    "path",
+    "line",
+    "column",
+    "end_line",
+    "end_column",
+    "message",
+    "help",
+    "witness",
+)
 
 
 def dumps(data: object) -> str:
@@ -14,7 +25,10 @@ def dumps(data: object) -> str:
 
 def render(report: Report) -> str:
     findings = [
-        {**{name: getattr(found, name) for name in _FIELDS}, "related": [other._asdict() for other in found.related]}
+        {
+            **{name: getattr(found, name) for name in _FIELDS},
+            "related": [other._asdict() for other in found.related],
+        }
         for found in report
     ]
     data = {

@@ -13,7 +13,8 @@ def listing() -> list[str]:
 
 
 def page(rule: Rule) -> str:
-    return f"## {rule.name}\n\nSeverity: {rule.severity}{'' if rule.default else ', off by default'}.\n\n{rule.doc}\n"
+    default = "" if rule.default else ", off by default"
+    return f"## {rule.name}\n\nSeverity: {rule.severity}{default}.\n\n{rule.doc}\n"
 
 
 def reference() -> str:
@@ -23,4 +24,6 @@ def reference() -> str:
         for rule in all_rules().values()
     ]
     head = "# Rules\n\nGenerated from the docstrings in `rules/` by `python scripts/update_docs.py`.\n"
-    return "\n".join([head, "| Rule | Default | Reports |", "|---|---|---|", *rows, "", *map(page, all_rules().values())])
+    return "\n".join(
+        [head, "| Rule | Default | Reports |", "|---|---|---|", *rows, "", *map(page, all_rules().values())]
+    )

@@ -36,19 +36,31 @@ def witness_note(finding: Finding) -> str | None:
 def details(finding: Finding) -> list[str]:
     """The lines that follow a finding's message."""
     lines = [
-        f"line {other.line}: {other.message}" if other.path == finding.path else f"{other.path}:{other.line}: {other.message}"
+        f"line {other.line}: {other.message}"
+        if other.path == finding.path
+        else f"{other.path}:{other.line}: {other.message}"
         for other in finding.related
     ]
     return [*lines, *filter(None, [witness_note(finding)]), f"help: {finding.help}"]
 
 
 def summary(report: Report, verbose: bool = True) -> str:
-    parts = [counted(len(report.files), "file"), counted(report.guards, "guard"), counted(len(report), "finding")]
+    parts = [
+        counted(len(report.files), "file"),
+        counted(report.guards, "guard"),
+        counted(len(report), "finding"),
+    ]
     fixable = sum(1 for found in report if found.fix and found.fix.safe)
     if fixable:
         parts[-1] += f" ({fixable:,} fixable with --fix)"
-    parts += [f"{number:,} {what}" for number, what in ((report.fixed, "fixed"), (report.baselined, "in the baseline")) if number]
-    parts.append(f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose))
+    parts += [
+        f"{number:,} {what}"
+        for number, what in ((report.fixed, "fixed"), (report.baselined, "in the baseline"))
+        if number
+    ]
+    parts.append(
+        f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
+    )
     return ", ".join(parts)
 
 

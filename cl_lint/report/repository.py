@@ -13,7 +13,11 @@ def repository_path(shown: str) -> str:
     roots = [repository_root(os.path.realpath(os.getcwd())), repository_root(os.path.dirname(path))]
     if workspace:
         workspace = os.path.realpath(workspace)
-        roots = [*(root for root in roots if root and (root == workspace or relative_to(root, workspace))), workspace, *roots]
+        roots = [
+            *(root for root in roots if root and (root == workspace or relative_to(root, workspace))),
+            workspace,
+            *roots,
+        ]
     for root in (*roots, os.path.realpath(os.getcwd())):
         if root and (relative := relative_to(path, root)):
             return relative

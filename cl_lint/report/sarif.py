@@ -19,14 +19,20 @@ Json = dict[str, object]
 
 def render(report: Report) -> str:
     notices = [_notice("error", reason, path, None) for path, reason in report.failures]
-    notices += [_notice("note", f"unchecked: {reason}", path, line) for path, line, reason in report.unchecked]
+    notices += [
+        _notice("note", f"unchecked: {reason}", path, line) for path, line, reason in report.unchecked
+    ]
     run = {
-        "tool": {"driver": {"name": "cl-lint", "version": VERSION, "rules": [*map(_rule, all_rules().values())]}},
+        "tool": {
+            "driver": {"name": "cl-lint", "version": VERSION, "rules": [*map(_rule, all_rules().values())]}
+        },
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": not report.failures, "toolExecutionNotifications": notices}],
         "results": [*map(_result, report)],
     }
-    return json_report.dumps({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    return json_report.dumps(
+        {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    )
 
 
 def _message(text: str) -> Json:
@@ -56,11 +62,17 @@ def _region(start: tuple[int, int], end: tuple[int, int]) -> Json:
 
 
 def _location(path: str, region: Json | None) -> Json:
-    return {"physicalLocation": {"artifactLocation": _artifact(path), **({"region": region} if region else {})}}
+    return {
+        "physicalLocation": {"artifactLocation": _artifact(path), **({"region": region} if region else {})}
+    }
 
 
 def _notice(level: str, text: str, path: str, line: int | None) -> Json:
-    return {"level": level, "message": _message(text), "locations": [_location(path, {"startLine": line} if line else None)]}
+    return {
+        "level": level,
+        "message": _message(text),
+        "locations": [_location(path, {"startLine": line} if line else None)],
+    }
 
 
 def _result(finding: Finding) -> Json:
@@ -70,12 +82,20 @@ def _result(finding: Finding) -> Json:
         "ruleIndex": list(all_rules()).index(finding.rule),
         "level": finding.severity,
         "message": _message(text),
-        "locations": [_location(finding.path, _region((finding.line, finding.column), (finding.end_line, finding.end_column)))],
+        "locations": [
+            _location(
+                finding.path, _region((finding.line, finding.column), (finding.end_line, finding.end_column))
+            )
+        ],
         "partialFingerprints": {"clLint/v1": f"{finding.rule}:{finding.context}:{finding.code}"},
     }
     if finding.related:
         result["relatedLocations"] = [
-            {"id": number, **_location(other.path, {"startLine": other.line}), "message": _message(other.message)}
+            {
+                "id": number,
+                **_location(other.path, {"startLine": other.line}),
+                "message": _message(other.message),
+            }
             for number, other in enumerate(finding.related, 1)
         ]
     if finding.fix:

@@ -22,7 +22,8 @@ def render(report: Report, colour: bool) -> list[str]:
 def _finding(finding: Finding, paint: Paint, colour: bool) -> list[str]:
     lines = [
         f"{paint('strong', plain.line(plain.location(finding)) + ':')} "
-        f"{paint(finding.severity, f'{finding.severity}[{finding.rule}]')}: {paint('strong', plain.printable(finding.message))}"
+        f"{paint(finding.severity, f'{finding.severity}[{finding.rule}]')}: "
+        f"{paint('strong', plain.printable(finding.message))}"
     ]
     excerpt = finding.excerpt
     margin = " " * len(str(excerpt.line if excerpt else finding.line))
@@ -49,8 +50,15 @@ def _layout(excerpt: Excerpt) -> tuple[str, int, int]:
         return "..." * (first > 0) + plain.printable(excerpt.text[first : min(stop, last)]).expandtabs(4)
 
     indent = _cells(shown(start))
-    return shown(last).rstrip() + "..." * (len(excerpt.text) > last), indent, max(1, _cells(shown(end)) - indent)
+    return (
+        shown(last).rstrip() + "..." * (len(excerpt.text) > last),
+        indent,
+        max(1, _cells(shown(end)) - indent),
+    )
 
 
 def _cells(text: str) -> int:
-    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+    return sum(
+        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        for char in text
+    )

@@ -74,12 +74,15 @@ class Baseline:
         kept = [
             entry
             for entry in self._entries
-            if entry.rule not in checked.get(entry.path, ()) and os.path.exists(os.path.join(self._folder, entry.path))
+            if entry.rule not in checked.get(entry.path, ())
+            and os.path.exists(os.path.join(self._folder, entry.path))
         ]
         self._entries = sorted([*kept, *map(self._entry, report.findings)])
         rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in self._entries)
         with about(display(self._path)):
-            write_atomically(self._path, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
+            write_atomically(
+                self._path, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode()
+            )
 
 
 def _key(entry: Entry, exact: bool) -> Entry:
@@ -92,7 +95,9 @@ def _entries(data: object) -> list[Entry]:
     if not isinstance(data, dict) or type(version) is not int or version < 1:
         raise ClLintError("is not a valid baseline: it has no version")
     if version > VERSION:
-        raise ClLintError(f"has format version {version}, newer than this cl-lint reads ({VERSION}); upgrade cl-lint")
+        raise ClLintError(
+            f"has format version {version}, newer than this cl-lint reads ({VERSION}); upgrade cl-lint"
+        )
     rows = data.get("findings")
     if not isinstance(rows, list):
         raise ClLintError("is not a valid baseline: `findings` must be a list")
@@ -122,7 +127,11 @@ class Baselines:
         groups: dict[Baseline | None, list[Finding]] = {}
         for finding in findings:
             groups.setdefault(self._of(finding.path), []).append(finding)
-        new = {id(found) for baseline, group in groups.items() for found in (baseline.new(group) if baseline else group)}
+        new = {
+            id(found)
+            for baseline, group in groups.items()
+            for found in (baseline.new(group) if baseline else group)
+        }
         return [finding for finding in findings if id(finding) in new]
 
     def apply(self, report: Report) -> Report:

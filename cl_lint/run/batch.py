@@ -17,7 +17,9 @@ _BYTES_A_WORKER = 500_000
 _MOST_WORKERS = 8
 
 
-def check_paths(paths: Sequence[str], session: Session, jobs: int | None, progress: Progress | None = None) -> Report:
+def check_paths(
+    paths: Sequence[str], session: Session, jobs: int | None, progress: Progress | None = None
+) -> Report:
     """`jobs` None picks a number by the size of the work."""
     discovery = Discovery(paths, session.resolver)
     tasks = discovery.tasks

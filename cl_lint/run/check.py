@@ -9,10 +9,10 @@ from cl_lint.finding import Finding, Unchecked
 from cl_lint.rule import Problem, Rule, all_rules
 from cl_lint.run.findings import Locator
 from cl_lint.run.session import Session, deep_recursion
+from cl_lint.settings.model import Settings
+from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Span
 from cl_lint.source.outline import Outline
-
-_GUARDS = ("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
 
 Raised = list[tuple[Rule, Problem]]
 
@@ -39,11 +39,11 @@ class Checker:
         self._session = session
         self._alone: dict[tuple[str, str], set[tuple[str, int]]] = {}
 
-    def check(self, task: Task) -> FileResult:
+    def check(self, task: Task, settings: Settings | None = None) -> FileResult:
         """Never raises for a bad file: the other files must still be checked."""
         try:
             with deep_recursion():
-                return self._check(task)
+                return self._check(task, settings or self._session.resolver.settings(task.path))
         except ClLintError as error:
             reason = str(error)
         except RecursionError:
@@ -54,18 +54,24 @@ class Checker:
             reason = f"internal error, please report it with this file: {type(error).__name__}: {error}"
         return FileResult(task, failure=reason)
 
-    def _check(self, task: Task) -> FileResult:
+    def _check(self, task: Task, settings: Settings) -> FileResult:
         outline = self._session.outline(task.path, task.text)
-        file = self._session.analyse(outline)
-        enabled = self._session.resolver.settings(task.path).rules
+        file = self._session.analyse(outline, settings)
         stages = _stages(file)
-        rules = [rule for rule in all_rules().values() if rule.name in enabled and rule.stage in stages]
+        rules = [
+            rule for rule in all_rules().values() if rule.name in settings.rules and rule.stage in stages
+        ]
         early = [rule for rule in rules if rule.stage != "last"]
         raised = _most_specific([(rule, problem) for rule in early for problem in self._problems(rule, file)])
         locator = Locator(file.source, task.shown)
         findings = [locator.finding(rule, problem) for rule, problem in raised]
         _mark_stale(file, findings, {rule.name for rule in early})
-        findings += [locator.finding(rule, problem) for rule in rules if rule.stage == "last" for problem in rule.check(file)]
+        findings += [
+            locator.finding(rule, problem)
+            for rule in rules
+            if rule.stage == "last"
+            for problem in rule.check(file)
+        ]
         return FileResult(
             task._replace(text=None),
             tuple(
@@ -73,8 +79,11 @@ class Checker:
                 for finding in dict.fromkeys(findings)
                 if not any(comment.covers(finding.rule, finding.line) for comment in file.suppressions)
             ),
-            tuple(Unchecked(locator.path(span.source), span.line, reason) for span, reason in file.gaps.notes.items()),
-            sum(directive.name in _GUARDS for directive in file.source.directives),
+            tuple(
+                Unchecked(locator.path(span.source), span.line, reason)
+                for span, reason in file.gaps.notes.items()
+            ),
+            sum(directive.name in GUARDS for directive in file.source.directives),
             tuple(header.source.path for header in file.trace.headers),
         )
 
@@ -121,7 +130,10 @@ def _stages(file: Analysis) -> tuple[str, ...]:
             raise ClLintError(f"the comment that opens on line {opener.line} is never closed")
         file.gaps.add(opener, "this comment is never closed, so the rest of the file was not read")
     elif file.outline.imbalances:
-        file.gaps.add(file.outline.imbalances[0].directive.span, "conditionals do not pair, so rules that depend on nesting were not run")
+        file.gaps.add(
+            file.outline.imbalances[0].directive.span,
+            "conditionals do not pair, so rules that depend on nesting were not run",
+        )
     return ("text", "guards", "last") if file.outline.imbalances else ("text", "guards", "context", "last")
 
 
@@ -136,7 +148,10 @@ def _most_specific(raised: Raised) -> Raised:
         if problem.cause is not None and best[problem.cause].rank < rule.rank:
             return False
         # Rules that are off by default describe healthy code, which explains no fault.
-        return not any(cause in best and best[cause] is not rule and best[cause].default for cause in problem.explained_by)
+        return not any(
+            cause in best and best[cause] is not rule and best[cause].default
+            for cause in problem.explained_by
+        )
 
     return [entry for entry in raised if speaks(*entry)]
 

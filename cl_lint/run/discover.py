@@ -53,7 +53,11 @@ class Discovery:
         skipped = False
         failures = len(self.failures)
         for folder, subfolders, files in os.walk(top, onerror=self._unreadable):
-            kept = [name for name in subfolders if name != ".git" and not self._skips(os.path.join(folder, name), top, True)]
+            kept = [
+                name
+                for name in subfolders
+                if name != ".git" and not self._skips(os.path.join(folder, name), top, True)
+            ]
             paths = [os.path.join(folder, name) for name in files if name.endswith(KERNEL_SUFFIXES)]
             skipped |= bool(paths) or len(kept) < len(subfolders) - (".git" in subfolders)
             kernels += [path for path in paths if not self._skips(path, top, False)]
@@ -70,7 +74,9 @@ class Discovery:
         if relative_to(path, top) is None:
             return False
         folders = [folder for folder in parents(os.path.dirname(path)) if relative_to(folder, top)]
-        return not self._skips(path, top, False) and not any(self._skips(folder, top, True) for folder in folders)
+        return not self._skips(path, top, False) and not any(
+            self._skips(folder, top, True) for folder in folders
+        )
 
     def _skips(self, path: str, top: str, is_folder: bool) -> bool:
         if self._resolver.excluded(path, is_folder):

@@ -36,7 +36,9 @@ class Locator:
             problem.message,
             problem.help,
             problem.witness,
-            tuple(Related(self.path(other.source), other.line, message) for other, message in problem.related),
+            tuple(
+                Related(self.path(other.source), other.line, message) for other, message in problem.related
+            ),
             problem.fix,
             Excerpt(line, text, column, last[1] if last[0] == line else len(text) + 1, label),
             " ".join((whole.text if whole.text.strip() else text).split())[:_CODE_CHARACTERS],

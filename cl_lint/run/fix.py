@@ -19,7 +19,7 @@ class Fixed(NamedTuple):
 def apply_edits(text: str, edits: Sequence[Edit]) -> str:
     """Edits at one position apply in the order given."""
     starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
-    pieces = []
+    pieces: list[str] = []
     copied = 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         start, end = (starts[line - 1] + column - 1 for line, column in (edit.start, edit.end))

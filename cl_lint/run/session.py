@@ -63,4 +63,10 @@ class Session:
         hosts = settings.host_sources
         if hosts and hosts not in self._hosts:
             self._hosts[hosts] = HostNames(hosts)
-        return Analysis(outline, self.library(settings), self.declared(settings), self._folders[name], self._hosts.get(hosts))
+        return Analysis(
+            outline,
+            self.library(settings),
+            self.declared(settings),
+            self._folders[name],
+            self._hosts.get(hosts),
+        )

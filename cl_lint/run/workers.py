@@ -68,7 +68,10 @@ class Pool:
                     worker.stop()
                     self._workers.remove(worker)
                     pending[:0] = worker.tasks
-                    yield FileResult(task, failure=f"the worker process that checked it died (status {worker.process.exitcode})")
+                    yield FileResult(
+                        task,
+                        failure=f"the worker process that checked it died (status {worker.process.exitcode})",
+                    )
 
     def _hand_out(self, pending: list[Task]) -> None:
         while len(self._workers) < min(self._size, len(pending)):

@@ -73,13 +73,17 @@ class SettingsFile:
             self.exclude = self._patterns(table, "exclude")
             self.host_sources = self._host_sources(table)
             baseline = table.get("baseline")
-            if baseline is not None and not (isinstance(baseline, str) and baseline.isprintable() and baseline):
+            if baseline is not None and not (
+                isinstance(baseline, str) and baseline.isprintable() and baseline
+            ):
                 raise ClLintError("baseline: it must be a file's name")
             self.baseline = baseline and os.path.normpath(os.path.join(self._folder, baseline))
             overrides = table.get("overrides", [])
             if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
                 raise ClLintError("overrides: it must be written as [[overrides]] tables")
-            self.overrides = [self._override(entry, f"overrides[{index}]") for index, entry in enumerate(overrides)]
+            self.overrides = [
+                self._override(entry, f"overrides[{index}]") for index, entry in enumerate(overrides)
+            ]
 
     def _override(self, table: dict[str, Any], key: str) -> tuple[Patterns, Layer]:
         with about(key):
@@ -114,7 +118,9 @@ class SettingsFile:
             macros,
             pins,
             tuple((text, f"{self._name}: {prefix}assume") for text in _strings(table, "assume")),
-            tuple(os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "include-dirs")),
+            tuple(
+                os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "include-dirs")
+            ),
             rules["select"] if "select" in table else None,
             rules["extend-select"],
             rules["ignore"],

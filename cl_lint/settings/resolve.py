@@ -67,11 +67,17 @@ def _flag_layer(options: Options) -> Layer:
             name, domain = domains.from_flag(text)
         macros[name] = domain
     with about("-D"):
-        pins: dict[str, Definition | None] = {macro.name: macro for macro in map(parse_define, options.defines)}
+        pins: dict[str, Definition | None] = {
+            macro.name: macro for macro in map(parse_define, options.defines)
+        }
     with about("-U"):
         pins.update((domains.check_name(name), None) for name in options.undefines)
     rules = []
-    for flag, names in (("select", options.select), ("extend-select", options.extend_select), ("ignore", options.ignore)):
+    for flag, names in (
+        ("select", options.select),
+        ("extend-select", options.extend_select),
+        ("ignore", options.ignore),
+    ):
         with about(f"--{flag}"):
             rules.append(check_rules(list(names or ())))
     folders = tuple(map(os.path.abspath, options.include_dirs))

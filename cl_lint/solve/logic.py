@@ -177,7 +177,9 @@ def conjuncts(cond: Cond) -> list[Cond]:
 
 
 def _join(op: str, parts: Iterable[Cond]) -> Cond:
-    neutral, absorbing, merge = (TRUE, FALSE, values.intersect) if op == "and" else (FALSE, TRUE, values.union)
+    neutral, absorbing, merge = (
+        (TRUE, FALSE, values.intersect) if op == "and" else (FALSE, TRUE, values.union)
+    )
     kept: dict[Num | Cond, Cond] = {}
     for part in parts:
         if part is absorbing:

@@ -103,7 +103,9 @@ def _shrink(cond: Cond, found: Model) -> Model:
     if holds(cond, {}):
         return {}
     model = {var: found[var] for var in variables(cond.vars) if found.get(var, UNDEFINED) != UNDEFINED}
-    edges = sorted({edge for part in logic.conjuncts(cond) if part.op == "in" for edge in part.values if edge > 1})
+    edges = sorted(
+        {edge for part in logic.conjuncts(cond) if part.op == "in" for edge in part.values if edge > 1}
+    )
     # Drop what can go before lowering what stays; each change can free another.
     for choices in (_PLAIN[:1], (*_PLAIN, *edges[:16]), _PLAIN):
         for var in list(model)[:_SHRUNK_VARIABLES]:

@@ -20,7 +20,12 @@ class Num:
     __slots__ = ("args", "column", "exact", "op", "picks", "rank", "test", "unsigned", "value", "vars")
 
     def __init__(
-        self, op: str, args: tuple[Num, ...] = (), value: int = 0, unsigned: bool = False, test: Cond | None = None
+        self,
+        op: str,
+        args: tuple[Num, ...] = (),
+        value: int = 0,
+        unsigned: bool = False,
+        test: Cond | None = None,
     ) -> None:
         self.op = op
         self.args = args
@@ -120,11 +125,16 @@ def _column(term: Num) -> list[int]:
     left, right = column(first), column(second)
     if term.op == "pick":
         term.exact = term.test.mask & first.exact | (term.test.negation or FALSE).mask & second.exact
-        return [a if bit == "1" else b for a, b, bit in zip(left, right, samples.bits(term.test.mask), strict=True)]
+        return [
+            a if bit == "1" else b
+            for a, b, bit in zip(left, right, samples.bits(term.test.mask), strict=True)
+        ]
     term.exact = first.exact & second.exact
     op, unsigned = term.op, term.unsigned
     results = list(map(OPERATORS["-" if op == "diff" else op], left, right))
-    if op == "diff" or (fits(op, min(right), min(results), unsigned) and fits(op, max(right), max(results), unsigned)):
+    if op == "diff" or (
+        fits(op, min(right), min(results), unsigned) and fits(op, max(right), max(results), unsigned)
+    ):
         return results
     good = [fits(op, b, result, unsigned) for b, result in zip(right, results, strict=True)]
     term.exact &= int(bytes(48 + flag for flag in good), 2)

@@ -27,13 +27,23 @@ def unpaired(text: str) -> str:
 
 def unpaired_offsets(text: str) -> list[int]:
     """Where the characters of `unpaired(text)` stand."""
+    return _match(text, 0, len(text))[1]
+
+
+def pairs(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The offsets of the pairs in a stretch, in the order in which they close."""
+    return _match(text, start, end)[0]
+
+
+def _match(text: str, start: int, end: int) -> tuple[list[tuple[int, int]], list[int]]:
+    paired = []
     left: list[int] = []
-    for match in _BRACKET.finditer(text):
+    for match in _BRACKET.finditer(text, start, end):
         char = match[0]
         if char not in PARTNER:
             continue
         if char not in OPENERS and left and text[left[-1]] == PARTNER[char]:
-            left.pop()
+            paired.append((left.pop(), match.start()))
         else:
             left.append(match.start())
-    return left
+    return paired, left

@@ -80,7 +80,7 @@ def _unwrap(text: str, plain: Cleaned) -> str | None:
     # The comments above the wrapper stay, for the suppressions in them.
     head = re.sub(r"[^\n]", " ", text[: opener.end()])
     copied = 0
-    pieces = []
+    pieces: list[str] = []
     for start, end in plain.comments:
         if end <= opener.start():
             pieces += head[copied:start], text[start:end]

@@ -37,8 +37,14 @@ class Definition:
         return bool(self.parameters and self.parameters[-1].endswith("..."))
 
     @property
+    def option(self) -> str:
+        """The -D option that makes this definition."""
+        parameters = "" if self.parameters is None else f"({','.join(self.parameters)})"
+        return f"-D{self.name}{parameters}={self.body}"
+
+    @property
     def span(self) -> Span | None:
-        return self.directive and self.directive.part(0, len(self.name))
+        return self.directive.part(0, len(self.name)) if self.directive else None
 
     def clashes_with(self, other: object) -> bool:
         """Whether `other` is a different definition that a compiler would have in force."""
@@ -68,7 +74,7 @@ def _parameters(text: str) -> tuple[str, ...]:
     if not text[1:-1].strip():
         return ()
     parameters = tuple(re.sub(r"\s+\.\.\.$", "...", part.strip()) for part in text[1:-1].split(","))
-    names = [*parameters[:-1], parameters[-1].removesuffix("...") or parameters[-1] and "__VA_ARGS__"]
+    names = [*parameters[:-1], parameters[-1].removesuffix("...") or (parameters[-1] and "__VA_ARGS__")]
     if not all(map(tokens.is_name, names)):
         raise DefinitionError("each parameter must be a name")
     if len(set(names)) < len(names):

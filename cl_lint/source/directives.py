@@ -7,8 +7,21 @@ from cl_lint.spelling import nearest, one_slip
 
 OPENERS = ("if", "ifdef", "ifndef")
 MIDDLES = ("elif", "else", "elifdef", "elifndef")
+GUARDS = (*OPENERS, "elif", "elifdef", "elifndef")
 INCLUDES = ("include", "include_next", "import")
-_COMMON = (*OPENERS, "elif", "else", "endif", "define", "undef", "include", "error", "warning", "pragma", "line")
+_COMMON = (
+    *OPENERS,
+    "elif",
+    "else",
+    "endif",
+    "define",
+    "undef",
+    "include",
+    "error",
+    "warning",
+    "pragma",
+    "line",
+)
 _KNOWN = frozenset((*_COMMON, *MIDDLES, *INCLUDES, "", "ident", "sccs", "assert", "unassert", "embed"))
 MACRO_STACK = re.compile(r'(push|pop)_macro\s*\(\s*"(\w+)"\s*\)')
 _BORROWED = {"elseif": "elif", "elsif": "elif", "end": "endif", "fi": "endif", "ifnotdef": "ifndef"}

@@ -39,7 +39,11 @@ class Folder:
             names = sorted(os.listdir(self._path)) if self._path else []
         except OSError:
             names = []
-        paths = [os.path.join(self._path or "", name) for name in names if name.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)]
+        paths = [
+            os.path.join(self._path or "", name)
+            for name in names
+            if name.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)
+        ]
         return {path: read_utf8(path) for path in paths}
 
     @cached_property

@@ -140,5 +140,3 @@ def tested_undefined(directive: Directive) -> str | None:
         return directive.text if tokens.is_name(directive.text) else None
     match = _NOT_DEFINED.fullmatch(directive.text) if directive.name == "if" else None
     return match and (match[1] or match[2])
-
-

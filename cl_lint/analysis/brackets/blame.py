@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, chosen_arm, flatten, shape, strike_pairs
+from cl_lint.analysis.brackets.skeleton import (
+    Arm,
+    Fork,
+    Mark,
+    Part,
+    Spot,
+    chosen_arm,
+    flatten,
+    shape,
+    strike_pairs,
+)
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.spelling import difference
@@ -50,7 +60,9 @@ class Blamer:
                 yield from self._plain(unmatched)
                 return
             best = max(mends, key=lambda mend: mend.score)
-            yield self._describe(best)._replace(rivals=frozenset(mend.fork for mend in mends), exact=bool(best.score[0]))
+            yield self._describe(best)._replace(
+                rivals=frozenset(mend.fork for mend in mends), exact=bool(best.score[0])
+            )
             self._swaps[best.arm.macro or best.fork] = best.other
 
     def _unmatched(self, swaps: dict[object, list[Part]]) -> list[Mark]:
@@ -60,7 +72,11 @@ class Blamer:
 
     def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[tuple[Fork, Arm, Cond, int]]:
         for part in parts:
-            if isinstance(part, Fork) and (arm := chosen_arm(part, self._build)) and (arm.macro or part) not in self._swaps:
+            if (
+                isinstance(part, Fork)
+                and (arm := chosen_arm(part, self._build))
+                and (arm.macro or part) not in self._swaps
+            ):
                 yield part, arm, when, depth
                 yield from self._reached(arm.parts, logic.both(when, arm.when), depth + 1)
 
@@ -78,13 +94,22 @@ class Blamer:
                 if gain > 0 and (arm.macro or self._pairs(logic.both(when, other.when))):
                     here = logic.both(when, arm.when)
                     has_own = any(isinstance(part, Mark) for part in arm.parts)
-                    score = (not self._pairs(here), bool(arm.macro), bool(arm.macro) and has_own, depth, gain, bool(arm.parts))
+                    score = (
+                        not self._pairs(here),
+                        bool(arm.macro),
+                        bool(arm.macro) and has_own,
+                        depth,
+                        gain,
+                        bool(arm.parts),
+                    )
                     yield _Mend(score, fork, arm, other.parts, here)
 
     def _describe(self, mend: _Mend) -> Blame:
         taken, other = (flatten(parts, self._build, self._swaps) for parts in (mend.arm.parts, mend.other))
         start, extra, _ = difference(shape(taken) or "", shape(other) or "")
-        mark = (taken if extra else other)[start]
+        strays: list[Mark] = []
+        strike_pairs(taken, strays)
+        mark = strays[0] if strays and extra else (taken if extra else other)[start]
         assert isinstance(mark, Mark)
         spot = self._spot(mark)
         if mend.arm.macro and not extra:
@@ -96,7 +121,11 @@ class Blamer:
 
     def _plain(self, unmatched: list[Mark]) -> Iterator[Blame]:
         """No arm is at fault, so the brackets that are left over are."""
-        contexts = {id(part): logic.both(when, arm.when) for _, arm, when, _ in self._reached(self._parts, TRUE, 0) for part in arm.parts}
+        contexts = {
+            id(part): logic.both(when, arm.when)
+            for _, arm, when, _ in self._reached(self._parts, TRUE, 0)
+            for part in arm.parts
+        }
         for mark in unmatched:
             spot = self._spot(mark)
             yield Blame(mark.char, spot, logic.both(contexts.get(id(mark), TRUE), spot.when))

@@ -47,13 +47,19 @@ class Collector:
                 if step.name in table:
                     table[step.name] = step.state
             else:
-                found = self._group(step, when, table) if isinstance(step, Group) else self._include(step, when, table)
+                found = (
+                    self._group(step, when, table)
+                    if isinstance(step, Group)
+                    else self._include(step, when, table)
+                )
                 parts += found
                 if found and isinstance(step, Group) and (effect := self._effect(step, found[0])):
                     effects.append((effect, logic.negate(step.otherwise)))
                 if table:
                     table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
-        self.assumed += [alternatives.exactly_one(conds, when) for conds in alternatives.alternative_sets(effects)]
+        self.assumed += [
+            alternatives.exactly_one(conds, when) for conds in alternatives.alternative_sets(effects)
+        ]
         strays: list[Mark] = []
         parts = simplify(parts, strays) if parts else parts
         self.strays += [(when, mark) for mark in strays]
@@ -103,7 +109,9 @@ class Collector:
                 code = Span(code.source, use.end, code.end)
         return parts + _marks(code)
 
-    def _macro(self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]) -> list[Part]:
+    def _macro(
+        self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]
+    ) -> list[Part]:
         arms = []
         unknown = []
         for cond, leaf in cases(table[name]):
@@ -113,7 +121,13 @@ class Collector:
                 unknown.append(logic.both(when, cond))
                 arms.append(Arm(cond, []))
             elif leaf.parameters is None or called:
-                arms.append(Arm(cond, self._body(leaf, called, use, logic.both(when, cond), table, (*outer, name)), leaf))
+                arms.append(
+                    Arm(
+                        cond,
+                        self._body(leaf, called, use, logic.both(when, cond), table, (*outer, name)),
+                        leaf,
+                    )
+                )
             else:
                 arms.append(Arm(cond, []))
         if not any(arm.parts for arm in arms):
@@ -122,7 +136,9 @@ class Collector:
         self.unknown += unknown
         return [Fork(arms, None)]
 
-    def _body(self, macro: Definition, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]) -> list[Part]:
+    def _body(
+        self, macro: Definition, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]
+    ) -> list[Part]:
         words = macro.tokens
         self._work += len(words) + 1
         if self._work > limits.FILE_GUARD_EXPANSION_TOKENS or len(outer) > limits.ARGUMENT_DEPTH:

@@ -37,11 +37,15 @@ class BracketFault(NamedTuple):
     group: Directive | None
 
 
-def bracket_faults(trace: Trace, declared: Declared, builds: Builds, solver: Solver, gaps: Gaps) -> list[BracketFault]:
+def bracket_faults(
+    trace: Trace, declared: Declared, builds: Builds, solver: Solver, gaps: Gaps
+) -> list[BracketFault]:
     top = Span(trace.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        for fault in _Search(Collector(trace, declared.table, declared.domain_vars, solver), top, builds, solver, gaps).run():
+        for fault in _Search(
+            Collector(trace, declared.table, declared.domain_vars, solver), top, builds, solver, gaps
+        ).run():
             found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
             if len(found) == _MOST:
                 gaps.add(top, f"only the first {_MOST} bracket faults are reported")
@@ -65,11 +69,17 @@ class _Search:
             for spot in mark.spots:
                 blame = Blame(mark.char, spot, logic.both(when, spot.when))
                 explained.append(blame.when)
-                witness = self._builds.example(blame.when) if self._builds.certain(blame.when, spot.span, _QUESTION, []) else None
+                witness = (
+                    self._builds.example(blame.when)
+                    if self._builds.certain(blame.when, spot.span, _QUESTION, [])
+                    else None
+                )
                 if witness is not None:
                     yield _fault(blame, witness)
         if self._skeleton.parts:
-            yield from self._across_groups(logic.all_of(map(logic.negate, explained + self._skeleton.unknown)))
+            yield from self._across_groups(
+                logic.all_of(map(logic.negate, explained + self._skeleton.unknown))
+            )
 
     def _across_groups(self, considered: Cond) -> Iterator[BracketFault]:
         fails = failure(self._skeleton.parts, self._solver)
@@ -88,7 +98,11 @@ class _Search:
             if model is None or witness is None:
                 self._gaps.undecided(self._top, _QUESTION)
                 return
-            blamer = Blamer(self._skeleton.parts, Evaluation(model), lambda cond: bool(usual.possible(logic.both(cond, healthy))))
+            blamer = Blamer(
+                self._skeleton.parts,
+                Evaluation(model),
+                lambda cond: bool(usual.possible(logic.both(cond, healthy))),
+            )
             for blame in blamer.blame():
                 considered = logic.both(considered, logic.negate(blame.when))
                 # Two guards that disagree fail both ways round, and are one fault.
@@ -104,10 +118,12 @@ class _Search:
             return False
         gap = self._gaps.missing_include(0, len(self._top.source.code), blame.when)
         if gap:
-            self._gaps.add(span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one")
+            self._gaps.add(
+                span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
+            )
         return gap is not None
 
 
 def _fault(blame: Blame, witness: Options) -> BracketFault:
-    group = blame.fork and blame.fork.directive
+    group = blame.fork.directive if blame.fork else None
     return BracketFault(blame.char, blame.spot.span, witness, blame.spot.macro, blame.left_out, group)

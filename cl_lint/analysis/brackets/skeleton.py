@@ -7,23 +7,25 @@ from typing import NamedTuple
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.source.brackets import OPENERS, PARTNER, unpaired_offsets
+from cl_lint.source.culprit import likely_culprit
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 
 
 class Spot(NamedTuple):
-    """Where a bracket is written `when`: the `index`th unpaired one of `code`, or a `macro`'s use."""
+    """Where a bracket is written `when`: the `nth` unpaired one of `code`, or a `macro`'s use."""
 
     when: Cond
     code: Span
-    index: int = 0
+    nth: int = 0
     macro: Definition | None = None
 
     @property
     def span(self) -> Span:
         if self.macro:
             return self.code
-        start = self.code.start + unpaired_offsets(self.code.text)[self.index]
+        start = self.code.start + unpaired_offsets(self.code.text)[self.nth]
+        start = likely_culprit(self.code.source.code, self.code.start, self.code.end, start)
         return Span(self.code.source, start, start + 1)
 
 

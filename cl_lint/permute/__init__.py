@@ -1,0 +1,1 @@
+"""Permutations of a kernel: listing, inferring and covering them."""

@@ -1,0 +1,101 @@
+"""A few builds that together reach every reachable branch."""
+
+from typing import NamedTuple
+
+from cl_lint.analysis.builds import Options, regardless
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
+from cl_lint.source.file import Directive
+
+
+class Cover(NamedTuple):
+    """`reached` and `missed` are the file's own branches, without those that hold an `#error`."""
+
+    builds: list[Options]
+    reached: list[Branch]
+    missed: list[tuple[Branch, str]]
+
+
+def cover(file: Analysis) -> Cover:
+    targets: dict[Cond, None] = {}
+    for when, group in file.trace.entered():
+        # Skipping a whole group is a case too: a bracket can be missing there.
+        for cond in (*(branch.taken for branch in group.branches if branch.entered), group.otherwise):
+            targets[regardless(logic.both(when, cond))] = None
+    planner = _Planner(file)
+    builds = planner.plan([*targets] or [TRUE])
+    evaluations = [Evaluation(model) for model, _ in builds]
+    reached, missed = [], []
+    for branch in file.branches:
+        if not branch.live or any(
+            isinstance(item, Directive) and item.name == "error" for item in branch.arm.items
+        ):
+            continue
+        if branch.entered and any(build.truth(regardless(branch.when)) for build in evaluations):
+            reached.append(branch)
+        else:
+            missed.append((branch, planner.why_not(branch)))
+    return Cover([options for _, options in builds], reached, missed)
+
+
+class _Planner:
+    """Each question gets a solver of its own, since a cover asks far more than one file's budget."""
+
+    def __init__(self, file: Analysis) -> None:
+        self._file = file
+        errors = [logic.negate(event.when) for event in file.rejections.events]
+        self._sound = logic.all_of([*file.declared.constraints, *errors, *file.builds.no_hazard])
+
+    def plan(self, targets: list[Cond]) -> list[tuple[Model, Options]]:
+        # The narrowest first: the wide ones are mostly met on the way.
+        left = sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
+        builds = []
+        while left:
+            if build := self._build(left):
+                builds.append(build)
+                evaluation = Evaluation(build[0])
+                left = [target for target in left[1:] if not evaluation.truth(target)]
+            else:
+                left = left[1:]
+        return _without_spares(builds, targets)
+
+    def _build(self, targets: list[Cond]) -> tuple[Model, Options] | None:
+        """A build for the first target that meets as many others as it can."""
+        alone = cond = logic.both(self._sound, targets[0])
+        answer = Solver().solve(cond)
+        if not answer.possible:
+            return None
+        model = answer.model()
+        for wish in (*self._file.builds.alternatives, *targets[1:]):
+            more = logic.both(cond, wish)
+            if Evaluation(model).truth(wish):
+                cond = more
+            elif (answer := Solver().solve(more, use_z3=False)).possible:
+                cond, model = more, answer.model()
+        for wanted in (cond, alone):
+            shrunk = Solver().witness(wanted)
+            options = None if shrunk is None else self._file.builds.options(shrunk, wanted)
+            if shrunk is not None and options is not None:
+                return shrunk, options
+        return None
+
+    def why_not(self, branch: Branch) -> str:
+        if branch.parked:
+            return "a literal switches it off"
+        if not branch.entered or self._file.allowed.possible(branch.when) is False:
+            return "no configuration takes it"
+        if Solver().possible(logic.both(self._sound, branch.when)) is False:
+            return "every build that takes it hits an #error or a guard that fails"
+        return "no options for it were found"
+
+
+def _without_spares(builds: list[tuple[Model, Options]], targets: list[Cond]) -> list[tuple[Model, Options]]:
+    met = [set(filter(Evaluation(model).truth, targets)) for model, _ in builds]
+    kept = list(range(len(builds)))
+    for index in range(len(builds)):
+        if len(kept) > 1 and met[index] <= set().union(*(met[other] for other in kept if other != index)):
+            kept.remove(index)
+    return [builds[index] for index in kept]

@@ -1,0 +1,120 @@
+"""Infer the values of macros from a kernel's `#error` checks and from names like layouts."""
+
+import re
+from dataclasses import replace
+
+from cl_lint.analysis import idioms
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.expr.parser import try_parse
+from cl_lint.run.session import Session
+from cl_lint.settings.model import Domain, Settings, Value
+from cl_lint.solve import logic, values
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond, Var, variable, variables
+from cl_lint.source.outline import Outline
+
+_MOST_VALUES = 64
+_MOST_ASSUMPTIONS = 64
+_LAYOUT = re.compile(r"(^|_)LAYOUT(_|$)", re.IGNORECASE)
+_ORDER = re.compile(r"(^|_)(NCD?HW|ND?HWC|CHWN)(_|$)", re.IGNORECASE)
+
+
+def inferred_values(file: Analysis) -> dict[str, Domain]:
+    branches = [branch for _, group in file.trace.entered() for branch in group.branches if branch.guard]
+    checked = logic.all_of(logic.negate(check.when) for check in file.rejections.checks).vars
+    found: dict[str, Domain] = {}
+    for var in variables(checked | _tested(branches)):
+        if var.kind != "macro" or var.name in file.declared.table:
+            continue
+        numbers = _accepted_values(file, var) if var.vars & checked else None
+        if numbers is None and (_LAYOUT.search(var.name) or _ORDER.search(var.name)):
+            numbers = _layout_values(var, branches)
+        if numbers is None:
+            continue
+        absent = logic.negate(logic.is_defined(var))
+        lacking = file.builds.accepted.possible(absent) and (
+            not numbers or _absence_matters(var.name, branches)
+        )
+        found[var.name] = (*[None] * bool(lacking), *numbers)
+    return {name: domain for name, domain in found.items() if domain}
+
+
+def _tested(branches: list[Branch]) -> int:
+    bits = 0
+    for branch in branches:
+        bits |= branch.guard.meaning.cond.vars if branch.guard else 0
+    return bits
+
+
+def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
+    """All the numbers that pass the checks, if they are few."""
+    numbers: list[int] = []
+    while len(numbers) <= _MOST_VALUES:
+        others = values.intersect(values.DEFINED, values.complement(values.of(numbers)))
+        answer = Solver().solve(file.builds.accepted.around(logic.atom(var, others)))
+        if not answer.possible:
+            return sorted(numbers) if answer.possible is False else None
+        numbers.append(answer.model()[var])
+    return None
+
+
+def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
+    """0, 1 and the numbers that guards compare it with."""
+    atoms = {atom for branch in branches if branch.guard for atom in _atoms(branch.guard.meaning.cond, var)}
+    edges = {edge for atom in atoms for edge in atom.values if edge > values.UNDEFINED + 1}
+    is_layout = bool(_LAYOUT.search(var.name))
+    if not edges:
+        if _absence_matters(var.name, branches):
+            return [1]
+        return [0, 1] if is_layout else None
+    # A name such as NCHW is as often a size, unless it is tested as a flag.
+    if not is_layout and not edges <= {0, 1, 2}:
+        return None
+    return sorted({0, 1, *(edge for edge in edges if edge + 1 in edges)})
+
+
+def _atoms(cond: Cond, var: Var) -> list[Cond]:
+    seen = {cond: None}
+    for part in (pending := [cond]):
+        fresh = [arg for arg in part.args if arg.vars & var.vars and arg not in seen]
+        seen.update(dict.fromkeys(fresh))
+        pending += fresh
+    return [part for part in seen if part.op == "in" and part.subject is var]
+
+
+def _absence_matters(name: str, branches: list[Branch]) -> bool:
+    """Whether a guard asks if it is defined, other than to give it a default."""
+    for branch in branches:
+        tree = try_parse(branch.guard.text) if branch.guard and name in branch.guard.meaning.reads else None
+        asks = tree and any(node.op == "defined" and node.name == name for node in tree.walk())
+        if asks and not any(name in idioms.defaults(other) for other in branch.group.branches):
+            return True
+    return False
+
+
+def with_values(
+    session: Session, outline: Outline, settings: Settings, macros: dict[str, Domain]
+) -> Settings:
+    """Settings that declare `macros`, and assume away the combinations that the kernel rejects."""
+    settings = replace(settings, macros={**settings.macros, **macros})
+    for _ in range(_MOST_ASSUMPTIONS):
+        file = session.analyse(outline, settings)
+        rejected = [hit.permutation for hit in file.rejections.unavoidable if hit.permutation.vars]
+        if not rejected:
+            break
+        chosen = {var.name: _only_value(rejected[0], var.name) for var in variables(rejected[0].vars)}
+        text = " && ".join(_equals(name, value, settings.macros[name]) for name, value in chosen.items())
+        settings = replace(settings, assume=(*settings.assume, (f"!({text})", "inferred")))
+    return settings
+
+
+def _only_value(permutation: Cond, name: str) -> Value:
+    value = _atoms(permutation, variable(name))[0].values[0]
+    return None if value == values.UNDEFINED else value
+
+
+def _equals(name: str, value: Value, domain: Domain) -> str:
+    if value is None:
+        return f"!defined({name})"
+    return f"defined({name}) && {name} == 0" if value == 0 and None in tuple(domain) else f"{name} == {value}"

@@ -1,0 +1,49 @@
+"""What each guard does under each permutation."""
+
+from typing import NamedTuple
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.permute import space
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+from cl_lint.source.directives import GUARDS
+
+
+class Row(NamedTuple):
+    """A cell is taken, not taken, not reached or depends. Only builds that get there count."""
+
+    line: int
+    guard: str
+    cells: list[str]
+
+
+def rows(file: Analysis, permutations: list[space.Permutation]) -> list[Row]:
+    branches = {branch.directive: branch for branch in file.branches if branch.live}
+    assumed = logic.all_of(file.declared.assumed)
+    columns = [
+        logic.both(space.condition(file.declared, permutation), assumed) for permutation in permutations
+    ]
+    return [
+        Row(
+            directive.line,
+            " ".join(directive.span.text.split()),
+            [_cell(branches.get(directive), column) for column in columns],
+        )
+        for directive in file.source.directives
+        if directive.name in GUARDS
+    ]
+
+
+def _cell(branch: Branch | None, column: Cond) -> str:
+    if branch is None or branch.guard is None:
+        return "not reached"
+    reach = logic.both(column, branch.reach)
+    cond = branch.guard.meaning.cond
+    can_take, can_skip = (
+        Solver().possible(logic.both(reach, value)) is not False for value in (cond, logic.negate(cond))
+    )
+    if can_take == can_skip:
+        return "depends" if can_take else "not reached"
+    return "taken" if can_take else "not taken"

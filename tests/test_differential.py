@@ -1,0 +1,140 @@
+"""Every finding and witness on generated files, against gcc. Run more with `--generated 10000`."""
+
+from collections import Counter
+from itertools import product
+
+from differential.generator import INPUTS, generate
+from differential.oracle import run_gcc
+from support import lint, needs
+
+PROVED = (
+    "always-true-guard",
+    "always-false-guard",
+    "dead-branch",
+    "invalid-guard",
+    "division-by-zero",
+    "macro-redefined",
+    "unavoidable-error",
+    "unbalanced-brackets",
+)
+
+
+@needs("gcc")
+def test_generated_files(request):
+    seen = Counter()
+    count = request.config.getoption("--generated")
+    for seed in range(count):
+        kernel = generate(seed)
+        try:
+            seen += compare(kernel)
+        except AssertionError as error:
+            listing = "\n".join(f"{number:3} {line}" for number, line in enumerate(kernel.lines, 1))
+            declared = {name: kernel.domains[name] for name in kernel.declared}
+            raise AssertionError(f"seed {seed}, {declared}\n{listing}\n{kernel.header}\n{error}") from None
+    print(f"{count} files: {dict(seen)}")
+    assert count < 300 or all(seen[rule] for rule in PROVED)
+
+
+def compare(kernel):
+    permute = [
+        f"{name}={','.join('undefined' if value is None else str(value) for value in kernel.domains[name])}"
+        for name in kernel.declared
+    ]
+    header = {"header.h": "\n".join(kernel.header)}
+    report = lint("\n".join(kernel.lines) + "\n", header, permute=permute, select=PROVED)
+    shown = [finding for finding in report if finding.witness is not None]
+    permutations = [dict(zip(INPUTS, values, strict=True)) for values in product(*kernel.domains.values())]
+    witnesses = [{option[2]: int(option[4:]) for option in finding.witness} for finding in shown]
+    builds = run_gcc(permutations + witnesses)
+    builds, witnessed = builds[: len(permutations)], builds[len(permutations) :]
+    for finding in report:
+        check_proof(kernel, finding, builds)
+    for finding, build in zip(shown, witnessed, strict=True):
+        check_witness(kernel, finding, build, builds)
+    if len(kernel.declared) == len(INPUTS) and not report.unchecked:
+        check_nothing_missed(kernel, report, builds)
+    return Counter(finding.rule for finding in report) + Counter(
+        unchecked=len(report.unchecked), witnesses=len(shown)
+    )
+
+
+def branch_at(kernel, line):
+    return next(branch for branch in kernel.branches if branch.line == line)
+
+
+def check_proof(kernel, finding, builds):
+    sound = [build for build in builds if build.evaluable]
+    if finding.rule == "always-true-guard":
+        branch = branch_at(kernel, finding.line)
+        assert all(finding.line in build.taken for build in sound if build.reaches(branch)), finding
+    elif finding.rule == "always-false-guard":
+        assert not any(finding.line in build.taken for build in sound), finding
+    elif finding.rule == "dead-branch":
+        assert not any(finding.line in build.taken for build in sound if not build.errors), finding
+    elif finding.rule == "unavoidable-error" and finding.message.startswith("every"):
+        assert all(finding.line in build.errors for build in sound), finding
+    else:
+        assert finding.witness is not None, finding
+
+
+def check_witness(kernel, finding, build, builds):
+    assert all(
+        build.values[name] in kernel.domains[name] for name in kernel.declared if name in build.values
+    ), finding
+    # After a guard that fails, gcc goes on as it sees fit, so only the first failure can be trusted.
+    if finding.rule == "unbalanced-brackets":
+        assert not build.paired or not build.evaluable, finding
+    elif min(build.divides | build.invalid, default=finding.line) < finding.line:
+        return
+    elif finding.rule == "unavoidable-error":
+        assert finding.line in build.errors, finding
+        matching = [
+            other for other in builds if other.evaluable and build.values.items() <= other.values.items()
+        ]
+        unset = [
+            name for name in kernel.declared if name not in build.values and None in kernel.domains[name]
+        ]
+        assert all(
+            finding.line in other.errors for other in matching if all(other.values[n] is None for n in unset)
+        )
+    elif finding.rule == "macro-redefined":
+        assert finding.line in build.redefined, finding
+    elif finding.rule == "division-by-zero":
+        assert finding.line in build.divides | build.invalid, finding
+    elif finding.rule == "invalid-guard":
+        assert finding.line in build.divides | build.invalid, finding
+    else:
+        assert build.reaches(branch_at(kernel, finding.line)), finding
+
+
+def check_nothing_missed(kernel, report, builds):
+    found = {(finding.rule, finding.line) for finding in report}
+    guards = {line for rule, line in found if rule in PROVED[:5]}
+
+    def explained(line):
+        """Whether a guard on the way to the line has a finding, which then speaks for it."""
+        inside = [branch for branch in kernel.branches if branch.line <= line][-1:]
+        return any(other.line in guards for branch in inside for other in branch.path())
+
+    accepted = [build for build in builds if not build.errors]
+    for build in accepted:
+        first = min(build.divides | build.invalid, default=None)
+        assert first is None or first in guards, f"guard {first} fails under {build.values}"
+        if build.evaluable:
+            assert build.paired or guards or "unbalanced-brackets" in dict(found), (
+                f"brackets under {build.values}"
+            )
+            for line in build.redefined:
+                assert ("macro-redefined", line) in found or explained(line), f"redefinition on {line}"
+    if not all(build.evaluable for build in builds):
+        return
+    for line in {line for build in builds for line in build.errors}:
+        assert ("unavoidable-error", line) in found or explained(line), f"#error on {line}"
+    # Guards on macros that the source sets are knobs, and tests of definedness may be idioms.
+    text = "\n".join(kernel.lines)
+    plain = set(INPUTS) - {name for name in INPUTS if f"#undef {name}" in text}
+    for branch in kernel.branches:
+        lines = " ".join(kernel.lines[other.line - 1] for other in branch.path()).replace("PLUS", "")
+        if "def" not in lines and set(filter(str.isupper, lines)) <= plain:
+            dead = not any(branch.line in build.taken for build in builds)
+            assert not dead or explained(branch.line), f"branch {branch.line} is dead"
