@@ -39,7 +39,7 @@ from cl_lint.analysis.trace import Branch
 from cl_lint.finding import Fix
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
-from cl_lint.spelling import is_typo
+from cl_lint.typos import is_typo
 
 SEVERITY = "warning"
 

@@ -134,7 +134,7 @@ def check_nothing_missed(kernel, report, builds):
     text = "\n".join(kernel.lines)
     plain = set(INPUTS) - {name for name in INPUTS if f"#undef {name}" in text}
     for branch in kernel.branches:
-        lines = " ".join(kernel.lines[other.line - 1] for other in branch.path()).replace("PLUS", "")
+        lines = " ".join(kernel.lines[other.line - 1] for other in branch.path())
         if "def" not in lines and set(filter(str.isupper, lines)) <= plain:
             dead = not any(branch.line in build.taken for build in builds)
             assert not dead or explained(branch.line), f"branch {branch.line} is dead"

@@ -83,6 +83,8 @@ class _Run:
             return self._macros.get(name)
         if name in _CLOCK:
             raise UnsupportedError(f"{name} is not supported, since the output would not repeat")
+        if name.startswith("__has_"):
+            raise UnsupportedError(f"{name} is not supported here; define it with -D'{name}(x)=0'")
         if name not in _DYNAMIC:
             return None
         source, line = self._place()
@@ -119,10 +121,12 @@ class _Run:
             elif isinstance(item, Directive):
                 self._at(item.span)
                 yield from self._directive(item, depth)
-            elif arm := next(filter(self._taken, item.arms), None):
-                yield from self._items(arm.items, depth)
-                if item.endif:
-                    self._check_known(item.endif)
+            else:
+                # The outline reads `#elseif` as `#elif`, which no compiler does.
+                for directive in filter(None, [*(arm.directive for arm in item.arms), item.endif]):
+                    self._check_known(directive)
+                if arm := next(filter(self._taken, item.arms), None):
+                    yield from self._items(arm.items, depth)
 
     def _check_known(self, directive: Directive) -> None:
         self._at(directive.span)
@@ -131,7 +135,7 @@ class _Run:
 
     def _taken(self, arm: Arm) -> bool:
         directive = arm.directive
-        self._check_known(directive)
+        self._at(directive.span)
         if directive.name == "else":
             return True
         if directive.name.endswith("def"):

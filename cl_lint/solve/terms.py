@@ -150,6 +150,8 @@ class Evaluation:
         self._numbers: dict[Num, int] = {}
         self._truths: dict[Cond, bool] = {}
         self.overflowed = False
+        # A signed overflow that options cause is no build that anyone means.
+        self.absurd = False
 
     def truth(self, cond: Cond) -> bool:
         if cond.op == "in":
@@ -165,6 +167,7 @@ class Evaluation:
     def number(self, term: Num) -> int:
         if isinstance(term, Var):
             value = self._model.get(term, 0)
+            self.absurd |= value != UNDEFINED and abs(value) >> 63 > 0
             return 0 if value == UNDEFINED else value
         if term.op == "const":
             return term.value
@@ -183,13 +186,14 @@ class Evaluation:
         if fits(term.op, right, result, term.unsigned):
             return result
         self.overflowed = True
+        self.absurd |= bool(term.vars) and not term.unsigned
         return wrap(result, term.unsigned, self._bits)
 
 
 def holds(cond: Cond, model: Model) -> bool | None:
-    """The condition's truth, or None where it depends on the width of the arithmetic."""
+    """The condition's truth, or None where it rests on overflow."""
     narrow = Evaluation(model)
     result = narrow.truth(cond)
-    if narrow.overflowed and Evaluation(model, WIDTHS[1]).truth(cond) != result:
+    if narrow.absurd or (narrow.overflowed and Evaluation(model, WIDTHS[1]).truth(cond) != result):
         return None
     return result

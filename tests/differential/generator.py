@@ -37,6 +37,10 @@ class _Generator:
         pool = [None, 0, 0, 1, 1, 2, 3, 4, -1]
         domains = {name: list(dict.fromkeys(rng.choices(pool, k=rng.randint(2, 4)))) for name in INPUTS}
         self.kernel = Kernel(domains, [name for name in INPUTS if chance(rng, 0.85)])
+        # Wild guards are often constant, which hides what lies behind them. Tame ones seldom are.
+        self.tame = chance(rng, 0.5)
+        if self.tame:
+            domains.update((name, rng.sample([0, 1, 2, 3], rng.randint(2, 3))) for name in INPUTS)
         self.out = self.kernel.header
         self.out += ["#ifndef HEADER_H", "#define HEADER_H", "#define PLUS(x, y) ((x) + (y))"]
         for _ in range(rng.randint(0, 2)):
@@ -60,6 +64,13 @@ class _Generator:
 
     def test(self, names, depth=0):
         rng = self.rng
+        if self.tame:
+            picked = rng.sample(names, rng.randint(1, 2))
+            sides = [
+                f"{n} {rng.choice(['==', '!='])} {rng.choice(self.kernel.domains.get(n, [1]))}"
+                for n in picked
+            ]
+            return rng.choice([" && ", " || "]).join(sides)
         roll = rng.random()
         if roll < 0.3 and depth < 2:
             sides = [self.test(names, depth + 1) for _ in range(2)]
@@ -128,7 +139,7 @@ class _Generator:
         earlier = []
         for kind in kinds:
             guard = None if kind == "#else" else self.test(names)
-            if kind == "#if" and chance(rng, 0.15):
+            if kind == "#if" and not self.tame and chance(rng, 0.15):
                 kind, guard = rng.choice(["#ifdef", "#ifndef"]), rng.choice(names)
             earlier.append(self.branch(kind, guard, parent, earlier))
             self.block(earlier[-1], depth + 1, rng.randint(0, 2))

@@ -1,0 +1,39 @@
+name: cl-lint
+description: Check the preprocessor guards of OpenCL kernels, and annotate the findings.
+branding:
+  icon: check-square
+  color: blue
+
+inputs:
+  path:
+    description: Files or folders to check, one a line.
+    default: "."
+  args:
+    description: More flags for `cl-lint check`, quoted as in a shell. No shell expands or runs them.
+    default: ""
+  fail-on:
+    description: The least severity that fails the step (warning, error or never).
+    default: warning
+
+runs:
+  using: composite
+  steps:
+    # Inputs travel in the environment, so that they are never part of a script's text.
+    - name: Install cl-lint
+      shell: bash
+      run: |
+        python="$(command -v python3 || command -v python)"
+        "$python" -I -m venv "$RUNNER_TEMP/cl-lint"
+        bin="$RUNNER_TEMP/cl-lint/bin"
+        [ -d "$bin" ] || bin="$RUNNER_TEMP/cl-lint/Scripts"
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+    - name: Run cl-lint
+      shell: bash
+      env:
+        CL_LINT_PATH: ${{ inputs.path }}
+        CL_LINT_ARGS: ${{ inputs.args }}
+        CL_LINT_FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        bin="$RUNNER_TEMP/cl-lint/bin"
+        [ -d "$bin" ] || bin="$RUNNER_TEMP/cl-lint/Scripts"
+        "$bin/python" -I -m cl_lint.cli.action

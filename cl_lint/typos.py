@@ -1,0 +1,55 @@
+"""Tell a mistyped macro's name from its sibling in a family of names."""
+
+import re
+
+from cl_lint.spelling import difference, one_slip
+
+# Letters that name axes, dimensions, matrices and directions, and so tell siblings apart.
+_AXES = frozenset("ABCDFHIJKLMNOQRUVWXYZ")
+# Letters that make a type or a routine's precision: UINT, SGEMM, BFLOAT.
+_KINDS = frozenset("USDBH")
+# Words that are just such letters in a row: NCDHW, GOIHW, RGBA, XYZ.
+_ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[XYZW]+|[MNK]+", re.IGNORECASE)
+_KEYS = {
+    key: (row, column)
+    for row, keys in enumerate(("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"))
+    for column, key in enumerate(keys)
+}
+
+
+def is_typo(name: str, right: str) -> bool:
+    if not one_slip(name, right):
+        return False
+    if name.upper() == right.upper():
+        return True
+    start, wrong, meant = difference(name, right)
+    changed = (wrong + meant).upper()
+    if re.search(r"\d", changed):
+        return False
+    if "_" in changed:
+        # `_NAME` is a name of its own, but `__NAME_` is not.
+        return 0 < start < min(len(name), len(right)) - 1 or right.startswith("__")
+    # The rest is about the one word, between underscores, that differs.
+    head = name[:start].rpartition("_")[2]
+    tail = name[start + len(wrong) :].partition("_")[0]
+    size = len(head + tail) + max(len(wrong), len(meant))
+    if size < 3 or (size < 6 and re.search(r"\d", head + tail)):
+        return False
+    if all(_ORDERS.fullmatch(head + part + tail) for part in (wrong, meant)):
+        return False
+    if len(wrong) == 2:
+        return True
+    if wrong and meant:
+        if (not head or not tail) and _AXES.issuperset(changed):
+            return False
+        return size > 5 or (size > 3 and _side_by_side(*changed[:2]))
+    if wrong and wrong in (head[-1:], tail[:1]):
+        return True  # a key struck twice
+    return size > 3 and not (not head and changed in _KINDS) and not (not tail and wrong.upper() in _AXES)
+
+
+def _side_by_side(first: str, second: str) -> bool:
+    """Whether two letters are neighbours on a keyboard."""
+    if first not in _KEYS or second not in _KEYS:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[first], _KEYS[second], strict=True))

@@ -1,0 +1,95 @@
+"""Files that are out to break the tool: name, then the kernel, other files, and what the output must say."""
+
+LIMIT = "limit"
+
+
+def doubling(body):
+    return "#define A0 X\n" + "".join(f"#define A{i + 1} {body.format(f'A{i}')}\n" for i in range(60))
+
+
+def each(template, count):
+    return "".join(template.format(i=i, j=i + 1) for i in range(count))
+
+
+def pigeons(holes):
+    placed = ["(" + "||".join(f"P{p}_{h}" for h in range(holes)) + ")" for p in range(holes + 1)]
+    apart = [f"!(P{p}_{h}&&P{q}_{h})" for h in range(holes) for p in range(holes + 1) for q in range(p)]
+    return "&&".join(placed + apart)
+
+
+CASES = {
+    "deep conditionals": ("#if A\n" * 20_000 + "#endif\n" * 20_000, {}, LIMIT),
+    "conditionals just within the limit": (
+        each("#if A{i} > {i}\n#define M{i} 1\n", 199) + "#endif\n" * 199,
+        {},
+        "0 unchecked",
+    ),
+    "deep parentheses": ("#if " + "(" * 4000 + "A" + ")" * 4000 + "\n#endif\n", {}, LIMIT),
+    "deep negation": ("#if " + "!" * 100_000 + "A\n#endif\n", {}, LIMIT),
+    "deep brackets": ("(" * 1_000_000 + ")" * 1_000_000, {}, "0 unchecked"),
+    "stray brackets": (")\n" * 200_000, {}, "closes nothing"),
+    "open brackets": ("{\n" * 200_000, {}, "never closed"),
+    "a bracket in each group": (each("#if A{i}\n(\n#else\n[\n#endif\n", 60), {}, LIMIT),
+    "long sum": ("#if " + "A+" * 200_000 + "1\n#endif\n", {}, LIMIT),
+    "long chain": ("#if " + each("FLAG_{i} || ", 4000) + "B\n#endif\n", {}, "0 unchecked"),
+    "long elif chain": (
+        "#if B\n" + each("#elif A{i}\n#define M {i}\n", 5000) + "#endif\n#if M\n#endif\n",
+        {},
+        LIMIT,
+    ),
+    "huge literal": ("#if A == " + "9" * 100_000 + "\n#endif\n", {}, "does not fit"),
+    "huge shift": ("#if A << 40000000000 << 40000000000\n#endif\n", {}, "could not decide"),
+    "huge name": ("#if " + "A" * 1_000_000 + "\n#endif\n", {}, "0 unchecked"),
+    "too many directives": ("#\n" * 100_000, {}, LIMIT),
+    "huge file": (" " * (17 << 20), {}, LIMIT),
+    "many splices": ("\\\n" * 500_000, {}, "0 unchecked"),
+    "doubling tokens": (doubling("{0} + {0}") + "#if A60\n#endif\n" * 500, {}, LIMIT),
+    "doubling operands": (doubling("({0} * {0})") + "#if A30 > 1\n#endif\n", {}, "guards"),
+    "doubling arguments": (
+        "#define D(x) x x x x\n#if " + "D(" * 40 + "1" + ")" * 40 + "\n#endif\n",
+        {},
+        LIMIT,
+    ),
+    "doubling pastes": (
+        "#define C(x) x##x\n#define D(x) C(x)\n#if " + "D(" * 50 + "a" + ")" * 50 + "\n#endif\n",
+        {},
+        LIMIT,
+    ),
+    "doubling strings": (
+        "#define S(x) #x\n#define D(x) S(x)\n#include " + "D(" * 50 + "a" + ")" * 50 + "\n",
+        {},
+        LIMIT,
+    ),
+    "doubling brackets": (doubling("{0} {0}").replace("A0 X", "A0 (") + "A60\n", {}, LIMIT),
+    "forking macros": (
+        each("#if C{i}\n#define M{i} 1 +\n#else\n#define M{i} 2 +\n#endif\n", 40)
+        + f"#if {each('M{i} ', 40)} 1\n#endif\n",
+        {},
+        LIMIT,
+    ),
+    "endless redefinition": (each("#if C{i}\n#define M {i}\n#endif\n", 3000), {}, LIMIT),
+    "many errors": (each('#if A{i} && A{j}\n#error "no"\n#endif\n#if A{i}\nx\n#endif\n', 1500), {}, "guards"),
+    "include cycle": ('#include "a.h"\n', {"a.h": '#include "b.h"\n', "b.h": '#include "a.h"\n'}, "cycle"),
+    "forking include cycle": ('#include "bad.cl"\n' * 100, {}, "cycle"),
+    "doubling includes": (
+        '#include "0.h"\n',
+        {f"{i}.h": f'#if A{i}\n#include "{i + 1}.h"\n#endif\n' * 2 for i in range(60)},
+        LIMIT,
+    ),
+    "deep includes": ('#include "0.h"\n', {f"{i}.h": f'#include "{i + 1}.h"\n' for i in range(300)}, LIMIT),
+    "include of a folder": ('#include "sub"\n', {"sub/a.txt": ""}, "sub"),
+    "include of a binary": ('#include "a.bin"\n', {"a.bin": bytes(range(256))}, "binary"),
+    "include of a long name": (f'#include "{"a" * 5000}"\n', {}, "not found"),
+    "factoring": (
+        each("#if A * B == 998244359987710471 + {i} * 2 && A > 1 && B > 1 && A * A > B\n#endif\n", 60),
+        {},
+        "could not decide",
+    ),
+    "cubes": (each("#if A*A*A + B*B*B == C*C*C + 33 + {i} * 9\n#endif\n", 60), {}, "could not decide"),
+    "pigeonholes": (f"#if {pigeons(11)}\n#endif\n", {}, "could not decide"),
+    "unclosed comment": ("int a; /* " + "/* " * 100_000, {}, "never closed"),
+    "unclosed quotes": ("'\"\\" * 300_000 + "x\n" + '"\\' * 300_000 + "x", {}, "0 unchecked"),
+    "unclosed raw string": ('R"(' * 100_000, {}, "guards"),
+    "binary": (bytes(range(256)) * 100, {}, "binary"),
+    "broken UTF-16": (b"\xff\xfea\x00\x00\xd8", {}, "UTF-16"),
+}

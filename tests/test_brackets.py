@@ -1,0 +1,62 @@
+import pytest
+from support import lines, lint
+
+
+@pytest.mark.parametrize(
+    ("source", "blamed"),
+    [
+        ("f() { / g(a)); / }", [2]),
+        ("f() { / g((a); / }", [2]),
+        ("f() { / a[1); / }", [2]),
+        ("f() { / #if A / g(a)); / #else / h(a)); / #endif / }", [3, 5]),
+        ("f() { / for (i = (1)); / i < 4; / i++) {} / }", [2]),
+        ("f() { /   if (a) { /     b; /   if (c) { /   } / }", [2]),
+        ("f() { / #if A / if (a) { / #endif / } / }", [3]),
+        ("f() { / #if A / { / #endif / #if B / ( / #endif / }", [3, 6]),
+        ("#if A / { / #endif / #if B / } / #endif", 1),
+        ("#if A > 1 / { / #endif / #if A > 2 / } / #endif", 1),
+        ("#if T == 1 / f() { / #endif / #if T == 2 / g() { / #endif / }", 1),
+        ("#if V == 1 / f() { / #endif / #if V == 2 / g() {} / #endif", [2]),
+        ("#define S(v) g(v / f() { / h(S(1)); / S(2); / }", [3]),
+        ("#define S(v) g(v / #define T(v) S(v) / f() { / T(1); / }", [4]),
+        ("#define S(v) g(v", []),
+        ("#define S(v) g(v / int S;", []),
+        ("#define OPEN { / #define SHUT } / #define BOTH OPEN SHUT / f() OPEN BOTH SHUT", []),
+        (
+            "#if A / #define OPEN { / #define SHUT } / #else / #define OPEN / #define SHUT / #endif / OPEN SHUT",
+            [],
+        ),
+        ("#if A / #define OPEN { / #endif / OPEN }", []),
+        ("#if A / { / #endif / #if B / { / #endif / #if A / } / #endif / #if B / } / #endif", []),
+        ('#if A / f() { / #elif B / g() { / #else / #error "no" / #endif / }', []),
+        ('#if !A / #error "no" / #endif / #if A / { / #endif / }', []),
+        ("#if 0 / { / #endif / #define OFF 0 / #if OFF / ( / #endif", []),
+        (
+            "#if HALF / #define T h / #endif / #if FULL / #define T f / #endif / #if HALF / { / #endif / #if !FULL / } / #endif",
+            [],
+        ),
+        ("#if __has_builtin(a) / { / #endif / #if __has_builtin(b) / } / #endif", []),
+        ('#include "gone.h" / f() { / EACH(i) a; } / }', []),
+    ],
+)
+def test_blame(source, blamed):
+    report = lint(lines(source))
+    assert {finding.rule for finding in report} <= {"unbalanced-brackets"}
+    assert (len(report) if isinstance(blamed, int) else [finding.line for finding in report]) == blamed
+
+
+def test_declared_alternatives_are_tried_in_every_combination():
+    source = lines("#if A / f() { / #endif / #if B / g() { / #endif / }")
+    assert len(lint(source)) == 0
+    assert len(lint(source, permute=["A=0,1", "B=0,1"])) == 1
+
+
+def test_many_independent_loops_stay_decided():
+    opens = "".join(f"#if D{i} > 1\n{{\n#endif\n" for i in range(40))
+    closes = "".join(f"#if D{i} >= 2\n}}\n#endif\n" for i in reversed(range(40)))
+    report = lint(opens + closes)
+    assert (report.findings, report.unchecked) == ([], [])
+
+
+def test_witness_through_an_unknown_function():
+    assert lint(lines("#if IS(4) / ) / #endif")).findings[0].witness == ("-DIS(...)=1",)

@@ -1,0 +1,149 @@
+"""permutations, matrix and init."""
+
+import json
+import re
+import shlex
+import subprocess
+from itertools import product
+from pathlib import Path
+
+import pytest
+from differential.generator import INPUTS, generate
+from differential.oracle import run_gcc
+from support import BUG, lines, needs, write
+
+CHECKED = lines(
+    '#if DIMS != 2 && DIMS != 3 / #error "dims" / #endif / #if DIMS == 3 && LAYOUT_NHWC / #error "no" / #endif'
+    " / #if N_NCHW > 64 / #endif"
+)
+
+
+def test_lines_are_shell_safe_and_in_order(cli):
+    write({"a.cl": ""})
+    output = cli(
+        "permutations", "a.cl", "-DF(x)=x", "--permute", "T=unsigned int,undefined", "--permute", "N=1..2"
+    ).stdout
+    assert [shlex.split(line)[1:] for line in output.splitlines()] == [
+        ["-DT=unsigned int", "-DN=1"],
+        ["-DT=unsigned int", "-DN=2"],
+        ["-DN=1"],
+        ["-DN=2"],
+    ]
+
+
+def test_inferred_macros_are_named_and_rejected_pairs_left_out(cli):
+    write({"a.cl": CHECKED})
+    run = cli("permutations", "a.cl")
+    assert "permuting DIMS=2,3 LAYOUT_NHWC=0,1\n" in run.stderr
+    assert run.stdout == "-DDIMS=2 -DLAYOUT_NHWC=0\n-DDIMS=2 -DLAYOUT_NHWC=1\n-DDIMS=3 -DLAYOUT_NHWC=0\n"
+
+
+@pytest.mark.parametrize("command", ["permutations", "expand", "matrix"])
+def test_a_huge_product_is_refused_but_checked(cli, command):
+    write(
+        {
+            "a.cl": "#if A > B\n#endif\n",
+            "cl-lint.toml": "[macros]\nA = { min = 1, max = 1000000 }\nB = { min = 1, max = 1000 }\n",
+        }
+    )
+    run = cli(command, "a.cl")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert re.search("1,000,000,000 permutations.*--cover", run.stderr)
+    assert cli("a.cl").returncode == cli("permutations", "--cover", "a.cl").returncode == 0
+
+
+def test_assumptions_cut_a_huge_product_down(cli):
+    names = [f"F{index}" for index in range(16)]
+    assume = " && ".join(f"{low} <= {high}" for low, high in zip(names, names[1:], strict=False))
+    write(
+        {
+            "a.cl": "",
+            "cl-lint.toml": f'assume = ["{assume}"]\n[macros]\n'
+            + "".join(f"{name} = [0, 1]\n" for name in names),
+        }
+    )
+    assert len(cli("permutations", "a.cl").stdout.splitlines()) == 17
+
+
+@needs("gcc")
+def test_cover_reaches_every_reachable_branch_in_gcc(cli):
+    source = (
+        '#ifndef N / #error "N" / #endif / #if V == 0 / a / #if N % TILE == 3 / b / #else / c / #endif / #elif V == 77 / d'
+        " / #if V < 5 / never / #elif N * N > 900 / e / #endif / #else / f / #endif / #if 0 / never / #endif"
+    )
+    write({"a.cl": lines(source)})
+    run = cli("permutations", "--cover", "a.cl")
+    builds = [shlex.split(line) for line in run.stdout.splitlines()]
+    outputs = [
+        subprocess.check_output(["gcc", "-x", "c", "-E", "-P", *build, "a.cl"], text=True) for build in builds
+    ]
+    assert set("".join(outputs).split()) == set("abcdef")
+    assert len(builds) <= 5
+    assert re.findall(r"a.cl:(\d+): this branch is not reached", run.stderr) == ["13", "21"]
+
+
+@needs("gcc")
+@pytest.mark.parametrize("seed", range(40))
+def test_cover_of_generated_files(cli, seed):
+    kernel = generate(seed)
+    write({"kernel.cl": "\n".join(kernel.lines) + "\n", "header.h": "\n".join(kernel.header)})
+    output = cli("permutations", "--cover", "kernel.cl").stdout
+    chosen = [{option[2]: int(option[4:]) for option in line.split()} for line in output.splitlines()]
+    builds = run_gcc(
+        chosen + [dict(zip(INPUTS, values, strict=True)) for values in product(*kernel.domains.values())]
+    )
+    clean = [build for build in builds if build.evaluable and not build.errors]
+    assert clean[: len(chosen)] == builds[: len(chosen)]
+    assert set().union(*(build.taken for build in clean)) == set().union(
+        *(build.taken for build in clean[: len(chosen)])
+    )
+
+
+def test_matrix(cli):
+    write(
+        {
+            "a.cl": lines(
+                "#if L / #if W > 4 / #endif / #endif / #if V == 1 / #if L != 0 || L != 1 / #endif / #endif"
+            )
+        }
+    )
+    args = ("matrix", "a.cl", "--permute", "L=0,1")
+    table = json.loads(cli(*args, "--format", "json").stdout)
+    assert table["permutations"] == [["-DL=0"], ["-DL=1"]]
+    assert [row["cells"] for row in table["guards"]] == [
+        ["not taken", "taken"],
+        ["not reached", "depends"],
+        ["depends", "depends"],
+        ["taken", "taken"],
+    ]
+    assert "    6  T T  #if L != 0 || L != 1\n" in cli(*args).stdout
+    assert r"| 6 | \#if L \!= 0 \|\| L \!= 1 | taken | taken |" in cli(*args, "--format", "markdown").stdout
+
+
+def test_init_writes_settings_that_add_no_finding(cli):
+    files = {
+        "src/k/a.cl": '#include "k/h.h"\n' + CHECKED,
+        "src/k/b [1].cl": lines(
+            '#if DIMS < 4 || DIMS > 5 / #error "dims" / #endif / #ifdef USE_NHWC / int a; / #endif'
+        ),
+        "src/k/c.cl": "#if DIMS == 7\n#endif\n",
+        "src/k/h.h": "",
+    }
+    write(files)
+    assert cli("init", "src/k").returncode == 0
+    text = Path("cl-lint.toml").read_text()
+    for part in (
+        'include-dirs = ["src"]',
+        'USE_NHWC = ["undefined", 1]',
+        'assume = ["!(DIMS == 3 && LAYOUT_NHWC == 1)"]',
+    ):
+        assert f"\n{part}\n" in text
+    assert cli("src").stdout == "4 files, 6 guards, 0 findings, 0 unchecked\n"
+    assert "-DDIMS=5" in cli("permutations", "src/k/b [1].cl").stdout
+
+
+@pytest.mark.parametrize("name", ["cl-lint.toml", ".cl-lint.toml", "pyproject.toml"])
+def test_init_never_overwrites(cli, name):
+    write({"a.cl": BUG, name: "[tool.cl-lint]\n"})
+    assert cli("init").returncode == 2
+    assert [path.read_text() for path in Path().glob("*.toml")] == ["[tool.cl-lint]\n"]
