@@ -1,6 +1,10 @@
 """Find the word that a mistyped one stands for."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+
+_UPPER = [bytes([letter]) for letter in b"ABCDEFGHIJKLMNOPQRSTUVWXYZ_"]
+_LOWER = [letter.lower() for letter in _UPPER]
 
 
 def one_slip(first: str, second: str) -> bool:
@@ -9,6 +13,19 @@ def one_slip(first: str, second: str) -> bool:
         return False
     left, right = difference(first, second)[1:]
     return max(len(left), len(right)) == 1 or (len(left) == 2 and left == right[::-1])
+
+
+@lru_cache(maxsize=64)
+def slips_of(name: str) -> frozenset[bytes]:
+    """The words one slip away, as UTF-8. Digits are left out, since they tell siblings apart."""
+    word = name.encode("utf-8", "replace")
+    letters = _UPPER if name.isupper() else _LOWER if name.islower() else _UPPER + _LOWER
+    found = []
+    for index in range(len(word) + 1):
+        head, tail, rest = word[:index], word[index:], word[index + 1 :]
+        found += head + rest, head + rest[:1] + tail[:1] + rest[1:], head + tail[:1].swapcase() + rest
+        found += [head + letter + end for letter in letters for end in (tail, rest)]
+    return frozenset(found) - {word}
 
 
 def difference(first: str, second: str) -> tuple[int, str, str]:

@@ -43,7 +43,7 @@ from cl_lint.typos import is_typo
 
 SEVERITY = "warning"
 
-_SHORTEST = 5
+_LENGTHS = range(5, 100)
 _RARE = 3
 
 
@@ -65,7 +65,7 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     if (
-        len(name) < _SHORTEST
+        len(name) not in _LENGTHS
         or name in opencl.KNOWN_NAMES
         or name in opencl.TYPE_NAMES
         or not file.is_free(branch, name)
@@ -74,8 +74,8 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     here = file.names.local_usage(name)
     if here.other or here.tested > _RARE or (file.hosts and file.hosts.writes(name)):
         return None
-    given = {*opencl.KNOWN_NAMES, *file.declared.domains, *file.declared.pins}
-    close = [other for other in sorted({*file.names.near(name), *given}) if is_typo(name, other)]
+    given = {*file.declared.domains, *file.declared.pins}
+    close = [other for other in sorted(file.names.near(name) | given) if is_typo(name, other)]
     # Names that are tested side by side are alternatives, however alike.
     siblings = (
         {word for other in branch.group.branches for word in tokens.names(other.directive.text)}
@@ -90,7 +90,10 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     if usage != here:
         return None
     close = [other for other in close if usage.tested == 1 or name.rstrip("Ss") != other.rstrip("Ss")]
-    scores = {other: _standing(file, other, other in given, usage.tested) for other in close}
+    scores = {
+        other: _standing(file, other, other in given or other in opencl.KNOWN_NAMES, usage.tested)
+        for other in close
+    }
     return max((other for other in close if scores[other]), key=scores.__getitem__, default=None)
 
 

@@ -46,12 +46,13 @@ _STRING = re.compile(tokens.STRING)
 
 def check(file: Analysis) -> Iterator[Problem]:
     for directive in file.source.directives:
-        if directive.name != "error" or not _STRING.sub("", directive.text).strip():
+        words = tokens.split(directive.text) if directive.name == "error" else []
+        if all(map(_STRING.fullmatch, words)):
             continue
-        lone = re.search("['\"]", tokens.QUOTED.sub("", directive.text))
+        lone = None if tokens.is_closed_quote(words[-1]) else re.match("L?(['\"])", words[-1])
         yield Problem(
             directive.body,
-            f"this #error message has an unmatched {lone[0]}, which is undefined even in skipped code"
+            f"this #error message has an unmatched {lone[1]}, which is undefined even in skipped code"
             if lone
             else "this #error message is not in double quotes",
             "put the message in double quotes",

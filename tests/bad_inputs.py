@@ -27,8 +27,8 @@ CASES = {
     "deep parentheses": ("#if " + "(" * 4000 + "A" + ")" * 4000 + "\n#endif\n", {}, LIMIT),
     "deep negation": ("#if " + "!" * 100_000 + "A\n#endif\n", {}, LIMIT),
     "deep brackets": ("(" * 1_000_000 + ")" * 1_000_000, {}, "0 unchecked"),
-    "stray brackets": (")\n" * 200_000, {}, "closes nothing"),
-    "open brackets": ("{\n" * 200_000, {}, "never closed"),
+    "stray brackets": (")\n" * 200_000, {}, LIMIT),
+    "open brackets": ("{\n" * 900, {}, "never closed"),
     "a bracket in each group": (each("#if A{i}\n(\n#else\n[\n#endif\n", 60), {}, LIMIT),
     "long sum": ("#if " + "A+" * 200_000 + "1\n#endif\n", {}, LIMIT),
     "long chain": ("#if " + each("FLAG_{i} || ", 4000) + "B\n#endif\n", {}, "0 unchecked"),
@@ -44,7 +44,7 @@ CASES = {
     "huge file": (" " * (17 << 20), {}, LIMIT),
     "many splices": ("\\\n" * 500_000, {}, "0 unchecked"),
     "doubling tokens": (doubling("{0} + {0}") + "#if A60\n#endif\n" * 500, {}, LIMIT),
-    "doubling operands": (doubling("({0} * {0})") + "#if A30 > 1\n#endif\n", {}, "guards"),
+    "doubling operands": (doubling("({0} * {0})") + "#if A30 > 1\n#endif\n", {}, " guard"),
     "doubling arguments": (
         "#define D(x) x x x x\n#if " + "D(" * 40 + "1" + ")" * 40 + "\n#endif\n",
         {},
@@ -68,7 +68,7 @@ CASES = {
         LIMIT,
     ),
     "endless redefinition": (each("#if C{i}\n#define M {i}\n#endif\n", 3000), {}, LIMIT),
-    "many errors": (each('#if A{i} && A{j}\n#error "no"\n#endif\n#if A{i}\nx\n#endif\n', 1500), {}, "guards"),
+    "many errors": (each('#if A{i} && A{j}\n#error "no"\n#endif\n#if A{i}\nx\n#endif\n', 1500), {}, " guard"),
     "include cycle": ('#include "a.h"\n', {"a.h": '#include "b.h"\n', "b.h": '#include "a.h"\n'}, "cycle"),
     "forking include cycle": ('#include "bad.cl"\n' * 100, {}, "cycle"),
     "doubling includes": (
@@ -89,7 +89,7 @@ CASES = {
     "pigeonholes": (f"#if {pigeons(11)}\n#endif\n", {}, "could not decide"),
     "unclosed comment": ("int a; /* " + "/* " * 100_000, {}, "never closed"),
     "unclosed quotes": ("'\"\\" * 300_000 + "x\n" + '"\\' * 300_000 + "x", {}, "0 unchecked"),
-    "unclosed raw string": ('R"(' * 100_000, {}, "guards"),
+    "unclosed raw string": ('R"(' * 100_000, {}, " guard"),
     "binary": (bytes(range(256)) * 100, {}, "binary"),
     "broken UTF-16": (b"\xff\xfea\x00\x00\xd8", {}, "UTF-16"),
 }

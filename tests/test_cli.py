@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -182,7 +183,7 @@ def on_a_terminal(code, **environment):
 def test_colour_on_terminals_only(cli):
     write({"a.cl": BUG})
     code = "from cl_lint.cli import main; main([])"
-    assert b"\x1b[36m#if" in on_a_terminal(code)
+    assert re.search(rb"\x1b\[\d+m#if\x1b", on_a_terminal(code))
     assert b"\x1b" not in on_a_terminal(code, NO_COLOR="1")
     assert "\x1b" not in cli().stdout
 

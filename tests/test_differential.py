@@ -99,9 +99,7 @@ def check_witness(kernel, finding, build, builds):
         )
     elif finding.rule == "macro-redefined":
         assert finding.line in build.redefined, finding
-    elif finding.rule == "division-by-zero":
-        assert finding.line in build.divides | build.invalid, finding
-    elif finding.rule == "invalid-guard":
+    elif finding.rule == "division-by-zero" or finding.rule == "invalid-guard":
         assert finding.line in build.divides | build.invalid, finding
     else:
         assert build.reaches(branch_at(kernel, finding.line)), finding

@@ -14,9 +14,30 @@ from cl_lint.expr.parser import parse
 from cl_lint.solve.terms import holds
 
 NUMBERS = st.sampled_from(
-    "0 1 2 3 7 63 010 0x1F 0b11 1u 2UL 5ll 'a' '\\n' '\\377' 4294967296 9223372036854775807 0xFFFFFFFFFFFFFFFF".split()
+    [
+        "0",
+        "1",
+        "2",
+        "3",
+        "7",
+        "63",
+        "010",
+        "0x1F",
+        "0b11",
+        "1u",
+        "2UL",
+        "5ll",
+        "'a'",
+        "'\\n'",
+        "'\\377'",
+        "4294967296",
+        "9223372036854775807",
+        "0xFFFFFFFFFFFFFFFF",
+    ]
 )
-BINARY = st.sampled_from("+ - * / % & | ^ < <= > >= == != && ||".split())
+BINARY = st.sampled_from(
+    ["+", "-", "*", "/", "%", "&", "|", "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||"]
+)
 
 
 def compound(inner):

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import subprocess
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -54,7 +54,7 @@ def test_a_huge_product_is_refused_but_checked(cli, command):
 
 def test_assumptions_cut_a_huge_product_down(cli):
     names = [f"F{index}" for index in range(16)]
-    assume = " && ".join(f"{low} <= {high}" for low, high in zip(names, names[1:], strict=False))
+    assume = " && ".join(f"{low} <= {high}" for low, high in pairwise(names))
     write(
         {
             "a.cl": "",

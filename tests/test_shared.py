@@ -19,6 +19,7 @@ REFUSED = {
     "has_builtin": "__has_builtin is not supported",
     "has_attr": "__has_attribute is not supported",
     "va_opt": "__VA_OPT__ is not supported",
+    "exponential": "more than the limit",
     "too_big": "does not fit in 64 bits",
 }
 

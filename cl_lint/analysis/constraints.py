@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 
 from cl_lint.solve import logic, samples
-from cl_lint.solve.search import independent
+from cl_lint.solve.partition import independent
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.terms import TRUE, Cond, bit_indices
 
 
 class Constraints:
     def __init__(self, conds: Iterable[Cond], solver: Solver) -> None:
         self._solver = solver
         self.parts = [part for cond in conds for part in logic.conjuncts(cond)]
-        self._groups = independent(self.parts)
+        self._group_of: dict[int, Cond] = {}
         self._vars = 0
         self._mask = samples.EVERY
-        for group in self._groups:
+        for group in independent(self.parts):
+            self._group_of.update(dict.fromkeys(bit_indices(group.vars), group))
             self._vars |= group.vars
             self._mask &= group.mask
 
@@ -23,7 +24,14 @@ class Constraints:
         """`cond`, with the constraints that share macros with it."""
         if not cond.vars & self._vars:
             return cond
-        return logic.all_of([cond, *(group for group in self._groups if group.vars & cond.vars)])
+        return logic.all_of([cond, *{self._group_of[index] for index in bit_indices(cond.vars & self._vars)}])
+
+    def linked(self, variables: int) -> int:
+        """The constrained variables that these are tied to, directly or through others."""
+        found = 0
+        for index in bit_indices(variables & self._vars):
+            found |= self._group_of[index].vars
+        return found
 
     def possible(self, cond: Cond) -> bool | None:
         return True if cond.mask & self._mask else self._solver.possible(self.around(cond))

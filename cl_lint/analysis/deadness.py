@@ -110,14 +110,19 @@ class Deadness:
 
     def _open_view(self, branch: Branch, value: bool) -> tuple[Cond, list[Cause]]:
         path = branch.path()
+        tested = 0
+        for other, _ in path:
+            tested |= self._knobs.opened(other, self._knobs.names(other)).vars if self._checks else 0
+        related = self._accepted.linked(tested | branch.when.vars)
         # An #error is no cause for the branch that holds it, nor for the code beside it.
         checks = [
             (check, check.branch.path() if check.branch and not check.via else None)
-            for check in self._checks
+            for check in (self._checks if related else ())
+            if check.when.vars & related
             if check.branch is None or not (check.branch.within(branch) or branch.within(check.branch))
         ]
         steps = path + [step for _, way in checks for step in way or ()]
-        self._steps_left -= len(steps) + len(self._checks)
+        self._steps_left -= len(steps)
         freed = frozenset[str]().union(*(self._knobs.names(other) for other, _ in steps))
 
         def opened(other: Branch, holds: bool) -> Cond:

@@ -1,9 +1,13 @@
 """How names are used in a file, in what it includes and in its own folder."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from cl_lint import opencl
 from cl_lint.analysis.trace import Trace
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
@@ -11,10 +15,13 @@ from cl_lint.source.file import Source
 from cl_lint.source.folder import Folder, words_in
 from cl_lint.source.loader import identity
 from cl_lint.source.outline import Outline
-from cl_lint.spelling import one_slip
+from cl_lint.spelling import slips_of
 
 # More uses than this tell a rule nothing new.
 _ENOUGH = 8
+# After this many searches through one file, an index of it is cheaper.
+_SEARCHES = 100
+_KNOWN = {name.encode() for name in opencl.KNOWN_NAMES}
 
 
 class Usage(NamedTuple):
@@ -25,37 +32,18 @@ class Usage(NamedTuple):
     defined: bool = False
 
 
-class _Lexicon:
-    """Words by their ends: one slip leaves a word's first or last two letters alone."""
-
-    def __init__(self, words: set[bytes]) -> None:
-        self._by_end: dict[tuple[int, bytes, bool], list[bytes]] = {}
-        for word in words:
-            if len(word) > 3 and word[0] > ord("9"):
-                self._by_end.setdefault((len(word), word[:2], True), []).append(word)
-                self._by_end.setdefault((len(word), word[-2:], False), []).append(word)
-
-    def near(self, name: str) -> set[str]:
-        word = name.encode("utf-8", "replace")
-        half = max(len(word) // 2 - 1, 2)
-        close = {
-            other.decode("utf-8", "replace")
-            for length in (len(word) - 1, len(word), len(word) + 1)
-            for key in ((length, word[:2], True), (length, word[-2:], False))
-            for other in self._by_end.get(key, ())
-            if other[:half] == word[:half] or other[-half:] == word[-half:]
-        }
-        return {other for other in close if one_slip(name, other)}
+_words: WeakKeyDictionary[Source, set[bytes]] = WeakKeyDictionary()
 
 
-_lexicons: WeakKeyDictionary[Source | Folder, _Lexicon] = WeakKeyDictionary()
+def _words_of(source: Source) -> set[bytes]:
+    if source not in _words:
+        _words[source] = words_in(source.code.encode("utf-8", "replace"))
+    return _words[source]
 
 
-def _lexicon(place: Source | Folder) -> _Lexicon:
-    if place not in _lexicons:
-        words = place.words if isinstance(place, Folder) else words_in(place.code.encode("utf-8", "replace"))
-        _lexicons[place] = _Lexicon(words)
-    return _lexicons[place]
+@lru_cache(maxsize=4096)
+def _near_known(name: str) -> frozenset[bytes]:
+    return slips_of(name) & _KNOWN
 
 
 class Names:
@@ -63,18 +51,38 @@ class Names:
         self._own = trace.outline
         self._included = [outline for outline in trace.headers if outline.source.path != trace.source.path]
         self._folder = folder
+        self._asked = 0
 
-    def near(self, name: str) -> list[str]:
-        """The words that are one slip from `name`."""
-        places: list[Source | Folder] = [self._folder, self._own.source, *(o.source for o in self._included)]
-        return sorted({word for place in places for word in _lexicon(place).near(name)})
+    @cached_property
+    def _outside_folder(self) -> list[Source]:
+        """Headers from other folders, and the file itself if the disk has another version."""
+        own = self._own.source
+        headers = [outline.source for outline in self._included if not self._folder.has(outline.source.path)]
+        return headers if self._folder.holds(own) else [own, *headers]
+
+    def near(self, name: str) -> set[str]:
+        """The words that are one slip from `name`, among them those of OpenCL and its compilers."""
+        found = self._folder.near(name) | _near_known(name)
+        for source in self._outside_folder:
+            found |= slips_of(name) & _words_of(source)
+        return {word.decode("utf-8", "replace") for word in found}
 
     def local_usage(self, name: str) -> Usage:
         """In the file alone, which costs no reading."""
-        return _count(name, iter([self._own]))
+        self._asked += 1
+        if self._asked < _SEARCHES:
+            return _count(_uses(name, [self._own]))
+        return _count((self._own.source.code, offset) for offset in self._offsets.get(name, ()))
+
+    @cached_property
+    def _offsets(self) -> dict[str, list[int]]:
+        offsets: dict[str, list[int]] = {}
+        for word in re.finditer(r"[\w$]+", self._own.source.code):
+            offsets.setdefault(word[0], []).append(word.start())
+        return offsets
 
     def usage(self, name: str) -> Usage:
-        return _count(name, self._outlines(name))
+        return _count(_uses(name, self._outlines(name)))
 
     def is_defined(self, name: str) -> bool:
         return any(
@@ -101,20 +109,25 @@ class Names:
                 yield outline
 
 
-def _count(name: str, outlines: Iterator[Outline]) -> Usage:
+def _count(places: Iterable[tuple[str, int]]) -> Usage:
+    """`places` are the code and the offset of each use."""
     tested = other = 0
     defined = False
+    for code, offset in islice(places, _ENOUGH):
+        start = code.rfind("\n", 0, offset) + 1
+        before = tokens.split(code[start : min(offset, start + 200)])
+        in_guard = before[:1] == ["#"] and "".join(before[1:2]) in GUARDS
+        # `#endif X` and the like repeat a guard's spelling, right or wrong.
+        if before[:2] not in (["#", "endif"], ["#", "else"]):
+            tested, other = tested + in_guard, other + (not in_guard)
+        defined |= before == ["#", "define"]
+    return Usage(tested, other, defined)
+
+
+def _uses(name: str, outlines: Iterable[Outline]) -> Iterator[tuple[str, int]]:
     for outline in outlines:
         code = outline.source.code
         offset = tokens.find_word(code, name)
-        while offset >= 0 and tested + other < _ENOUGH:
-            before = tokens.split(code[code.rfind("\n", 0, offset) + 1 : offset])
-            in_guard = before[:1] == ["#"] and "".join(before[1:2]) in GUARDS
-            # `#endif X` and the like repeat a guard's spelling, right or wrong.
-            if before[:2] not in (["#", "endif"], ["#", "else"]):
-                tested, other = tested + in_guard, other + (not in_guard)
-            defined |= before == ["#", "define"]
+        while offset >= 0:
+            yield code, offset
             offset = tokens.find_word(code, name, offset + len(name))
-        if tested + other == _ENOUGH:
-            break
-    return Usage(tested, other, defined)

@@ -1,6 +1,7 @@
 """Definitions that replace a different one that is in force."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from cl_lint.analysis.builds import Builds, Options
@@ -8,7 +9,7 @@ from cl_lint.analysis.gaps import Gaps
 from cl_lint.analysis.macros import cases
 from cl_lint.analysis.trace import Event, Trace
 from cl_lint.solve import logic
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.terms import TRUE, Cond, only_unknowns
 from cl_lint.source.definition import Definition
 
 
@@ -34,18 +35,22 @@ def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) 
         ]
         always = _implies(builds, event.when, logic.any_of(cond for cond, _ in clashes))
         for cond, earlier in clashes:
-            together = logic.both(event.when, cond)
-            if builds.accepted.refuted(together):
-                continue
             # The earlier one's condition is relative to the branch that holds both.
             offset = _offset(trace, earlier)
             shared = _shared_context(event, offset)
+            own = _beyond(event.when, shared)
+            all_declared = bool(declared_vars) and only_unknowns((own.vars | cond.vars) & ~declared_vars)
+            linked = own is TRUE or own.vars & (cond.vars | shared.vars | builds.accepted.linked(cond.vars))
+            if not (always or all_declared or linked):
+                continue
+            together = logic.both(event.when, cond)
+            if builds.accepted.refuted(together):
+                continue
             implied = always or (
                 _reverse_counts(definition, earlier, trace)
                 and _implies(builds, logic.both(shared, cond), event.when)
             )
-            apart = [part for part in logic.conjuncts(together) if part not in logic.conjuncts(shared)]
-            if not implied and logic.all_of(apart).vars & ~declared_vars:
+            if not implied and not all_declared:
                 continue
             span = event.directive.span
             witness = builds.show(together, span, f"whether {definition.name} is redefined", assumed=[])
@@ -58,6 +63,13 @@ def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) 
             else:
                 yield Redefinition(event, definition, earlier, witness, not implied)
             break
+
+
+@lru_cache(maxsize=16)
+def _beyond(cond: Cond, context: Cond) -> Cond:
+    """What `cond` asks besides the context that it includes."""
+    given = set(logic.conjuncts(context))
+    return logic.all_of(part for part in logic.conjuncts(cond) if part not in given)
 
 
 def _implies(builds: Builds, first: Cond, second: Cond) -> bool:

@@ -134,9 +134,11 @@ class _Parser:
         try:
             if token.lstrip(".")[:1].isdigit():
                 value, unsigned = literals.integer(token)
-            elif len(token) > 1 and token.endswith("'"):
+            elif token.lstrip("L")[0] in "'\"" and not tokens.is_closed_quote(token):
+                raise ValueError("a quote is never closed")
+            elif token.endswith("'"):
                 value, unsigned = literals.character(token), False
-            elif len(token) > 1 and token.endswith('"'):
+            elif token.endswith('"'):
                 raise ValueError("a guard cannot hold a string")
             else:
                 raise ValueError(_HINTS.get(token, f"`{token}` cannot stand in a guard"))

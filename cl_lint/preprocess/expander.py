@@ -126,9 +126,12 @@ class Expander:
     ) -> list[Token]:
         """Put a macro's replacement back on `pending`, or give the name as it stays."""
         name = token.value
-        if token.source and ((not self._active and not self._depth) or name == "__LINE__"):
+        if token.source and not self._active and not self._depth:
             self.origin = token
+        # A __LINE__ among a macro's arguments has a line of its own.
+        origin, self.origin = self.origin, token if token.source and name == "__LINE__" else self.origin
         definition = self._lookup(name)
+        self.origin = origin
         if definition is None:
             return [Token(SCANNED, name)]
         if name in self._active:
@@ -140,7 +143,8 @@ class Expander:
                 return [token]
             arguments = self._arguments(definition, pending, more)
         replacement = self._substitute(definition, arguments)
-        self._spend(len(replacement) + 1)
+        # Long tokens count for more, since `#` and `##` can double one.
+        self._spend(1 + sum(1 + len(item.value) // 32 for item in replacement))
         self._active.add(name)
         pending.append(Token(_END, name))
         pending += replacement[::-1]

@@ -1,30 +1,9 @@
 """Case splitting over atoms, with the samples as a short cut at every step."""
 
-from collections.abc import Sequence
-
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
+from cl_lint.solve.partition import independent
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Model
-
-
-def independent(parts: Sequence[Cond]) -> list[Cond]:
-    """Regroup a conjunction into conditions that share no variable."""
-    groups: list[tuple[int, list[Cond]]] = []
-    seen = 0
-    for part in parts:
-        shared, members = part.vars, [part]
-        if shared & seen:
-            apart = []
-            for group in groups:
-                if group[0] & shared:
-                    shared |= group[0]
-                    members += group[1]
-                else:
-                    apart.append(group)
-            groups = apart
-        groups.append((shared, members))
-        seen |= shared
-    return [members[0] if len(members) == 1 else logic.all_of(members) for _, members in groups]
 
 
 class Search:

@@ -13,27 +13,29 @@ from cl_lint.solve.terms import TRUE, Cond, Num, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
 # Only for a z3 that stops counting its work; `rlimit` is the budget.
-_BACKSTOP_MS = 2000
+_BACKSTOP_MS = 1000
+_STEPS_A_RUN = 2000
+_WORK_A_STEP = 5
 
 
 def solve(cond: Cond) -> tuple[Answer, int]:
-    """The answer, and the number of times that z3 ran."""
-    runs = 0
+    """The answer, and its cost in steps of the search."""
+    cost = 0
     for nonlinear in (False, True):
         script = _Script(cond, nonlinear)
         for modest in (False, True):
-            runs += 1
-            answer = _run(script, modest)
+            answer, work = _run(script, modest)
+            cost += _STEPS_A_RUN + work // _WORK_A_STEP
             if answer.possible and holds(cond, answer.model()):
-                return answer, runs
+                return answer, cost
             if answer is IMPOSSIBLE and not modest:
-                return answer, runs
+                return answer, cost
         if not script.opaque:
             break
-    return UNDECIDED, runs
+    return UNDECIDED, cost
 
 
-def _run(script: "_Script", modest: bool) -> Answer:
+def _run(script: "_Script", modest: bool) -> tuple[Answer, int]:
     import z3
 
     context = z3.Context()
@@ -41,8 +43,10 @@ def _run(script: "_Script", modest: bool) -> Answer:
     solver.set(rlimit=limits.Z3_RLIMIT, timeout=_BACKSTOP_MS, ctrl_c=False)
     solver.from_string("\n".join(script.lines + (script.modest if modest else [])))
     result = solver.check()
+    statistics = solver.statistics()
+    work = dict(statistics[index] for index in range(len(statistics))).get("rlimit count", 0)
     if result != z3.sat:
-        return IMPOSSIBLE if result == z3.unsat else UNDECIDED
+        return (IMPOSSIBLE, work) if result == z3.unsat else (UNDECIDED, limits.Z3_RLIMIT)
     found: Any = solver.model()
     model = {
         var: found.eval(z3.Int(name, context), True).as_long()
@@ -50,7 +54,7 @@ def _run(script: "_Script", modest: bool) -> Answer:
         else UNDEFINED
         for var, name in script.variables.items()
     }
-    return Answer(True, (model,))
+    return Answer(True, (model,)), work
 
 
 def _int(value: int) -> str:

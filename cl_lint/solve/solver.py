@@ -5,12 +5,11 @@ from functools import lru_cache
 from cl_lint import limits
 from cl_lint.solve import logic, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
-from cl_lint.solve.search import Search, independent
+from cl_lint.solve.partition import independent
+from cl_lint.solve.search import Search
 from cl_lint.solve.terms import FALSE, Cond, Model, holds, variables
 from cl_lint.solve.values import UNDEFINED
 
-# What one run of z3 is charged, in steps of the search.
-_Z3_STEPS = 20_000
 _NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
 _PLAIN = (UNDEFINED, 1, 0, 2, 3, 4, 8, 16, 32, 64, 128, 256, 1024)
 _SHRUNK_VARIABLES = 200
@@ -29,8 +28,7 @@ def _search(cond: Cond) -> tuple[Answer, int]:
 def _ask_z3(cond: Cond) -> tuple[Answer, int]:
     from cl_lint.solve import smt
 
-    answer, runs = smt.solve(cond)
-    return answer, runs * _Z3_STEPS
+    return smt.solve(cond)
 
 
 def forget() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from zlib import crc32
 
 from cl_lint.expr.arithmetic import OPERATORS, WIDTHS, bounds, wrap
@@ -93,14 +94,21 @@ def variable(name: str, kind: str = "macro") -> Var:
     return found
 
 
-def variables(bits: int) -> list[Var]:
-    """The variables in a `vars` mask, by name."""
-    found = []
+def bit_indices(bits: int) -> Iterator[int]:
     while bits:
         index = bits.bit_length() - 1
-        found.append(_by_index[index])
+        yield index
         bits ^= 1 << index
-    return sorted(found, key=lambda var: (var.name, var.kind))
+
+
+def variables(bits: int) -> list[Var]:
+    """The variables in a `vars` mask, by name."""
+    return sorted(map(_by_index.__getitem__, bit_indices(bits)), key=lambda var: (var.name, var.kind))
+
+
+def only_unknowns(bits: int) -> bool:
+    """Whether a `vars` mask holds nothing that an option could set."""
+    return all(_by_index[index].kind == "unknown" for index in bit_indices(bits))
 
 
 def fits(op: str, right: int, result: int, unsigned: bool) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 
-from cl_lint.source.tokens import CHARACTER, QUOTED, STRING
+from cl_lint.source.tokens import QUOTE, QUOTED
 
 PARTNER = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
 OPENERS = "([{"
 
 _OTHER_BYTES = bytes(byte for byte in range(256) if chr(byte) not in PARTNER)
-_BRACKET = re.compile(rf"{STRING}|{CHARACTER}|[()\[\]{{}}]")
+_BRACKET = re.compile(rf"{QUOTE}|[()\[\]{{}}]")
 
 
 def unpaired(text: str) -> str:

@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from cl_lint.source.tokens import CHARACTER, STRING
+from cl_lint.source.tokens import CHARACTER, STRING, is_closed_quote
 
 # A lone quote hides a `/*` on its line, though not a comment that ends there.
 _HIDING = re.compile(
     rf"""//[^\n]*|/\*|{STRING}|{CHARACTER}|"[^\n]*|'[^\n]*""",
 )
-_CLOSED = re.compile(f"{STRING}|{CHARACTER}")
 _TRAILING = re.compile(r"\s(?://|/\*)")
 _IN_HEADER_NAME = re.compile(r"\s*#\s*include\s*<[^>]*")
 _RAW_OPENER = re.compile(r'R"([^\s()\\"]{0,16})\(')
@@ -39,7 +38,7 @@ def _blank_comments(text: str) -> Cleaned:
     while match := _HIDING.search(text, position):
         start, position = match.span()
         if text[start] != "/":
-            if not _CLOSED.fullmatch(text, start, position):
+            if not is_closed_quote(match[0]):
                 position = _end_of_lone_quote(text, start, position)
             continue
         if not text[start - 1 : start].isspace() and _in_header_name(text, start):

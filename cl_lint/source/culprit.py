@@ -4,6 +4,7 @@ import re
 
 from cl_lint.source.brackets import pairs
 
+_REACH = 20_000  # characters
 _FOR = re.compile(r"\bfor\s*$")
 
 
@@ -12,14 +13,14 @@ def likely_culprit(code: str, start: int, end: int, unpaired: int) -> int:
     char = code[unpaired]
     if char == ")":
         # In `for (i = f(x)); i < n; i++)`, the `)` that ends the loop's head early is the stray.
-        for opener, closer in reversed(pairs(code, start, unpaired)):
+        for opener, closer in reversed(pairs(code, max(start, unpaired - _REACH), unpaired)):
             if code[opener] == "{":
                 break
             if _FOR.search(code, max(0, opener - 40), opener) and code.count(";", opener, closer) < 2:
                 return closer
     elif char == "{":
         # The `}` that lines up with this `{` was taken by one further in, and so on inwards.
-        for opener, closer in reversed(pairs(code, unpaired + 1, end)):
+        for opener, closer in reversed(pairs(code, unpaired + 1, min(end, unpaired + _REACH))):
             aligned = _indent(code, closer) == _indent(code, unpaired) < _indent(code, opener)
             if opener > unpaired and code[opener] == "{" and aligned and not _before(code, closer).strip():
                 unpaired = opener

@@ -7,6 +7,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
 from cl_lint.source.outline import Outline
+from cl_lint.spelling import slips_of
 
 KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inc", ".inl")
@@ -31,6 +32,7 @@ class Folder:
     def __init__(self, path: str | None) -> None:
         self._path = path
         self._outlines: dict[str, Outline | None] = {}
+        self._near: dict[str, set[bytes]] = {}
         self._mentions: dict[str, list[str]] = {}
 
     @cached_property
@@ -47,12 +49,24 @@ class Folder:
         return {path: read_utf8(path) for path in paths}
 
     @cached_property
-    def words(self) -> set[bytes]:
+    def _words(self) -> set[bytes]:
         """Comments included: this is a first sieve."""
         words: set[bytes] = set()
         for data in self._files.values():
             words |= words_in(data)
         return words
+
+    def near(self, name: str) -> set[bytes]:
+        if name not in self._near:
+            self._near[name] = self._words & slips_of(name)
+        return self._near[name]
+
+    def has(self, path: str) -> bool:
+        return path in self._files
+
+    def holds(self, source: Source) -> bool:
+        """Whether the folder has this very text under its path."""
+        return self._files.get(source.path) == source.text.encode("utf-8", "replace")
 
     def mentions(self, name: str) -> list[str]:
         """The files that hold the text anywhere."""

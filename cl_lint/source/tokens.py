@@ -8,9 +8,13 @@ STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 CHARACTER = r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 _PUNCTUATOR = r"\.\.\.|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||\#\#|[-+*/%&|^<>=!]="
 
-TOKEN = re.compile(rf"L?{STRING}|L?{CHARACTER}|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
+# As in gcc, a quote with no partner takes the rest of its line. That also keeps scanning linear.
+QUOTE = rf"""{STRING}|{CHARACTER}|["'][^\n]*"""
+
+TOKEN = re.compile(rf"L?(?:{QUOTE})|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
 IDENTIFIER = re.compile(NAME)
-QUOTED = re.compile(f"{STRING}|{CHARACTER}")
+QUOTED = re.compile(QUOTE)
+_CLOSED = re.compile(f"L?(?:{STRING}|{CHARACTER})")
 
 
 def split(text: str) -> list[str]:
@@ -19,6 +23,10 @@ def split(text: str) -> list[str]:
 
 def is_name(text: str) -> bool:
     return IDENTIFIER.fullmatch(text) is not None
+
+
+def is_closed_quote(text: str) -> bool:
+    return _CLOSED.fullmatch(text) is not None
 
 
 def names(text: str) -> list[str]:

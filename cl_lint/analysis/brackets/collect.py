@@ -1,6 +1,7 @@
 """Build the skeleton of a walked file."""
 
 import re
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from cl_lint import limits
@@ -17,6 +18,8 @@ from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 
+_Brackets = TypeVar("_Brackets", str, list[Part])
+_MACRO_WORK = 100_000
 _CALLED = re.compile(r"\s*\(")
 
 # Headers that leave nothing, as long as no macro brings brackets of its own.
@@ -61,7 +64,7 @@ class Collector:
             alternatives.exactly_one(conds, when) for conds in alternatives.alternative_sets(effects)
         ]
         strays: list[Mark] = []
-        parts = simplify(parts, strays) if parts else parts
+        parts = _bounded(simplify(parts, strays)) if parts else parts
         self.strays += [(when, mark) for mark in strays]
         return parts
 
@@ -141,7 +144,7 @@ class Collector:
     ) -> list[Part]:
         words = macro.tokens
         self._work += len(words) + 1
-        if self._work > limits.FILE_GUARD_EXPANSION_TOKENS or len(outer) > limits.ARGUMENT_DEPTH:
+        if self._work > _MACRO_WORK or len(outer) > limits.ARGUMENT_DEPTH:
             raise LimitError("macros with unpaired brackets expand past the limit")
         parts: list[Part] = []
         for index, word in enumerate(words):
@@ -163,4 +166,12 @@ def _is_loose(state: object) -> bool:
 
 
 def _marks(code: Span) -> list[Part]:
-    return [Mark(char, (Spot(TRUE, code, index),)) for index, char in enumerate(unpaired(code.text))]
+    return [
+        Mark(char, (Spot(TRUE, code, index),)) for index, char in enumerate(_bounded(unpaired(code.text)))
+    ]
+
+
+def _bounded(brackets: _Brackets) -> _Brackets:
+    if len(brackets) > limits.OPEN_BRACKETS:
+        raise LimitError(f"more brackets than the limit of {limits.OPEN_BRACKETS:,} are unpaired at once")
+    return brackets

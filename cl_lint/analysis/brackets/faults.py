@@ -1,6 +1,7 @@
 """The bracket faults of a file, each with a witness."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.analysis.brackets.blame import Blame, Blamer
@@ -43,9 +44,8 @@ def bracket_faults(
     top = Span(trace.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        for fault in _Search(
-            Collector(trace, declared.table, declared.domain_vars, solver), top, builds, solver, gaps
-        ).run():
+        skeleton = Collector(trace, declared.table, declared.domain_vars, solver)
+        for fault in islice(_Search(skeleton, top, builds, solver, gaps).run(), _MOST * 4):
             found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
             if len(found) == _MOST:
                 gaps.add(top, f"only the first {_MOST} bracket faults are reported")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from cl_lint.solve import logic
@@ -10,6 +11,8 @@ from cl_lint.source.brackets import OPENERS, PARTNER, unpaired_offsets
 from cl_lint.source.culprit import likely_culprit
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
+
+_offsets = lru_cache(maxsize=4)(unpaired_offsets)
 
 
 class Spot(NamedTuple):
@@ -24,7 +27,7 @@ class Spot(NamedTuple):
     def span(self) -> Span:
         if self.macro:
             return self.code
-        start = self.code.start + unpaired_offsets(self.code.text)[self.nth]
+        start = self.code.start + _offsets(self.code.text)[self.nth]
         start = likely_culprit(self.code.source.code, self.code.start, self.code.end, start)
         return Span(self.code.source, start, start + 1)
 

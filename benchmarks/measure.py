@@ -1,0 +1,63 @@
+"""Time a command, and read its peak memory. Needs POSIX."""
+
+import os
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+CL_LINT = [str(Path(sys.executable).with_name("cl-lint"))]
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the largest process; `stopped` counts those ended at their limit."""
+
+    seconds: float
+    megabytes: float
+    stopped: int = 0
+
+
+def run(command: Sequence[str], limit: float = 600, setup: Callable[[], None] | None = None) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=setup
+    )
+    timer = threading.Timer(limit, process.kill)
+    timer.start()
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    timer.cancel()
+    return Cost(
+        seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10), int(seconds >= limit)
+    )
+
+
+def in_turn(commands: Sequence[Sequence[str]], limit: float = 600) -> Cost:
+    costs = [run(command, limit) for command in commands]
+    return Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs), sum(c.stopped for c in costs))
+
+
+def medians(jobs: dict[str, Sequence[Sequence[str]]], rounds: int) -> dict[str, Cost]:
+    """The jobs take turns, so that a slow spell of the machine falls on all alike."""
+    costs: dict[str, list[Cost]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, commands in jobs.items():
+            costs[name].append(in_turn(commands))
+    return {
+        name: Cost(statistics.median(c.seconds for c in found), max(c.megabytes for c in found))
+        for name, found in costs.items()
+    }
+
+
+def table(title: str, costs: dict[str, Cost]) -> None:
+    """The first row is compared with each of the others."""
+    print(f"\n{title}")
+    first = next(iter(costs.values()))
+    for name, cost in costs.items():
+        ratio = "" if cost is first else f"  first row / this: {first.seconds / cost.seconds:.3f}"
+        stopped = f"  ({cost.stopped} stopped at the time limit)" if cost.stopped else ""
+        print(f"  {name:22}{cost.seconds:9.3f} s{cost.megabytes:7.0f} MB{ratio}{stopped}", flush=True)

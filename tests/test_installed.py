@@ -1,0 +1,106 @@
+"""The project as users get it: a wheel, the pre-commit hooks and the Action. These install packages."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from support import BUG, CLEAN, ROOT, copy_project, git, needs, needs_posix, write
+
+pytestmark = needs("git")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return copy_project(tmp_path_factory.mktemp("project"))
+
+
+def run(*command, **options):
+    return subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False, **options
+    )
+
+
+def test_the_wheel_holds_every_module_and_no_top_level_rules(project):
+    built = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", "dist", str(project))
+    assert built.returncode == 0, built.stdout
+    names = set(zipfile.ZipFile(next(Path("dist").iterdir())).namelist())
+    expected = {path.relative_to(ROOT).as_posix() for path in (ROOT / "cl_lint").rglob("*.py")}
+    expected |= {f"cl_lint/rules/{path.name}" for path in (ROOT / "rules").glob("*.py")}
+    assert {name for name in names if ".dist-info/" not in name} == expected | {"cl_lint/py.typed"}
+
+
+def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    pre_commit = (sys.executable, "-m", "pre_commit")
+    assert run(*pre_commit, "validate-manifest", str(project / ".pre-commit-hooks.yaml")).returncode == 0
+    revision = git("rev-parse", "HEAD", cwd=project).stdout.strip()
+    hooks = [{"id": "cl-lint"}, {"id": "cl-lint-fix", "stages": ["manual"]}]
+    Path("repo").mkdir()
+    monkeypatch.chdir("repo")
+    git("init")
+    config = yaml.safe_dump({"repos": [{"repo": str(project), "rev": revision, "hooks": hooks}]})
+    write({".pre-commit-config.yaml": config, "k/a b.cl": CLEAN, "notes.txt": BUG})
+    assert run(*pre_commit, "install").returncode == 0
+    git("add", ".")
+    harmless = git("commit", "-m", "harmless")
+    assert harmless.returncode == 0, harmless.stderr
+
+    write({"k/a b.cl": BUG})
+    stopped = git("commit", "-am", "broken")
+    assert stopped.returncode == 1
+    assert "k/a b.cl:1:5: error[always-true-guard]" in stopped.stderr
+
+    write({"k/a b.cl": "#if A\n#endif A\n"})
+    run(*pre_commit, "run", "--hook-stage", "manual", "--all-files", "cl-lint-fix")
+    assert Path("k/a b.cl").read_text() == "#if A\n#endif // A\n"
+
+
+@needs_posix
+@needs("bash")
+def test_the_actions_own_steps(project, tmp_path):
+    action = yaml.safe_load((project / "action.yml").read_text())
+    folder = """my "odd" kernel's $(touch pwned)"""
+    write({f"work/{folder}/a.cl": BUG * 11, "work/other.cl": BUG, "work/cl_lint.py": "open('pwned', 'w')"})
+    runner = {
+        **os.environ,
+        "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_ACTION_PATH": str(project),
+        "GITHUB_WORKSPACE": str(tmp_path / "work"),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+        "RUNNER_TEMP": str(tmp_path / "runner temp"),
+    }
+
+    def step(index, **given):
+        inputs = {name: given.get(name, entry["default"]) for name, entry in action["inputs"].items()}
+        spec = action["runs"]["steps"][index]
+        assert "${{" not in spec["run"]
+        env = {
+            key: inputs[re.fullmatch(r"\$\{\{ inputs\.(.+) \}\}", text)[1]]
+            for key, text in spec.get("env", {}).items()
+        }
+        return run(
+            spec["shell"],
+            "--noprofile",
+            "--norc",
+            "-eo",
+            "pipefail",
+            "-c",
+            spec["run"],
+            cwd="work",
+            env={**runner, **env},
+        )
+
+    installed = step(0)
+    assert installed.returncode == 0, installed.stdout
+    checked = step(1, path=folder, args="'-DF(x)=`touch pwned`' --ignore dead-branch")
+    assert (checked.returncode, checked.stdout.count(f"::error file={folder}/a.cl,")) == (1, 11)
+    assert Path("summary.md").read_text().count("always-true-guard") == 11
+    assert step(1, **{"fail-on": "never"}).returncode == 0
+    assert step(1, path="--fix").stdout.startswith("cl-lint: --fix: no such file")
+    assert not Path("work/pwned").exists()
