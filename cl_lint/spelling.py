@@ -20,7 +20,7 @@ def slips_of(name: str) -> frozenset[bytes]:
     """The words one slip away, as UTF-8. Digits are left out, since they tell siblings apart."""
     word = name.encode("utf-8", "replace")
     letters = _UPPER if name.isupper() else _LOWER if name.islower() else _UPPER + _LOWER
-    found = []
+    found: list[bytes] = []
     for index in range(len(word) + 1):
         head, tail, rest = word[:index], word[index:], word[index + 1 :]
         found += head + rest, head + rest[:1] + tail[:1] + rest[1:], head + tail[:1].swapcase() + rest

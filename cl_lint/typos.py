@@ -11,7 +11,7 @@ _KINDS = frozenset("USDBH")
 # Words that are just such letters in a row: NCDHW, GOIHW, RGBA, XYZ.
 _ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[XYZW]+|[MNK]+", re.IGNORECASE)
 _KEYS = {
-    key: (row, column)
+    key: (row, column + row / 2)
     for row, keys in enumerate(("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"))
     for column, key in enumerate(keys)
 }
@@ -42,7 +42,7 @@ def is_typo(name: str, right: str) -> bool:
     if wrong and meant:
         if (not head or not tail) and _AXES.issuperset(changed):
             return False
-        return size > 5 or (size > 3 and _side_by_side(*changed[:2]))
+        return size > 5 or (size > 3 and bool(head) and _side_by_side(*changed[:2]))
     if wrong and wrong in (head[-1:], tail[:1]):
         return True  # a key struck twice
     return size > 3 and not (not head and changed in _KINDS) and not (not tail and wrong.upper() in _AXES)

@@ -2,7 +2,8 @@
 
 The code in it is never compiled. Most often an `#elif` was copied and not edited, or a wider test
 comes before a narrower one. A branch that holds only an `#error` is a defensive check and is not
-reported, nor is one that is dead only because of a `#define` or `-D`.
+reported, nor is one that is dead only because of a `#define` or `-D`. An `#error` further down counts
+only if its group holds nothing else: beside real code, it marks work that is not finished.
 
 Bad:
 

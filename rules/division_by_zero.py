@@ -43,12 +43,12 @@ RANK = 2
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for event, branch in file.hazards():
-        witness = file.zero_division(event)
-        if witness is None or branch.guard is None:
+    for event, guard in file.hazards():
+        witness = file.dividing_by_zero(event, guard)
+        if witness is None:
             continue
         declared = any(
-            division.divisor.vars & file.declared.domain_vars for division in branch.guard.meaning.divisions
+            division.divisor.vars & file.declared.domain_vars for division in guard.meaning.divisions
         )
         yield Problem(
             event.directive.body,

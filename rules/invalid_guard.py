@@ -2,7 +2,8 @@
 
 The preprocessor takes integer expressions only: no floats, strings, casts, `sizeof` or `=`, and not
 an empty one. A macro that is defined with no value in some configuration leaves a hole in
-`#if MACRO`; the witness names that configuration.
+`#if MACRO`; the witness names that configuration. A header's default for an undeclared macro is not
+held against a kernel, whose host may always pass the macro.
 
 Bad:
 
@@ -39,6 +40,7 @@ from cl_lint.analysis.meaning import Fault
 from cl_lint.analysis.trace import Branch
 from cl_lint.expr.parser import syntax_error
 from cl_lint.rule import Problem, quoted
+from cl_lint.source.file import Directive
 
 SEVERITY = "error"
 RANK = 1
@@ -50,11 +52,11 @@ def check(file: Analysis) -> Iterator[Problem]:
         if problem := _as_written(file, branch):
             broken.add(branch)
             yield problem
-    for event, branch in file.hazards():
-        for fault in branch.guard.meaning.faults if branch.guard and branch not in broken else ():
-            witness = file.show(event, fault.when, "whether this guard compiles")
+    for event, guard in file.hazards():
+        for fault in guard.meaning.faults if event.branch not in broken else ():
+            witness = file.failing(event, guard, fault)
             if witness is not None:
-                yield _once_expanded(branch, fault)._replace(witness=witness, via=event.via)
+                yield _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via)
                 break
 
 
@@ -82,8 +84,8 @@ def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     return Problem(directive.body, message, advice, file.reaching(branch), label=(span, ""), cause=directive)
 
 
-def _once_expanded(branch: Branch, fault: Fault) -> Problem:
-    directive, culprit = branch.directive, fault.culprit
+def _once_expanded(directive: Directive, fault: Fault) -> Problem:
+    culprit = fault.culprit
     reason, advice = fault.reason, "make every macro in it expand to an integer expression"
     if culprit and culprit.body:
         reason = f"{culprit.name} expands to {quoted(culprit.body)}, and {reason}"

@@ -3,8 +3,9 @@
 Compilers warn and take the later one, so the earlier is silently lost; with `-Werror` the build
 fails. It is reported when the new definition's condition implies that an earlier one is in force,
 or the reverse, or when declared values allow both. Definitions under unrelated undeclared macros
-are taken to be alternatives. So is one that a header makes only under an undeclared option, since
-the host may never pass that option to this kernel.
+are taken to be alternatives, even if a `-D` picks one. What a header defines only under an
+undeclared option counts only against a kernel's own earlier definition, since the host may never
+pass that option to this kernel.
 
 Bad:
 

@@ -30,17 +30,17 @@ from collections.abc import Iterator
 from cl_lint import opencl
 from cl_lint.analysis import idioms
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
 from cl_lint.rule import Problem
-from cl_lint.source.file import Directive
 
 SEVERITY = "warning"
 DEFAULT = False
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for definition in file.trace.definitions:
-        name, directive, span = definition.name, definition.directive, definition.span
-        if directive is None or span is None:
+    for definition, branch in file.trace.definitions.items():
+        name, span = definition.name, definition.span
+        if span is None:
             continue
         if definition.variadic:
             yield Problem(
@@ -54,7 +54,7 @@ def check(file: Analysis) -> Iterator[Problem]:
                 f"{name} expands to `defined`, which C leaves undefined",
                 f"define {name} as 0 or 1 under an #if",
             )
-        elif name in opencl.STANDARD_NAMES and not _is_fallback(file, directive, name):
+        elif name in opencl.STANDARD_NAMES and not _is_fallback(branch, name):
             yield Problem(
                 span,
                 f"{name} is an OpenCL built-in, and this redefines it",
@@ -62,10 +62,5 @@ def check(file: Analysis) -> Iterator[Problem]:
             )
 
 
-def _is_fallback(file: Analysis, directive: Directive, name: str) -> bool:
-    for branch in file.branches:
-        if branch.directive.start < directive.start < branch.arm.end:
-            tests = branch.group.branches[: branch.index + 1]
-            if any(name in idioms.tested_for_definition(test) for test in tests):
-                return True
-    return False
+def _is_fallback(branch: Branch | None, name: str) -> bool:
+    return branch is not None and any(name in idioms.tested_for_definition(test) for test, _ in branch.path())

@@ -26,7 +26,8 @@ with atheris.instrument_imports(include=["cl_lint"]):
 # Most of the reading is done by regular expressions, which give the fuzzer no hints.
 WORDS = [
     *(f"\n#{name} " for name in "if ifdef ifndef elif else endif define undef error include elseif".split()),
-    *r"""defined( sizeof && || == != << >> ## ... ?1: /* */ // R"( )" 0x 1u 1.5 '\x ' " float F(x) A B""".split(),
+    *r"""defined( sizeof && || == != << >> ## ... ?1: /* */ // R"( )" """.split(),
+    *r"""0x 1u 1.5 '\x ' " float F(x) A B""".split(),
     *("\\\n", "\\ \n", "\r\n", "\n#pragma once\n", "\n<<<<<<< a\n", "// cl-lint: ignore[dead-branch]"),
 ]
 

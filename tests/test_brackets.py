@@ -60,3 +60,10 @@ def test_many_independent_loops_stay_decided():
 
 def test_witness_through_an_unknown_function():
     assert lint(lines("#if IS(4) / ) / #endif")).findings[0].witness == ("-DIS(...)=1",)
+
+
+@pytest.mark.parametrize("option", ["A=1", "A=0"])
+def test_an_option_that_picks_an_alternative(option):
+    source = lines("#if A / #define T a / f() { / #endif / #if B / #define T b / g() { / #endif / }")
+    assert lint(source, defines=[option]).findings == []
+    assert len(lint(source, defines=["A=1", "B=1"])) == 2

@@ -99,6 +99,7 @@ def test_slips(pair):
         "STRIDEX STRIDEY",
         "USE_TRANSA USE_TRANSB",
         "ROUTINE_HBMV ROUTINE_HPMV",
+        "HBMV_ONLY GBMV_ONLY",
         "IS_UCHAR IS_CHAR",
         "_FLOAT_T FLOAT_T",
         "LAYOUT_NHWC LAYOUT_NDHWC",

@@ -98,6 +98,8 @@ def test_nothing_rests_on_overflow(guard):
         ("#if X != 0 || X != 1 / #else / int a; / #endif", ["always-true-guard:1"]),
         ("#if X == 1 && X == 2 / #if X == 3 / #endif / #endif", ["always-false-guard:1"]),
         ('#if A / #error "no" / #if B / #endif / #endif', []),
+        ('#if A / a / #endif / #if A / #error "no" / #endif', ["dead-branch:1"]),
+        ('#if A / a / #endif / #if A / #error "not yet" / #else / b / #endif', []),
         ("#if 1 / #elif X != 0 || X != 1 / #endif", []),
         (
             '#define A 1 / #pragma push_macro("A") / #undef A / #define A / #pragma pop_macro("A") / #if A / #endif',

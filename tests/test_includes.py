@@ -111,3 +111,17 @@ def test_reusing_a_header_never_changes_a_result():
     assert len(alone) == 6
     for order, jobs in ((names, 1), (names[::-1], 1), (names, 3)):
         assert lint_paths(order, Options(), jobs=jobs).findings == alone
+
+
+def test_a_headers_options_are_not_held_against_another_header_or_itself():
+    files = {
+        "a.h": "#define M 1\n",
+        "b.h": lines("#ifndef ON_DEVICE / #define M 2 / #endif / #ifndef LEN / #define LEN p->len / #endif"),
+        "c.h": lines("#ifdef HALF / #define T h / #endif / #ifdef FULL / #define T f / #endif"),
+    }
+    source = lines('#include "a.h" / #include "b.h" / #define FULL / #include "c.h" / #if LEN > 4 / #endif')
+    assert brief(lint(source, files)) == []
+    assert brief(lint(lines('#define M 1 / #include "b.h"'))) == ["macro-redefined:2"]
+    assert brief(lint(lines('#include "a.h" / #include "d.h"'), {"d.h": "#define M 3\n"})) == [
+        "macro-redefined:2"
+    ]

@@ -10,21 +10,26 @@ from cl_lint.source.definition import Definition
 _MOST = 32
 
 
-def is_optional(group: Group, declared_vars: int) -> bool:
-    """Whether the group can be an alternative: it has no `#else`, and its macros are undeclared."""
-    tested = group.otherwise.vars
-    return group.otherwise is not FALSE and bool(tested) and not tested & declared_vars
+def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
+    """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
+    guards = [branch.guard for branch in group.branches]
+    if any(
+        guard is None or guard.switch is not None or guard.meaning.cond.vars & declared_vars
+        for guard in guards
+    ):
+        return frozenset()
+    return frozenset(name for guard in guards if guard for name in guard.meaning.reads)
 
 
-def alternative_sets(effects: Iterable[tuple[Hashable, Cond]]) -> list[list[Cond]]:
-    """From (effect, condition of a group) pairs: the sets with one effect and different macros."""
-    by_effect: dict[Hashable, dict[Cond, None]] = {}
-    for effect, cond in effects:
-        by_effect.setdefault(effect, {})[cond] = None
+def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) -> list[list[Cond]]:
+    """From each group's effect and macros: the conditions of those with one effect and different macros."""
+    by_effect: dict[Hashable, list[tuple[frozenset[str], Cond]]] = {}
+    for effect, macros, group in effects:
+        by_effect.setdefault(effect, []).append((macros, logic.negate(group.otherwise)))
     return [
-        list(conds)
-        for conds in by_effect.values()
-        if len({cond.vars for cond in conds}) > 1 and len(conds) <= _MOST
+        list(dict.fromkeys(cond for _, cond in groups))
+        for groups in by_effect.values()
+        if len({macros for macros, _ in groups}) > 1 and len(groups) <= _MOST
     ]
 
 
@@ -44,7 +49,7 @@ def macro_alternatives(trace: Trace, declared_vars: int) -> list[Cond]:
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
         for other in [
-            other for other in merged if other[0] is when and not members.keys().isdisjoint(other[1])
+            other for other in merged if other[0] is when and members.keys() & other[1].keys() - {TRUE}
         ]:
             merged.remove(other)
             members |= other[1]
@@ -60,10 +65,9 @@ def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[C
                 yield from _sets(trace.items, logic.both(when, cond), declared_vars)
         elif isinstance(step, Group):
             entered = [branch for branch in step.branches if branch.entered]
-            if is_optional(step, declared_vars):
+            if step.changes and (tested := tested_macros(step, declared_vars)):
                 names = {name for branch in entered for name in _defined(branch.items)}
-                tested = {name for branch in entered if branch.guard for name in branch.guard.meaning.reads}
-                effects += [(name, logic.negate(step.otherwise)) for name in sorted(names - tested)]
+                effects += [(name, tested, step) for name in sorted(names - tested)]
             for branch in entered:
                 yield from _sets(branch.items, logic.both(when, branch.taken), declared_vars)
     for conds in alternative_sets(effects):

@@ -7,10 +7,12 @@ from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.declared import Declared
 from cl_lint.analysis.divisions import zero_division
 from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.macros import cases
 from cl_lint.analysis.trace import Event, Guard, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, Cond, Model, variables
+from cl_lint.solve.terms import FALSE, Cond, Model, variable, variables
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 
 Options = tuple[str, ...]
@@ -79,7 +81,23 @@ class Builds:
         return wishes
 
     def zero_division(self, guard: Guard) -> Cond:
-        return zero_division(guard, self._declared.domain_vars, self._trace.source)
+        zero = zero_division(guard, self._declared.domain_vars)
+        return zero if zero is FALSE else logic.both(zero, self.without_placeholders(guard))
+
+    def without_placeholders(self, guard: Guard) -> Cond:
+        """The builds in which the guard reads no header's default value for an undeclared macro.
+
+        Such a default is there for the kernels whose host does not pass the macro, which may not be this one.
+        """
+        defaults = [
+            cond
+            for name, state in guard.meaning.reads.items()
+            for cond, leaf in cases(state)
+            if isinstance(leaf, Definition) and leaf.body and name not in self._declared.domains
+            if leaf.directive and leaf.directive.source is not self._trace.source
+            if logic.both(cond, logic.is_defined(variable(name))) is FALSE
+        ]
+        return logic.negate(logic.any_of(defaults))
 
     def example(self, cond: Cond) -> Options | None:
         """Options for a build in which `cond` holds, as clean a one as there is."""

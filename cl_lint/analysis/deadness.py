@@ -119,6 +119,7 @@ class Deadness:
             (check, check.branch.path() if check.branch and not check.via else None)
             for check in (self._checks if related else ())
             if check.when.vars & related
+            and (check.offset < branch.directive.start or idioms.is_check(check.branch))
             if check.branch is None or not (check.branch.within(branch) or branch.within(check.branch))
         ]
         steps = path + [step for _, way in checks for step in way or ()]

@@ -15,17 +15,16 @@ from cl_lint.analysis.includes import Library
 from cl_lint.analysis.knobs import Knobs
 from cl_lint.analysis.lower import Lowering
 from cl_lint.analysis.macros import Leaf, cases
-from cl_lint.analysis.meaning import meaning
+from cl_lint.analysis.meaning import Fault, meaning
 from cl_lint.analysis.names import Names
-from cl_lint.analysis.redefinitions import Redefinition, redefinitions
+from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
 from cl_lint.analysis.rejections import Rejections
-from cl_lint.analysis.trace import Branch, Event
+from cl_lint.analysis.trace import Branch, Event, Guard
 from cl_lint.analysis.walk import walk
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
@@ -133,24 +132,23 @@ class Analysis:
         """Options under which a build evaluates the branch's guard, if there are any."""
         return self.builds.example(branch.reach) if branch.live else None
 
-    def hazards(self) -> Iterator[tuple[Event, Branch]]:
+    def hazards(self) -> Iterator[tuple[Event, Guard]]:
         """The guards, here and in headers, that may not compile or may divide by zero."""
         for event in self.trace.events:
-            if event.kind == "hazard" and event.branch:
-                yield event, event.branch
+            if event.kind == "hazard" and event.branch and event.branch.guard:
+                yield event, event.branch.guard
 
-    def show(self, event: Event, cond: Cond, question: str) -> Options | None:
-        """Options for an accepted build that meets the event while `cond` holds."""
-        return self.builds.show(logic.both(event.when, cond), event.directive.span, question)
+    def failing(self, event: Event, guard: Guard, fault: Fault) -> Options | None:
+        """Options for an accepted build in which a guard has this fault."""
+        cond = logic.all_of([event.when, fault.when, self.builds.without_placeholders(guard)])
+        return self.builds.show(cond, event.directive.span, "whether this guard compiles")
 
-    def zero_division(self, event: Event) -> Options | None:
-        guard = event.branch.guard if event.branch else None
-        if guard is None:
-            return None
-        return self.show(event, self.builds.zero_division(guard), "whether this guard divides by zero")
+    def dividing_by_zero(self, event: Event, guard: Guard) -> Options | None:
+        cond = logic.both(event.when, self.builds.zero_division(guard))
+        return self.builds.show(cond, event.directive.span, "whether this guard divides by zero")
 
     def redefinitions(self) -> Iterator[Redefinition]:
-        return redefinitions(self.trace, self.builds, self.declared.domain_vars, self.gaps)
+        return iter(Redefinitions(self.trace, self.builds, self.knobs, self.declared.domain_vars, self.gaps))
 
     def bracket_faults(self) -> list[BracketFault]:
         return bracket_faults(self.trace, self.declared, self.builds, self.solver, self.gaps)

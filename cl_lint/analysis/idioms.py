@@ -22,6 +22,13 @@ def only_complains(items: list[Item]) -> bool:
     )
 
 
+def is_check(branch: Branch | None) -> bool:
+    """Whether the branch's group is there only to validate, unlike a "not written yet" beside real code."""
+    return branch is None or only_complains(
+        [item for other in branch.group.branches for item in other.arm.items]
+    )
+
+
 def tested_for_definition(branch: Branch) -> list[str]:
     """The names in a guard that is made of `defined` tests alone."""
     node = try_parse(branch.guard.text) if branch.guard else None

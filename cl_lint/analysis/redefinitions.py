@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from cl_lint.analysis.builds import Builds, Options
 from cl_lint.analysis.gaps import Gaps
+from cl_lint.analysis.knobs import Knobs
 from cl_lint.analysis.macros import cases
-from cl_lint.analysis.trace import Event, Trace
+from cl_lint.analysis.trace import Branch, Event, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, only_unknowns
 from cl_lint.source.definition import Definition
@@ -23,46 +24,91 @@ class Redefinition(NamedTuple):
     declared: bool
 
 
-def redefinitions(trace: Trace, builds: Builds, declared_vars: int, gaps: Gaps) -> Iterator[Redefinition]:
-    for event in trace.events:
-        definition = event.definition
-        if definition is None:
-            continue
+class Redefinitions:
+    def __init__(self, trace: Trace, builds: Builds, knobs: Knobs, declared_vars: int, gaps: Gaps) -> None:
+        self._trace = trace
+        self._builds = builds
+        self._knobs = knobs
+        self._declared_vars = declared_vars
+        self._gaps = gaps
+
+    def __iter__(self) -> Iterator[Redefinition]:
+        for event in self._trace.events:
+            if event.definition and (found := self._first(event, event.definition)):
+                yield found
+
+    def _first(self, event: Event, definition: Definition) -> Redefinition | None:
         clashes = [
             (cond, leaf)
             for cond, leaf in reversed(cases(event.earlier))
             if isinstance(leaf, Definition) and definition.clashes_with(leaf)
         ]
-        always = _implies(builds, event.when, logic.any_of(cond for cond, _ in clashes))
+        always = self._implies(event.when, logic.any_of(cond for cond, _ in clashes))
         for cond, earlier in clashes:
             # The earlier one's condition is relative to the branch that holds both.
-            offset = _offset(trace, earlier)
+            offset = self._offset(earlier)
             shared = _shared_context(event, offset)
             own = _beyond(event.when, shared)
-            all_declared = bool(declared_vars) and only_unknowns((own.vars | cond.vars) & ~declared_vars)
-            linked = own is TRUE or own.vars & (cond.vars | shared.vars | builds.accepted.linked(cond.vars))
-            if not (always or all_declared or linked):
+            settled = only_unknowns((own.vars | cond.vars) & ~self._declared_vars)
+            linked = own is TRUE or own.vars & (
+                cond.vars | shared.vars | self._builds.accepted.linked(cond.vars)
+            )
+            if not (always or settled or linked):
                 continue
             together = logic.both(event.when, cond)
-            if builds.accepted.refuted(together):
+            if self._builds.accepted.refuted(together):
                 continue
-            implied = always or (
-                _reverse_counts(definition, earlier, trace)
-                and _implies(builds, logic.both(shared, cond), event.when)
-            )
-            if not implied and not all_declared:
+            implied = always or self._implies(logic.both(shared, cond), event.when)
+            if not settled and not (implied and self._counts(event, definition, earlier, always)):
                 continue
-            span = event.directive.span
-            witness = builds.show(together, span, f"whether {definition.name} is redefined", assumed=[])
+            span, name = event.directive.span, definition.name
+            witness = self._builds.show(together, span, f"whether {name} is redefined", assumed=[])
             if witness is None:
                 continue
-            if gaps.missing_include(offset, event.offset, together):
-                gaps.add(
-                    span, f"{definition.name} is redefined, unless an include that was not read undefines it"
-                )
-            else:
-                yield Redefinition(event, definition, earlier, witness, not implied)
-            break
+            if self._gaps.missing_include(offset, event.offset, together):
+                self._gaps.add(span, f"{name} is redefined, unless an include that was not read undefines it")
+                return None
+            return Redefinition(event, definition, earlier, witness, not implied)
+        return None
+
+    def _implies(self, first: Cond, second: Cond) -> bool:
+        return self._builds.accepted.possible(logic.both(first, logic.negate(second))) is False
+
+    def _counts(self, event: Event, definition: Definition, earlier: Definition, always: bool) -> bool:
+        """Whether one condition implying the other shows a fault, when some option is involved."""
+        new, old = self._guards(definition), self._guards(earlier)
+        apart = [branch for branch in new + old if branch not in new or branch not in old]
+        # Choosing one of several alternatives with -D or #define does not make the others wrong.
+        if any(self._knobs.names(branch) for branch in apart):
+            return False
+        if earlier.directive is None or earlier.directive.source is self._trace.source:
+            return True
+        # A header serves many kernels, so what it does under an option may never apply to this one.
+        if event.via:
+            return always and not any(branch in apart for branch in new)
+        return always or not old
+
+    def _guards(self, definition: Definition) -> list[Branch]:
+        """The branches around a definition in its own file, other than the include guard."""
+        for trace in (self._trace, *self._trace.traces):
+            if definition in trace.definitions:
+                found = []
+                guard, branch = trace.outline.include_guard, trace.definitions[definition]
+                while branch and not (guard and guard.directive is branch.directive):
+                    found.append(branch)
+                    branch = branch.parent
+                return found
+        return []
+
+    def _offset(self, definition: Definition) -> int:
+        """Where in the file itself a definition arrives."""
+        place = definition.directive
+        if place is None or place.source is self._trace.source:
+            return place.start if place else 0
+        # Just past the #include: what that header itself failed to include came before or beside it.
+        return next(
+            (via.end for header, via in self._trace.headers.items() if header.source is place.source), 0
+        )
 
 
 @lru_cache(maxsize=16)
@@ -72,34 +118,9 @@ def _beyond(cond: Cond, context: Cond) -> Cond:
     return logic.all_of(part for part in logic.conjuncts(cond) if part not in given)
 
 
-def _implies(builds: Builds, first: Cond, second: Cond) -> bool:
-    return builds.accepted.possible(logic.both(first, logic.negate(second))) is False
-
-
-def _reverse_counts(definition: Definition, earlier: Definition, trace: Trace) -> bool:
-    """A header serves many kernels, so what it defines under an option may never apply to this one."""
-    if earlier.directive is None or definition.directive is None:
-        return True
-    source = earlier.directive.source
-    if source is definition.directive.source or source is trace.source:
-        return True
-    return any(
-        header.writes.get(earlier.name) is earlier for header in trace.traces if header.source is source
-    )
-
-
 def _shared_context(event: Event, offset: int) -> Cond:
     """The condition of the file's innermost branch around both the event and an offset."""
     branch = event.outer if event.via else event.branch
     while branch and not branch.directive.start < offset <= branch.arm.end:
         branch = branch.parent
     return branch.when if branch else TRUE
-
-
-def _offset(trace: Trace, definition: Definition) -> int:
-    """Where in the file itself a definition arrives."""
-    place = definition.directive
-    if place is None or place.source is trace.source:
-        return place.start if place else 0
-    # Just past the #include: what that header itself failed to include came before or beside it.
-    return next((via.end for outline, via in trace.headers.items() if outline.source is place.source), 0)

@@ -148,7 +148,7 @@ class Trace:
         self.items: list[Step] = []
         self.branches: list[Branch] = []
         self.directives: list[Directive] = []
-        self.definitions: list[Definition] = []
+        self.definitions: dict[Definition, Branch | None] = {}
         self.events: list[Event] = []
         # Every file entered below this one, and the `#include` here that first led to it.
         self.headers: dict[Outline, Directive] = {}

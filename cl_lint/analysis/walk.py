@@ -108,7 +108,7 @@ class _Walk:
         except DefinitionError as error:
             self._record(Event("gap", when, directive, branch, reason=f"this #define is not valid: {error}"))
             return None
-        self._trace.definitions.append(definition)
+        self._trace.definitions[definition] = branch
         earlier = self._lookup(definition.name)
         if earlier is not None and earlier is not REMOVED:
             try:

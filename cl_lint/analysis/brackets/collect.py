@@ -56,8 +56,9 @@ class Collector:
                     else self._include(step, when, table)
                 )
                 parts += found
-                if found and isinstance(step, Group) and (effect := self._effect(step, found[0])):
-                    effects.append((effect, logic.negate(step.otherwise)))
+                if isinstance(step, Group) and (effect := _effect(step, found)):
+                    tested = alternatives.tested_macros(step, self._declared_vars)
+                    effects += [(effect, tested, step)] if tested else []
                 if table:
                     table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
         self.assumed += [
@@ -67,13 +68,6 @@ class Collector:
         parts = _bounded(simplify(parts, strays)) if parts else parts
         self.strays += [(when, mark) for mark in strays]
         return parts
-
-    def _effect(self, group: Group, part: Part) -> str | None:
-        """The net brackets of a group that may be one of several alternatives."""
-        if not isinstance(part, Fork) or not alternatives.is_optional(group, self._declared_vars):
-            return None
-        shapes = {shape(arm.parts) for arm in part.arms if arm.when is not group.otherwise}
-        return shapes.pop() if len(shapes) == 1 else None
 
     def _group(self, group: Group, when: Cond, table: Table) -> list[Part]:
         arms = [
@@ -159,6 +153,16 @@ class Collector:
                 inner_called = following == ["("] or (not following and called and macro.parameters is None)
                 parts += self._macro(word, inner_called, use, when, table, outer)
         return parts
+
+
+def _effect(group: Group, parts: list[Part]) -> str | None:
+    """The net brackets that each of a group's branches has, even if an option has settled the group."""
+    if parts and isinstance(parts[0], Fork) and parts[0].directive is group.branches[0].directive:
+        shapes = {shape(arm.parts) for arm in parts[0].arms if arm.when is not group.otherwise}
+        return shapes.pop() if len(shapes) == 1 else None
+    if group.otherwise is TRUE:
+        return unpaired("".join(step.text for step in group.branches[0].items if isinstance(step, Span)))
+    return shape(parts)
 
 
 def _is_loose(state: object) -> bool:
