@@ -30,7 +30,7 @@ def picture() -> str:
     width, height = round(_COLUMNS * _CELL + 2 * _MARGIN), len(rows) * _LINE + 2 * _MARGIN
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-size="14"',
-        ' font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">',
+        ' xml:space="preserve" font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">',
         '<rect width="100%" height="100%" rx="8" fill="#1c1c1c"/>',
     ]
     for number, row in enumerate(rows):
@@ -38,8 +38,9 @@ def picture() -> str:
         for part, style, _ in row.render(console):
             colour = style.color.get_truecolor(MONOKAI).hex if style and style.color else "#e4e4e4"
             weight = ' font-weight="bold"' if style and style.bold else ""
-            spans.append(f'<tspan fill="{colour}"{weight}>{html.escape(part).replace(" ", "&#160;")}</tspan>')
-        lines.append(f'<text x="{_MARGIN}" y="{_MARGIN + 15 + number * _LINE}">{"".join(spans)}</text>')
+            spans.append(f'<tspan fill="{colour}"{weight}>{html.escape(part)}</tspan>')
+        place = f'x="{_MARGIN}" y="{_MARGIN + 15 + number * _LINE}"'
+        lines.append(f'<text style="white-space:pre" {place}>{"".join(spans)}</text>')
     return "\n".join([*lines, "</svg>", ""])
 
 

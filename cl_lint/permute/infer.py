@@ -22,7 +22,7 @@ _ORDER = re.compile(r"(^|_)(NCD?HW|ND?HWC|CHWN)(_|$)", re.IGNORECASE)
 
 def inferred_values(file: Analysis) -> dict[str, Domain]:
     branches = [branch for _, group in file.trace.entered() for branch in group.branches if branch.guard]
-    checked = logic.all_of(logic.negate(check.when) for check in file.rejections.checks).vars
+    checked = logic.all_of(logic.negate(check.when) for check in file.rejections.checks if not check.via).vars
     found: dict[str, Domain] = {}
     for var in variables(checked | _tested(branches)):
         if var.kind != "macro" or var.name in file.declared.table:
