@@ -1,12 +1,13 @@
 """The wording and the fix that `always-true-guard` and `always-false-guard` share."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from cl_lint.analysis import idioms
 from cl_lint.analysis.constancy import Constant
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.trace import Branch
-from cl_lint.expr.tree import CHAINS, Node
+from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
 from cl_lint.finding import Fix
 from cl_lint.rule import Problem, listed, replace
 from cl_lint.source import tokens
@@ -18,7 +19,9 @@ _CHAINS_TRIED = 8
 def problems(file: Analysis, value: bool) -> Iterator[Problem]:
     for branch in file.branches:
         constant = file.constancy.of(branch)
-        if constant and constant.value is value and not (constant.declared and _is_deliberate(branch, value)):
+        if constant is None or constant.value is not value:
+            continue
+        if not ((constant.declared or constant.derived) and _is_deliberate(branch, value)):
             yield _describe(file, branch, constant)
 
 
@@ -28,7 +31,7 @@ def _skipped(branch: Branch, value: bool) -> list[Branch]:
 
 
 def _is_deliberate(branch: Branch, value: bool) -> bool:
-    """With declared values, checks and defaults are constant by design."""
+    """With declared or derived values, checks and defaults are constant by design."""
     skipped = _skipped(branch, value)
     if value and not skipped:
         return branch.index > 0 or idioms.is_test_before_use(branch)
@@ -52,6 +55,10 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
         shown = [name for name in reads if name in file.declared.domains] or shown
     scope = "declared value" if constant.declared else "value"
     message = f"this guard is {str(value).lower()} for every {scope} of {listed(shown)}"
+    if constant.derived:
+        message = (
+            f"this guard is always {str(value).lower()}, given the definitions of {listed(constant.derived)}"
+        )
 
     following = branch.group.branches[branch.index + 1 : branch.index + 2]
     related: tuple[tuple[Span, str], ...] = ()
@@ -65,7 +72,8 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     problem = Problem(directive.body, message, "", file.reaching(branch), related, cause=directive)
     if constant.declared:
         return problem._replace(help="correct the guard, or the declared values if they are incomplete")
-    return _with_swap(file, branch, problem) or problem._replace(help="correct the guard, or remove it")
+    swapped = None if constant.derived else _with_swap(file, branch, problem)
+    return swapped or problem._replace(help="correct the guard, or remove it")
 
 
 def _with_swap(file: Analysis, branch: Branch, problem: Problem) -> Problem | None:
@@ -74,19 +82,41 @@ def _with_swap(file: Analysis, branch: Branch, problem: Problem) -> Problem | No
     written = branch.guard and branch.guard.written
     chains = [node for node in written.walk() if node.op in CHAINS] if written else []
     # The innermost first, since `defined(X) && (X == 1 && X == 2)` has its slip there.
-    for chain in chains[::-1][:_CHAINS_TRIED]:
+    for chain, whole in [part for node in chains[::-1] for part in _stretches(node)][:_CHAINS_TRIED]:
         other = "&&" if chain.op == "||" else "||"
+        edits = [(mark, mark + 2, other) for mark in chain.marks]
+        if not whole:
+            edits = [(chain.start, chain.start, "("), *edits, (chain.end, chain.end, ")")]
         text = directive.text
-        for mark in chain.marks:
-            text = text[:mark] + other + text[mark + 2 :]
+        for start, end, new in reversed(edits):
+            text = text[:start] + new + text[end:]
         if file.varies(branch, text):
-            marks = [directive.part(mark, mark + 2) for mark in chain.marks]
-            fix = Fix(
-                f"replace {chain.op} with {other}", tuple(replace(mark, other) for mark in marks), safe=False
+            changes = tuple(replace(directive.part(start, end), new) for start, end, new in edits)
+            return problem._replace(
+                help=f"did you mean {other} instead of {chain.op}?",
+                label=(directive.part(chain.marks[0], chain.marks[0] + 2), _why(chain, directive.text)),
+                fix=Fix(f"replace {chain.op} with {other}", changes, safe=False),
             )
-            label = (marks[0], _why(chain, directive.text))
-            return problem._replace(help=f"did you mean {other} instead of {chain.op}?", label=label, fix=fix)
     return None
+
+
+def _stretches(chain: Node) -> list[tuple[Node, bool]]:
+    """Runs of operands that compare the same macros, then the chain; each with whether it is whole."""
+
+    def subject(index: int) -> object:
+        operand = chain.args[index].bare
+        return {node.name for node in operand.walk()} if operand.op in COMPARISONS else index
+
+    found = []
+    for _, run in groupby(range(len(chain.args)), subject):
+        indices = list(run)
+        first, last = indices[0], indices[-1]
+        if 0 < last - first < len(chain.args) - 1:
+            args = chain.args[first : last + 1]
+            found.append(
+                (Node(chain.op, args, args[0].start, args[-1].end, marks=chain.marks[first:last]), False)
+            )
+    return [*found, (chain, True)]
 
 
 def _why(chain: Node, text: str) -> str:

@@ -10,6 +10,12 @@ _AXES = frozenset("ABCDFHIJKLMNOQRUVWXYZ")
 _KINDS = frozenset("USDBH")
 # Words that are just such letters in a row: NCDHW, GOIHW, RGBA, XYZ.
 _ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[XYZW]+|[MNK]+", re.IGNORECASE)
+# Operations that kernels switch on by name. Many are one letter from another.
+_OPERATIONS = frozenset(
+    """SIN COS TAN ASIN ACOS ATAN SINH COSH TANH ASINH ACOSH ATANH EXP EXPM LOG LOGB SQRT RSQRT CBRT
+    ABS FABS MIN MAX FMIN FMAX AMIN AMAX MOD FMOD POW POWN POWR ERF ERFC NOR XOR XNOR NAND MAD MADD HADD
+    ELU RELU PRELU LRELU BRELU RRELU SELU CELU GELU SILU SWISH HSWISH MISH SIGMOID HSIGMOID""".split()
+)
 _KEYS = {
     key: (row, column + row / 2)
     for row, keys in enumerate(("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"))
@@ -34,6 +40,8 @@ def is_typo(name: str, right: str) -> bool:
     tail = name[start + len(wrong) :].partition("_")[0]
     size = len(head + tail) + max(len(wrong), len(meant))
     if size < 3 or (size < 6 and re.search(r"\d", head + tail)):
+        return False
+    if (head + wrong + tail).upper() in _OPERATIONS:
         return False
     if all(_ORDERS.fullmatch(head + part + tail) for part in (wrong, meant)):
         return False

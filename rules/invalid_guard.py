@@ -52,12 +52,20 @@ def check(file: Analysis) -> Iterator[Problem]:
         if problem := _as_written(file, branch):
             broken.add(branch)
             yield problem
+    blamed = set()
     for event, guard in file.hazards():
         for fault in guard.meaning.faults if event.branch not in broken else ():
             witness = file.failing(event, guard, fault)
-            if witness is not None:
+            if witness is None:
+                continue
+            # A header's guards are not this file's to mend, so there its definition is the one fault.
+            cause = (
+                fault.culprit if event.via and fault.culprit in file.trace.definitions else event.directive
+            )
+            if cause not in blamed:
+                blamed.add(cause)
                 yield _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via)
-                break
+            break
 
 
 def _as_written(file: Analysis, branch: Branch) -> Problem | None:

@@ -86,6 +86,18 @@ CASES = {
         "could not decide",
     ),
     "cubes": (each("#if A*A*A + B*B*B == C*C*C + 33 + {i} * 9\n#endif\n", 60), {}, "could not decide"),
+    "hard guards in headers that are entered often": (
+        each(
+            '#if A % {j} != 1 || B * C > {i}\n#undef M\n#define M (A * {i} - B / C)\n#include "h.h"\n#endif\n',
+            60,
+        ),
+        {
+            "h.h": each(
+                "#if M * N % 7 == {i} && 8 / A > B\n#undef N\n#define N (M + {i})\n#elif N > M\n#endif\n", 7
+            )
+        },
+        " guard",
+    ),
     "pigeonholes": (f"#if {pigeons(11)}\n#endif\n", {}, "could not decide"),
     "unclosed comment": ("int a; /* " + "/* " * 100_000, {}, "never closed"),
     "unclosed quotes": ("'\"\\" * 300_000 + "x\n" + '"\\' * 300_000 + "x", {}, "0 unchecked"),

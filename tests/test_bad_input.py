@@ -68,6 +68,16 @@ def test_devices_pipes_and_loops(program):
         assert message in output
 
 
+def test_what_precedes_an_unclosed_comment_is_checked(cli):
+    write({"a.cl": BUG + "f() { /* }\n"})
+    run = cli("--format", "concise")
+    assert (run.returncode, run.stderr) == (
+        2,
+        "cl-lint: a.cl: the comment that opens on line 3 is never closed\n",
+    )
+    assert [line[:8] for line in run.stdout.splitlines()] == ["a.cl:1:5"]
+
+
 def test_an_unreadable_file(cli, monkeypatch):
     def refuse(path, *args, real=open, **options):
         if str(path).endswith("a.cl"):

@@ -30,6 +30,18 @@ from support import lines, lint
         ("#if A / { / #endif / #if B / { / #endif / #if A / } / #endif / #if B / } / #endif", []),
         ('#if A / f() { / #elif B / g() { / #else / #error "no" / #endif / }', []),
         ('#if !A / #error "no" / #endif / #if A / { / #endif / }', []),
+        ("#if H / f() { / #endif / #if F / f() { / #endif / #if G / { / #endif / #if G / } / #endif / }", []),
+        (
+            "#if H / f() { / #endif / #if F / f() { / #endif / } / #if X / g() { / #endif / #if Y / g() { / #endif / }",
+            [],
+        ),
+        (
+            "#if A / { / #endif / #if B / { / #endif / #if A && B / g(1)); / #endif / #if B / } / #endif / #if A / } / #endif",
+            [8],
+        ),
+        ("#define CAT(a, b) a##b / #define LOOP_1 for (;;) { / CAT(LOOP_, 1) g(); }", []),
+        ("#define OPEN(x) if (x) { / #define APPLY(m, x) m(x) / APPLY(OPEN, 1) g(); }", []),
+        ("#define OPEN { / #define TWICE(m) m m / TWICE(OPEN) } }", []),
         ("#if 0 / { / #endif / #define OFF 0 / #if OFF / ( / #endif", []),
         (
             "#if HALF / #define T h / #endif / #if FULL / #define T f / #endif / #if HALF / { / #endif / #if !FULL / } / #endif",
@@ -67,3 +79,8 @@ def test_an_option_that_picks_an_alternative(option):
     source = lines("#if A / #define T a / f() { / #endif / #if B / #define T b / g() { / #endif / }")
     assert lint(source, defines=[option]).findings == []
     assert len(lint(source, defines=["A=1", "B=1"])) == 2
+
+
+def test_witness_has_the_specifications_constants():
+    constant, size = sorted(lint(lines("#if N > SHRT_MAX / ) / #endif")).findings[0].witness, reverse=True)
+    assert (constant, int(size.removeprefix("-DN=")) > 32767) == ("-DSHRT_MAX=32767", True)

@@ -44,6 +44,7 @@ def test_fail_on(cli):
         (["--select", "dead-brunch"], "did you mean dead-branch?"),
         (["rule", "dead-brunch"], "did you mean dead-branch?"),
         (["--permute", "X"], "--permute X: it must be NAME="),
+        (["--permute", "X=1..3,7"], "cannot be part of a list"),
         (["-D1X"], "not a valid definition"),
         (["--jobs", "0"], "whole number"),
         (["--frobnicate"], "unrecognized"),

@@ -36,6 +36,8 @@ def test_safe_fixes(before, after):
     [
         ("#if A != 0 || A != 1 || A != 2 / #endif", "#if A != 0 && A != 1 && A != 2 / #endif"),
         ("#if B && (A == 0 && A == 1) / #endif", "#if B && (A == 0 || A == 1) / #endif"),
+        ("#if B && A == 1 && A == 2 / #endif", "#if B && (A == 1 || A == 2) / #endif"),
+        ("#if defined(T) && T < 8 && T > 64 / #endif", "#if defined(T) && (T < 8 || T > 64) / #endif"),
         ("#ifdef A && !B / #endif", "#if defined(A) && !defined(B) / #endif"),
         ("#if A / #else if B / #elseif C / #endif", "#if A / #elif B / #elif C / #endif"),
         (

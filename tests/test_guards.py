@@ -100,6 +100,18 @@ def test_nothing_rests_on_overflow(guard):
         ('#if A / #error "no" / #if B / #endif / #endif', []),
         ('#if A / a / #endif / #if A / #error "no" / #endif', ["dead-branch:1"]),
         ('#if A / a / #endif / #if A / #error "not yet" / #else / b / #endif', []),
+        (
+            '#if A / #define N 4 / #else / #define N 8 / #endif / #if N != 4 && N != 8 / #error "n" / #endif',
+            [],
+        ),
+        (
+            '#if A / #define X / #else / #define Y / #endif / #if !defined X && !defined Y / #error "n" / #endif',
+            [],
+        ),
+        (
+            "#if A / #define N 4 / #else / #define N 8 / #endif / #if N != 4 && N != 8 / a / #endif",
+            ["always-false-guard:6"],
+        ),
         ("#if 1 / #elif X != 0 || X != 1 / #endif", []),
         (
             '#define A 1 / #pragma push_macro("A") / #undef A / #define A / #pragma pop_macro("A") / #if A / #endif',

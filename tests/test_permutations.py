@@ -147,3 +147,25 @@ def test_init_never_overwrites(cli, name):
     write({"a.cl": BUG, name: "[tool.cl-lint]\n"})
     assert cli("init").returncode == 2
     assert [path.read_text() for path in Path().glob("*.toml")] == ["[tool.cl-lint]\n"]
+
+
+def test_sizes_named_like_layouts_are_not_permuted(cli):
+    write({"a.cl": lines("#if LAYOUT_BLOCK % 16 / #elif LAYOUT_TILE > 8 / #elif LAYOUT == 3 / #endif")})
+    assert "permuting LAYOUT=0,1,3\n" in cli("permutations", "a.cl").stderr
+
+
+@needs("clang")
+def test_cover_holds_for_an_opencl_compiler(cli):
+    write(
+        {
+            "a.cl": lines(
+                "#if HAS(1) / a / #else / b / #endif / #if N > INT_MAX / c / #elif X / d / #elif HAS(2) / e / #endif"
+            )
+        }
+    )
+    builds = map(shlex.split, cli("permutations", "--cover", "a.cl").stdout.splitlines())
+    outputs = [
+        subprocess.check_output(["clang", "-x", "cl", "-w", "-E", "-P", *build, "a.cl"], text=True)
+        for build in builds
+    ]
+    assert set("abcde") <= set("".join(outputs).split("\n"))

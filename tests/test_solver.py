@@ -9,7 +9,7 @@ from cl_lint.analysis.lower import Lowering
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve import logic, smt, values
-from cl_lint.solve.solver import Solver
+from cl_lint.solve.solver import Effort, Solver
 from cl_lint.solve.terms import variable
 
 NAMES = "XYZ"
@@ -65,7 +65,7 @@ def check(text, solve):
 @settings(max_examples=300)
 @given(GUARDS)
 def test_the_search_decides_small_domains(text):
-    assert check(text, lambda cond: Solver().solve(cond, use_z3=False)) is not None
+    assert check(text, lambda cond: Solver().solve(cond, Effort.SEARCH)) is not None
 
 
 @settings(max_examples=100)

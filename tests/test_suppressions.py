@@ -15,6 +15,7 @@ GUARD = "#if A != 0 || A != 1"
         (f"{GUARD} || A != 1 // cl-lint: ignore[duplicate-operand, always-true-guard] / #endif", []),
         (f"{GUARD} / #endif / // cl-lint: ignore-file[always-true-guard]", []),
         (f'// cl-lint: ignore-file[always-true-guard] / R"( / {GUARD} / #endif / )"', []),
+        (f"/* An old driver. /  * {IGNORE} /  */ / {GUARD} / #endif", []),
         (f"int a; // {IGNORE} / {GUARD} / #endif", ["unused-suppression:1", "always-true-guard:2"]),
         (f"// {IGNORE} /  / {GUARD} / #endif", ["unused-suppression:1", "always-true-guard:3"]),
         (

@@ -7,7 +7,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 
-_MOST = 32
+MOST = 32
 
 
 def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
@@ -29,7 +29,7 @@ def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) 
     return [
         list(dict.fromkeys(cond for _, cond in groups))
         for groups in by_effect.values()
-        if len({macros for macros, _ in groups}) > 1 and len(groups) <= _MOST
+        if len({macros for macros, _ in groups}) > 1 and len(groups) <= MOST
     ]
 
 
@@ -54,7 +54,7 @@ def macro_alternatives(trace: Trace, declared_vars: int) -> list[Cond]:
             merged.remove(other)
             members |= other[1]
         merged.append((when, members))
-    return [exactly_one(list(members), when) for when, members in merged if len(members) <= _MOST]
+    return [exactly_one(list(members), when) for when, members in merged if len(members) <= MOST]
 
 
 def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[Cond, list[Cond]]]:

@@ -144,6 +144,9 @@ class Builds:
         return logic.both(cond, self.no_error)
 
     def model(self, cond: Cond) -> Model | None:
+        for wish in self._declared.as_in_opencl(variables(cond.vars)):
+            if self._allowed.possible(logic.both(cond, wish)):
+                cond = logic.both(cond, wish)
         return self._solver.witness(self._allowed.around(cond))
 
     def _witness(self, cond: Cond, wishes: list[Cond]) -> Options | None:

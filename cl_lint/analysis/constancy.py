@@ -12,10 +12,14 @@ from cl_lint.solve.terms import TRUE, Cond
 
 
 class Constant(NamedTuple):
-    """`declared` says that only the declared values make it so."""
+    """`declared` says that only the declared values make it so.
+
+    `derived` holds the macros whose conditional definitions make it so, if it needs those.
+    """
 
     value: bool
     declared: bool = False
+    derived: tuple[str, ...] = ()
 
 
 class Constancy:
@@ -31,10 +35,18 @@ class Constancy:
         if branch not in self._known:
             self._known[branch] = None
             if self._may_be_constant(branch):
-                self._known[branch] = self._value(
-                    self._knobs.opened(branch, self._knobs.names(branch)), branch
-                )
+                self._known[branch] = self._find(branch)
         return self._known[branch]
+
+    def _find(self, branch: Branch) -> Constant | None:
+        knobs = self._knobs.names(branch)
+        constant = self._value(self._knobs.opened(branch, knobs), branch)
+        derived = self._knobs.conditional(branch) - knobs
+        if constant and derived and not constant.declared:
+            alone = self._knobs.opened(branch, knobs | derived)
+            if self._solver.possible(logic.negate(alone) if constant.value else alone) is not False:
+                return constant._replace(derived=tuple(sorted(derived)))
+        return constant
 
     def _may_be_constant(self, branch: Branch) -> bool:
         """A quick sieve, which most guards leave because samples take them both ways."""

@@ -7,6 +7,7 @@ from cl_lint.analysis.lower import Lowering
 from cl_lint.analysis.macros import REMOVED, Choice, State, Table
 from cl_lint.analysis.meaning import meaning
 from cl_lint.errors import ClLintError
+from cl_lint.expr.parser import try_parse
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
@@ -74,6 +75,15 @@ class Declared:
         self.constraints.append(found.cond)
         if Solver().possible(logic.all_of(self.constraints)) is False:
             raise ClLintError(f"{origin}: no configuration satisfies `{text}` with the other settings")
+
+    def as_in_opencl(self, variables: list[Var]) -> list[Cond]:
+        """That the specification's integer constants among these are defined, as every compiler has them."""
+        names = [
+            var.name
+            for var in variables
+            if var.name in _builtins() and self.table[var.name] is _builtins()[var.name]
+        ]
+        return [logic.is_defined(variable(name)) for name in names if try_parse(opencl.CONSTANTS[name])]
 
     def code(self, name: str, value: Value) -> int:
         """A declared value, as the solver sees it."""

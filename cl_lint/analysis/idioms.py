@@ -52,7 +52,12 @@ def is_test_before_use(branch: Branch) -> bool:
 def defaults(branch: Branch) -> list[str]:
     """The macros that the branch defines, having been entered for lacking them."""
     tests = branch.group.branches[max(0, branch.index - 1) : branch.index + 1]
-    names = [name for test in tests for name in tested_for_definition(test)]
+    names = [
+        name
+        for test in tests
+        for name in tested_for_definition(test)
+        if test.guard and test.guard.text.lstrip("( ").startswith("!") == (test is branch)
+    ]
     code, (_, start, end) = branch.directive.source.code, branch.arm.content
     defined = {found[1] for found in _DEFINE.finditer(code, start, end)} if names else set()
     return [name for name in names if name in defined]

@@ -39,6 +39,13 @@ class Knobs:
             self._names[branch] = self._find(branch)
         return self._names[branch]
 
+    def conditional(self, branch: Branch) -> Names:
+        """The macros that the guard reads and that the source defines under conditions."""
+        reads = branch.guard.meaning.reads if branch.guard else {}
+        return frozenset(
+            name for name, state in reads.items() if isinstance(state, Choice) and state.directive
+        )
+
     def opened(self, branch: Branch, freed: Names) -> Cond:
         assert branch.guard is not None
         key = (branch, freed.intersection(branch.guard.meaning.reads))

@@ -85,7 +85,11 @@ class Rejections:
             return True
         constant = self._constancy.of(branch)
         # An earlier branch that declared values never take is no reason to doubt the check.
-        return constant is not None and constant.value is value and (value or not constant.declared)
+        return (
+            constant is not None
+            and constant.value is value
+            and (value or not (constant.declared or constant.derived))
+        )
 
     def _hit_by(self, event: Event) -> Cond | None:
         """Search for declared values under which no other macro can avoid the `#error`."""

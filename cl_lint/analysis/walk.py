@@ -233,7 +233,9 @@ class _Walk:
         ):
             return trace
         self._scopes.open()
-        trace = _Walk(outline, self._library, self._scopes, Solver(), self).run()
+        solver = Solver(limits.SEARCH_STEPS)
+        trace = _Walk(outline, self._library, self._scopes, solver, self).run()
+        trace.size += solver.spent // 4  # hard guards count towards the limit on includes
         trace.writes = self._scopes.close()
         if trace.complete:
             self._library.remember(trace)

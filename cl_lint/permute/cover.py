@@ -1,13 +1,16 @@
 """A few builds that together reach every reachable branch."""
 
+from functools import reduce
+from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from cl_lint.analysis.builds import Options, regardless
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.trace import Branch
 from cl_lint.solve import logic
-from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
+from cl_lint.solve.solver import Effort, Solver
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, variables
 from cl_lint.source.file import Directive
 
 
@@ -25,7 +28,7 @@ def cover(file: Analysis) -> Cover:
         # Skipping a whole group is a case too: a bracket can be missing there.
         for cond in (*(branch.taken for branch in group.branches if branch.entered), group.otherwise):
             targets[regardless(logic.both(when, cond))] = None
-    planner = _Planner(file)
+    planner = _Planner(file, [*targets])
     builds = planner.plan([*targets] or [TRUE])
     evaluations = [Evaluation(model) for model, _ in builds]
     reached, missed = [], []
@@ -44,10 +47,17 @@ def cover(file: Analysis) -> Cover:
 class _Planner:
     """Each question gets a solver of its own, since a cover asks far more than one file's budget."""
 
-    def __init__(self, file: Analysis) -> None:
+    def __init__(self, file: Analysis, targets: list[Cond]) -> None:
         self._file = file
         errors = [logic.negate(event.when) for event in file.rejections.events]
         self._sound = logic.all_of([*file.declared.constraints, *errors, *file.builds.no_hazard])
+        tested = variables(reduce(or_, (target.vars for target in targets), 0))
+        self._wishes = [*file.declared.as_in_opencl(tested), *file.builds.alternatives]
+        # Every build must define the functions that guards call, and -D gives each one value.
+        self._calls = [var for var in tested if var.kind == "call"]
+        for first, second in pairwise(self._calls):
+            if first.name.partition("(")[0] == second.name.partition("(")[0]:
+                self._sound = logic.both(self._sound, logic.compare("==", first, second))
 
     def plan(self, targets: list[Cond]) -> list[tuple[Model, Options]]:
         # The narrowest first: the wide ones are mostly met on the way.
@@ -69,15 +79,15 @@ class _Planner:
         if not answer.possible:
             return None
         model = answer.model()
-        for wish in (*self._file.builds.alternatives, *targets[1:]):
+        for wish in (*self._wishes, *targets[1:]):
             more = logic.both(cond, wish)
             if Evaluation(model).truth(wish):
                 cond = more
-            elif (answer := Solver().solve(more, use_z3=False)).possible:
+            elif (answer := Solver().solve(more, Effort.SEARCH)).possible:
                 cond, model = more, answer.model()
         for wanted in (cond, alone):
             shrunk = Solver().witness(wanted)
-            options = None if shrunk is None else self._file.builds.options(shrunk, wanted)
+            options = None if shrunk is None else self._file.declared.options(shrunk, self._calls)
             if shrunk is not None and options is not None:
                 return shrunk, options
         return None
@@ -88,7 +98,7 @@ class _Planner:
         if not branch.entered or self._file.allowed.possible(branch.when) is False:
             return "no configuration takes it"
         if Solver().possible(logic.both(self._sound, branch.when)) is False:
-            return "every build that takes it hits an #error or a guard that fails"
+            return "every build that takes it hits an #error or a guard that fails, or needs more than -D"
         return "no options for it were found"
 
 

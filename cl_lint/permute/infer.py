@@ -62,6 +62,9 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
 def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
     """0, 1 and the numbers that guards compare it with."""
     atoms = {atom for branch in branches if branch.guard for atom in _atoms(branch.guard.meaning.cond, var)}
+    # What is computed with, or compared by size, is no layout.
+    if any(atom.subject is not var for atom in atoms):
+        return None
     edges = {edge for atom in atoms for edge in atom.values if edge > values.UNDEFINED + 1}
     is_layout = bool(_LAYOUT.search(var.name))
     if not edges:
@@ -69,7 +72,7 @@ def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
             return [1]
         return [0, 1] if is_layout else None
     # A name such as NCHW is as often a size, unless it is tested as a flag.
-    if not is_layout and not edges <= {0, 1, 2}:
+    if any(not is_layout or not {edge - 1, edge + 1} & edges for edge in edges - {0, 1, 2}):
         return None
     return sorted({0, 1, *(edge for edge in edges if edge + 1 in edges)})
 
@@ -80,7 +83,12 @@ def _atoms(cond: Cond, var: Var) -> list[Cond]:
         fresh = [arg for arg in part.args if arg.vars & var.vars and arg not in seen]
         seen.update(dict.fromkeys(fresh))
         pending += fresh
-    return [part for part in seen if part.op == "in" and part.subject is var]
+    return [part for part in seen if part.op == "in" and part.vars & var.vars and _is_about(part, var)]
+
+
+def _is_about(atom: Cond, var: Var) -> bool:
+    """A comparison with another macro, such as LAYOUT == PACKED, says nothing of the values."""
+    return atom.subject is var or atom.subject.op != "diff"
 
 
 def _absence_matters(name: str, branches: list[Branch]) -> bool:

@@ -5,6 +5,7 @@ import os
 import re
 
 from cl_lint.api import Rewrite
+from cl_lint.report.repository import repository_path
 from cl_lint.source.decode import decode
 
 
@@ -13,7 +14,9 @@ def render(rewrite: Rewrite) -> bytes:
     if not decode(before).encoding.startswith(("utf-8", "latin")):
         before, after = (decode(data).text.encode() for data in (before, after))  # for reading only
     old, new = (re.findall(rb"[^\n]*\n|[^\n]+", data) for data in (before, after))
-    name = os.fsencode(rewrite.path.lstrip("/"))
+    name = os.fsencode(
+        (repository_path(rewrite.path) if os.path.isabs(rewrite.path) else rewrite.path).lstrip("/")
+    )
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     return b"".join(
         line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines

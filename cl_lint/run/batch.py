@@ -63,8 +63,8 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     for result in results:
         if result.failure:
             report.failures.append(Failure(result.task.shown, result.failure))
-            continue
-        report.files.append(result.task.shown)
+        else:
+            report.files.append(result.task.shown)
         report.findings += result.findings
         report.unchecked += result.unchecked
         report.guards += result.guards

@@ -85,10 +85,12 @@ class Checker:
             ),
             sum(directive.name in GUARDS for directive in file.source.directives),
             tuple(header.source.path for header in file.trace.headers),
+            _cut_short(file),
         )
 
     def _problems(self, rule: Rule, file: Analysis) -> Iterator[Problem]:
         """The rule's problems, with those in headers dropped or moved to the `#include`."""
+        moved = set()
         for problem in _run(rule, file):
             source = problem.span.source
             if source.path == file.source.path:
@@ -99,7 +101,11 @@ class Checker:
             via = problem.via or headers[own]
             between = [header for header in headers if headers[header] is via]
             place = (source.path, problem.span.start)
-            if not any(place in self._found_alone(rule, header) for header in (own, *between)):
+            # A header that is included twice has its fault once.
+            if place not in moved and not any(
+                place in self._found_alone(rule, header) for header in (own, *between)
+            ):
+                moved.add(place)
                 related = ((problem.span, "it happens here"), *problem.related)
                 message = f"in this include, {problem.message}"
                 yield problem._replace(span=via.body, message=message, related=related, label=None, fix=None)
@@ -124,17 +130,19 @@ def _stages(file: Analysis) -> tuple[str, ...]:
     if source.conflicts:
         file.gaps.notes = {source.conflicts[0]: "the file has a merge conflict, so no other rule was run"}
         return ("text",)
-    if source.unclosed_comment is not None:
-        opener = Span(source, source.unclosed_comment, source.unclosed_comment + 2)
-        if not file.outline.imbalances:
-            raise ClLintError(f"the comment that opens on line {opener.line} is never closed")
-        file.gaps.add(opener, "this comment is never closed, so the rest of the file was not read")
-    elif file.outline.imbalances:
-        file.gaps.add(
-            file.outline.imbalances[0].directive.span,
-            "conditionals do not pair, so rules that depend on nesting were not run",
-        )
-    return ("text", "guards", "last") if file.outline.imbalances else ("text", "guards", "context", "last")
+    if file.outline.imbalances:
+        reason = "conditionals do not pair, so rules that depend on nesting were not run"
+        file.gaps.add(file.outline.imbalances[0].directive.span, reason)
+    whole = not file.outline.imbalances and source.unclosed_comment is None
+    return ("text", "guards", "context", "last") if whole else ("text", "guards", "last")
+
+
+def _cut_short(file: Analysis) -> str:
+    """Why the file could not be read to its end, unless a missing #endif already says so."""
+    start = file.source.unclosed_comment
+    if start is None or file.outline.imbalances:
+        return ""
+    return f"the comment that opens on line {file.source.position(start)[0]} is never closed"
 
 
 def _most_specific(raised: Raised) -> Raised:

@@ -62,6 +62,8 @@ def _value(item: object) -> Value:
     text = item.strip()
     if not text or not text.isprintable():
         raise ClLintError("a value must be printable text on one line, and not empty")
+    if _RANGE.fullmatch(text):
+        raise ClLintError(f"the range {text} cannot be part of a list")
     if text == "undefined":
         return None
     if re.fullmatch(r"-?(0[xX][0-9a-fA-F]+|\d+)", text):

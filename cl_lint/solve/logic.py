@@ -224,16 +224,14 @@ class Rewrite:
         self._fixed = fixed or {}
         self._conds: dict[Cond, Cond] = {}
         self._nums: dict[Num, Num] = {}
-
-    @property
-    def steps(self) -> int:
-        return len(self._conds) + len(self._nums)
+        self.steps = 0
 
     def cond(self, cond: Cond) -> Cond:
         if not cond.vars & self._variables:
             return cond
         found = self._conds.get(cond)
         if found is None:
+            self.steps += 1 + len(cond.args) // 2
             if cond.op != "in":
                 found = _join(cond.op, map(self.cond, cond.args))
             else:
@@ -250,6 +248,7 @@ class Rewrite:
             value = self._fixed[term]
             return constant(0 if value == UNDEFINED else value)
         if term not in self._nums:
+            self.steps += 8  # a new term is computed for every sample
             left, right = map(self.num, term.args)
             if term.op == "pick":
                 self._nums[term] = pick(self.cond(term.test), left, right)

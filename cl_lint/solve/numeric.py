@@ -15,7 +15,7 @@ _ROUNDS = 6
 _USUAL = (1, 2, 3, 4, 0, 8, 16, 64, 7, 256, 4096, 1 << 20)
 
 
-def solve(atoms: list[Cond], steps: Steps) -> Answer:
+def solve(atoms: list[Cond], steps: Steps, climb: bool) -> Answer:
     sums = [atom for atom in atoms if not isinstance(atom.subject, Var)]
     allowed = {atom.subject: atom.values for atom in atoms if isinstance(atom.subject, Var)}
     if not sums:
@@ -24,15 +24,14 @@ def solve(atoms: list[Cond], steps: Steps) -> Answer:
         allowed.update((var, values.ALL) for var in variables(atom.vars) if var not in allowed)
     if prod(map(values.size, allowed.values())) <= _ENUMERATED:
         return _enumerate(sums, allowed, steps)
-    return _Climb(sums, allowed, steps).run()
+    return _Climb(sums, allowed, steps).run() if climb else UNDECIDED
 
 
 def _enumerate(sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> Answer:
     proved = True
     for choice in product(*map(values.members, allowed.values())):
-        steps.spend(2 * len(sums))
         model = dict(zip(allowed, choice, strict=True))
-        truths = {holds(atom, model) for atom in sums}
+        truths = {holds(atom, model, steps.spend) for atom in sums}
         if truths == {True}:
             return Answer(True, (model,))
         proved &= False in truths
@@ -66,8 +65,9 @@ class _Climb:
             if not failing:
                 return model
             for changed in self._neighbours(model, failing[0]):
-                self._steps.spend(3)
-                if holds(failing[0], changed) and len(still := self._failing(changed)) < len(failing):
+                if holds(failing[0], changed, self._steps.spend) and len(
+                    still := self._failing(changed)
+                ) < len(failing):
                     model, failing = changed, still
                     break
             else:
@@ -75,8 +75,7 @@ class _Climb:
         return None if failing else model
 
     def _failing(self, model: Model) -> list[Cond]:
-        self._steps.spend(3 * len(self._sums))
-        return [atom for atom in self._sums if not holds(atom, model)]
+        return [atom for atom in self._sums if not holds(atom, model, self._steps.spend)]
 
     def _neighbours(self, model: Model, atom: Cond) -> Iterator[Model]:
         now = Evaluation(model)

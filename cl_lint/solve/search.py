@@ -7,7 +7,10 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond, Model
 
 
 class Search:
-    def __init__(self, steps: Steps) -> None:
+    """If it is only to `refute`, it stops at the first case that it cannot rule out."""
+
+    def __init__(self, steps: Steps, refute: bool) -> None:
+        self._refute = refute
         self._steps = steps
         self._seen: dict[Cond, Answer] = {}
 
@@ -32,10 +35,10 @@ class Search:
             return self.solve(simpler)
         choices = [part for part in parts if part.op == "or"]
         if not choices:
-            return numeric.solve(parts, self._steps)
+            return numeric.solve(parts, self._steps, climb=not self._refute)
         atom = self._open_atom(min(choices, key=lambda choice: len(choice.args)))
         yes = self.solve(logic.both(cond, atom))
-        if yes.possible:
+        if yes.possible or (self._refute and yes.possible is None):
             return yes
         no = self.solve(logic.both(cond, logic.negate(atom)))
         return no if no.possible or yes.possible is False else UNDECIDED

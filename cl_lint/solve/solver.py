@@ -1,5 +1,6 @@
 """The order of attack: samples, then search, then z3, within one file's budget."""
 
+from enum import IntEnum
 from functools import lru_cache
 
 from cl_lint import limits
@@ -15,71 +16,75 @@ _PLAIN = (UNDEFINED, 1, 0, 2, 3, 4, 8, 16, 32, 64, 128, 256, 1024)
 _SHRUNK_VARIABLES = 200
 
 
+class Effort(IntEnum):
+    REFUTE = 0  # search for a proof, not for a witness
+    SEARCH = 1
+    Z3 = 2
+
+
 @lru_cache(maxsize=1 << 16)
-def _search(cond: Cond) -> tuple[Answer, int]:
-    steps = Steps(limits.SEARCH_STEPS)
+def _attempt(cond: Cond, effort: Effort) -> tuple[Answer, int]:
+    """The answer, and the steps that it took."""
+    if effort is Effort.Z3:
+        from cl_lint.solve import smt
+
+        return smt.solve(cond)
+    steps = Steps(limits.SEARCH_STEPS // (4 if effort is Effort.REFUTE else 1))
     try:
-        return Search(steps).solve(cond), steps.used
+        return Search(steps, effort is Effort.REFUTE).solve(cond), steps.used
     except OutOfSteps:
         return UNDECIDED, steps.used
 
 
-@lru_cache(maxsize=1 << 12)
-def _ask_z3(cond: Cond) -> tuple[Answer, int]:
-    from cl_lint.solve import smt
-
-    return smt.solve(cond)
-
-
 def forget() -> None:
     """Free the formulas and answers of a finished run."""
-    _search.cache_clear()
-    _ask_z3.cache_clear()
+    _attempt.cache_clear()
     logic.forget()
 
 
 class Solver:
     """A cached answer is charged like a fresh one, so a file's results never depend on other files."""
 
-    def __init__(self) -> None:
-        self._left = limits.FILE_SOLVER_STEPS
-        self._answers: dict[tuple[Cond, bool], Answer] = {}
+    def __init__(self, budget: int = limits.FILE_SOLVER_STEPS) -> None:
+        self._budget = budget
+        self.spent = 0
+        self._answers: dict[tuple[Cond, Effort], Answer] = {}
 
     def possible(self, cond: Cond) -> bool | None:
         return True if cond.mask else self.solve(cond).possible
 
     def refuted(self, cond: Cond) -> bool:
-        """Whether the search alone proves it impossible. For pruning, where a miss is harmless."""
-        return not cond.mask and self.solve(cond, use_z3=False).possible is False
+        """Whether a short search proves it impossible. For pruning, where a miss is harmless."""
+        return not cond.mask and self.solve(cond, Effort.REFUTE).possible is False
 
-    def solve(self, cond: Cond, use_z3: bool = True) -> Answer:
+    def solve(self, cond: Cond, effort: Effort = Effort.Z3) -> Answer:
         if cond.mask:
             return Answer(True, (cond,))
         if cond is FALSE:
             return IMPOSSIBLE
         groups = independent(cond.args) if cond.op == "and" else [cond]
-        answers = [self._answer(group, False) for group in groups]
+        answers = [self._answer(group, min(effort, Effort.SEARCH)) for group in groups]
         for index, answer in enumerate(answers):
-            if use_z3 and answer.possible is None and IMPOSSIBLE not in answers:
-                answers[index] = self._answer(groups[index], True)
+            if effort is Effort.Z3 and answer.possible is None and IMPOSSIBLE not in answers:
+                answers[index] = self._answer(groups[index], effort)
         if IMPOSSIBLE in answers:
             return IMPOSSIBLE
         if UNDECIDED in answers:
             return UNDECIDED
         return Answer(True, tuple(part for answer in answers for part in answer.parts))
 
-    def _answer(self, cond: Cond, by_z3: bool) -> Answer:
+    def _answer(self, cond: Cond, effort: Effort) -> Answer:
         if cond.mask:
             return Answer(True, (cond,))
         if cond is FALSE:
             return IMPOSSIBLE
-        if (cond, by_z3) not in self._answers:
+        if (cond, effort) not in self._answers:
             # Small questions earn their own steps, so only hard ones drain the budget.
-            self._left += 200
-            answer, cost = (_ask_z3 if by_z3 else _search)(cond) if self._left > 0 else (UNDECIDED, 0)
-            self._left -= cost
-            self._answers[cond, by_z3] = answer
-        return self._answers[cond, by_z3]
+            self._budget += 100
+            answer, cost = _attempt(cond, effort) if self.spent < self._budget else (UNDECIDED, 0)
+            self.spent += cost
+            self._answers[cond, effort] = answer
+        return self._answers[cond, effort]
 
     def witness(self, cond: Cond) -> Model | None:
         """A model with few options and plain values, confirmed by evaluation."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from zlib import crc32
 
 from cl_lint.expr.arithmetic import OPERATORS, WIDTHS, bounds, wrap
@@ -160,6 +160,7 @@ class Evaluation:
         self.overflowed = False
         # A signed overflow that options cause is no build that anyone means.
         self.absurd = False
+        self.work = 0
 
     def truth(self, cond: Cond) -> bool:
         if cond.op == "in":
@@ -168,6 +169,7 @@ class Evaluation:
             return contains(cond.values, value)
         known = self._truths.get(cond)
         if known is None:
+            self.work += len(cond.args)
             results = map(self.truth, cond.args)
             known = self._truths[cond] = all(results) if cond.op in ("and", "true") else any(results)
         return known
@@ -181,6 +183,7 @@ class Evaluation:
             return term.value
         known = self._numbers.get(term)
         if known is None:
+            self.work += 2
             known = self._numbers[term] = self._compute(term)
         return known
 
@@ -198,10 +201,12 @@ class Evaluation:
         return wrap(result, term.unsigned, self._bits)
 
 
-def holds(cond: Cond, model: Model) -> bool | None:
-    """The condition's truth, or None where it rests on overflow."""
+def holds(cond: Cond, model: Model, spend: Callable[[int], None] | None = None) -> bool | None:
+    """The condition's truth, or None where it rests on overflow. `spend` is told the steps taken."""
     narrow = Evaluation(model)
     result = narrow.truth(cond)
+    if spend:
+        spend(1 + narrow.work // 6)
     if narrow.absurd or (narrow.overflowed and Evaluation(model, WIDTHS[1]).truth(cond) != result):
         return None
     return result

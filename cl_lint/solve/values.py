@@ -7,7 +7,6 @@ Values = tuple[int, ...]
 
 # "Not defined" is one more point, far below every integer that a guard can name.
 UNDEFINED = -(1 << 200)
-NONE: Values = ()
 ALL: Values = (UNDEFINED,)
 DEFINED: Values = (UNDEFINED + 1,)
 

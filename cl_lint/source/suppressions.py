@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from cl_lint.source.file import Source, Span
 
-_COMMENT = re.compile(r"/[/*][\s*/!]*cl-lint:\s*(ignore(?:-file)?)(?![\w-])\s*(?:\[([^\]\n]*)\])?")
+_COMMENT = re.compile(
+    r"(?:/[/*]|(?<=\n))[ \t*/!]*cl-lint:\s*(ignore(?:-file)?)(?![\w-])\s*(?:\[([^\]\n]*)\])?"
+)
 
 
 class Suppression:

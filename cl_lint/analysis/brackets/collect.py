@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from cl_lint import limits
 from cl_lint.analysis import alternatives
 from cl_lint.analysis.brackets import macros
-from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, fork, shape, simplify
+from cl_lint.analysis.brackets.heads import Heads
+from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, fork, simplify
 from cl_lint.analysis.macros import Table, cases
 from cl_lint.analysis.trace import Change, Group, Inclusion, Step, Trace
 from cl_lint.errors import LimitError
@@ -27,7 +28,10 @@ _paired: WeakKeyDictionary[Trace, bool] = WeakKeyDictionary()
 
 
 class Collector:
-    """`strays` fail wherever they are reached. `assumed` narrows the builds that can show a fault."""
+    """`strays` fail wherever they are reached. `assumed` narrows the builds that can show a fault.
+
+    In the `unknown` builds, some macro brings brackets that cannot be counted.
+    """
 
     def __init__(self, root: Trace, table: Table, declared_vars: int, solver: Solver) -> None:
         self._declared_vars = declared_vars
@@ -37,33 +41,32 @@ class Collector:
         self._loose = macros.loose_macros(root, given)
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
-        self.unknown: list[Cond] = []
+        self.unknown: list[Cond] = [TRUE] if macros.may_be_pasted(root, self._loose) else []
         self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._loose})
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        effects = []
+        heads = Heads(self._declared_vars)
         for step in steps:
-            if isinstance(step, Span):
-                parts += self._code(step, when, table)
-            elif isinstance(step, Change):
+            if isinstance(step, Change):
                 if step.name in table:
                     table[step.name] = step.state
+                continue
+            if isinstance(step, Group):
+                found = self._group(step, when, table)
+                heads.add(step, found)
             else:
                 found = (
-                    self._group(step, when, table)
-                    if isinstance(step, Group)
+                    self._code(step, when, table)
+                    if isinstance(step, Span)
                     else self._include(step, when, table)
                 )
-                parts += found
-                if isinstance(step, Group) and (effect := _effect(step, found)):
-                    tested = alternatives.tested_macros(step, self._declared_vars)
-                    effects += [(effect, tested, step)] if tested else []
-                if table:
-                    table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
-        self.assumed += [
-            alternatives.exactly_one(conds, when) for conds in alternatives.alternative_sets(effects)
-        ]
+                if found:
+                    heads.separate()
+            parts += found
+            if table and not isinstance(step, Span):
+                table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
+        self.assumed += [alternatives.exactly_one(conds, when) for conds in heads.sets()]
         strays: list[Mark] = []
         parts = _bounded(simplify(parts, strays)) if parts else parts
         self.strays += [(when, mark) for mark in strays]
@@ -100,6 +103,12 @@ class Collector:
     def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
         for use in macros.uses(code, self._loose) if self._loose else ():
+            if macros.is_argument(use):
+                # The macro that receives it may use it any number of times.
+                self.unknown.append(when)
+                parts += [*_marks(Span(code.source, code.start, use.start)), Fork([Arm(TRUE, [])], None)]
+                code = Span(code.source, use.end, code.end)
+                continue
             called = _CALLED.match(code.source.code, use.end) is not None
             if found := self._macro(use.text, called, use, when, table, ()):
                 parts += _marks(Span(code.source, code.start, use.start)) + found
@@ -153,16 +162,6 @@ class Collector:
                 inner_called = following == ["("] or (not following and called and macro.parameters is None)
                 parts += self._macro(word, inner_called, use, when, table, outer)
         return parts
-
-
-def _effect(group: Group, parts: list[Part]) -> str | None:
-    """The net brackets that each of a group's branches has, even if an option has settled the group."""
-    if parts and isinstance(parts[0], Fork) and parts[0].directive is group.branches[0].directive:
-        shapes = {shape(arm.parts) for arm in parts[0].arms if arm.when is not group.otherwise}
-        return shapes.pop() if len(shapes) == 1 else None
-    if group.otherwise is TRUE:
-        return unpaired("".join(step.text for step in group.branches[0].items if isinstance(step, Span)))
-    return shape(parts)
 
 
 def _is_loose(state: object) -> bool:

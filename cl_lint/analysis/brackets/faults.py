@@ -85,6 +85,10 @@ class _Search:
         fails = failure(self._skeleton.parts, self._solver)
         if self._solver.refuted(fails):
             return
+        if not self._solver.refuted(logic.both(fails, logic.any_of(self._skeleton.unknown))):
+            self._gaps.add(
+                self._top, "some macros bring brackets that cannot be counted without expanding the code"
+            )
         assumed = self._builds.accepted.consistent(self._skeleton.assumed + self._builds.alternatives)
         usual = Constraints([*self._builds.accepted.parts, *assumed], self._solver)
         healthy = logic.both(considered, logic.negate(fails))

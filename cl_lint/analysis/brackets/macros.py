@@ -1,5 +1,6 @@
 """The macros whose expansion leaves brackets unpaired."""
 
+import re
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
@@ -41,3 +42,20 @@ def uses(code: Span, names: frozenset[str]) -> Iterator[Span]:
     for word in tokens.TOKEN.finditer(text):
         if word[0] in names:
             yield Span(code.source, code.start + word.start(), code.start + word.end())
+
+
+def is_argument(use: Span) -> bool:
+    """Whether the name is a whole argument of a call."""
+    code = use.source.code
+    before, after = code[max(0, use.start - 80) : use.start].rstrip(), code[use.end : use.end + 80].lstrip()
+    return before[-1:] in ("(", ",") and after[:1] in (",", ")")
+
+
+def may_be_pasted(root: Trace, names: frozenset[str]) -> bool:
+    """Whether the file hands the start of one of the names to a macro, where some macro pastes."""
+    if not names or not any(
+        "##" in macro.body for trace in (root, *root.traces) for macro in trace.definitions
+    ):
+        return False
+    starts = set(re.findall(r"(?<![\w$])(\w{3,})\s*(?:##|,)", root.source.code))
+    return any(name[:length] in starts for name in names for length in range(3, min(len(name), 100)))
