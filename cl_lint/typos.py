@@ -56,6 +56,15 @@ def is_typo(name: str, right: str) -> bool:
     return size > 3 and not (not head and changed in _KINDS) and not (not tail and wrong.upper() in _AXES)
 
 
+def could_be_sibling(name: str, other: str) -> bool:
+    """Whether names one slip apart differ as chosen names do: in one letter, or at a word's edge."""
+    start, wrong, meant = difference(name, other)
+    head, tail = name[:start].rpartition("_")[2], name[start + len(wrong) :].partition("_")[0]
+    if wrong and meant:
+        return len(wrong) == 1
+    return not (head and tail) and wrong + meant != head[-1:]
+
+
 def _side_by_side(first: str, second: str) -> bool:
     """Whether two letters are neighbours on a keyboard."""
     if first not in _KEYS or second not in _KEYS:

@@ -39,7 +39,7 @@ from cl_lint.analysis.trace import Branch
 from cl_lint.finding import Fix
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
-from cl_lint.typos import is_typo
+from cl_lint.typos import could_be_sibling, is_typo
 
 SEVERITY = "warning"
 
@@ -76,13 +76,13 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
         return None
     given = {*file.declared.domains, *file.declared.pins}
     close = [other for other in sorted(file.names.near(name) | given) if is_typo(name, other)]
-    # Names that are tested side by side are alternatives, however alike.
+    # Names that are tested side by side may be alternatives.
     siblings = (
         {word for other in branch.group.branches for word in tokens.names(other.directive.text)}
         if close
         else ()
     )
-    close = [other for other in close if other not in siblings]
+    close = [other for other in close if other not in siblings or not could_be_sibling(name, other)]
     if not close:
         return None
     usage = file.names.usage(name)

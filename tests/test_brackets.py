@@ -11,6 +11,8 @@ from support import lines, lint
         ("f() { / #if A / g(a)); / #else / h(a)); / #endif / }", [3, 5]),
         ("f() { / for (i = (1)); / i < 4; / i++) {} / }", [2]),
         ("f() { /   if (a) { /     b; /   if (c) { /   } / }", [2]),
+        ("f(a, /     b) { /   if (a) { / #if A /     b; / #endif /   c; / } / g() { / }", [3]),
+        ("f() { /   if (a) / #if A /     b; / #endif /   } /   c; / }", [6]),
         ("f() { / #if A / if (a) { / #endif / } / }", [3]),
         ("f() { / #if A / { / #endif / #if B / ( / #endif / }", [3, 6]),
         ("#if A / { / #endif / #if B / } / #endif", 1),

@@ -51,6 +51,7 @@ OPT_IN = ["pinned-guard", "redundant-guard", "nonportable-macro"]
         ("<<<<<<< a / #if A / ======= / #if B / >>>>>>> b / #endif", ["conflict-marker:1"]),
         ("#define USE_TABLE 1 / #if USE_TABEL || FAST / #endif", ["misspelled-macro:2"]),
         ("#define USE_TABLE 1 / #if USE_TABEL / #endif / int a = USE_TABEL;", []),
+        ("#if TILE_WIDTH > 1 && TILE_WDITH < 9 / #endif / int a = TILE_WIDTH;", ["misspelled-macro:1"]),
         ("#if WITH_SCALE / #elif WITH_SCALES / #endif / int a = WITH_SCALE;", []),
         ("#define ZERO_POINT 1 / #if ZERO_POINTS / #endif / #if ZERO_POINTS / #endif", []),
         ("#ifdef cl_khr_something_new / #endif / #ifdef __gfx90a__ / #endif", []),

@@ -4,33 +4,47 @@ import re
 
 from cl_lint.source.brackets import pairs
 
-_REACH = 20_000  # characters
+_REACH = 100_000  # characters
 _FOR = re.compile(r"\bfor\s*$")
 
 
-def likely_culprit(code: str, start: int, end: int, unpaired: int) -> int:
-    """The offset to blame, given one that is unpaired between `start` and `end`."""
-    char = code[unpaired]
-    if char == ")":
-        # In `for (i = f(x)); i < n; i++)`, the `)` that ends the loop's head early is the stray.
-        for opener, closer in reversed(pairs(code, max(start, unpaired - _REACH), unpaired)):
-            if code[opener] == "{":
-                break
-            if _FOR.search(code, max(0, opener - 40), opener) and code.count(";", opener, closer) < 2:
-                return closer
-    elif char == "{":
-        # The `}` that lines up with this `{` was taken by one further in, and so on inwards.
-        for opener, closer in reversed(pairs(code, unpaired + 1, min(end, unpaired + _REACH))):
-            aligned = _indent(code, closer) == _indent(code, unpaired) < _indent(code, opener)
-            if opener > unpaired and code[opener] == "{" and aligned and not _before(code, closer).strip():
-                unpaired = opener
+def stray_parenthesis(code: str, start: int, unpaired: int) -> int:
+    """In `for (i = f(x)); i < n; i++)`, the `)` that ends the loop's head early is the stray."""
+    for opener, closer in reversed(pairs(code, max(start, unpaired - _REACH // 20), unpaired)):
+        if code[opener] == "{":
+            break
+        if _FOR.search(code, max(0, opener - 40), opener) and code.count(";", opener, closer) < 2:
+            return closer
     return unpaired
 
 
-def _before(code: str, offset: int) -> str:
+def stray_brace(code: str, unpaired: int) -> int:
+    """The brace that lines up with this one was taken by one further in, and so on inwards.
+
+    `code` is what one build compiles, with the rest blanked.
+    """
+    opens = code[unpaired] == "{"
+    before = pairs(code, max(0, unpaired - _REACH), unpaired)
+    found = pairs(code, unpaired + 1, unpaired + _REACH) if opens else before
+    heads = {closer: opener for opener, closer in before + found if code[opener] == "("}
+
+    def indent(offset: int) -> int:
+        """That of the line where the brace's statement starts."""
+        lead = _lead(code, offset)
+        if lead.rstrip().endswith(")"):
+            offset = heads.get(offset - len(lead) + len(lead.rstrip()) - 1, offset)
+        line = _lead(code, offset).expandtabs(4)
+        return len(line) - len(line.lstrip())
+
+    low, high = -1, len(code)
+    for opener, closer in reversed(found):
+        if code[opener] == "{" and low < opener and closer < high and not _lead(code, closer).strip():
+            partner, suspect = (closer, opener) if opens else (opener, closer)
+            if indent(partner) == indent(unpaired) < indent(suspect):
+                unpaired, low, high = suspect, opener, closer
+    return unpaired
+
+
+def _lead(code: str, offset: int) -> str:
+    """What stands before an offset on its line."""
     return code[max(0, offset - 400) : offset].rpartition("\n")[2]
-
-
-def _indent(code: str, offset: int) -> int:
-    line = _before(code, offset).expandtabs(4)
-    return len(line) - len(line.lstrip())

@@ -12,15 +12,17 @@ from cl_lint.analysis.builds import Builds, Options
 from cl_lint.analysis.constraints import Constraints
 from cl_lint.analysis.declared import Declared
 from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.trace import Trace
+from cl_lint.analysis.trace import Group, Step, Trace
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.source.culprit import stray_brace
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 
 _MOST = 50
+_REFINED = 5  # faults a file whose place is refined by indentation, which reads the code again
 _QUESTION = "whether the brackets pair"
 
 
@@ -45,7 +47,7 @@ def bracket_faults(
     found: dict[object, BracketFault] = {}
     try:
         skeleton = Collector(trace, declared.table, declared.domain_vars, solver)
-        for fault in islice(_Search(skeleton, top, builds, solver, gaps).run(), _MOST * 4):
+        for fault in islice(_Search(skeleton, trace, builds, solver, gaps).run(), _MOST * 4):
             found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
             if len(found) == _MOST:
                 gaps.add(top, f"only the first {_MOST} bracket faults are reported")
@@ -56,9 +58,11 @@ def bracket_faults(
 
 
 class _Search:
-    def __init__(self, skeleton: Collector, top: Span, builds: Builds, solver: Solver, gaps: Gaps) -> None:
+    def __init__(self, skeleton: Collector, trace: Trace, builds: Builds, solver: Solver, gaps: Gaps) -> None:
         self._skeleton = skeleton
-        self._top = top
+        self._trace = trace
+        self._top = Span(trace.source, 0, 0)
+        self._refinements = _REFINED
         self._builds = builds
         self._solver = solver
         self._gaps = gaps
@@ -113,7 +117,26 @@ class _Search:
                 repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
                 blamed.add(blame.fork)
                 if not repeated and not self._may_pair_elsewhere(blame):
-                    yield _fault(blame, witness)
+                    yield self._by_layout(_fault(blame, witness), Evaluation(model))
+
+    def _by_layout(self, fault: BracketFault, build: Evaluation) -> BracketFault:
+        source = self._trace.source
+        if (
+            fault.char not in "{}"
+            or fault.macro
+            or fault.left_out
+            or fault.span.source is not source
+            or not self._refinements
+        ):
+            return fault
+        self._refinements -= 1
+        code = ""
+        for span in _compiled(self._trace.items, build):
+            code += "\n" * (span.start - len(code)) + span.text
+        if code[fault.span.start : fault.span.end] != fault.char:
+            return fault
+        start = stray_brace(code, fault.span.start)
+        return fault._replace(span=Span(source, start, start + 1))
 
     def _may_pair_elsewhere(self, blame: Blame) -> bool:
         """A brace that no branch accounts for may be paired by a macro of an include that was not read."""
@@ -126,6 +149,16 @@ class _Search:
                 span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
             )
         return gap is not None
+
+
+def _compiled(steps: list[Step], build: Evaluation) -> Iterator[Span]:
+    for step in steps:
+        if isinstance(step, Span):
+            yield step
+        elif isinstance(step, Group):
+            for branch in step.branches:
+                if branch.entered and build.truth(branch.taken):
+                    yield from _compiled(branch.items, build)
 
 
 def _fault(blame: Blame, witness: Options) -> BracketFault:

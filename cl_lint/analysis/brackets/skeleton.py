@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.source.brackets import OPENERS, PARTNER, unpaired_offsets
-from cl_lint.source.culprit import likely_culprit
+from cl_lint.source.culprit import stray_parenthesis
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 
@@ -28,7 +28,8 @@ class Spot(NamedTuple):
         if self.macro:
             return self.code
         start = self.code.start + _offsets(self.code.text)[self.nth]
-        start = likely_culprit(self.code.source.code, self.code.start, self.code.end, start)
+        if self.code.source.code[start] == ")":
+            start = stray_parenthesis(self.code.source.code, self.code.start, start)
         return Span(self.code.source, start, start + 1)
 
 
