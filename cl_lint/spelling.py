@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-_UPPER = [bytes([letter]) for letter in b"ABCDEFGHIJKLMNOPQRSTUVWXYZ_"]
+_UPPER = [bytes([letter]) for letter in b"ABCDEFGHIJKLMNOPQRSTUVWXYZ_01"]
 _LOWER = [letter.lower() for letter in _UPPER]
 
 
@@ -17,7 +17,7 @@ def one_slip(first: str, second: str) -> bool:
 
 @lru_cache(maxsize=64)
 def slips_of(name: str) -> frozenset[bytes]:
-    """The words one slip away, as UTF-8. Digits are left out, since they tell siblings apart."""
+    """The words one slip away, as UTF-8. Digits tell siblings apart, save those that look like letters."""
     word = name.encode("utf-8", "replace")
     letters = _UPPER if name.isupper() else _LOWER if name.islower() else _UPPER + _LOWER
     found: list[bytes] = []

@@ -2,6 +2,7 @@
 
 import re
 
+from cl_lint import opencl
 from cl_lint.spelling import difference, one_slip
 
 # Letters that name axes, dimensions, matrices and directions, and so tell siblings apart.
@@ -31,7 +32,10 @@ def is_typo(name: str, right: str) -> bool:
     start, wrong, meant = difference(name, right)
     changed = (wrong + meant).upper()
     if re.search(r"\d", changed):
-        return False
+        return changed in ("O0", "I1", "L1") and right in opencl.STANDARD_NAMES
+    # Nobody coins a name one letter from a long standard one.
+    if right in opencl.STANDARD_NAMES and len(right) > 9 and right.startswith(("cl_", "CL_", "__")):
+        return True
     if "_" in changed:
         # `_NAME` is a name of its own, but `__NAME_` is not.
         return 0 < start < min(len(name), len(right)) - 1 or right.startswith("__")
@@ -39,7 +43,7 @@ def is_typo(name: str, right: str) -> bool:
     head = name[:start].rpartition("_")[2]
     tail = name[start + len(wrong) :].partition("_")[0]
     size = len(head + tail) + max(len(wrong), len(meant))
-    if size < 3 or (size < 6 and re.search(r"\d", head + tail)):
+    if size < 3 or (size < 6 and len(wrong) < 2 and re.search(r"\d", head + tail)):
         return False
     if (head + wrong + tail).upper() in _OPERATIONS:
         return False

@@ -85,6 +85,9 @@ def test_opt_in_rules(source, expected):
         "WITH_BIAZ WITH_BIAS",
         "UES_DPP USE_DPP",
         "WITHBIAS WITH_BIAS",
+        "USE_PF16 USE_FP16",
+        "cl_kh_fp16 cl_khr_fp16",
+        "CL_VERSION_2_O CL_VERSION_2_0",
         "USE_FP_MIX USE_FPMIX",
     ],
 )

@@ -14,6 +14,7 @@ from support import BUG, brief, lines, lint
         ("(X ? 2 : 3) > 1", "always-true-guard"),
         ("X == 'a' && X == 98", "always-false-guard"),
         ("X * 2 == 1", "always-false-guard"),
+        ("X + 1 > 5 && X < 3", "always-false-guard"),
         ("X % 4 > 3", "always-false-guard"),
         ("(X | 1) == 2", "always-false-guard"),
         ("X >> 1 > 4 && X < 8", "always-false-guard"),
@@ -212,3 +213,9 @@ def test_pasting_a_free_macro_is_unchecked():
 )
 def test_unquoted_error_severity(message, severity):
     assert [found.severity for found in lint(f"#if A\n#error {message}\n#endif\n")] == [severity]
+
+
+def test_declared_tokens_that_name_constants():
+    source = lines("#define FAST 1 / #define SLOW 2 / #if MODE == FAST / #elif MODE == SLOW / #endif")
+    report = lint(source, permute=["MODE=FAST,SLOW"])
+    assert (report.findings, report.unchecked) == ([], [])

@@ -14,8 +14,8 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Model, Var, variable
 from cl_lint.source.definition import Definition
 
-# A token value, such as `float`, is stored in its macro's variable as a number that no guard can name.
-_TOKEN_CODES = 1 << 100
+# A token value, such as `float`, is stored in its macro's variable as a number that no guard will name.
+_TOKEN_CODES = 0x6A09_E667_F3BC_C908
 
 
 @cache

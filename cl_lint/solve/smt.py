@@ -119,6 +119,8 @@ class _Script:
         name = self.variables[var] = self._fresh()
         self.lines.append(f"(declare-const d{name} Bool)")
         self._assert(f"(or d{name} (= {name} 0))")
+        # Nothing lower can be written. Higher values can, as unsigned.
+        self._assert(f"(>= {name} {_int(bounds(False)[0])})")
         return name
 
     def _operation(self, term: Num) -> str:
