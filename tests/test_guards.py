@@ -113,6 +113,7 @@ def test_nothing_rests_on_overflow(guard):
             "#if A / #define N 4 / #else / #define N 8 / #endif / #if N != 4 && N != 8 / a / #endif",
             ["always-false-guard:6"],
         ),
+        ("#define M 4 + 1 / #if 0 * X * M / #endif", []),
         ("#if 1 / #elif X != 0 || X != 1 / #endif", []),
         (
             '#define A 1 / #pragma push_macro("A") / #undef A / #define A / #pragma pop_macro("A") / #if A / #endif',

@@ -41,6 +41,11 @@ class Constancy:
     def _find(self, branch: Branch) -> Constant | None:
         knobs = self._knobs.names(branch)
         constant = self._value(self._knobs.opened(branch, knobs), branch)
+        if constant and knobs:
+            # A freed macro is one operand, which a body such as `A + 1` is not. The real guard must agree.
+            real = self._value(self._knobs.opened(branch, frozenset()), branch)
+            if real is None or real.value is not constant.value:
+                return None
         derived = self._knobs.conditional(branch) - knobs
         if constant and derived and not constant.declared:
             alone = self._knobs.opened(branch, knobs | derived)
