@@ -1,5 +1,5 @@
 import pytest
-from support import lines, lint
+from support import brief, lines, lint
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,32 @@ def test_declared_alternatives_are_tried_in_every_combination():
     source = lines("#if A / f() { / #endif / #if B / g() { / #endif / }")
     assert len(lint(source)) == 0
     assert len(lint(source, permute=["A=0,1", "B=0,1"])) == 1
+
+
+OPENS = "#define ROW_0 (1 / #define CAT(a, b) a ## b / #define CALL(row) sum row, 2) / "
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "f() { CALL(ROW_0); }",
+        "f() { CALL(CAT(ROW_, 0)); }",
+        "#define RUN(i) do { CALL(ROW_ ## i); } while (0) / f() { RUN(0); }",
+        "#define RUN(i) { CALL(CAT(ROW_, i)); } / #define TOP RUN(0) / f() TOP",
+        "#define RUN { CALL(ROW_0); } / f() RUN",
+        "#define START(i) sum ROW_ ## i / f() { START(0), 2); }",
+    ],
+)
+@pytest.mark.parametrize("in_header", [False, True])
+def test_a_bracket_that_arrives_by_pasting_or_as_an_argument(use, in_header):
+    macros, _, code = (OPENS + use).rpartition(" / ")
+    source = lines(('#include "rows.h"' if in_header else macros) + " / " + code)
+    assert lint(source, {"rows.h": lines(macros)}).findings == []
+
+
+def test_uncounted_macros_hide_only_the_brackets_that_they_could_pair():
+    assert brief(lint(lines(OPENS + "f() { CALL(ROW_0); } / g() { a[0]]; }"))) == ["unbalanced-brackets:5"]
+    assert brief(lint(lines(OPENS + "f() { CALL(1); }"))) == ["unbalanced-brackets:4"]
 
 
 def test_many_independent_loops_stay_decided():

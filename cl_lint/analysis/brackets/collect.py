@@ -37,11 +37,11 @@ class Collector:
         self._declared_vars = declared_vars
         self._solver = solver
         self._work = 0
-        given = [name for name, state in table.items() if _is_loose(state)]
-        self._loose = macros.loose_macros(root, given)
+        self.macros = macros.Loose(root, table.values())
+        self._loose = self.macros.names
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
-        self.unknown: list[Cond] = [TRUE] if macros.may_be_pasted(root, self._loose) else []
+        self.unknown: list[Cond] = [TRUE] if self.macros.pasted else []
         self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._loose})
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
@@ -149,6 +149,9 @@ class Collector:
         self._work += len(words) + 1
         if self._work > _MACRO_WORK or len(outer) > limits.ARGUMENT_DEPTH:
             raise LimitError("macros with unpaired brackets expand past the limit")
+        if self.macros.hidden_in(macro):
+            self.unknown.append(when)
+            return [Fork([Arm(TRUE, [])], None)]
         parts: list[Part] = []
         for index, word in enumerate(words):
             if word in PARTNER:
@@ -162,10 +165,6 @@ class Collector:
                 inner_called = following == ["("] or (not following and called and macro.parameters is None)
                 parts += self._macro(word, inner_called, use, when, table, outer)
         return parts
-
-
-def _is_loose(state: object) -> bool:
-    return isinstance(state, Definition) and bool(unpaired(state.body))
 
 
 def _marks(code: Span) -> list[Part]:

@@ -17,6 +17,7 @@ from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.source.brackets import PARTNER
 from cl_lint.source.culprit import stray_brace
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
@@ -60,6 +61,7 @@ def bracket_faults(
 class _Search:
     def __init__(self, skeleton: Collector, trace: Trace, builds: Builds, solver: Solver, gaps: Gaps) -> None:
         self._skeleton = skeleton
+        self._unknown = logic.any_of(skeleton.unknown)
         self._trace = trace
         self._top = Span(trace.source, 0, 0)
         self._refinements = _REFINED
@@ -73,6 +75,8 @@ class _Search:
             for spot in mark.spots:
                 blame = Blame(mark.char, spot, logic.both(when, spot.when))
                 explained.append(blame.when)
+                if PARTNER[mark.char] in self._skeleton.macros.chars:
+                    blame = blame._replace(when=self._counted(blame.when))
                 witness = (
                     self._builds.example(blame.when)
                     if self._builds.certain(blame.when, spot.span, _QUESTION, [])
@@ -81,18 +85,21 @@ class _Search:
                 if witness is not None:
                     yield _fault(blame, witness)
         if self._skeleton.parts:
-            yield from self._across_groups(
-                logic.all_of(map(logic.negate, explained + self._skeleton.unknown))
+            yield from self._across_groups(logic.negate(logic.any_of([*explained, self._unknown])))
+
+    def _counted(self, failing: Cond) -> Cond:
+        """Those of the failing builds in which all brackets were counted. The others are unchecked."""
+        if not self._solver.refuted(logic.both(failing, self._unknown)):
+            self._gaps.add(
+                self._top, "some macros bring brackets that cannot be counted without expanding the code"
             )
+        return logic.both(failing, logic.negate(self._unknown))
 
     def _across_groups(self, considered: Cond) -> Iterator[BracketFault]:
         fails = failure(self._skeleton.parts, self._solver)
         if self._solver.refuted(fails):
             return
-        if not self._solver.refuted(logic.both(fails, logic.any_of(self._skeleton.unknown))):
-            self._gaps.add(
-                self._top, "some macros bring brackets that cannot be counted without expanding the code"
-            )
+        self._counted(fails)
         assumed = self._builds.accepted.consistent(self._skeleton.assumed + self._builds.alternatives)
         usual = Constraints([*self._builds.accepted.parts, *assumed], self._solver)
         healthy = logic.both(considered, logic.negate(fails))
