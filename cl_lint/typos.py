@@ -10,7 +10,10 @@ _AXES = frozenset("ABCDFHIJKLMNOQRUVWXYZ")
 # Letters that make a type or a routine's precision: UINT, SGEMM, BFLOAT.
 _KINDS = frozenset("USDBH")
 # Words that are just such letters in a row: NCDHW, GOIHW, RGBA, XYZ.
-_ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[XYZW]+|[MNK]+", re.IGNORECASE)
+_ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[BFOIGXYZW]+|[MNK]+", re.IGNORECASE)
+# Letters that count things off inside a compound word, as in DIMASIZE and DIMBSIZE.
+_SERIES = (frozenset("ABCD"), frozenset("IJ"), frozenset("MNK"), frozenset("XYZW"))
+_WORD_EDGE = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 # Operations that kernels switch on by name. Many are one letter from another.
 _OPERATIONS = frozenset(
     """SIN COS TAN ASIN ACOS ATAN SINH COSH TANH ASINH ACOSH ATANH EXP EXPM LOG LOGB SQRT RSQRT CBRT
@@ -39,9 +42,8 @@ def is_typo(name: str, right: str) -> bool:
     if "_" in changed:
         # `_NAME` is a name of its own, but `__NAME_` is not.
         return 0 < start < min(len(name), len(right)) - 1 or right.startswith("__")
-    # The rest is about the one word, between underscores, that differs.
-    head = name[:start].rpartition("_")[2]
-    tail = name[start + len(wrong) :].partition("_")[0]
+    # The rest is about the one word that differs.
+    head, tail = _around(name, right)
     size = len(head + tail) + max(len(wrong), len(meant))
     if size < 3 or (size < 6 and len(wrong) < 2 and re.search(r"\d", head + tail)):
         return False
@@ -52,18 +54,47 @@ def is_typo(name: str, right: str) -> bool:
     if len(wrong) == 2:
         return True
     if wrong and meant:
-        if (not head or not tail) and _AXES.issuperset(changed):
+        if (not head or not tail or head[-1].isdigit()) and _AXES.issuperset(changed):
             return False
-        return size > 5 or (size > 3 and bool(head) and _side_by_side(*changed[:2]))
+        if _side_by_side(*changed[:2]):
+            return size > 5 or (size > 3 and bool(head))
+        return size > 5 and not any(series.issuperset(changed) for series in _SERIES)
+    if head in ("", wrong + meant) and not _WORD_EDGE.search(name):
+        return False  # a letter before a lone word makes a name of its own: depth, sdepth, ddepth
     if wrong and wrong in (head[-1:], tail[:1]):
         return True  # a key struck twice
-    return size > 3 and not (not head and changed in _KINDS) and not (not tail and wrong.upper() in _AXES)
+    if not head:
+        return size > 3 and not wrong and changed not in _KINDS
+    return size > 3 and not (not tail and wrong.upper() in _AXES)
+
+
+def stem(name: str, other: str) -> str | None:
+    """The word of `name` that `other` has with a letter before or after: SUB, given OP_SUB and OP_RSUB."""
+    _, wrong, meant = difference(name, other)
+    head, tail = _around(name, other)
+    # An ending that only inflects is what people misremember.
+    if wrong or not meant.isalpha() or (head and (tail or meant.upper() in "SD")):
+        return None
+    return head + tail
+
+
+def words_of(name: str) -> list[str]:
+    return _WORD_EDGE.split(name)
+
+
+def _around(name: str, other: str) -> tuple[str, str]:
+    """The parts of the word, before and after the place where the names differ."""
+    start, wrong, meant = difference(name, other)
+    middle = (wrong or meant).replace("_", "")
+    head = words_of(name[:start] + middle[:1])[-1][: -1 if middle else None]
+    tail = words_of(middle[-1:] + name[start + len(wrong) :])[0][1 if middle else 0 :]
+    return head, tail
 
 
 def could_be_sibling(name: str, other: str) -> bool:
     """Whether names one slip apart differ as chosen names do: in one letter, or at a word's edge."""
-    start, wrong, meant = difference(name, other)
-    head, tail = name[:start].rpartition("_")[2], name[start + len(wrong) :].partition("_")[0]
+    _, wrong, meant = difference(name, other)
+    head, tail = _around(name, other)
     if wrong and meant:
         return len(wrong) == 1
     return not (head and tail) and wrong + meant != head[-1:]

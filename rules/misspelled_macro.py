@@ -3,8 +3,8 @@
 An undefined name is 0 in a guard, so a typo silently switches a branch off. The right name is
 sought in the file, its includes, the other kernels and headers of its folder, the settings, and the
 names that OpenCL and its compilers define. Members of a family (FP16 and FP32, S8 and U8, `_H` and
-`_W`) are not slips. This is a judgement, not a proof: declare the name in the settings, or list
-`host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
+`_W`, SUB and RSUB) are not slips. This is a judgement, not a proof: declare the name in the
+settings, or list `host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
 
 Bad:
 
@@ -39,7 +39,7 @@ from cl_lint.analysis.trace import Branch
 from cl_lint.finding import Fix
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
-from cl_lint.typos import could_be_sibling, is_typo
+from cl_lint.typos import could_be_sibling, is_typo, stem
 
 SEVERITY = "warning"
 
@@ -83,6 +83,7 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
         else ()
     )
     close = [other for other in close if other not in siblings or not could_be_sibling(name, other)]
+    close = [other for other in close if not file.names.has_word(stem(name, other), name)]
     if not close:
         return None
     usage = file.names.usage(name)

@@ -54,6 +54,10 @@ OPT_IN = ["pinned-guard", "redundant-guard", "nonportable-macro"]
         ("#if TILE_WIDTH > 1 && TILE_WDITH < 9 / #endif / int a = TILE_WIDTH;", ["misspelled-macro:1"]),
         ("#if WITH_SCALE / #elif WITH_SCALES / #endif / int a = WITH_SCALE;", []),
         ("#define ZERO_POINT 1 / #if ZERO_POINTS / #endif / #if ZERO_POINTS / #endif", []),
+        ("#define DO_RSHIFT 1 / #if DO_SHIFT / int shift; / #endif", []),
+        ("#define DO_SHIFT 1 / #if DO_RSHIFT / #endif", []),
+        ("#define DO_MERGE 1 / #if DO_ERGE / int merge; / #endif", ["misspelled-macro:2"]),
+        ("#define USE_MASKS 1 / #if USE_MASK / int mask; / #endif", ["misspelled-macro:2"]),
         ("#ifdef cl_khr_something_new / #endif / #ifdef __gfx90a__ / #endif", []),
     ],
 )
@@ -89,6 +93,11 @@ def test_opt_in_rules(source, expected):
         "cl_kh_fp16 cl_khr_fp16",
         "CL_VERSION_2_O CL_VERSION_2_0",
         "USE_FP_MIX USE_FPMIX",
+        "WWITH_SUM WITH_SUM",
+        "USE_ERGE USE_MERGE",
+        "IS_SEPERATE IS_SEPARATE",
+        "tileWidht tileWidth",
+        "useBoder useBorder",
     ],
 )
 def test_slips(pair):
@@ -115,6 +124,14 @@ def test_slips(pair):
         "FORMAT_RGBA FORMAT_RGB",
         "WEI_OIHW WEI_IOHW",
         "WEI_GOIHW WEI_OIHW",
+        "LAYOUT_BFYX LAYOUT_BFZYX",
+        "wlevel level",
+        "llevel level",
+        "CCOUNT COUNT",
+        "castToDT castToWT",
+        "sumST sumT",
+        "OUT_16A16B OUT_16C16B",
+        "TILEASIZE TILEBSIZE",
     ],
 )
 def test_families(pair):

@@ -16,6 +16,7 @@ from cl_lint.source.folder import Folder, words_in
 from cl_lint.source.loader import identity
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import slips_of
+from cl_lint.typos import words_of
 
 # More uses than this tell a rule nothing new.
 _ENOUGH = 8
@@ -80,6 +81,18 @@ class Names:
         for word in re.finditer(r"[\w$]+", self._own.source.code):
             offsets.setdefault(word[0], []).append(word.start())
         return offsets
+
+    def has_word(self, word: str | None, besides: str) -> bool:
+        """Whether another name in the file has this word, in any case."""
+        return word is not None and bool(self._vocabulary.get(word.upper(), set()) - {besides})
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name in self._offsets:
+            for word in words_of(name):
+                found.setdefault(word.upper(), set()).add(name)
+        return found
 
     def usage(self, name: str) -> Usage:
         return _count(_uses(name, self._outlines(name)))
