@@ -1,4 +1,4 @@
-"""The wording and the fix that `always-true-guard` and `always-false-guard` share."""
+"""The wording and the fix that the rules about constant guards and operands share."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -72,25 +72,25 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     problem = Problem(directive.body, message, "", file.reaching(branch), related, cause=directive)
     if constant.declared:
         return problem._replace(help="correct the guard, or the declared values if they are incomplete")
-    swapped = None if constant.derived else _with_swap(file, branch, problem)
+    written = None if constant.derived else branch.guard.written
+    swapped = written and with_swap(file, branch, written, problem)
     return swapped or problem._replace(help="correct the guard, or remove it")
 
 
-def _with_swap(file: Analysis, branch: Branch, problem: Problem) -> Problem | None:
-    """Point at the `&&` or `||` whose opposite makes the guard vary."""
+def with_swap(file: Analysis, branch: Branch, constant: Node, problem: Problem) -> Problem | None:
+    """Point at the `&&` or `||` whose opposite makes a guard, or a part of it, vary."""
     directive = branch.directive
-    written = branch.guard and branch.guard.written
-    chains = [node for node in written.walk() if node.op in CHAINS] if written else []
+    chains = [node for node in constant.walk() if node.op in CHAINS]
     # The innermost first, since `defined(X) && (X == 1 && X == 2)` has its slip there.
     for chain, whole in [part for node in chains[::-1] for part in _stretches(node)][:_CHAINS_TRIED]:
         other = "&&" if chain.op == "||" else "||"
         edits = [(mark, mark + 2, other) for mark in chain.marks]
         if not whole:
             edits = [(chain.start, chain.start, "("), *edits, (chain.end, chain.end, ")")]
-        text = directive.text
+        text = directive.text[: constant.end]
         for start, end, new in reversed(edits):
             text = text[:start] + new + text[end:]
-        if file.varies(branch, text):
+        if file.varies(branch, text[constant.start :]):
             changes = tuple(replace(directive.part(start, end), new) for start, end, new in edits)
             return problem._replace(
                 help=f"did you mean {other} instead of {chain.op}?",

@@ -1,7 +1,10 @@
-"""A bare number where a second comparison was meant, as in `X == 1 || 2`.
+"""An operand of `&&` or `||` that is constant, as in `X == 1 || 2`.
 
 `||` joins conditions, not values: the number alone is true, so the guard always is. A 0 or 1 is
 reported only right after a comparison that it would complete; elsewhere it is a deliberate switch.
+
+Also a part of a guard that is true or false for every value, as in `A && (X != 0 || X != 1)`, when
+the guard as a whole is not. `--unsafe-fixes` swaps its operator if that makes it vary.
 
 Bad:
 
@@ -24,17 +27,23 @@ Not reported:
 #endif
 #if MODE == 2 && 0
 #endif
+#if FAST && (MODE == 1 || MODE == 2)
+#endif
 ```
 """
 
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.trace import Branch
+from cl_lint.constant_guards import with_swap
 from cl_lint.expr.tree import CHAINS, EQUALITIES, Node
 from cl_lint.rule import Problem, quoted
 
 SEVERITY = "error"
 RANK = 3
+
+_PARTS_TRIED = 32
 
 
 def check(file: Analysis) -> Iterator[Problem]:
@@ -53,6 +62,37 @@ def check(file: Analysis) -> Iterator[Problem]:
                 cause=directive,
             )
             break
+        else:
+            if problem := _constant_part(file, branch, tree):
+                yield problem
+
+
+def _constant_part(file: Analysis, branch: Branch, tree: Node) -> Problem | None:
+    directive = branch.directive
+    inner = [node for node in tree.walk() if node.op in CHAINS and node is not tree.bare]
+    # The innermost first. Only operands that share a macro can exclude each other.
+    for part in filter(_repeats_a_name, reversed(inner[:_PARTS_TRIED])):
+        text = directive.text[part.start : part.end]
+        value = file.constancy.of_part(branch, text)
+        if value is None:
+            continue
+        whole = file.constancy.of(branch)
+        if (branch.guard and branch.guard.switch is not None) or (whole and not whole.declared):
+            return None
+        problem = Problem(
+            directive.part(part.start, part.end),
+            f"{quoted(text)} is always {str(value).lower()}, so this part of the guard tests nothing",
+            "correct this part, or remove it",
+            file.deciding(branch, part),
+            cause=directive,
+        )
+        return with_swap(file, branch, part, problem) or problem
+    return None
+
+
+def _repeats_a_name(chain: Node) -> bool:
+    names = [{node.name for node in operand.walk() if node.name} for operand in chain.args]
+    return sum(map(len, names)) > len(set().union(*names))
 
 
 def _suspects(tree: Node) -> Iterator[tuple[Node, Node]]:

@@ -49,7 +49,6 @@ def test_faulty_guard(guard, rule):
         "F(X) && !F(Y)",
         "true",
         "2 > 1",
-        "(X == 1 && X == 2) || Y",
         "__has_builtin(a) && !__has_include(<none.h>)",
         "__LINE__ > 1",
         "CHAR_BIT == 7",

@@ -76,6 +76,18 @@ class Constancy:
         real = self._value(self._knobs.reread(branch, branch.guard.text, frozenset()), branch)
         return real.value if real and self._knobs.names(branch) else None
 
+    def of_part(self, branch: Branch, text: str) -> bool | None:
+        """The value of a part of the guard, if it is constant both as written and as defined."""
+        assert branch.guard is not None
+        values = set()
+        for freed in (frozenset(branch.guard.meaning.reads), frozenset()):
+            cond = self._knobs.reread(branch, text, freed)
+            answers = self._solver.possible(cond), self._solver.possible(logic.negate(cond))
+            if False not in answers:
+                return None
+            values.add(answers[0] is not False)
+        return values.pop() if len(values) == 1 else None
+
     def varies(self, branch: Branch, text: str) -> bool:
         """Whether the guard could go both ways if it read `text`."""
         cond = self._knobs.reread(branch, text, self._knobs.names(branch))

@@ -132,6 +132,16 @@ class Analysis:
         """Options under which a build evaluates the branch's guard, if there are any."""
         return self.builds.example(branch.reach) if branch.live else None
 
+    def deciding(self, branch: Branch, part: Node) -> Options | None:
+        """Options under which this part of the guard decides whether the branch is taken."""
+        text = branch.directive.text
+        off, on = (
+            self.knobs.as_defined(branch, f"{text[: part.start]} {value} {text[part.end :]}")
+            for value in "01"
+        )
+        differs = logic.any_of([logic.both(on, logic.negate(off)), logic.both(off, logic.negate(on))])
+        return self.builds.example(logic.both(branch.reach, differs)) if branch.live else None
+
     def hazards(self) -> Iterator[tuple[Event, Guard]]:
         """The guards, here and in headers, that may not compile or may divide by zero."""
         for event in self.trace.events:

@@ -62,6 +62,10 @@ class Knobs:
             return real.cond
         return self._lower(branch, opened, freed, narrowed=False)
 
+    def as_defined(self, branch: Branch, text: str) -> Cond:
+        """What `text` would mean in the branch's place, with nothing freed."""
+        return self._lower(branch, text, _NONE, narrowed=False)
+
     def _find(self, branch: Branch) -> Names:
         guard = branch.guard
         if guard is None or guard.meaning.gave_up:
