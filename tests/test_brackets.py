@@ -72,6 +72,8 @@ OPENS = "#define ROW_0 (1 / #define CAT(a, b) a ## b / #define CALL(row) sum row
     "use",
     [
         "f() { CALL(ROW_0); }",
+        "f() { g(a[CALL(ROW_0)]); }",
+        "#define FIRST CAT(ROW_, 0) / f() { g(a[CALL(FIRST + 1)]); }",
         "f() { CALL(CAT(ROW_, 0)); }",
         "#define RUN(i) do { CALL(ROW_ ## i); } while (0) / f() { RUN(0); }",
         "#define RUN(i) { CALL(CAT(ROW_, i)); } / #define TOP RUN(0) / f() TOP",
@@ -83,12 +85,19 @@ OPENS = "#define ROW_0 (1 / #define CAT(a, b) a ## b / #define CALL(row) sum row
 def test_a_bracket_that_arrives_by_pasting_or_as_an_argument(use, in_header):
     macros, _, code = (OPENS + use).rpartition(" / ")
     source = lines(('#include "rows.h"' if in_header else macros) + " / " + code)
-    assert lint(source, {"rows.h": lines(macros)}).findings == []
+    report = lint(source, {"rows.h": lines(macros)})
+    assert (report.findings, [item.line for item in report.unchecked]) == ([], [source.count("\n")])
 
 
-def test_uncounted_macros_hide_only_the_brackets_that_they_could_pair():
-    assert brief(lint(lines(OPENS + "f() { CALL(ROW_0); } / g() { a[0]]; }"))) == ["unbalanced-brackets:5"]
+def test_uncounted_macros_hide_only_the_brackets_around_them():
+    assert brief(lint(lines(OPENS + "f() { CALL(ROW_0); } / g() { h(0)); }"))) == ["unbalanced-brackets:5"]
     assert brief(lint(lines(OPENS + "f() { CALL(1); }"))) == ["unbalanced-brackets:4"]
+
+
+@pytest.mark.parametrize(("code", "char"), [("g( / a[h(i]);", "("), ("g( / a[h(i])]);", "]")])
+def test_one_slip_among_mixed_brackets(code, char):
+    (finding,) = lint(lines(f"f() {{ {code} }}"))
+    assert (finding.line, f"this `{char}`" in finding.message) == (2, True)
 
 
 def test_many_independent_loops_stay_decided():

@@ -37,11 +37,12 @@ class Collector:
         self._declared_vars = declared_vars
         self._solver = solver
         self._work = 0
-        self.macros = macros.Loose(root, table.values())
-        self._loose = self.macros.names
+        self._macros = macros.Loose(root, table.values())
+        self._loose = self._macros.names
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
-        self.unknown: list[Cond] = [TRUE] if self.macros.pasted else []
+        self.unknown: list[Cond] = []
+        self.first_doubt: Span | None = None
         self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._loose})
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
@@ -102,18 +103,22 @@ class Collector:
 
     def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        for use in macros.uses(code, self._loose) if self._loose else ():
-            if macros.is_argument(use):
-                # The macro that receives it may use it any number of times.
-                self.unknown.append(when)
-                parts += [*_marks(Span(code.source, code.start, use.start)), Fork([Arm(TRUE, [])], None)]
-                code = Span(code.source, use.end, code.end)
-                continue
+        for use, counts in self._macros.uses(code) if self._loose else ():
             called = _CALLED.match(code.source.code, use.end) is not None
-            if found := self._macro(use.text, called, use, when, table, ()):
+            if (
+                found := self._macro(use.text, called, use, when, table, ())
+                if counts
+                else self._doubt(use, when)
+            ):
                 parts += _marks(Span(code.source, code.start, use.start)) + found
                 code = Span(code.source, use.end, code.end)
         return parts + _marks(code)
+
+    def _doubt(self, use: Span, when: Cond) -> list[Part]:
+        """Stands for brackets that cannot be counted, so that no pair is judged across it."""
+        self.unknown.append(when)
+        self.first_doubt = self.first_doubt or use
+        return [Fork([Arm(TRUE, [])], None)]
 
     def _macro(
         self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]
@@ -149,9 +154,8 @@ class Collector:
         self._work += len(words) + 1
         if self._work > _MACRO_WORK or len(outer) > limits.ARGUMENT_DEPTH:
             raise LimitError("macros with unpaired brackets expand past the limit")
-        if self.macros.hidden_in(macro):
-            self.unknown.append(when)
-            return [Fork([Arm(TRUE, [])], None)]
+        if self._macros.hidden_in(macro):
+            return self._doubt(use, when)
         parts: list[Part] = []
         for index, word in enumerate(words):
             if word in PARTNER:

@@ -17,7 +17,6 @@ from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
-from cl_lint.source.brackets import PARTNER
 from cl_lint.source.culprit import stray_brace
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
@@ -25,6 +24,7 @@ from cl_lint.source.file import Directive, Span
 _MOST = 50
 _REFINED = 5  # faults a file whose place is refined by indentation, which reads the code again
 _QUESTION = "whether the brackets pair"
+_UNCOUNTED = "some macros bring brackets that cannot be counted without expanding the code"
 
 
 class BracketFault(NamedTuple):
@@ -61,7 +61,6 @@ def bracket_faults(
 class _Search:
     def __init__(self, skeleton: Collector, trace: Trace, builds: Builds, solver: Solver, gaps: Gaps) -> None:
         self._skeleton = skeleton
-        self._unknown = logic.any_of(skeleton.unknown)
         self._trace = trace
         self._top = Span(trace.source, 0, 0)
         self._refinements = _REFINED
@@ -70,13 +69,13 @@ class _Search:
         self._gaps = gaps
 
     def run(self) -> Iterator[BracketFault]:
+        if use := self._skeleton.first_doubt:
+            self._gaps.add(use if use.source is self._top.source else self._top, _UNCOUNTED)
         explained = []
         for when, mark in self._skeleton.strays[: _MOST * 4]:
             for spot in mark.spots:
                 blame = Blame(mark.char, spot, logic.both(when, spot.when))
                 explained.append(blame.when)
-                if PARTNER[mark.char] in self._skeleton.macros.chars:
-                    blame = blame._replace(when=self._counted(blame.when))
                 witness = (
                     self._builds.example(blame.when)
                     if self._builds.certain(blame.when, spot.span, _QUESTION, [])
@@ -85,21 +84,17 @@ class _Search:
                 if witness is not None:
                     yield _fault(blame, witness)
         if self._skeleton.parts:
-            yield from self._across_groups(logic.negate(logic.any_of([*explained, self._unknown])))
-
-    def _counted(self, failing: Cond) -> Cond:
-        """Those of the failing builds in which all brackets were counted. The others are unchecked."""
-        if not self._solver.refuted(logic.both(failing, self._unknown)):
-            self._gaps.add(
-                self._top, "some macros bring brackets that cannot be counted without expanding the code"
+            yield from self._across_groups(
+                logic.all_of(map(logic.negate, explained + self._skeleton.unknown))
             )
-        return logic.both(failing, logic.negate(self._unknown))
 
     def _across_groups(self, considered: Cond) -> Iterator[BracketFault]:
         fails = failure(self._skeleton.parts, self._solver)
         if self._solver.refuted(fails):
             return
-        self._counted(fails)
+        unknown = logic.both(fails, logic.any_of(self._skeleton.unknown))
+        if not self._skeleton.first_doubt and not self._solver.refuted(unknown):
+            self._gaps.add(self._top, _UNCOUNTED)
         assumed = self._builds.accepted.consistent(self._skeleton.assumed + self._builds.alternatives)
         usual = Constraints([*self._builds.accepted.parts, *assumed], self._solver)
         healthy = logic.both(considered, logic.negate(fails))

@@ -1,7 +1,7 @@
 """The macros whose expansion leaves brackets unpaired."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from weakref import WeakKeyDictionary
 
 from cl_lint.analysis.trace import Trace
@@ -11,15 +11,13 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 
 _loose: WeakKeyDictionary[Trace, list[Definition]] = WeakKeyDictionary()
-# A word that is pasted, or handed to a macro that may paste it.
-_START = re.compile(r"(?<![\w$])(\w+)\s*##|(?<![\w$])(\w{3,})\s*,")
+# A shorter word that is only handed to a macro is too often the start of a name by chance.
+_SHORTEST_START = 3
+_ARGUMENT_REACH = 10_000  # characters
 
 
 class Loose:
-    """`names` are the macros with an unpaired bracket in some definition, and those that may use them.
-
-    `chars` are those brackets. `pasted` says that the file's code may build one of the names.
-    """
+    """`names` are the macros with an unpaired bracket in some definition, and those that may use them."""
 
     def __init__(self, root: Trace, given: Iterable[object]) -> None:
         traces = [root, *root.traces]
@@ -29,28 +27,60 @@ class Loose:
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
         seeds += [macro for trace in traces for macro in _loose[trace]]
         definitions = [macro for trace in traces for macro in trace.definitions] if seeds else []
-        self.chars = {char for macro in seeds for char in unpaired(macro.body)}
         self.names = _with_users({macro.name for macro in seeds}, definitions)
         self._starts: set[str] = set()
         if any("##" in macro.body for macro in definitions):
             self._starts = {name[:end] for name in self.names for end in range(1, min(len(name), 100))}
-            pasting = {macro.name for macro in definitions if self._pastes(macro.body, macro.parameters)}
-            self.names = _with_users(self.names | pasting, definitions)
-        self.pasted = self._pastes(root.source.code, None, shortest=3)
+        hiding = {macro.name for macro in definitions if self.hidden_in(macro)}
+        self._hiding = _with_users(hiding, definitions)
+        self.names |= self._hiding
 
     def hidden_in(self, macro: Definition) -> bool:
-        """Whether its body may build one of the names, or hands one to a macro that may repeat it."""
-        words = macro.tokens
-        return self._pastes(macro.body, macro.parameters) or any(
-            word in self.names and word not in (macro.parameters or ()) and before in "(," and after in ",)"
-            for before, word, after in zip(words, words[1:], words[2:], strict=False)
+        """Whether its body holds a use that cannot be counted."""
+        words = ["", *macro.tokens, ""]
+        return any(
+            self._hides(*words[index - 1 : index + 2])
+            for index, word in enumerate(words)
+            if (word in self.names or word in self._starts) and word not in (macro.parameters or ())
         )
 
-    def _pastes(self, text: str, parameters: Sequence[str] | None, shortest: int = 1) -> bool:
-        if not self._starts:
-            return False
-        words = {pasted or passed for pasted, passed in _START.findall(text)}.difference(parameters or ())
-        return any(len(word) >= shortest for word in words & self._starts)
+    def uses(self, code: Span) -> Iterator[tuple[Span, bool]]:
+        """Where the names stand in the code, and whether their brackets can be counted there."""
+        text = code.text
+        if not self._starts and len(self.names) < 50 and not any(name in text for name in self.names):
+            return
+        found = [
+            (match, self._hides(_before(text, match.start()), match[0], _after(text, match.end())))
+            for match in tokens.TOKEN.finditer(text)
+            if match[0] in self.names or match[0] in self._starts
+        ]
+        doubts = [match.start() for match, hides in found if hides or match[0] in self._hiding]
+        for match, hides in found:
+            if hides or match[0] in self.names:
+                # A macro's own brackets may pair with those that its arguments bring.
+                doubt = bisect(doubts, match.start())
+                hides = hides or (doubt < len(doubts) and _in_arguments(text, match.end(), doubts[doubt]))
+                yield Span(code.source, code.start + match.start(), code.start + match.end()), not hides
+
+    def _hides(self, before: str, word: str, after: str) -> bool:
+        """A name that is handed to a macro may be used any number of times, and a start may be pasted."""
+        if word in self.names and before in ("(", ",") and after in (",", ")"):
+            return True
+        return word in self._starts and (after == "##" or (after == "," and len(word) >= _SHORTEST_START))
+
+
+def _before(text: str, offset: int) -> str:
+    return text[max(0, offset - 80) : offset].rstrip()[-1:]
+
+
+def _after(text: str, offset: int) -> str:
+    return text[offset : offset + 80].lstrip()[:1]
+
+
+def _in_arguments(text: str, name_end: int, offset: int) -> bool:
+    if _after(text, name_end) != "(" or offset - name_end > _ARGUMENT_REACH:
+        return False
+    return unpaired(text[text.index("(", name_end) + 1 : offset]).count(")") == 0
 
 
 def _with_users(names: Iterable[str], definitions: list[Definition]) -> frozenset[str]:
@@ -64,20 +94,3 @@ def _with_users(names: Iterable[str], definitions: list[Definition]) -> frozense
         found |= fresh
         pending += fresh
     return frozenset(found)
-
-
-def uses(code: Span, names: frozenset[str]) -> Iterator[Span]:
-    """Where the names stand in the code, outside quotes."""
-    text = code.text
-    if len(names) < 50 and not any(name in text for name in names):
-        return
-    for word in tokens.TOKEN.finditer(text):
-        if word[0] in names:
-            yield Span(code.source, code.start + word.start(), code.start + word.end())
-
-
-def is_argument(use: Span) -> bool:
-    """Whether the name is a whole argument of a call."""
-    code = use.source.code
-    before, after = code[max(0, use.start - 80) : use.start].rstrip(), code[use.end : use.end + 80].lstrip()
-    return before[-1:] in ("(", ",") and after[:1] in (",", ")")

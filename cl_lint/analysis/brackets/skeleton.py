@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,6 +63,7 @@ Part = Mark | Fork
 def strike_pairs(parts: list[Part], strays: list[Mark]) -> list[Part]:
     """Remove adjacent pairs. Where a closer meets the wrong opener, one of them goes to `strays`."""
     left: list[Part] = []
+    counts: Counter[str] = Counter()
     for index, part in enumerate(parts):
         if isinstance(part, Fork) or part.char in OPENERS:
             left.append(part)
@@ -72,7 +74,9 @@ def strike_pairs(parts: list[Part], strays: list[Mark]) -> list[Part]:
                 left.append(part)
             elif top == PARTNER[part.char]:
                 left.pop()
-            elif _char(parts, index + 1) == PARTNER[top] and (top != "{" or under != PARTNER[part.char]):
+            elif _char(parts, index + 1) == PARTNER[top] and (
+                under != PARTNER[part.char] or (top != "{" and _is_spare(part.char, parts, counts))
+            ):
                 strays.append(part)
             elif part.char == "}" or under == PARTNER[part.char]:
                 opener = left.pop()
@@ -83,6 +87,13 @@ def strike_pairs(parts: list[Part], strays: list[Mark]) -> list[Part]:
                 strays.append(part)
             break
     return left
+
+
+def _is_spare(closer: str, parts: list[Part], counts: Counter[str]) -> bool:
+    """Whether there are more such closers than openers. `counts` is filled on first use."""
+    if not counts:
+        counts.update(part.char for part in parts if isinstance(part, Mark))
+    return counts[closer] > counts[PARTNER[closer]]
 
 
 def _char(parts: list[Part], index: int) -> str:
