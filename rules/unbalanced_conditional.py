@@ -2,7 +2,8 @@
 
 No build of the file compiles. Until it is mended, rules that depend on nesting are not run on the
 file, and that is listed as unchecked. If a comment that is never closed has swallowed the
-`#endif`, the finding points at it.
+`#endif`, the finding points at it. If indents or `#endif` comments show which inner `#if` lost its
+`#endif`, that is a related place.
 
 Bad:
 
@@ -35,7 +36,7 @@ from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem
-from cl_lint.source import directives
+from cl_lint.source import directives, imbalance
 from cl_lint.source.file import Span
 
 SEVERITY = "error"
@@ -53,7 +54,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             and directives.suggestion(directive) in (*directives.OPENERS, "endif")
         )
     )
-    for kind, directive, other in file.outline.imbalances:
+    for (kind, directive, other, group), sequel in imbalance.causes(file.outline):
         name = f"#{directive.name}"
         if kind == "unclosed" and source.unclosed_comment is not None:
             opener = Span(source, source.unclosed_comment, source.unclosed_comment + 2)
@@ -63,11 +64,18 @@ def check(file: Analysis) -> Iterator[Problem]:
             )
             return
         if kind == "unclosed":
-            yield Problem(directive.span, f"this {name} has no #endif", "add the #endif", explained_by=slips)
+            inner = group and imbalance.robber(group)
+            hint = ((inner.span, "by the layout, the #endif of this one is missing"),) if inner else ()
+            message = f"this {name} has no #endif"
+            yield Problem(directive.span, message, "add the #endif", related=hint, explained_by=slips)
         elif other is None:
             advice = "remove it, or look above for an #endif too many or a missing #if"
             yield Problem(directive.span, f"this {name} has no #if", advice, explained_by=slips)
         else:
-            advice = "move the #else to the end, or add a missing #endif or #if"
+            advice = "move the #else to the end, or remove one of the two"
+            if sequel and sequel.kind == "unclosed":
+                advice = f"an #endif is missing; it probably belongs before this {name}"
+            elif sequel:
+                advice = f"there is an #endif too many; an #if is probably missing before this {name}"
             related = ((other.span, "the #else is here"),)
             yield Problem(directive.span, f"this {name} comes after #else", advice, related=related)

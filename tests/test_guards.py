@@ -128,6 +128,11 @@ def test_nothing_rests_on_overflow(guard):
         ('#error "left" / #if A / #elif A / #endif', ["unavoidable-error:1", "dead-branch:3"]),
         ("#if A / #else / #else / #endif", ["unbalanced-conditional:3"]),
         ("#if A / #define M 1 / #endif / #define M 2 / #endif", ["unbalanced-conditional:5"]),
+        ("#if A / #if B / #else / #elif C / #else / #endif", ["unbalanced-conditional:4"]),
+        ("#if A / #else / #else / #endif / #endif", ["unbalanced-conditional:3"]),
+        ("#if A / #endif / #elif B / #else / #endif", ["unbalanced-conditional:3"]),
+        ("#else / #endif / #endif", ["unbalanced-conditional:1", "unbalanced-conditional:3"]),
+        ("#if A / #else / #else / #endif / #if B", ["unbalanced-conditional:3", "unbalanced-conditional:5"]),
         ("#if A / /* open / #endif", ["unbalanced-conditional:1"]),
     ],
 )
@@ -219,3 +224,18 @@ def test_declared_tokens_that_name_constants():
     source = lines("#define FAST 1 / #define SLOW 2 / #if MODE == FAST / #elif MODE == SLOW / #endif")
     report = lint(source, permute=["MODE=FAST,SLOW"])
     assert (report.findings, report.unchecked) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [
+        ("#if A / #  if B / #    if C / #  endif / #endif", [3]),
+        ("#if A /   #if B /   #if C /   #endif / #endif", [2]),
+        ("#ifndef K_H / #if B / #if C / #endif // C / #endif /* K_H */", [2]),
+        ("#if A / #if B / #endif", []),
+        ("#if A /   #if B /   #endif", []),
+    ],
+)
+def test_layout_shows_which_endif_is_missing(source, hint):
+    (finding,) = lint(lines(source))
+    assert (finding.line, [place.line for place in finding.related]) == (1, hint)

@@ -45,11 +45,15 @@ Item = Span | Directive | Conditional
 
 
 class Imbalance(NamedTuple):
-    """`kind` is unclosed, stray or after-else; `other` is the `#else` in the last case."""
+    """`kind` is unclosed, stray or after-else; `other` is the `#else` in the last case.
+
+    A stray directive has no `group`.
+    """
 
     kind: str
     directive: Directive
     other: Directive | None = None
+    group: Conditional | None = None
 
 
 class IncludeGuard(NamedTuple):
@@ -70,7 +74,9 @@ class Outline:
             self._add(directive)
             position = directive.end
         self._add_code(position, len(source.code))
-        self.imbalances += [Imbalance("unclosed", group.arms[0].directive) for group in self._open]
+        self.imbalances += [
+            Imbalance("unclosed", group.arms[0].directive, None, group) for group in self._open
+        ]
         self.once = any(item.name == "pragma" and item.text == "once" for item in source.directives)
         self.include_guard = self._find_include_guard()
 
@@ -106,7 +112,7 @@ class Outline:
                 self._open.pop().endif = directive
                 return
             if last.kind == "else":
-                self.imbalances.append(Imbalance("after-else", directive, last.directive))
+                self.imbalances.append(Imbalance("after-else", directive, last.directive, self._open[-1]))
             self._open[-1].arms.append(Arm(directive, "elif" if directives.is_else_if(directive) else kind))
 
     def _recover(self, directive: Directive) -> str:
