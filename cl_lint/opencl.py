@@ -54,6 +54,8 @@ _VENDORS = """cl_amd_fp64 cl_amd_media_ops cl_amd_media_ops2 cl_amd_printf cl_ar
     __AMDGCN__ __AMDGPU__ __AMD__ __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __NVPTX__ __SPIR__
     __SPIR32__ __SPIR64__ __SPIRV__ __NV_CL_C_VERSION __CUDA_ARCH__ __CUDACC__ __HIPCC__ __APPLE__
     __clang__ __GNUC__ __cplusplus __STDC__ __STDC_VERSION__ __OPENCL_CPP_VERSION__"""
+# Headers that the host shares test these, and each is one letter from a name above.
+_HOSTS = "__GNU__ __GNUG__ LLONG_MAX LLONG_MIN ULLONG_MAX"
 _LANGUAGE = """__IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__
     __LINE__ FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMA_HALF NULL kernel_exec __kernel_exec MAXFLOAT HUGE_VAL
     HUGE_VALF INFINITY NAN FP_ILOGB0 FP_ILOGBNAN CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE"""
@@ -71,7 +73,7 @@ STANDARD_NAMES = frozenset(
         *(f"M_{name}{suffix}" for name in _MATH.split() for suffix in ("", "_F", "_H")),
     ]
 )
-KNOWN_NAMES = STANDARD_NAMES | frozenset(_VENDORS.split())
+KNOWN_NAMES = STANDARD_NAMES | frozenset(_VENDORS.split() + _HOSTS.split())
 
 _SCALARS = ("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double")
 TYPE_NAMES = frozenset(

@@ -40,8 +40,10 @@ def is_typo(name: str, right: str) -> bool:
     if right in opencl.STANDARD_NAMES and len(right) > 9 and right.startswith(("cl_", "CL_", "__")):
         return True
     if "_" in changed:
-        # `_NAME` is a name of its own, but `__NAME_` is not.
-        return 0 < start < min(len(name), len(right)) - 1 or right.startswith("__")
+        # `_NAME`, `__NAME` and `__NAME_H` are names of their own, but `__NAME_` is not.
+        if name.strip("_") != right.strip("_") and 0 < start < min(len(name), len(right)) - 1:
+            return True
+        return right.startswith("__") and (right.endswith("__") or right in opencl.KNOWN_NAMES)
     # The rest is about the one word that differs.
     head, tail = _around(name, right)
     size = len(head + tail) + max(len(wrong), len(meant))
