@@ -29,8 +29,8 @@ class Constraints:
     def linked(self, variables: int) -> int:
         """The constrained variables that these are tied to, directly or through others."""
         found = 0
-        for index in bit_indices(variables & self._vars):
-            found |= self._group_of[index].vars
+        while left := variables & self._vars & ~found:
+            found |= self._group_of[left.bit_length() - 1].vars
         return found
 
     def possible(self, cond: Cond) -> bool | None:

@@ -1,7 +1,7 @@
 """Definitions that replace a different one that is in force."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cl_lint.analysis.builds import Builds, Options
@@ -12,6 +12,7 @@ from cl_lint.analysis.trace import Branch, Event, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, only_unknowns
 from cl_lint.source.definition import Definition
+from cl_lint.source.file import Source
 
 
 class Redefinition(NamedTuple):
@@ -43,6 +44,8 @@ class Redefinitions:
             for cond, leaf in reversed(cases(event.earlier))
             if isinstance(leaf, Definition) and definition.clashes_with(leaf)
         ]
+        if not clashes:
+            return None
         always = self._implies(event.when, logic.any_of(cond for cond, _ in clashes))
         for cond, earlier in clashes:
             # The earlier one's condition is relative to the branch that holds both.
@@ -106,9 +109,11 @@ class Redefinitions:
         if place is None or place.source is self._trace.source:
             return place.start if place else 0
         # Just past the #include: what that header itself failed to include came before or beside it.
-        return next(
-            (via.end for header, via in self._trace.headers.items() if header.source is place.source), 0
-        )
+        return self._arrivals.get(place.source, 0)
+
+    @cached_property
+    def _arrivals(self) -> dict[Source, int]:
+        return {header.source: via.end for header, via in reversed(self._trace.headers.items())}
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,7 @@
 """The macros whose expansion leaves brackets unpaired."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from weakref import WeakKeyDictionary
 
 from cl_lint.analysis.trace import Trace
@@ -9,8 +9,10 @@ from cl_lint.source import tokens
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
+from cl_lint.source.folder import words_in
 
 _loose: WeakKeyDictionary[Trace, list[Definition]] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[Trace, dict[str, list[Definition]]] = WeakKeyDictionary()
 # A shorter word that is only handed to a macro is too often the start of a name by chance.
 _SHORTEST_START = 3
 _ARGUMENT_REACH = 10_000  # characters
@@ -26,14 +28,25 @@ class Loose:
                 _loose[trace] = [macro for macro in trace.definitions if unpaired(macro.body)]
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
         seeds += [macro for trace in traces for macro in _loose[trace]]
-        definitions = [macro for trace in traces for macro in trace.definitions] if seeds else []
-        self.names = _with_users({macro.name for macro in seeds}, definitions)
+        self._indexes = [_index(trace) for trace in traces] if seeds else []
+        self.names = self._with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
-        if any("##" in macro.body for macro in definitions):
+        if any("##" in index for index in self._indexes):
             self._starts = {name[:end] for name in self.names for end in range(1, min(len(name), 100))}
-        hiding = {macro.name for macro in definitions if self.hidden_in(macro)}
-        self._hiding = _with_users(hiding, definitions)
+        suspects = self._users(self.names | self._starts)
+        self._hiding = self._with_users({macro.name for macro in suspects if self.hidden_in(macro)})
         self.names |= self._hiding
+        long_starts = {start for start in self._starts if len(start) >= _SHORTEST_START}
+        self._sought = {word.encode("utf-8", "replace") for word in self.names | long_starts}
+
+    def _users(self, words: Set[str]) -> set[Definition]:
+        return {macro for index in self._indexes for word in index.keys() & words for macro in index[word]}
+
+    def _with_users(self, names: set[str]) -> set[str]:
+        fresh = names
+        while fresh := {macro.name for macro in self._users(fresh)} - names:
+            names |= fresh
+        return names
 
     def hidden_in(self, macro: Definition) -> bool:
         """Whether its body holds a use that cannot be counted."""
@@ -47,7 +60,7 @@ class Loose:
     def uses(self, code: Span) -> Iterator[tuple[Span, bool]]:
         """Where the names stand in the code, and whether their brackets can be counted there."""
         text = code.text
-        if not self._starts and len(self.names) < 50 and not any(name in text for name in self.names):
+        if self._sought.isdisjoint(words_in(text.encode("utf-8", "replace"))):
             return
         found = [
             (match, self._hides(_before(text, match.start()), match[0], _after(text, match.end())))
@@ -83,14 +96,11 @@ def _in_arguments(text: str, name_end: int, offset: int) -> bool:
     return unpaired(text[text.index("(", name_end) + 1 : offset]).count(")") == 0
 
 
-def _with_users(names: Iterable[str], definitions: list[Definition]) -> frozenset[str]:
-    users: dict[str, list[str]] = {}
-    for definition in definitions:
-        for word in definition.tokens:
-            users.setdefault(word, []).append(definition.name)
-    found, pending = set(names), list(names)
-    while pending:
-        fresh = set(users.get(pending.pop(), ())) - found
-        found |= fresh
-        pending += fresh
-    return frozenset(found)
+def _index(trace: Trace) -> dict[str, list[Definition]]:
+    """The definitions whose body has each word."""
+    if trace not in _indexes:
+        index = _indexes[trace] = {}
+        for macro in trace.definitions:
+            for word in set(macro.tokens):
+                index.setdefault(word, []).append(macro)
+    return _indexes[trace]
