@@ -183,6 +183,11 @@ def test_a_copied_header_that_kept_its_guard():
     assert brief(lint(text, {"sums.h": text})) == ["duplicate-include-guard:1"]
 
 
+def test_kernels_that_a_template_holds_as_separate_strings():
+    report = lint(lines('char* a = " / #define N 1 / }"; / char* b = " / #define N 2 / #define N 3 / ";'))
+    assert (brief(report), [item.line for item in report.unchecked]) == (["macro-redefined:6"], [5])
+
+
 def test_redefining_an_option():
     assert brief(lint("#define TILE 4\n", defines=["TILE=8"])) == ["macro-redefined:1"]
     assert brief(lint("#define TILE 4\n", permute=["TILE=8,16"])) == []

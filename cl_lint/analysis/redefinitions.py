@@ -71,6 +71,13 @@ class Redefinitions:
             if self._gaps.missing_include(offset, event.offset, together):
                 self._gaps.add(span, f"{name} is redefined, unless an include that was not read undefines it")
                 return None
+            if earlier.directive and any(
+                offset < at < event.offset for at in self._trace.source.string_starts
+            ):
+                self._gaps.add(
+                    span, f"{name} is redefined only if the host joins this string to an earlier one"
+                )
+                continue
             return Redefinition(event, definition, earlier, witness, not implied)
         return None
 

@@ -14,6 +14,7 @@ from cl_lint.source import comments
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _DIRECTIVE = re.compile(r"\n[^\S\n]*(#|%:)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
+_STRING_START = re.compile(r'^[^"\n]*=[ \t]*"[ \t]*$', re.MULTILINE)
 _CONFLICT = re.compile(r"\n(<<<<<<<|>>>>>>>)(?: [^\n]*)?(?=\n|\Z)")
 # Blanks to a compiler, or marks that editors and joined files leave behind.
 _INVISIBLE = ("\0", "\ufeff", "\x1a")
@@ -116,6 +117,11 @@ class Source:
                 found.append(Span(self, match.start(), match.start() + len(match[0].strip())))
             inside = opens
         return found
+
+    @cached_property
+    def string_starts(self) -> list[int]:
+        """Where a line that ends in `= "` opens a kernel that a host template holds as a plain string."""
+        return [match.start() for match in _STRING_START.finditer(self.code)]
 
     @cached_property
     def lines(self) -> list[str]:
