@@ -64,7 +64,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             )
             return
         if kind == "unclosed":
-            inner = group and imbalance.robber(group)
+            inner = group and imbalance.likely_unclosed(group)
             hint = ((inner.span, "by the layout, this one may be what lost its #endif"),) if inner else ()
             message = f"this {name} has no #endif"
             yield Problem(directive.span, message, "add the #endif", related=hint, explained_by=slips)

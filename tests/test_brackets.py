@@ -74,6 +74,7 @@ OPENS = "#define ROW_0 (1 / #define CAT(a, b) a ## b / #define CALL(row) sum row
         "f() { CALL(ROW_0); }",
         "f() { g(a[CALL(ROW_0)]); }",
         "#define FIRST CAT(ROW_, 0) / f() { g(a[CALL(FIRST + 1)]); }",
+        pytest.param("f() { g(a[CALL(" + "x " * 6000 + "CAT(ROW_, 0))]); }", id="long arguments"),
         "f() { CALL(CAT(ROW_, 0)); }",
         "#define RUN(i) do { CALL(ROW_ ## i); } while (0) / f() { RUN(0); }",
         "#define RUN(i) { CALL(CAT(ROW_, i)); } / #define TOP RUN(0) / f() TOP",

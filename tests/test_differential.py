@@ -5,7 +5,7 @@ from itertools import product
 
 from differential.generator import INPUTS, generate
 from differential.oracle import run_gcc
-from support import lint, needs
+from support import lint, needs, write
 
 PROVED = (
     "always-true-guard",
@@ -33,6 +33,32 @@ def test_generated_files(request):
             raise AssertionError(f"seed {seed}, {declared}\n{listing}\n{kernel.header}\n{error}") from None
     print(f"{count} files: {dict(seen)}")
     assert count < 300 or all(seen[rule] for rule in PROVED)
+
+
+@needs("gcc")
+def test_constant_parts_of_generated_guards():
+    """Put in its guard's place, a reported part has the stated value in every build."""
+    checked = 0
+    for seed in range(400):
+        kernel = generate(seed)
+        header = {"header.h": "\n".join(kernel.header)}
+        for finding in lint("\n".join(kernel.lines) + "\n", header, select=["constant-operand"]):
+            rows = list(kernel.lines)
+            guard = rows[finding.line - 1]
+            rows[finding.line - 1] = (
+                f"{guard.split()[0]} {guard[finding.column - 1 : finding.end_column - 1]}"
+            )
+            write({"kernel.cl": "\n".join(rows) + "\n"})
+            builds = run_gcc(
+                [dict(zip(INPUTS, row, strict=True)) for row in product([None, -1, 0, 1, 2, 3], repeat=3)]
+            )
+            branch = branch_at(kernel, finding.line)
+            values = {
+                finding.line in build.taken for build in builds if build.evaluable and build.reaches(branch)
+            }
+            assert values <= {"always true" in finding.message}, (seed, finding)
+            checked += bool(values)
+    assert checked >= 5
 
 
 def compare(kernel):

@@ -7,7 +7,6 @@ from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Imbalance, Outline
 
 _LEAD = re.compile(r"\s*(?:#|%:)\s*")
-_FILLERS = {"if", "ifdef", "ifndef", "endif", "defined"}
 
 
 def causes(outline: Outline) -> list[tuple[Imbalance, Imbalance | None]]:
@@ -35,7 +34,7 @@ def _follows(item: Imbalance, earlier: Imbalance) -> bool:
     return earlier.kind == "stray" or item.directive.name == "endif"
 
 
-def robber(unclosed: Conditional) -> Directive | None:
+def likely_unclosed(unclosed: Conditional) -> Directive | None:
     """The inner `#if` that took the `#endif` meant for an outer one, going by indents and labels."""
     group = unclosed
     while True:
@@ -50,7 +49,7 @@ def _closes_instead(inner: Conditional, outer: Conditional) -> bool:
     if inner.endif is None:
         return False
     end, own, other = inner.endif, inner.arms[0].directive, outer.arms[0].directive
-    label = set(tokens.names(_line(end).replace("/", " "))) - _FILLERS
+    label = set(tokens.names(_line(end))) - {"defined"}
     fits_own, fits_other = (len(label.intersection(tokens.names(item.text))) for item in (own, other))
     if fits_own != fits_other:
         return fits_other > fits_own

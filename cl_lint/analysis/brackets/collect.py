@@ -105,11 +105,8 @@ class Collector:
         parts: list[Part] = []
         for use, counts in self._macros.uses(code) if self._loose else ():
             called = _CALLED.match(code.source.code, use.end) is not None
-            if (
-                found := self._macro(use.text, called, use, when, table, ())
-                if counts
-                else self._doubt(use, when)
-            ):
+            found = self._macro(use.text, called, use, when, table, ()) if counts else self._doubt(use, when)
+            if found:
                 parts += _marks(Span(code.source, code.start, use.start)) + found
                 code = Span(code.source, use.end, code.end)
         return parts + _marks(code)

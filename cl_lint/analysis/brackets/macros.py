@@ -28,10 +28,10 @@ class Loose:
                 _loose[trace] = [macro for macro in trace.definitions if unpaired(macro.body)]
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
         seeds += [macro for trace in traces for macro in _loose[trace]]
-        self._indexes = [_index(trace) for trace in traces] if seeds else []
+        self._by_word = [_index(trace) for trace in traces] if seeds else []
         self.names = self._with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
-        if any("##" in index for index in self._indexes):
+        if any("##" in index for index in self._by_word):
             self._starts = {name[:end] for name in self.names for end in range(1, min(len(name), 100))}
         suspects = self._users(self.names | self._starts)
         self._hiding = self._with_users({macro.name for macro in suspects if self.hidden_in(macro)})
@@ -40,7 +40,7 @@ class Loose:
         self._sought = {word.encode("utf-8", "replace") for word in self.names | long_starts}
 
     def _users(self, words: Set[str]) -> set[Definition]:
-        return {macro for index in self._indexes for word in index.keys() & words for macro in index[word]}
+        return {macro for index in self._by_word for word in index.keys() & words for macro in index[word]}
 
     def _with_users(self, names: set[str]) -> set[str]:
         fresh = names
@@ -91,9 +91,11 @@ def _after(text: str, offset: int) -> str:
 
 
 def _in_arguments(text: str, name_end: int, offset: int) -> bool:
-    if _after(text, name_end) != "(" or offset - name_end > _ARGUMENT_REACH:
+    """Whether a call is still open at `offset`. One that is open at the end of our reach may be."""
+    if _after(text, name_end) != "(":
         return False
-    return unpaired(text[text.index("(", name_end) + 1 : offset]).count(")") == 0
+    start = text.index("(", name_end) + 1
+    return ")" not in unpaired(text[start : min(offset, start + _ARGUMENT_REACH)])
 
 
 def _index(trace: Trace) -> dict[str, list[Definition]]:
