@@ -184,7 +184,9 @@ def test_a_copied_header_that_kept_its_guard():
 
 
 def test_kernels_that_a_template_holds_as_separate_strings():
-    report = lint(lines('char* a = " / #define N 1 / }"; / char* b = " / #define N 2 / #define N 3 / ";'))
+    report = lint(
+        lines('char* a = " / #define N 1 / f() {}"; / char* b = " / #define N 2 / #define N 3 / ";')
+    )
     assert (brief(report), [item.line for item in report.unchecked]) == (["macro-redefined:6"], [5])
 
 
