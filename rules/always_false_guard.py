@@ -31,12 +31,13 @@ Not reported:
 
 from collections.abc import Iterator
 
-from cl_lint import constant_guards
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem
+
+from . import _constant_guards
 
 SEVERITY = "error"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    return constant_guards.problems(file, False)
+    return _constant_guards.problems(file, False)

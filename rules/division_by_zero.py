@@ -48,7 +48,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         if witness is None:
             continue
         declared = any(
-            division.divisor.vars & file.declared.domain_vars for division in guard.meaning.divisions
+            division.divisor.vars & file.declared.domain_vars for division in guard.condition.divisions
         )
         yield Problem(
             event.directive.body,

@@ -38,11 +38,11 @@ int fast;
 
 from collections.abc import Iterator
 
-from cl_lint.analysis import idioms
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.trace import Branch
+from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "warning"
 STAGE = "context"

@@ -36,11 +36,11 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.meaning import Fault
-from cl_lint.analysis.trace import Branch
 from cl_lint.expr.parser import syntax_error
 from cl_lint.rule import Problem, quoted
 from cl_lint.source.file import Directive
+from cl_lint.symbolic.condition import Fault
+from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "error"
 RANK = 1
@@ -54,14 +54,12 @@ def check(file: Analysis) -> Iterator[Problem]:
             yield problem
     blamed = set()
     for event, guard in file.hazards():
-        for fault in guard.meaning.faults if event.branch not in broken else ():
+        for fault in guard.condition.faults if event.branch not in broken else ():
             witness = file.failing(event, guard, fault)
             if witness is None:
                 continue
             # A header's guards are not this file's to mend, so there its definition is the one fault.
-            cause = (
-                fault.culprit if event.via and fault.culprit in file.trace.definitions else event.directive
-            )
+            cause = fault.culprit if event.via and fault.culprit in file.unit.definitions else event.directive
             if cause not in blamed:
                 blamed.add(cause)
                 yield _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via)
@@ -71,11 +69,11 @@ def check(file: Analysis) -> Iterator[Problem]:
 def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     """A guard that no definition mends."""
     directive, guard = branch.directive, branch.guard
-    if guard is None or guard.written or not guard.meaning.faults or guard.meaning.compiles:
+    if guard is None or guard.written or not guard.condition.faults or guard.condition.compiles:
         return None
     error = syntax_error(directive.text) if guard.text or directive.name in ("if", "elif") else None
     if error is None:
-        reason, span = guard.meaning.faults[0].reason, directive.body
+        reason, span = guard.condition.faults[0].reason, directive.body
     else:
         reason, span = (
             str(error),

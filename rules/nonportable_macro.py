@@ -28,17 +28,17 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint import opencl
-from cl_lint.analysis import idioms
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.trace import Branch
+from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem
+from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "warning"
 DEFAULT = False
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for definition, branch in file.trace.definitions.items():
+    for definition, branch in file.unit.definitions.items():
         name, span = definition.name, definition.span
         if span is None:
             continue

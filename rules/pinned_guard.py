@@ -31,8 +31,8 @@ Not reported:
 
 from collections.abc import Iterator
 
-from cl_lint.analysis import idioms
 from cl_lint.analysis.file import Analysis
+from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem, listed
 from cl_lint.source.definition import Definition
 
@@ -45,7 +45,7 @@ RANK = 7
 def check(file: Analysis) -> Iterator[Problem]:
     guard = file.outline.include_guard
     for branch in file.branches:
-        value = file.constancy.pinned(branch)
+        value = file.constant_guards.pinned(branch)
         if (
             value is None
             or (guard and guard.directive is branch.directive)

@@ -42,7 +42,7 @@ RANK = 8
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch in file.branches:
-        proof = file.deadness.implied(branch)
+        proof = file.dead_branches.implied(branch)
         if proof is None:
             continue
         following = branch.group.branches[branch.index + 1 :]

@@ -40,7 +40,7 @@ RANK = 2
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
         directive = branch.directive
-        if branch.guard is None or opencl.TYPE_NAMES.isdisjoint(branch.guard.meaning.reads):
+        if branch.guard is None or opencl.TYPE_NAMES.isdisjoint(branch.guard.condition.reads):
             continue
         for node in tree.walk():
             if node.op == "name" and node.name in opencl.TYPE_NAMES and file.is_free(branch, node.name):

@@ -49,7 +49,7 @@ STAGE = "context"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for event, permutation, declared in file.rejections.unavoidable:
+    for event, permutation, declared in file.error_directives.unavoidable:
         if declared:
             message = "a declared permutation hits this #error, whatever the other macros are"
             advice = "support the permutation, or rule it out in the declared values or with `assume`"
@@ -57,5 +57,5 @@ def check(file: Analysis) -> Iterator[Problem]:
             message = "every build hits this #error"
             advice = "remove it, or correct the guards and definitions that lead here"
         guards = tuple(branch.directive for branch, _ in event.branch.path()) if event.branch else ()
-        witness = file.builds.permutation(permutation, event.when)
+        witness = file.witnesses.permutation(permutation, event.when)
         yield Problem(event.directive.span, message, advice, witness, explained_by=guards, via=event.via)

@@ -35,8 +35,9 @@ constant char text[] = "#if";
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.heuristics import missing_endif
 from cl_lint.rule import Problem
-from cl_lint.source import directives, imbalance
+from cl_lint.source import directives
 from cl_lint.source.file import Span
 
 SEVERITY = "error"
@@ -54,7 +55,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             and directives.suggestion(directive) in (*directives.OPENERS, "endif")
         )
     )
-    for (kind, directive, other, group), sequel in imbalance.causes(file.outline):
+    for (kind, directive, other, group), sequel in missing_endif.causes(file.outline):
         name = f"#{directive.name}"
         if kind == "unclosed" and source.unclosed_comment is not None:
             opener = Span(source, source.unclosed_comment, source.unclosed_comment + 2)
@@ -64,7 +65,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             )
             return
         if kind == "unclosed":
-            inner = group and imbalance.likely_unclosed(group)
+            inner = group and missing_endif.likely_unclosed(group)
             hint = ((inner.span, "by the layout, this one may be what lost its #endif"),) if inner else ()
             message = f"this {name} has no #endif"
             yield Problem(directive.span, message, "add the #endif", related=hint, explained_by=slips)

@@ -72,8 +72,8 @@ def check(file: Analysis) -> Iterator[Problem]:
             continue
         if file.hosts.may_supply(name) or file.names.is_defined(name):
             continue
-        if file.gaps.missing_include(0, span.start, branch.reach):
-            file.gaps.add(span, f"nothing supplies {name}, unless an include that was not read does")
+        if file.unchecked.missing_include(0, span.start, branch.reach):
+            file.unchecked.add(span, f"nothing supplies {name}, unless an include that was not read does")
             continue
         advice = "correct the name, remove the guard, or declare the macro in the settings"
         yield Problem(

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import needs
 
-from cl_lint.analysis.lower import Lowering
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve.terms import holds
+from cl_lint.symbolic.lower import Lowering
 
 NUMBERS = st.sampled_from(
     [

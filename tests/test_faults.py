@@ -3,7 +3,7 @@
 import pytest
 from support import brief, lines, lint
 
-from cl_lint.typos import is_typo
+from cl_lint.heuristics.typos import is_typo
 
 OPT_IN = ["pinned-guard", "redundant-guard", "nonportable-macro"]
 

@@ -5,12 +5,12 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cl_lint.analysis.lower import Lowering
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve import logic, smt, values
 from cl_lint.solve.solver import Effort, Solver
 from cl_lint.solve.terms import variable
+from cl_lint.symbolic.lower import Lowering
 
 NAMES = "XYZ"
 # Most of these are outside the samples, so that the search has to work.

@@ -1,1 +1,5 @@
-"""One walk a file, and what can be proved from it. Rules see `analysis.file.Analysis`."""
+"""Proofs about an interpreted file: one module, or one folder, a question.
+
+Each question comes down to whether a presence condition can hold. `file.Analysis` gathers the answers,
+and is what rules are handed.
+"""

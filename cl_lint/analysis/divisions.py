@@ -1,8 +1,8 @@
 """Guards that divide by a zero which the source or the declared values supply."""
 
-from cl_lint.analysis.trace import Guard
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, Num
+from cl_lint.symbolic.unit import Guard
 
 
 def zero_division(guard: Guard, declared_vars: int) -> Cond:
@@ -22,4 +22,4 @@ def zero_division(guard: Guard, declared_vars: int) -> Cond:
                 known[term] = is_zero(term.args[0]) if term.op in ("/", "%", "<<", ">>") else FALSE
         return known[term]
 
-    return logic.any_of(logic.both(when, is_zero(divisor)) for when, divisor in guard.meaning.divisions)
+    return logic.any_of(logic.both(when, is_zero(divisor)) for when, divisor in guard.condition.divisions)

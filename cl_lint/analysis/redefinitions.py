@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from cl_lint.analysis.builds import Builds, Options
-from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.knobs import Knobs
-from cl_lint.analysis.macros import cases
-from cl_lint.analysis.trace import Branch, Event, Trace
+from cl_lint.analysis.witnesses import Witness, Witnesses
+from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, only_unknowns
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source
+from cl_lint.symbolic.macro_table import cases
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.unit import Branch, Event, Unit
 
 
 class Redefinition(NamedTuple):
@@ -21,20 +21,22 @@ class Redefinition(NamedTuple):
     event: Event
     definition: Definition
     earlier: Definition
-    witness: Options
+    witness: Witness
     declared: bool
 
 
 class Redefinitions:
-    def __init__(self, trace: Trace, builds: Builds, knobs: Knobs, declared_vars: int, gaps: Gaps) -> None:
-        self._trace = trace
-        self._builds = builds
+    def __init__(
+        self, unit: Unit, witnesses: Witnesses, knobs: Knobs, declared_vars: int, unchecked: UncheckedLog
+    ) -> None:
+        self._unit = unit
+        self._witnesses = witnesses
         self._knobs = knobs
         self._declared_vars = declared_vars
-        self._gaps = gaps
+        self._unchecked = unchecked
 
     def __iter__(self) -> Iterator[Redefinition]:
-        for event in self._trace.events:
+        for event in self._unit.events:
             if event.definition and (found := self._first(event, event.definition)):
                 yield found
 
@@ -54,27 +56,29 @@ class Redefinitions:
             own = _beyond(event.when, shared)
             settled = only_unknowns((own.vars | cond.vars) & ~self._declared_vars)
             linked = own is TRUE or own.vars & (
-                cond.vars | shared.vars | self._builds.accepted.linked(cond.vars)
+                cond.vars | shared.vars | self._witnesses.accepted.linked(cond.vars)
             )
             if not (always or settled or linked):
                 continue
             together = logic.both(event.when, cond)
-            if self._builds.accepted.refuted(together):
+            if self._witnesses.accepted.refuted(together):
                 continue
             implied = always or self._implies(logic.both(shared, cond), event.when)
             if not settled and not (implied and self._counts(event, definition, earlier, always)):
                 continue
             span, name = event.directive.span, definition.name
-            witness = self._builds.show(together, span, f"whether {name} is redefined", assumed=[])
+            witness = self._witnesses.show(together, span, f"whether {name} is redefined", assumed=[])
             if witness is None:
                 continue
-            if self._gaps.missing_include(offset, event.offset, together):
-                self._gaps.add(span, f"{name} is redefined, unless an include that was not read undefines it")
+            if self._unchecked.missing_include(offset, event.offset, together):
+                self._unchecked.add(
+                    span, f"{name} is redefined, unless an include that was not read undefines it"
+                )
                 return None
             if earlier.directive and any(
-                offset < at < event.offset for at in self._trace.source.string_starts
+                offset < at < event.offset for at in self._unit.source.string_starts
             ):
-                self._gaps.add(
+                self._unchecked.add(
                     span, f"{name} is redefined only if the host joins this string to an earlier one"
                 )
                 continue
@@ -82,7 +86,7 @@ class Redefinitions:
         return None
 
     def _implies(self, first: Cond, second: Cond) -> bool:
-        return self._builds.accepted.possible(logic.both(first, logic.negate(second))) is False
+        return self._witnesses.accepted.possible(logic.both(first, logic.negate(second))) is False
 
     def _counts(self, event: Event, definition: Definition, earlier: Definition, always: bool) -> bool:
         """Whether one condition implying the other shows a fault, when some option is involved."""
@@ -91,7 +95,7 @@ class Redefinitions:
         # Choosing one of several alternatives with -D or #define does not make the others wrong.
         if any(self._knobs.names(branch) for branch in apart):
             return False
-        if earlier.directive is None or earlier.directive.source is self._trace.source:
+        if earlier.directive is None or earlier.directive.source is self._unit.source:
             return True
         # A header serves many kernels, so what it does under an option may never apply to this one.
         if event.via:
@@ -100,10 +104,10 @@ class Redefinitions:
 
     def _guards(self, definition: Definition) -> list[Branch]:
         """The branches around a definition in its own file, other than the include guard."""
-        for trace in (self._trace, *self._trace.traces):
-            if definition in trace.definitions:
+        for unit in (self._unit, *self._unit.units):
+            if definition in unit.definitions:
                 found = []
-                guard, branch = trace.outline.include_guard, trace.definitions[definition]
+                guard, branch = unit.outline.include_guard, unit.definitions[definition]
                 while branch and not (guard and guard.directive is branch.directive):
                     found.append(branch)
                     branch = branch.parent
@@ -113,14 +117,14 @@ class Redefinitions:
     def _offset(self, definition: Definition) -> int:
         """Where in the file itself a definition arrives."""
         place = definition.directive
-        if place is None or place.source is self._trace.source:
+        if place is None or place.source is self._unit.source:
             return place.start if place else 0
         # Just past the #include: what that header itself failed to include came before or beside it.
         return self._arrivals.get(place.source, 0)
 
     @cached_property
     def _arrivals(self) -> dict[Source, int]:
-        return {header.source: via.end for header, via in reversed(self._trace.headers.items())}
+        return {header.source: via.end for header, via in reversed(self._unit.headers.items())}
 
 
 @lru_cache(maxsize=16)

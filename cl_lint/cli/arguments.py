@@ -18,7 +18,7 @@ COMMANDS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ClLintError(f"{message} (see {self.prog} --help)")
 
@@ -26,7 +26,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     command, rest = (argv[0], argv[1:]) if argv[:1] and argv[0] in COMMANDS else ("check", argv)
     named = rest is not argv
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog=f"cl-lint {command}" if named else "cl-lint",
         description=COMMANDS[command] if named else "Lint the preprocessor guards of OpenCL kernels.",
         epilog=None

@@ -22,6 +22,6 @@ def permutation_options(kernel: Kernel) -> list[list[str]]:
     return [space.options(kernel.declared, permutation) for permutation in kernel.permutations]
 
 
-def note_gaps(file: Analysis) -> None:
-    for span, reason in file.gaps.notes.items():
+def note_unchecked(file: Analysis) -> None:
+    for span, reason in file.unchecked.notes.items():
         console.note(f"{display(span.source.path)}:{span.line}: unchecked: {reason}")

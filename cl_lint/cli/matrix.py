@@ -13,7 +13,7 @@ def run(args: Namespace) -> int:
     kernel.require_sound()
     columns = kernels.permutation_options(kernel)
     file = kernel.analyse()
-    kernels.note_gaps(file)
+    kernels.note_unchecked(file)
     table = rows(file, kernel.permutations)
     if args.format == "json":
         console.show(matrix.as_json(table, columns, kernel.shown))

@@ -3,9 +3,9 @@
 import shlex
 from argparse import Namespace
 
+from cl_lint.analysis.builds.cover import cover
 from cl_lint.cli import arguments, console, kernels
 from cl_lint.permute import space
-from cl_lint.permute.cover import cover
 from cl_lint.permute.kernel import Kernel
 from cl_lint.report import plain
 
@@ -21,7 +21,7 @@ def _cover(kernel: Kernel) -> list[list[str]]:
     kernel.require_sound()
     file = kernel.as_declared
     builds, reached, missed = cover(file)
-    kernels.note_gaps(file)
+    kernels.note_unchecked(file)
     for branch, reason in missed:
         console.note(f"{kernel.shown}:{branch.directive.line}: this branch is not reached: {reason}")
     total = plain.counted(len(reached) + len(missed), "branch", "branches")

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from cl_lint.analysis import idioms
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.trace import Branch
 from cl_lint.expr.parser import try_parse
+from cl_lint.heuristics import idioms
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Var, variable, variables
 from cl_lint.source.outline import Outline
+from cl_lint.symbolic.unit import Branch
 
 _MOST_VALUES = 64
 _MOST_ASSUMPTIONS = 64
@@ -21,8 +21,10 @@ _ORDER = re.compile(r"(^|_)(NCD?HW|ND?HWC|CHWN)(_|$)", re.IGNORECASE)
 
 
 def inferred_values(file: Analysis) -> dict[str, Domain]:
-    branches = [branch for _, group in file.trace.entered() for branch in group.branches if branch.guard]
-    checked = logic.all_of(logic.negate(check.when) for check in file.rejections.checks if not check.via).vars
+    branches = [branch for _, group in file.unit.entered() for branch in group.branches if branch.guard]
+    checked = logic.all_of(
+        logic.negate(check.when) for check in file.error_directives.checks if not check.via
+    ).vars
     found: dict[str, Domain] = {}
     for var in variables(checked | _tested(branches)):
         if var.kind != "macro" or var.name in file.declared.table:
@@ -33,7 +35,7 @@ def inferred_values(file: Analysis) -> dict[str, Domain]:
         if numbers is None:
             continue
         absent = logic.negate(logic.is_defined(var))
-        lacking = file.builds.accepted.possible(absent) and (
+        lacking = file.witnesses.accepted.possible(absent) and (
             not numbers or _absence_matters(var.name, branches)
         )
         found[var.name] = (*[None] * bool(lacking), *numbers)
@@ -43,7 +45,7 @@ def inferred_values(file: Analysis) -> dict[str, Domain]:
 def _tested(branches: list[Branch]) -> int:
     bits = 0
     for branch in branches:
-        bits |= branch.guard.meaning.cond.vars if branch.guard else 0
+        bits |= branch.guard.condition.cond.vars if branch.guard else 0
     return bits
 
 
@@ -52,7 +54,7 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
     numbers: list[int] = []
     while len(numbers) <= _MOST_VALUES:
         others = values.intersect(values.DEFINED, values.complement(values.of(numbers)))
-        answer = Solver().solve(file.builds.accepted.around(logic.atom(var, others)))
+        answer = Solver().solve(file.witnesses.accepted.around(logic.atom(var, others)))
         if not answer.possible:
             return sorted(numbers) if answer.possible is False else None
         numbers.append(answer.model()[var])
@@ -61,7 +63,7 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
 
 def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
     """0, 1 and the numbers that guards compare it with."""
-    atoms = {atom for branch in branches if branch.guard for atom in _atoms(branch.guard.meaning.cond, var)}
+    atoms = {atom for branch in branches if branch.guard for atom in _atoms(branch.guard.condition.cond, var)}
     # What is computed with, or compared by size, is no layout.
     if any(atom.subject is not var for atom in atoms):
         return None
@@ -94,7 +96,7 @@ def _is_about(atom: Cond, var: Var) -> bool:
 def _absence_matters(name: str, branches: list[Branch]) -> bool:
     """Whether a guard asks if it is defined, other than to give it a default."""
     for branch in branches:
-        tree = try_parse(branch.guard.text) if branch.guard and name in branch.guard.meaning.reads else None
+        tree = try_parse(branch.guard.text) if branch.guard and name in branch.guard.condition.reads else None
         asks = tree and any(node.op == "defined" and node.name == name for node in tree.walk())
         if asks and not any(name in idioms.defaults(other) for other in branch.group.branches):
             return True
@@ -108,7 +110,7 @@ def with_values(
     settings = replace(settings, macros={**settings.macros, **macros})
     for _ in range(_MOST_ASSUMPTIONS):
         file = session.analyse(outline, settings)
-        rejected = [hit.permutation for hit in file.rejections.unavoidable if hit.permutation.vars]
+        rejected = [hit.permutation for hit in file.error_directives.unavoidable if hit.permutation.vars]
         if not rejected:
             break
         chosen = {var.name: _only_value(rejected[0], var.name) for var in variables(rejected[0].vars)}

@@ -3,7 +3,6 @@
 import os
 from functools import cached_property
 
-from cl_lint.analysis.declared import Declared
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.permute import space
@@ -12,6 +11,7 @@ from cl_lint.run.session import Session
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Domain, Options, Settings
 from cl_lint.source.paths import display
+from cl_lint.symbolic.declared import Declared
 
 
 class Kernel:
@@ -23,7 +23,7 @@ class Kernel:
         self._session = Session(options)
         self._given = self._session.resolver.settings(path)
         self._session.declared(self._given)
-        self.loader = self._session.library(self._given).loader
+        self.loader = self._session.header_cache(self._given).loader
         with about(self.shown):
             self.outline = self._session.outline(path)
 

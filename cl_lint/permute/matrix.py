@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.trace import Branch
 from cl_lint.permute import space
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source.directives import GUARDS
+from cl_lint.symbolic.unit import Branch
 
 
 class Row(NamedTuple):
@@ -40,7 +40,7 @@ def _cell(branch: Branch | None, column: Cond) -> str:
     if branch is None or branch.guard is None:
         return "not reached"
     reach = logic.both(column, branch.reach)
-    cond = branch.guard.meaning.cond
+    cond = branch.guard.condition.cond
     can_take, can_skip = (
         Solver().possible(logic.both(reach, value)) is not False for value in (cond, logic.negate(cond))
     )

@@ -86,8 +86,8 @@ class _Trial:
         """The inferred values of one file that leave its findings as they are."""
         outline = self._session.outline(path)
         file = self._session.analyse(outline)
-        guards = [branch.guard for trace in (file.trace, *file.trace.traces) for branch in trace.branches]
-        self.reads[path] = {name for guard in guards if guard for name in guard.meaning.reads}
+        guards = [branch.guard for unit in (file.unit, *file.unit.units) for branch in unit.branches]
+        self.reads[path] = {name for guard in guards if guard for name in guard.condition.reads}
         base = self._session.resolver.settings(path)
         kept = Local({})
         for name, domain in ({} if outline.imbalances else inferred_values(file)).items():

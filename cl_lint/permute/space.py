@@ -5,7 +5,6 @@ from itertools import islice
 from math import prod
 
 from cl_lint import limits
-from cl_lint.analysis.declared import Declared
 from cl_lint.errors import LimitError
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Value
@@ -14,6 +13,7 @@ from cl_lint.solve.answer import OutOfSteps, Steps
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, variable
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.declared import Declared
 
 Permutation = dict[str, Value]
 

@@ -39,10 +39,10 @@ def preprocess(
     """`macros` are the -D options, with None for -U."""
     predefined = {"__STDC__": "1", **(opencl.PREDEFINED if builtins else {})}
     table = {name: Definition(f"{name} {body}", origin="builtin") for name, body in predefined.items()}
-    return _Run(loader, {**table, **macros}).text(outline)
+    return _Preprocessor(loader, {**table, **macros}).text(outline)
 
 
-class _Run:
+class _Preprocessor:
     def __init__(self, loader: Loader, macros: dict[str, Definition | None]) -> None:
         self._loader = loader
         self._macros = macros

@@ -81,10 +81,10 @@ class Checker:
             ),
             tuple(
                 Unchecked(locator.path(span.source), span.line, reason)
-                for span, reason in file.gaps.notes.items()
+                for span, reason in file.unchecked.notes.items()
             ),
             sum(directive.name in GUARDS for directive in file.source.directives),
-            tuple(header.source.path for header in file.trace.headers),
+            tuple(header.source.path for header in file.unit.headers),
             _cut_short(file),
         )
 
@@ -96,7 +96,7 @@ class Checker:
             if source.path == file.source.path:
                 yield problem
                 continue
-            headers = file.trace.headers
+            headers = file.unit.headers
             own = next(header for header in headers if header.source.path == source.path)
             via = problem.via or headers[own]
             between = [header for header in headers if headers[header] is via]
@@ -122,17 +122,19 @@ def _run(rule: Rule, file: Analysis) -> Iterator[Problem]:
     try:
         yield from rule.check(file)
     except LimitError as error:
-        file.gaps.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
+        file.unchecked.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
 
 
 def _stages(file: Analysis) -> tuple[str, ...]:
     source = file.source
     if source.conflicts:
-        file.gaps.notes = {source.conflicts[0]: "the file has a merge conflict, so no other rule was run"}
+        file.unchecked.notes = {
+            source.conflicts[0]: "the file has a merge conflict, so no other rule was run"
+        }
         return ("text",)
     if file.outline.imbalances:
         reason = "conditionals do not pair, so rules that depend on nesting were not run"
-        file.gaps.add(file.outline.imbalances[0].directive.span, reason)
+        file.unchecked.add(file.outline.imbalances[0].directive.span, reason)
     whole = not file.outline.imbalances and source.unclosed_comment is None
     return ("text", "guards", "context", "last") if whole else ("text", "guards", "last")
 
@@ -167,7 +169,7 @@ def _most_specific(raised: Raised) -> Raised:
 def _mark_stale(file: Analysis, findings: list[Finding], ran: set[str]) -> None:
     if file.hosts is None:
         ran = ran - {"unknown-macro"}
-    doubtful = [span.line for span in file.gaps.notes if span.source is file.source]
+    doubtful = [span.line for span in file.unchecked.notes if span.source is file.source]
     for comment in file.suppressions:
         if comment.lines is None or not any(line in comment.lines for line in doubtful):
             used = {finding.rule for finding in findings if comment.covers(finding.rule, finding.line)}

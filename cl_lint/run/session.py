@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cl_lint import limits
-from cl_lint.analysis.declared import Declared
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.hosts import HostNames
-from cl_lint.analysis.includes import Library
+from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.file import Source
 from cl_lint.source.folder import Folder
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.header_cache import HeaderCache
 
 
 @contextmanager
@@ -35,7 +35,7 @@ class Session:
         self.options = options
         self.resolver = Resolver(options)
         self._read_folders = read_folders
-        self._libraries: dict[tuple[str, ...], Library] = {}
+        self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
         self._hosts: dict[tuple[str, ...], HostNames] = {}
         self._folders: dict[str, Folder] = {}
@@ -45,15 +45,15 @@ class Session:
             self._declared[settings] = Declared(settings)
         return self._declared[settings]
 
-    def library(self, settings: Settings) -> Library:
-        if settings.include_dirs not in self._libraries:
-            self._libraries[settings.include_dirs] = Library(Loader(settings.include_dirs))
-        return self._libraries[settings.include_dirs]
+    def header_cache(self, settings: Settings) -> HeaderCache:
+        if settings.include_dirs not in self._header_caches:
+            self._header_caches[settings.include_dirs] = HeaderCache(Loader(settings.include_dirs))
+        return self._header_caches[settings.include_dirs]
 
     def outline(self, path: str, text: str | None = None) -> Outline:
         if text is not None:
             return Outline(Source(path, text))
-        return self.library(self.resolver.settings(path)).loader.root(path)
+        return self.header_cache(self.resolver.settings(path)).loader.root(path)
 
     def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
         settings = settings or self.resolver.settings(outline.source.path)
@@ -65,7 +65,7 @@ class Session:
             self._hosts[hosts] = HostNames(hosts)
         return Analysis(
             outline,
-            self.library(settings),
+            self.header_cache(settings),
             self.declared(settings),
             self._folders[name],
             self._hosts.get(hosts),

@@ -9,22 +9,22 @@ from cl_lint.solve.terms import Cond, bit_indices
 _FEW = 32
 
 
-class _Group:
+class _Component:
     __slots__ = ("merged_into", "parts", "vars")
 
     def __init__(self, part: Cond) -> None:
         self.parts = [part]
         self.vars = part.vars
-        self.merged_into: _Group | None = None
+        self.merged_into: _Component | None = None
 
 
 def independent(parts: Sequence[Cond]) -> list[Cond]:
-    groups: list[_Group] = []
-    owners: dict[int, _Group] = {}
+    groups: list[_Component] = []
+    owners: dict[int, _Component] = {}
     indexed = len(parts) > _FEW
     seen = 0
     for part in parts:
-        group = _Group(part)
+        group = _Component(part)
         groups.append(group)
         overlap = part.vars & seen
         while overlap:

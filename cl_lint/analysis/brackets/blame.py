@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.brackets.skeleton import (
-    Arm,
     Fork,
     Mark,
     Part,
+    Prong,
     Spot,
     chosen_arm,
     flatten,
@@ -39,7 +39,7 @@ class Blame(NamedTuple):
 class _Mend(NamedTuple):
     score: tuple[int, ...]
     fork: Fork
-    arm: Arm
+    arm: Prong
     other: list[Part]
     when: Cond
 
@@ -70,7 +70,7 @@ class Blamer:
         left = strike_pairs(flatten(self._parts, self._build, swaps), strays)
         return strays + [part for part in left if isinstance(part, Mark)]
 
-    def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[tuple[Fork, Arm, Cond, int]]:
+    def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[tuple[Fork, Prong, Cond, int]]:
         for part in parts:
             if (
                 isinstance(part, Fork)
@@ -81,13 +81,13 @@ class Blamer:
                 yield from self._reached(arm.parts, logic.both(when, arm.when), depth + 1)
 
     def _mends(self, faults: int) -> Iterator[_Mend]:
-        reached: dict[object, tuple[Fork, Arm, Cond, int]] = {}
+        reached: dict[object, tuple[Fork, Prong, Cond, int]] = {}
         for entry in self._reached(self._parts, TRUE, 0):
             reached.setdefault(entry[1].macro or entry[0], entry)
         for key, (fork, arm, when, depth) in list(reached.items())[:_CANDIDATES]:
             others = [other for other in fork.arms if other is not arm and (other.macro or not arm.macro)]
             if arm.macro:
-                others.append(Arm(TRUE, []))
+                others.append(Prong(TRUE, []))
             for other in others:
                 gain = faults - len(self._unmatched({**self._swaps, key: other.parts}))
                 # A group whose other arm fails as well is not the cause.

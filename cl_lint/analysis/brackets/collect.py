@@ -5,26 +5,26 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from cl_lint import limits
-from cl_lint.analysis import alternatives
 from cl_lint.analysis.brackets import macros
-from cl_lint.analysis.brackets.heads import Heads
-from cl_lint.analysis.brackets.skeleton import Arm, Fork, Mark, Part, Spot, fork, simplify
-from cl_lint.analysis.macros import Table, cases
-from cl_lint.analysis.trace import Change, Group, Inclusion, Step, Trace
+from cl_lint.analysis.brackets.siblings import SiblingGroups
+from cl_lint.analysis.brackets.skeleton import Fork, Mark, Part, Prong, Spot, fork, simplify
 from cl_lint.errors import LimitError
+from cl_lint.heuristics import alternatives
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
+from cl_lint.symbolic.macro_table import Table, cases
+from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
 _Brackets = TypeVar("_Brackets", str, list[Part])
 _MACRO_WORK = 100_000
 _CALLED = re.compile(r"\s*\(")
 
 # Headers that leave nothing, as long as no macro brings brackets of its own.
-_paired: WeakKeyDictionary[Trace, bool] = WeakKeyDictionary()
+_paired: WeakKeyDictionary[Unit, bool] = WeakKeyDictionary()
 
 
 class Collector:
@@ -33,11 +33,11 @@ class Collector:
     In the `unknown` builds, some macro brings brackets that cannot be counted.
     """
 
-    def __init__(self, root: Trace, table: Table, declared_vars: int, solver: Solver) -> None:
+    def __init__(self, root: Unit, table: Table, declared_vars: int, solver: Solver) -> None:
         self._declared_vars = declared_vars
         self._solver = solver
         self._work = 0
-        self._macros = macros.Loose(root, table.values())
+        self._macros = macros.BracketMacros(root, table.values())
         self._loose = self._macros.names
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
@@ -47,7 +47,7 @@ class Collector:
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        heads = Heads(self._declared_vars)
+        heads = SiblingGroups(self._declared_vars)
         for step in steps:
             if isinstance(step, Change):
                 if step.name in table:
@@ -75,30 +75,30 @@ class Collector:
 
     def _group(self, group: Group, when: Cond, table: Table) -> list[Part]:
         arms = [
-            Arm(branch.taken, self._steps(branch.items, logic.both(when, branch.taken), dict(table)))
+            Prong(branch.taken, self._steps(branch.items, logic.both(when, branch.taken), dict(table)))
             for branch in group.branches
             if branch.entered
         ]
         if not any(arm.parts for arm in arms):
             return []
         if not self._solver.refuted(logic.both(when, group.otherwise)):
-            arms.append(Arm(group.otherwise, []))
+            arms.append(Prong(group.otherwise, []))
         return fork(arms, group.branches[0].directive)
 
     def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
         arms = []
-        for cond, trace in inclusion.files:
-            if not self._loose and _paired.get(trace):
+        for cond, unit in inclusion.files:
+            if not self._loose and _paired.get(unit):
                 continue
             strays = len(self.strays)
-            arms.append(Arm(cond, self._steps(trace.items, logic.both(when, cond), dict(table))))
+            arms.append(Prong(cond, self._steps(unit.items, logic.both(when, cond), dict(table))))
             if not self._loose and logic.both(when, cond) is TRUE:
-                _paired[trace] = not arms[-1].parts and len(self.strays) == strays
+                _paired[unit] = not arms[-1].parts and len(self.strays) == strays
         if not any(arm.parts for arm in arms):
             return []
         otherwise = logic.all_of(logic.negate(arm.when) for arm in arms)
         if not self._solver.refuted(logic.both(when, otherwise)):
-            arms.append(Arm(otherwise, []))
+            arms.append(Prong(otherwise, []))
         return fork(arms, inclusion.directive)
 
     def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
@@ -115,7 +115,7 @@ class Collector:
         """Stands for brackets that cannot be counted, so that no pair is judged across it."""
         self.unknown.append(when)
         self.first_doubt = self.first_doubt or use
-        return [Fork([Arm(TRUE, [])], None)]
+        return [Fork([Prong(TRUE, [])], None)]
 
     def _macro(
         self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]
@@ -127,17 +127,17 @@ class Collector:
                 continue
             if not isinstance(leaf, Definition):
                 unknown.append(logic.both(when, cond))
-                arms.append(Arm(cond, []))
+                arms.append(Prong(cond, []))
             elif leaf.parameters is None or called:
                 arms.append(
-                    Arm(
+                    Prong(
                         cond,
                         self._body(leaf, called, use, logic.both(when, cond), table, (*outer, name)),
                         leaf,
                     )
                 )
             else:
-                arms.append(Arm(cond, []))
+                arms.append(Prong(cond, []))
         if not any(arm.parts for arm in arms):
             return []
         # Where the source does not define it, the host does, with brackets that we cannot see.

@@ -14,12 +14,12 @@ _STEPS = 200_000
 
 
 def failure(parts: list[Part], solver: Solver) -> Cond:
-    run = _Run(solver)
+    run = _Pushdown(solver)
     stacks = run.through(parts, {"": TRUE})
     return logic.any_of([*run.failures, *(cond for stack, cond in stacks.items() if stack)])
 
 
-class _Run:
+class _Pushdown:
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._steps = 0

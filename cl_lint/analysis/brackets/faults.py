@@ -8,18 +8,18 @@ from cl_lint.analysis.brackets.blame import Blame, Blamer
 from cl_lint.analysis.brackets.collect import Collector
 from cl_lint.analysis.brackets.failure import failure
 from cl_lint.analysis.brackets.skeleton import Fork
-from cl_lint.analysis.builds import Builds, Options
-from cl_lint.analysis.constraints import Constraints
-from cl_lint.analysis.declared import Declared
-from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.trace import Group, Step, Trace
+from cl_lint.analysis.witnesses import Witness, Witnesses
 from cl_lint.errors import LimitError
+from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
-from cl_lint.source.culprit import stray_brace
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.unit import Group, Step, Unit
 
 _MOST = 50
 _REFINED = 5  # faults a file whose place is refined by indentation, which reads the code again
@@ -35,50 +35,52 @@ class BracketFault(NamedTuple):
 
     char: str
     span: Span
-    witness: Options
+    witness: Witness
     macro: Definition | None
     left_out: bool
     group: Directive | None
 
 
 def bracket_faults(
-    trace: Trace, declared: Declared, builds: Builds, solver: Solver, gaps: Gaps
+    unit: Unit, declared: Declared, witnesses: Witnesses, solver: Solver, unchecked: UncheckedLog
 ) -> list[BracketFault]:
-    top = Span(trace.source, 0, 0)
+    top = Span(unit.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        skeleton = Collector(trace, declared.table, declared.domain_vars, solver)
-        for fault in islice(_Search(skeleton, trace, builds, solver, gaps).run(), _MOST * 4):
+        skeleton = Collector(unit, declared.table, declared.domain_vars, solver)
+        for fault in islice(_FaultFinder(skeleton, unit, witnesses, solver, unchecked).run(), _MOST * 4):
             found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
             if len(found) == _MOST:
-                gaps.add(top, f"only the first {_MOST} bracket faults are reported")
+                unchecked.add(top, f"only the first {_MOST} bracket faults are reported")
                 break
     except LimitError as error:
-        gaps.add(top, str(error))
+        unchecked.add(top, str(error))
     return list(found.values())
 
 
-class _Search:
-    def __init__(self, skeleton: Collector, trace: Trace, builds: Builds, solver: Solver, gaps: Gaps) -> None:
+class _FaultFinder:
+    def __init__(
+        self, skeleton: Collector, unit: Unit, witnesses: Witnesses, solver: Solver, unchecked: UncheckedLog
+    ) -> None:
         self._skeleton = skeleton
-        self._trace = trace
-        self._top = Span(trace.source, 0, 0)
+        self._unit = unit
+        self._top = Span(unit.source, 0, 0)
         self._refinements = _REFINED
-        self._builds = builds
+        self._witnesses = witnesses
         self._solver = solver
-        self._gaps = gaps
+        self._unchecked = unchecked
 
     def run(self) -> Iterator[BracketFault]:
         if use := self._skeleton.first_doubt:
-            self._gaps.add(use if use.source is self._top.source else self._top, _UNCOUNTED)
+            self._unchecked.add(use if use.source is self._top.source else self._top, _UNCOUNTED)
         explained = []
         for when, mark in self._skeleton.strays[: _MOST * 4]:
             for spot in mark.spots:
                 blame = Blame(mark.char, spot, logic.both(when, spot.when))
                 explained.append(blame.when)
                 witness = (
-                    self._builds.example(blame.when)
-                    if self._builds.certain(blame.when, spot.span, _QUESTION, [])
+                    self._witnesses.example(blame.when)
+                    if self._witnesses.certain(blame.when, spot.span, _QUESTION, [])
                     else None
                 )
                 if witness is not None:
@@ -94,19 +96,19 @@ class _Search:
             return
         unknown = logic.both(fails, logic.any_of(self._skeleton.unknown))
         if not self._skeleton.first_doubt and not self._solver.refuted(unknown):
-            self._gaps.add(self._top, _UNCOUNTED)
-        assumed = self._builds.accepted.consistent(self._skeleton.assumed + self._builds.alternatives)
-        usual = Constraints([*self._builds.accepted.parts, *assumed], self._solver)
+            self._unchecked.add(self._top, _UNCOUNTED)
+        assumed = self._witnesses.accepted.consistent(self._skeleton.assumed + self._witnesses.alternatives)
+        usual = Assumptions([*self._witnesses.accepted.parts, *assumed], self._solver)
         healthy = logic.both(considered, logic.negate(fails))
         blamed: set[Fork | None] = set()
         for _ in range(_MOST * 2):
-            failing = self._builds.certain(logic.both(fails, considered), self._top, _QUESTION, assumed)
+            failing = self._witnesses.certain(logic.both(fails, considered), self._top, _QUESTION, assumed)
             if failing is None or failing is FALSE:
                 return
-            model = self._builds.model(failing)
-            witness = None if model is None else self._builds.options(model, failing)
+            model = self._witnesses.model(failing)
+            witness = None if model is None else self._witnesses.options(model, failing)
             if model is None or witness is None:
-                self._gaps.undecided(self._top, _QUESTION)
+                self._unchecked.undecided(self._top, _QUESTION)
                 return
             blamer = Blamer(
                 self._skeleton.parts,
@@ -122,7 +124,7 @@ class _Search:
                     yield self._by_layout(_fault(blame, witness), Evaluation(model))
 
     def _by_layout(self, fault: BracketFault, build: Evaluation) -> BracketFault:
-        source = self._trace.source
+        source = self._unit.source
         if (
             fault.char not in "{}"
             or fault.macro
@@ -133,7 +135,7 @@ class _Search:
             return fault
         self._refinements -= 1
         code = ""
-        for span in _compiled(self._trace.items, build):
+        for span in _compiled(self._unit.items, build):
             code += "\n" * (span.start - len(code)) + span.text
         if code[fault.span.start : fault.span.end] != fault.char:
             return fault
@@ -145,9 +147,9 @@ class _Search:
         span = blame.spot.span
         if blame.char not in "{}" or (blame.fork and not blame.spot.macro):
             return False
-        gap = self._gaps.missing_include(0, len(self._top.source.code), blame.when)
+        gap = self._unchecked.missing_include(0, len(self._top.source.code), blame.when)
         if gap:
-            self._gaps.add(
+            self._unchecked.add(
                 span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
             )
         return gap is not None
@@ -163,6 +165,6 @@ def _compiled(steps: list[Step], build: Evaluation) -> Iterator[Span]:
                     yield from _compiled(branch.items, build)
 
 
-def _fault(blame: Blame, witness: Options) -> BracketFault:
+def _fault(blame: Blame, witness: Witness) -> BracketFault:
     group = blame.fork.directive if blame.fork else None
     return BracketFault(blame.char, blame.spot.span, witness, blame.spot.macro, blame.left_out, group)

@@ -4,31 +4,31 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Set
 from weakref import WeakKeyDictionary
 
-from cl_lint.analysis.trace import Trace
 from cl_lint.source import tokens
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.folder import words_in
+from cl_lint.symbolic.unit import Unit
 
-_loose: WeakKeyDictionary[Trace, list[Definition]] = WeakKeyDictionary()
-_indexes: WeakKeyDictionary[Trace, dict[str, list[Definition]]] = WeakKeyDictionary()
+_loose: WeakKeyDictionary[Unit, list[Definition]] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[Unit, dict[str, list[Definition]]] = WeakKeyDictionary()
 # A shorter word that is only handed to a macro is too often the start of a name by chance.
 _SHORTEST_START = 3
 _ARGUMENT_REACH = 10_000  # characters
 
 
-class Loose:
+class BracketMacros:
     """`names` are the macros with an unpaired bracket in some definition, and those that may use them."""
 
-    def __init__(self, root: Trace, given: Iterable[object]) -> None:
-        traces = [root, *root.traces]
-        for trace in traces:
-            if trace not in _loose:
-                _loose[trace] = [macro for macro in trace.definitions if unpaired(macro.body)]
+    def __init__(self, root: Unit, given: Iterable[object]) -> None:
+        units = [root, *root.units]
+        for unit in units:
+            if unit not in _loose:
+                _loose[unit] = [macro for macro in unit.definitions if unpaired(macro.body)]
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
-        seeds += [macro for trace in traces for macro in _loose[trace]]
-        self._by_word = [_index(trace) for trace in traces] if seeds else []
+        seeds += [macro for unit in units for macro in _loose[unit]]
+        self._by_word = [_index(unit) for unit in units] if seeds else []
         self.names = self._with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
         if any("##" in index for index in self._by_word):
@@ -98,11 +98,11 @@ def _in_arguments(text: str, name_end: int, offset: int) -> bool:
     return ")" not in unpaired(text[start : min(offset, start + _ARGUMENT_REACH)])
 
 
-def _index(trace: Trace) -> dict[str, list[Definition]]:
+def _index(unit: Unit) -> dict[str, list[Definition]]:
     """The definitions whose body has each word."""
-    if trace not in _indexes:
-        index = _indexes[trace] = {}
-        for macro in trace.definitions:
+    if unit not in _indexes:
+        index = _indexes[unit] = {}
+        for macro in unit.definitions:
             for word in set(macro.tokens):
                 index.setdefault(word, []).append(macro)
-    return _indexes[trace]
+    return _indexes[unit]

@@ -6,10 +6,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from cl_lint.heuristics.indentation import stray_parenthesis
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.source.brackets import OPENERS, PARTNER, unpaired_offsets
-from cl_lint.source.culprit import stray_parenthesis
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
     spots: tuple[Spot, ...]
 
 
-class Arm(NamedTuple):
+class Prong(NamedTuple):
     when: Cond
     parts: list[Part]
     macro: Definition | None = None
@@ -52,7 +52,7 @@ class Fork:
 
     __slots__ = ("arms", "directive")
 
-    def __init__(self, arms: list[Arm], directive: Directive | None) -> None:
+    def __init__(self, arms: list[Prong], directive: Directive | None) -> None:
         self.arms = arms
         self.directive = directive
 
@@ -107,7 +107,7 @@ def shape(parts: list[Part]) -> str | None:
     return "".join(chars) if len(chars) == len(parts) else None
 
 
-def fork(arms: list[Arm], directive: Directive) -> list[Part]:
+def fork(arms: list[Prong], directive: Directive) -> list[Part]:
     """A group's arms as parts: plain marks if all arms agree."""
     shapes = {shape(arm.parts) for arm in arms}
     if len(arms) == 1:
@@ -162,5 +162,5 @@ def flatten(parts: list[Part], build: Evaluation, swaps: dict[object, list[Part]
     return marks
 
 
-def chosen_arm(part: Fork, build: Evaluation) -> Arm | None:
+def chosen_arm(part: Fork, build: Evaluation) -> Prong | None:
     return next((arm for arm in part.arms if arm.when is TRUE or build.truth(arm.when)), None)

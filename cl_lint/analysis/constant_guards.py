@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from cl_lint.analysis.constraints import Constraints
-from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.knobs import Knobs, has_choice
-from cl_lint.analysis.trace import Branch
+from cl_lint.heuristics.knobs import Knobs, has_choice
 from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.unit import Branch
 
 
 class Constant(NamedTuple):
@@ -22,12 +22,12 @@ class Constant(NamedTuple):
     derived: tuple[str, ...] = ()
 
 
-class Constancy:
-    def __init__(self, knobs: Knobs, allowed: Constraints, solver: Solver, gaps: Gaps) -> None:
+class ConstantGuards:
+    def __init__(self, knobs: Knobs, allowed: Assumptions, solver: Solver, unchecked: UncheckedLog) -> None:
         self._knobs = knobs
         self._allowed = allowed
         self._solver = solver
-        self._gaps = gaps
+        self._unchecked = unchecked
         self._known: dict[Branch, Constant | None] = {}
 
     def of(self, branch: Branch) -> Constant | None:
@@ -55,11 +55,11 @@ class Constancy:
 
     def _may_be_constant(self, branch: Branch) -> bool:
         """A quick sieve, which most guards leave because samples take them both ways."""
-        if branch.guard is None or branch.guard.meaning.faults:
+        if branch.guard is None or branch.guard.condition.faults:
             return False
-        cond = branch.guard.meaning.cond
+        cond = branch.guard.condition.cond
         # Context matters only in choosing between a macro's definitions.
-        context = branch.reach if has_choice(branch.guard.meaning) else TRUE
+        context = branch.reach if has_choice(branch.guard.condition) else TRUE
         return not all(
             self._allowed.sampled(logic.both(context, value)) for value in (cond, logic.negate(cond))
         )
@@ -80,7 +80,7 @@ class Constancy:
         """The value of a part of the guard, if it is constant both as written and as defined."""
         assert branch.guard is not None
         values = set()
-        for freed in (frozenset(branch.guard.meaning.reads), frozenset()):
+        for freed in (frozenset(branch.guard.condition.reads), frozenset()):
             cond = self._knobs.reread(branch, text, freed)
             answers = self._solver.possible(cond), self._solver.possible(logic.negate(cond))
             if False not in answers:
@@ -99,5 +99,5 @@ class Constancy:
             if False in answers:
                 return Constant(answers[0] is not False, judge is self._allowed)
         if None in answers:
-            self._gaps.undecided(branch.directive.span, "whether this guard can go both ways")
+            self._unchecked.undecided(branch.directive.span, "whether this guard can go both ways")
         return None

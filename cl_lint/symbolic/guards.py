@@ -5,10 +5,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from cl_lint import limits
-from cl_lint.analysis.lower import Lowering
-from cl_lint.analysis.macros import State
-from cl_lint.analysis.meaning import NO_EXPANSION_LEFT, Fault, Meaning, meaning, unknown
-from cl_lint.analysis.trace import Guard
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, Node
@@ -17,6 +13,10 @@ from cl_lint.source import tokens
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name
 from cl_lint.source.outline import Arm
+from cl_lint.symbolic.condition import NO_EXPANSION_LEFT, Fault, GuardCondition, condition_of, unknown
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import State
+from cl_lint.symbolic.unit import Guard
 
 
 def place(directive: Directive) -> str:
@@ -48,7 +48,9 @@ def _written(text: str) -> tuple[Node | None, bool | None]:
 class GuardReader:
     """Reads the guards of one file, within its budget for macro expansion."""
 
-    def __init__(self, lookup: Callable[[str], State], loader: Loader, memory: dict[str, Meaning]) -> None:
+    def __init__(
+        self, lookup: Callable[[str], State], loader: Loader, memory: dict[str, GuardCondition]
+    ) -> None:
         self._lookup = lookup
         self._loader = loader
         self._memory = memory
@@ -59,22 +61,22 @@ class GuardReader:
         if arm.kind == "else":
             return None
         if arm.kind != directive.name:
-            return Guard("", None, Meaning(unknown(place(directive)), {}), None)
+            return Guard("", None, GuardCondition(unknown(place(directive)), {}), None)
         if arm.kind in ("if", "elif"):
             text = self._resolve_features(directive)
             node, switch = _written(directive.text)
-            return Guard(text, node, self._meaning(text, directive), switch)
+            return Guard(text, node, self._condition(text, directive), switch)
         name = tokens.IDENTIFIER.match(directive.text)
         if name is None:
             fault = Fault(TRUE, f"#{directive.name} needs a macro's name")
             return Guard(
-                "", None, Meaning(unknown(place(directive)), {}, faults=(fault,), compiles=False), None
+                "", None, GuardCondition(unknown(place(directive)), {}, faults=(fault,), compiles=False), None
             )
         text = f"!defined {name[0]}" if arm.kind.endswith("ndef") else f"defined {name[0]}"
         if tokens.split(directive.text[name.end() :])[:1] in (["&&"], ["||"], ["=="], ["!="]):
             # It does not test what its author meant, and a finding says so: build nothing on it.
-            return Guard("", None, Meaning(unknown(place(directive)), {}), None)
-        return Guard(text, None, self._meaning(text, directive), None)
+            return Guard("", None, GuardCondition(unknown(place(directive)), {}), None)
+        return Guard(text, None, self._condition(text, directive), None)
 
     def _resolve_features(self, directive: Directive) -> str:
         """Settle `__LINE__`, and `__has_include` of a file that is here. A host may supply others."""
@@ -91,13 +93,13 @@ class GuardReader:
             )
         return text
 
-    def _meaning(self, text: str, directive: Directive) -> Meaning:
+    def _condition(self, text: str, directive: Directive) -> GuardCondition:
         found = self._memory.get(text)
         if found is None or any(self._lookup(name) is not state for name, state in found.reads.items()):
-            found = meaning(text, Lowering(self._lookup), place(directive), self.work_left > 0)
+            found = condition_of(text, Lowering(self._lookup), place(directive), self.work_left > 0)
             if not found.faults and not found.gave_up:
                 self._memory[text] = found
         elif found.work and self.work_left <= 0:
-            return Meaning(unknown(place(directive)), found.reads, gave_up=NO_EXPANSION_LEFT)
+            return GuardCondition(unknown(place(directive)), found.reads, gave_up=NO_EXPANSION_LEFT)
         self.work_left -= found.work
         return found

@@ -5,26 +5,26 @@ from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from cl_lint.analysis.builds import Options, regardless
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.trace import Branch
+from cl_lint.analysis.witnesses import Witness, regardless
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Effort, Solver
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, variables
 from cl_lint.source.file import Directive
+from cl_lint.symbolic.unit import Branch
 
 
 class Cover(NamedTuple):
     """`reached` and `missed` are the file's own branches, without those that hold an `#error`."""
 
-    builds: list[Options]
+    builds: list[Witness]
     reached: list[Branch]
     missed: list[tuple[Branch, str]]
 
 
 def cover(file: Analysis) -> Cover:
     targets: dict[Cond, None] = {}
-    for when, group in file.trace.entered():
+    for when, group in file.unit.entered():
         # Skipping a whole group is a case too: a bracket can be missing there.
         for cond in (*(branch.taken for branch in group.branches if branch.entered), group.otherwise):
             targets[regardless(logic.both(when, cond))] = None
@@ -49,17 +49,17 @@ class _Planner:
 
     def __init__(self, file: Analysis, targets: list[Cond]) -> None:
         self._file = file
-        errors = [logic.negate(event.when) for event in file.rejections.events]
-        self._sound = logic.all_of([*file.declared.constraints, *errors, *file.builds.no_hazard])
+        errors = [logic.negate(event.when) for event in file.error_directives.events]
+        self._sound = logic.all_of([*file.declared.constraints, *errors, *file.witnesses.no_hazard])
         tested = variables(reduce(or_, (target.vars for target in targets), 0))
-        self._wishes = [*file.declared.as_in_opencl(tested), *file.builds.alternatives]
+        self._wishes = [*file.declared.as_in_opencl(tested), *file.witnesses.alternatives]
         # Every build must define the functions that guards call, and -D gives each one value.
         self._calls = [var for var in tested if var.kind == "call"]
         for first, second in pairwise(self._calls):
             if first.name.partition("(")[0] == second.name.partition("(")[0]:
                 self._sound = logic.both(self._sound, logic.compare("==", first, second))
 
-    def plan(self, targets: list[Cond]) -> list[tuple[Model, Options]]:
+    def plan(self, targets: list[Cond]) -> list[tuple[Model, Witness]]:
         # The narrowest first: the wide ones are mostly met on the way.
         left = sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
         builds = []
@@ -72,7 +72,7 @@ class _Planner:
                 left = left[1:]
         return _without_spares(builds, targets)
 
-    def _build(self, targets: list[Cond]) -> tuple[Model, Options] | None:
+    def _build(self, targets: list[Cond]) -> tuple[Model, Witness] | None:
         """A build for the first target that meets as many others as it can."""
         alone = cond = logic.both(self._sound, targets[0])
         answer = Solver().solve(cond)
@@ -102,7 +102,7 @@ class _Planner:
         return "no options for it were found"
 
 
-def _without_spares(builds: list[tuple[Model, Options]], targets: list[Cond]) -> list[tuple[Model, Options]]:
+def _without_spares(builds: list[tuple[Model, Witness]], targets: list[Cond]) -> list[tuple[Model, Witness]]:
     met = [set(filter(Evaluation(model).truth, targets)) for model, _ in builds]
     kept = list(range(len(builds)))
     for index in range(len(builds)):

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from cl_lint import limits
-from cl_lint.analysis.lower import Lowering
-from cl_lint.analysis.macros import Leaf
 from cl_lint.errors import LimitError
 from cl_lint.preprocess.errors import ExpansionError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import Leaf
 
 
-class Reading(NamedTuple):
+class Expansion(NamedTuple):
     """The text when `chosen` says what each macro is, or the `error` that expanding it gives.
 
     `guessed` holds names pasted from a free macro, whose real value would give another name.
@@ -33,33 +33,35 @@ class _Fork(Exception):
     pass
 
 
-class Readings:
+class Expansions:
     def __init__(self, lowering: Lowering) -> None:
         self._lowering = lowering
         self.work = 0
 
-    def of(self, text: str, is_guard: bool, keep_operands: bool = False) -> list[Reading]:
+    def of(self, text: str, is_guard: bool, keep_operands: bool = False) -> list[Expansion]:
         """With `keep_operands`, macros that are plain operands stay names, which saves most forks."""
-        found: list[Reading] = []
-        pending = [Reading(TRUE, {})]
+        found: list[Expansion] = []
+        pending = [Expansion(TRUE, {})]
         while pending:
-            reading = pending.pop()
+            expansion = pending.pop()
             try:
-                found.append(self._expand(text, reading, is_guard, keep_operands))
+                found.append(self._expand(text, expansion, is_guard, keep_operands))
             except _Fork as fork:
                 name = fork.args[0]
                 for cond, leaf in reversed(self._lowering.cases(name)):
-                    if (when := logic.both(reading.when, cond)) is not FALSE:
-                        pending.append(Reading(when, {**reading.chosen, name: leaf}))
-            if len(found) + len(pending) > limits.GUARD_READINGS:
-                raise LimitError(f"its macros combine in more than the limit of {limits.GUARD_READINGS} ways")
+                    if (when := logic.both(expansion.when, cond)) is not FALSE:
+                        pending.append(Expansion(when, {**expansion.chosen, name: leaf}))
+            if len(found) + len(pending) > limits.GUARD_EXPANSIONS:
+                raise LimitError(
+                    f"its macros combine in more than the limit of {limits.GUARD_EXPANSIONS} ways"
+                )
         return found
 
-    def _expand(self, text: str, reading: Reading, is_guard: bool, keep_operands: bool) -> Reading:
+    def _expand(self, text: str, expansion: Expansion, is_guard: bool, keep_operands: bool) -> Expansion:
         from cl_lint.preprocess import lexer
         from cl_lint.preprocess.expander import Expander
 
-        chosen = reading.chosen
+        chosen = expansion.chosen
 
         def lookup(name: str) -> Definition | None:
             if name not in chosen:
@@ -82,7 +84,7 @@ class Readings:
         try:
             expanded = expander.guard(words) if is_guard else lexer.join(expander.expand(words))
         except ExpansionError as error:
-            return reading._replace(error=str(error))
+            return expansion._replace(error=str(error))
         finally:
             self.work = expander.work
-        return reading._replace(text=expanded.strip(), guessed=frozenset(expander.guessed))
+        return expansion._replace(text=expanded.strip(), guessed=frozenset(expander.guessed))

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from cl_lint.analysis import idioms
-from cl_lint.analysis.constancy import Constancy
-from cl_lint.analysis.constraints import Constraints
-from cl_lint.analysis.declared import Declared
-from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.trace import Branch, Event, Trace
+from cl_lint.analysis.constant_guards import ConstantGuards
+from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond, variables
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.unit import Branch, Event, Unit
 
 _PERMUTATIONS_TRIED = 64
 
@@ -23,25 +23,25 @@ class Unavoidable(NamedTuple):
     declared: bool
 
 
-class Rejections:
+class ErrorDirectives:
     """`checks` rule builds out. `avoided` adds the faults that a witness can still steer around."""
 
     def __init__(
         self,
-        trace: Trace,
+        unit: Unit,
         declared: Declared,
-        allowed: Constraints,
-        constancy: Constancy,
+        allowed: Assumptions,
+        constant_guards: ConstantGuards,
         solver: Solver,
-        gaps: Gaps,
+        unchecked: UncheckedLog,
     ) -> None:
         self._declared = declared
         self._allowed = allowed
-        self._constancy = constancy
+        self._constant_guards = constant_guards
         self._solver = solver
-        self._gaps = gaps
+        self._unchecked = unchecked
         self.events = [
-            event for event in trace.events if event.kind == "error" and not allowed.refuted(event.when)
+            event for event in unit.events if event.kind == "error" and not allowed.refuted(event.when)
         ]
         self.unavoidable: list[Unavoidable] = []
         checks, faults = [], []
@@ -62,8 +62,8 @@ class Rejections:
 
     def _report(self, event: Event, permutation: Cond) -> None:
         declared = self._solver.possible(logic.negate(event.when)) is not False
-        if event.branch and not declared and self._gaps.missing_include(0, event.offset, TRUE):
-            self._gaps.add(
+        if event.branch and not declared and self._unchecked.missing_include(0, event.offset, TRUE):
+            self._unchecked.add(
                 event.directive.span,
                 "every build hits this #error, unless an include that was not read averts it",
             )
@@ -83,7 +83,7 @@ class Rejections:
         guard = branch.guard
         if guard and guard.switch is value and guard.written and not guard.written.is_literal():
             return True
-        constant = self._constancy.of(branch)
+        constant = self._constant_guards.of(branch)
         # An earlier branch that declared values never take is no reason to doubt the check.
         return (
             constant is not None
@@ -120,5 +120,7 @@ class Rejections:
             found = way_out.model()
             escapes = logic.substitute(escape, {var: found.get(var, values.UNDEFINED) for var in others})
             candidates = logic.both(candidates, logic.negate(escapes))
-        self._gaps.undecided(event.directive.span, "whether a declared permutation always hits this #error")
+        self._unchecked.undecided(
+            event.directive.span, "whether a declared permutation always hits this #error"
+        )
         return None

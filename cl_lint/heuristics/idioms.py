@@ -2,11 +2,11 @@
 
 import re
 
-from cl_lint.analysis.trace import Branch
 from cl_lint.expr.parser import try_parse
 from cl_lint.source import tokens
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item
+from cl_lint.symbolic.unit import Branch
 
 _DEFINE = re.compile(rf"#\s*define\s+({tokens.NAME})")
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cl_lint import opencl
-from cl_lint.analysis.macros import REMOVED, Cases, Leaf, State, Table, cases, set_at
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, variable
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, Table, cases, set_at
 
 _OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
 _CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))

@@ -3,13 +3,6 @@
 from __future__ import annotations
 
 from cl_lint import limits
-from cl_lint.analysis.guards import GuardReader
-from cl_lint.analysis.includes import Library, Target
-from cl_lint.analysis.lower import Lowering
-from cl_lint.analysis.macros import REMOVED, State, Table, cases
-from cl_lint.analysis.meaning import NO_EXPANSION_LEFT
-from cl_lint.analysis.scope import Scopes
-from cl_lint.analysis.trace import Branch, Change, Event, Group, Inclusion, Step, Trace
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
@@ -19,61 +12,73 @@ from cl_lint.source.definition import Definition, DefinitionError, definition_of
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.loader import identity
 from cl_lint.source.outline import Conditional, Item, Outline
+from cl_lint.symbolic.condition import NO_EXPANSION_LEFT
+from cl_lint.symbolic.guards import GuardReader
+from cl_lint.symbolic.header_cache import HeaderCache, Target
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
+from cl_lint.symbolic.scopes import Scopes
+from cl_lint.symbolic.unit import Branch, Change, Event, Group, Inclusion, Step, Unit
 
 _ENTERED = Definition("entered")  # stands for `#pragma once` in the table
 _PUSH_DEPTH = 4
 
 
-def walk(outline: Outline, library: Library, table: Table, solver: Solver) -> Trace:
+def interpret(outline: Outline, header_cache: HeaderCache, table: Table, solver: Solver) -> Unit:
     """`table` holds the macros at the start, and is left alone."""
-    return _Walk(outline, library, Scopes(dict(table)), solver, None).run()
+    return _Interpreter(outline, header_cache, Scopes(dict(table)), solver, None).run()
 
 
-class _Walk:
+class _Interpreter:
     """One file. Only the root's walk goes into branches that no build enters."""
 
     def __init__(
-        self, outline: Outline, library: Library, scopes: Scopes, solver: Solver, outer: _Walk | None
+        self,
+        outline: Outline,
+        header_cache: HeaderCache,
+        scopes: Scopes,
+        solver: Solver,
+        outer: _Interpreter | None,
     ) -> None:
-        self._library = library
+        self._header_cache = header_cache
         self._scopes = scopes
         self._solver = solver
         self._is_root = outer is None
         self._stack: list[str] = [*(outer._stack if outer else ()), outline.source.path]
         self._spent_outside: int = outer._spent if outer else 0
-        self._trace = Trace(outline)
+        self._unit = Unit(outline)
         self._lookup = scopes.table.get if self._is_root else self._read
-        self._guards = GuardReader(self._lookup, library.loader, library.meanings)
+        self._guards = GuardReader(self._lookup, header_cache.loader, header_cache.conditions)
         self._live = True
 
     @property
     def _spent(self) -> int:
-        return self._spent_outside + self._trace.size
+        return self._spent_outside + self._unit.size
 
-    def run(self) -> Trace:
-        outline = self._trace.outline
+    def run(self) -> Unit:
+        outline = self._unit.outline
         if outline.once:
             self._set(_once_key(outline), _ENTERED)
         if outline.include_guard and self._lookup(outline.include_guard.name) is None:
             self._set(outline.include_guard.name, REMOVED)
-        self._trace.items = self._items(outline.items, None, TRUE)
-        return self._trace
+        self._unit.items = self._items(outline.items, None, TRUE)
+        return self._unit
 
     def _read(self, name: str) -> State:
         state = self._scopes.table.get(name)
-        self._trace.reads.setdefault(name, state)
+        self._unit.reads.setdefault(name, state)
         return state
 
     def _set(self, name: str, state: State) -> Change:
         if not self._is_root:
             self._read(name)
-            self._trace.exact.add(name)
+            self._unit.exact.add(name)
         self._scopes.set(name, state)
         return Change(name, state)
 
     def _record(self, event: Event) -> None:
         if self._live:
-            self._trace.events.append(event)
+            self._unit.events.append(event)
 
     def _items(self, items: list[Item], branch: Branch | None, when: Cond) -> list[Step]:
         steps: list[Step] = []
@@ -83,7 +88,7 @@ class _Walk:
             elif isinstance(item, Conditional):
                 steps.append(self._group(item, branch, when))
             else:
-                self._trace.directives.append(item)
+                self._unit.directives.append(item)
                 if step := self._directive(item, branch, when):
                     steps.append(step)
         return steps
@@ -108,7 +113,7 @@ class _Walk:
         except DefinitionError as error:
             self._record(Event("gap", when, directive, branch, reason=f"this #define is not valid: {error}"))
             return None
-        self._trace.definitions[definition] = branch
+        self._unit.definitions[definition] = branch
         earlier = self._lookup(definition.name)
         if earlier is not None and earlier is not REMOVED:
             try:
@@ -132,10 +137,10 @@ class _Walk:
         outcomes: list[tuple[Cond, Table]] = []
         settled = False  # by a literal, so that the remaining branches are parked
         for arm in conditional.arms:
-            self._trace.directives.append(arm.directive)
+            self._unit.directives.append(arm.directive)
             reach = logic.both(when, group.otherwise)
             guard = self._guards.read(arm)
-            cond = guard.meaning.cond if guard else TRUE
+            cond = guard.condition.cond if guard else TRUE
             branch = Branch(
                 arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond)
             )
@@ -144,7 +149,7 @@ class _Walk:
             branch.entered = not branch.parked and not self._solver.refuted(branch.when)
             group.branches.append(branch)
             if not settled:
-                self._trace.branches.append(branch)
+                self._unit.branches.append(branch)
                 self._note_hazards(branch)
             if branch.entered:
                 outcomes.append((branch.taken, self._enter(branch, branch.when)))
@@ -155,7 +160,7 @@ class _Walk:
             settled = settled or (guard is not None and guard.switch is True)
             group.otherwise = logic.both(group.otherwise, logic.negate(cond))
         if conditional.endif:
-            self._trace.directives.append(conditional.endif)
+            self._unit.directives.append(conditional.endif)
         if any(changes for _, changes in outcomes):
             only = len(outcomes) == 1 and self._solver.refuted(logic.both(when, group.otherwise))
             group.changes = self._scopes.merge(outcomes, only, conditional.arms[0].directive)
@@ -167,18 +172,18 @@ class _Walk:
         return self._scopes.close()
 
     def _note_hazards(self, branch: Branch) -> None:
-        meaning = branch.guard and branch.guard.meaning
-        if meaning and meaning.gave_up:
-            self._record(Event("gap", branch.reach, branch.directive, branch, reason=meaning.gave_up))
-        elif meaning and (meaning.faults or meaning.divisions):
-            if meaning.faults:
-                self._trace.exact.update(meaning.reads)
+        condition = branch.guard and branch.guard.condition
+        if condition and condition.gave_up:
+            self._record(Event("gap", branch.reach, branch.directive, branch, reason=condition.gave_up))
+        elif condition and (condition.faults or condition.divisions):
+            if condition.faults:
+                self._unit.exact.update(condition.reads)
             self._record(Event("hazard", branch.reach, branch.directive, branch))
 
     def _include(self, directive: Directive, branch: Branch | None, when: Cond) -> Inclusion:
         targets = [Target(TRUE, problem=NO_EXPANSION_LEFT)]
         if self._guards.work_left > 0 or directive.text[:1] in '"<':
-            targets, work = self._library.targets(directive, self._lookup)
+            targets, work = self._header_cache.targets(directive, self._lookup)
             self._guards.work_left -= work
         files = []
         for cond, outline, problem in targets:
@@ -188,7 +193,7 @@ class _Walk:
             if self._solver.refuted(here):
                 continue
             if outline:
-                self._trace.headers.setdefault(outline, directive)
+                self._unit.headers.setdefault(outline, directive)
                 if self._is_guarded(outline):
                     continue
                 problem = problem or self._limit(outline)
@@ -198,7 +203,7 @@ class _Walk:
                 files.append((cond, self._absorb(self._header(outline), here, directive, branch)))
         changes: Table = {}
         if files:
-            outcomes = [(cond, trace.writes) for cond, trace in files]
+            outcomes = [(cond, unit.writes) for cond, unit in files]
             changes = self._scopes.merge(outcomes, len(files) == 1 and files[0][0] is TRUE, directive)
         return Inclusion(directive, files, changes)
 
@@ -219,41 +224,41 @@ class _Walk:
             reason = f"includes nest past the limit of {limits.INCLUDE_DEPTH}"
         elif self._spent > limits.INCLUDED_DIRECTIVES:
             reason = f"includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives"
-        self._trace.complete &= not reason
+        self._unit.complete &= not reason
         return reason
 
-    def _header(self, outline: Outline) -> Trace:
-        trace = self._library.recall(outline, self._scopes.table)
+    def _header(self, outline: Outline) -> Unit:
+        unit = self._header_cache.recall(outline, self._scopes.table)
         # Reuse only what a fresh walk would also get through without meeting a limit.
         if (
-            trace is not None
-            and self._spent + trace.size <= limits.INCLUDED_DIRECTIVES
-            and len(self._stack) + trace.depth <= limits.INCLUDE_DEPTH
-            and not any(inner.source.path in self._stack for inner in trace.traces)
+            unit is not None
+            and self._spent + unit.size <= limits.INCLUDED_DIRECTIVES
+            and len(self._stack) + unit.depth <= limits.INCLUDE_DEPTH
+            and not any(inner.source.path in self._stack for inner in unit.units)
         ):
-            return trace
+            return unit
         self._scopes.open()
         solver = Solver(limits.SEARCH_STEPS)
-        trace = _Walk(outline, self._library, self._scopes, solver, self).run()
-        trace.size += solver.spent // 4  # hard guards count towards the limit on includes
-        trace.writes = self._scopes.close()
-        if trace.complete:
-            self._library.remember(trace)
-        return trace
+        unit = _Interpreter(outline, self._header_cache, self._scopes, solver, self).run()
+        unit.size += solver.spent // 4  # hard guards count towards the limit on includes
+        unit.writes = self._scopes.close()
+        if unit.complete:
+            self._header_cache.remember(unit)
+        return unit
 
-    def _absorb(self, header: Trace, when: Cond, directive: Directive, branch: Branch | None) -> Trace:
+    def _absorb(self, header: Unit, when: Cond, directive: Directive, branch: Branch | None) -> Unit:
         """Take over what a header's walk found, as seen from the `#include`."""
-        trace = self._trace
-        trace.size += header.size
-        trace.depth = max(trace.depth, header.depth + 1)
-        trace.complete &= header.complete
-        trace.traces |= {header: None, **header.traces}
+        unit = self._unit
+        unit.size += header.size
+        unit.depth = max(unit.depth, header.depth + 1)
+        unit.complete &= header.complete
+        unit.units |= {header: None, **header.units}
         for outline in header.headers:
-            trace.headers.setdefault(outline, directive)
+            unit.headers.setdefault(outline, directive)
         if not self._is_root:
             for name in header.reads:
                 self._read(name)
-            trace.exact |= header.exact
+            unit.exact |= header.exact
         # A header that is entered many times can repeat an event without bound.
         for event in dict.fromkeys(header.events):
             if (here := logic.both(when, event.when)) is not FALSE:

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from cl_lint.analysis import idioms
-from cl_lint.analysis.constancy import Constancy
-from cl_lint.analysis.constraints import Constraints
-from cl_lint.analysis.gaps import Gaps
-from cl_lint.analysis.knobs import Knobs
-from cl_lint.analysis.trace import Branch, Event
+from cl_lint.analysis.constant_guards import ConstantGuards
+from cl_lint.heuristics import idioms
+from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.unit import Branch, Event
 
 _FILE_STEPS = 400_000
 
@@ -32,23 +32,23 @@ class Proof(NamedTuple):
     declared: bool
 
 
-class Deadness:
+class DeadBranches:
     def __init__(
         self,
         checks: list[Event],
         knobs: Knobs,
-        constancy: Constancy,
-        allowed: Constraints,
+        constant_guards: ConstantGuards,
+        allowed: Assumptions,
         solver: Solver,
-        gaps: Gaps,
+        unchecked: UncheckedLog,
     ) -> None:
         self._checks = checks
         self._knobs = knobs
-        self._constancy = constancy
+        self._constant_guards = constant_guards
         self._allowed = allowed
         self._solver = solver
-        self._gaps = gaps
-        self._accepted = Constraints(
+        self._unchecked = unchecked
+        self._accepted = Assumptions(
             [*allowed.parts, *(logic.negate(check.when) for check in checks)], solver
         )
         self._proofs: dict[Branch, Proof | None] = {}
@@ -58,7 +58,7 @@ class Deadness:
         """Why no build takes the branch, unless that is deliberate or the fault lies further out."""
         if branch.parked or idioms.only_complains(branch.arm.items) or not (proof := self._dead(branch)):
             return None
-        constant = self._constancy.of(branch)
+        constant = self._constant_guards.of(branch)
         if (constant and not constant.value) or self._in_dead_code(branch) or idioms.defaults(branch):
             return None
         by_guards = not proof.declared and all(cause.kind != "error" for cause in proof.causes)
@@ -69,12 +69,12 @@ class Deadness:
         """Why the guard is true wherever it is evaluated, unless it is so in itself."""
         if (
             branch.guard is None
-            or self._constancy.of(branch)
+            or self._constant_guards.of(branch)
             or self._dead(branch)
             or self._in_dead_code(branch)
         ):
             return None
-        return self._prove(branch, logic.both(branch.reach, logic.negate(branch.guard.meaning.cond)), False)
+        return self._prove(branch, logic.both(branch.reach, logic.negate(branch.guard.condition.cond)), False)
 
     def _in_dead_code(self, branch: Branch) -> bool:
         if branch.parent and self._dead(branch.parent):
@@ -105,7 +105,7 @@ class Deadness:
                 if possible is False:
                     return self._explain(branch, own, causes)
         if possible is None:
-            self._gaps.undecided(branch.directive.span, "whether a build can take this branch")
+            self._unchecked.undecided(branch.directive.span, "whether a build can take this branch")
         return None
 
     def _open_view(self, branch: Branch, value: bool) -> tuple[Cond, list[Cause]]:
@@ -164,11 +164,11 @@ class Deadness:
         for cause in needed:
             if cause.kind == "earlier":
                 continue  # a build runs no include between the guards of one group
-            if gap := self._gaps.missing_include(
+            if gap := self._unchecked.missing_include(
                 cause.offset, branch.group.branches[0].directive.start, branch.group.when
             ):
                 line = (gap.via or gap.directive).line
                 reason = f"this branch is dead unless the include on line {line} changes its macros"
-                self._gaps.add(branch.directive.span, reason)
+                self._unchecked.add(branch.directive.span, reason)
                 return None
         return Proof(needed, declared)

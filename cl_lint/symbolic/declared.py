@@ -3,9 +3,6 @@
 from functools import cache
 
 from cl_lint import opencl
-from cl_lint.analysis.lower import Lowering
-from cl_lint.analysis.macros import REMOVED, Choice, State, Table
-from cl_lint.analysis.meaning import meaning
 from cl_lint.errors import ClLintError
 from cl_lint.expr.parser import try_parse
 from cl_lint.settings.model import Domain, Settings, Value
@@ -13,6 +10,9 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Model, Var, variable
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.condition import condition_of
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table
 
 # A token value, such as `float`, is stored in its macro's variable as a number that no guard will name.
 _TOKEN_CODES = 0x6A09_E667_F3BC_C908
@@ -65,7 +65,7 @@ class Declared:
         self.domain_vars |= var.vars
 
     def _assume(self, text: str, origin: str) -> None:
-        found = meaning(text, Lowering(self.table.get), "assume")
+        found = condition_of(text, Lowering(self.table.get), "assume")
         if len(found.faults) == 1 and not found.faults[0].when.vars:
             raise ClLintError(f"{origin}: `{text}` is not a valid condition: {found.faults[0].reason}")
         if found.faults or found.gave_up:

@@ -8,7 +8,7 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond, bit_indices
 
 
-class Constraints:
+class Assumptions:
     def __init__(self, conds: Iterable[Cond], solver: Solver) -> None:
         self._solver = solver
         self.parts = [part for cond in conds for part in logic.conjuncts(cond)]

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cl_lint.analysis.macros import State, Table
-from cl_lint.analysis.meaning import Meaning
 from cl_lint.expr.tree import Node
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.outline import Arm, Outline
+from cl_lint.symbolic.condition import GuardCondition
+from cl_lint.symbolic.macro_table import State, Table
 
 
 class Guard(NamedTuple):
@@ -24,7 +24,7 @@ class Guard(NamedTuple):
 
     text: str
     written: Node | None
-    meaning: Meaning
+    condition: GuardCondition
     switch: bool | None
 
 
@@ -104,7 +104,7 @@ class Inclusion(NamedTuple):
     """The files that one `#include` can bring in, each with its condition."""
 
     directive: Directive
-    files: list[tuple[Cond, Trace]]
+    files: list[tuple[Cond, Unit]]
     changes: Table
 
 
@@ -140,7 +140,7 @@ class Event(NamedTuple):
         return (self.via or self.directive).start
 
 
-class Trace:
+class Unit:
     """One file's walk. A header's conditions are relative to its `#include`, so it can be reused."""
 
     def __init__(self, outline: Outline) -> None:
@@ -152,7 +152,7 @@ class Trace:
         self.events: list[Event] = []
         # Every file entered below this one, and the `#include` here that first led to it.
         self.headers: dict[Outline, Directive] = {}
-        self.traces: dict[Trace, None] = {}
+        self.units: dict[Unit, None] = {}
         # For reuse: the macros that it depends on, those it may cite or wrap, and what it leaves.
         self.reads: Table = {}
         self.exact: set[str] = set()
@@ -173,8 +173,8 @@ class Trace:
 def _groups(steps: list[Step], when: Cond) -> Iterator[tuple[Cond, Group]]:
     for step in steps:
         if isinstance(step, Inclusion):
-            for cond, trace in step.files:
-                yield from trace.entered(logic.both(when, cond))
+            for cond, unit in step.files:
+                yield from unit.entered(logic.both(when, cond))
         elif isinstance(step, Group):
             yield when, step
             for branch in step.branches:

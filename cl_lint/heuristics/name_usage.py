@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint import opencl
-from cl_lint.analysis.trace import Trace
+from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
@@ -16,7 +16,7 @@ from cl_lint.source.folder import Folder, words_in
 from cl_lint.source.loader import identity
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import slips_of
-from cl_lint.typos import words_of
+from cl_lint.symbolic.unit import Unit
 
 # More uses than this tell a rule nothing new.
 _ENOUGH = 8
@@ -47,10 +47,10 @@ def _near_known(name: str) -> frozenset[bytes]:
     return slips_of(name) & _KNOWN
 
 
-class Names:
-    def __init__(self, trace: Trace, folder: Folder) -> None:
-        self._own = trace.outline
-        self._included = [outline for outline in trace.headers if outline.source.path != trace.source.path]
+class NameUsage:
+    def __init__(self, unit: Unit, folder: Folder) -> None:
+        self._own = unit.outline
+        self._included = [outline for outline in unit.headers if outline.source.path != unit.source.path]
         self._folder = folder
         self._asked = 0
 

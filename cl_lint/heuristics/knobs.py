@@ -5,58 +5,57 @@ or dead with those macros freed is a fault.
 """
 
 from cl_lint import limits
-from cl_lint.analysis import idioms
-from cl_lint.analysis.constraints import Constraints
-from cl_lint.analysis.declared import Declared
-from cl_lint.analysis.guards import place
-from cl_lint.analysis.lower import Lowering
-from cl_lint.analysis.macros import Choice, State, cases
-from cl_lint.analysis.meaning import Meaning, meaning
-from cl_lint.analysis.trace import Branch
 from cl_lint.expr.parser import try_parse
+from cl_lint.heuristics import idioms
 from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.condition import GuardCondition, condition_of
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.guards import place
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import Choice, State, cases
+from cl_lint.symbolic.unit import Branch
 
-Names = frozenset[str]
-_NONE: Names = frozenset()
+_NONE: frozenset[str] = frozenset()
 
 
 class Knobs:
-    def __init__(self, declared: Declared, allowed: Constraints, solver: Solver) -> None:
+    def __init__(self, declared: Declared, allowed: Assumptions, solver: Solver) -> None:
         self._declared = declared
         self._allowed = allowed
         self._solver = solver
-        self._names: dict[Branch, Names] = {}
-        self._opened: dict[tuple[Branch, Names], Cond] = {}
+        self._names: dict[Branch, frozenset[str]] = {}
+        self._opened: dict[tuple[Branch, frozenset[str]], Cond] = {}
         self._work_left = limits.FILE_GUARD_EXPANSION_TOKENS
 
-    def names(self, branch: Branch) -> Names:
+    def names(self, branch: Branch) -> frozenset[str]:
         """The macros in those sides of the guard that definitions make constant."""
         if branch not in self._names:
             self._names[branch] = self._find(branch)
         return self._names[branch]
 
-    def conditional(self, branch: Branch) -> Names:
+    def conditional(self, branch: Branch) -> frozenset[str]:
         """The macros that the guard reads and that the source defines under conditions."""
-        reads = branch.guard.meaning.reads if branch.guard else {}
+        reads = branch.guard.condition.reads if branch.guard else {}
         return frozenset(
             name for name, state in reads.items() if isinstance(state, Choice) and state.directive
         )
 
-    def opened(self, branch: Branch, freed: Names) -> Cond:
+    def opened(self, branch: Branch, freed: frozenset[str]) -> Cond:
         assert branch.guard is not None
-        key = (branch, freed.intersection(branch.guard.meaning.reads))
+        key = (branch, freed.intersection(branch.guard.condition.reads))
         if key not in self._opened:
             self._opened[key] = self.reread(branch, branch.guard.text, key[1])
         return self._opened[key]
 
-    def reread(self, branch: Branch, text: str, freed: Names) -> Cond:
+    def reread(self, branch: Branch, text: str, freed: frozenset[str]) -> Cond:
         """The open view of `text`, as if it were the branch's guard."""
         assert branch.guard is not None
-        real = branch.guard.meaning
+        real = branch.guard.condition
         opened = _name_switches(text, branch.directive.start)
         if not text or real.gave_up or (opened == branch.guard.text and not freed and not has_choice(real)):
             return real.cond
@@ -66,11 +65,11 @@ class Knobs:
         """What `text` would mean in the branch's place, with nothing freed."""
         return self._lower(branch, text, _NONE, narrowed=False)
 
-    def _find(self, branch: Branch) -> Names:
+    def _find(self, branch: Branch) -> frozenset[str]:
         guard = branch.guard
-        if guard is None or guard.meaning.gave_up:
+        if guard is None or guard.condition.gave_up:
             return _NONE
-        reads = guard.meaning.reads
+        reads = guard.condition.reads
         settable = {name for name, state in reads.items() if self._is_set(name, state)}
         if not settable:
             return _NONE
@@ -95,27 +94,27 @@ class Knobs:
             name in self._declared.domains and state is self._declared.table[name]
         )
 
-    def _is_constant(self, branch: Branch, side: str, freed: Names) -> bool:
+    def _is_constant(self, branch: Branch, side: str, freed: frozenset[str]) -> bool:
         for narrowed in (False, True) if self._allowed.parts else (False,):
             cond = self._lower(branch, side, freed, narrowed)
             if not (self._solver.possible(cond) and self._solver.possible(logic.negate(cond))):
                 return True
         return False
 
-    def _lower(self, branch: Branch, text: str, freed: Names, narrowed: bool) -> Cond:
+    def _lower(self, branch: Branch, text: str, freed: frozenset[str], narrowed: bool) -> Cond:
         """Count only the definitions that can be in force here; if `narrowed`, under declared values."""
         assert branch.guard is not None
         judge = self._allowed if narrowed else self._solver
         context = branch.group.when if judge.refuted(branch.reach) else branch.reach
         lowering = Lowering(
-            branch.guard.meaning.reads.get, freed, lambda cond: not judge.refuted(logic.both(context, cond))
+            branch.guard.condition.reads.get, freed, lambda cond: not judge.refuted(logic.both(context, cond))
         )
-        found = meaning(text, lowering, place(branch.directive), self._work_left > 0)
+        found = condition_of(text, lowering, place(branch.directive), self._work_left > 0)
         self._work_left -= found.work
         return found.cond
 
 
-def has_choice(found: Meaning) -> bool:
+def has_choice(found: GuardCondition) -> bool:
     return any(isinstance(state, Choice) for state in found.reads.values())
 
 

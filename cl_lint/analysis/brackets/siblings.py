@@ -1,14 +1,14 @@
 """Neighbouring groups with the same net brackets, such as a function's alternative heads."""
 
-from cl_lint.analysis import alternatives
 from cl_lint.analysis.brackets.skeleton import Fork, Part, shape
-from cl_lint.analysis.trace import Group
+from cl_lint.heuristics import alternatives
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.file import Span
+from cl_lint.symbolic.unit import Group
 
 
-class Heads:
+class SiblingGroups:
     """Fed the brackets of one branch in order, it finds the sets of alternatives among its groups."""
 
     def __init__(self, declared_vars: int) -> None:

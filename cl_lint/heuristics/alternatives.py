@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from cl_lint.analysis.trace import Change, Group, Inclusion, Step, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
 MOST = 32
 
@@ -14,11 +14,11 @@ def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
     """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
     guards = [branch.guard for branch in group.branches]
     if any(
-        guard is None or guard.switch is not None or guard.meaning.cond.vars & declared_vars
+        guard is None or guard.switch is not None or guard.condition.cond.vars & declared_vars
         for guard in guards
     ):
         return frozenset()
-    return frozenset(name for guard in guards if guard for name in guard.meaning.reads)
+    return frozenset(name for guard in guards if guard for name in guard.condition.reads)
 
 
 def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) -> list[list[Cond]]:
@@ -42,10 +42,10 @@ def exactly_one(conds: list[Cond], when: Cond) -> Cond:
     return logic.either(logic.negate(when), one)
 
 
-def macro_alternatives(trace: Trace, declared_vars: int) -> list[Cond]:
+def macro_alternatives(unit: Unit, declared_vars: int) -> list[Cond]:
     """The assumptions that come from siblings which define the same macro."""
     merged: list[tuple[Cond, dict[Cond, None]]] = []
-    for when, conds in _sets(trace.items, TRUE, declared_vars):
+    for when, conds in _sets(unit.items, TRUE, declared_vars):
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
         for other in [
@@ -61,8 +61,8 @@ def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[C
     effects = []
     for step in steps:
         if isinstance(step, Inclusion):
-            for cond, trace in step.files:
-                yield from _sets(trace.items, logic.both(when, cond), declared_vars)
+            for cond, unit in step.files:
+                yield from _sets(unit.items, logic.both(when, cond), declared_vars)
         elif isinstance(step, Group):
             entered = [branch for branch in step.branches if branch.entered]
             if step.changes and (tested := tested_macros(step, declared_vars)):

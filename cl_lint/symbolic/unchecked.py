@@ -1,19 +1,19 @@
 """What was left unchecked in one file."""
 
-from cl_lint.analysis.trace import Event, Trace
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source import directives
 from cl_lint.source.file import Span
+from cl_lint.symbolic.unit import Event, Unit
 
 _UNDECIDED = "within the solver's limits and without overflow"
 
 
-class Gaps:
-    def __init__(self, trace: Trace, solver: Solver) -> None:
+class UncheckedLog:
+    def __init__(self, unit: Unit, solver: Solver) -> None:
         self._solver = solver
-        events = [event for event in trace.events if event.kind == "gap" and not solver.refuted(event.when)]
+        events = [event for event in unit.events if event.kind == "gap" and not solver.refuted(event.when)]
         self._includes = [event for event in events if event.directive.name in directives.INCLUDES]
         self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
 

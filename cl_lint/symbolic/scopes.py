@@ -1,8 +1,8 @@
 """The macro table during a walk: changes inside a branch are undone, then merged under its condition."""
 
-from cl_lint.analysis.macros import Choice, State, Table
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive
+from cl_lint.symbolic.macro_table import Choice, State, Table
 
 
 class Scopes:

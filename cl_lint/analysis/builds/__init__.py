@@ -1,0 +1,1 @@
+"""Builds of a kernel: choosing a few that together take every branch."""
