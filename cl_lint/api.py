@@ -2,30 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Finding, Report
+from cl_lint.finding import Rewrite as Rewrite
 from cl_lint.run.baseline import Baseline, Baselines
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import Fixed, fix_text
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
-from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.paths import display
 
 StrPath = str | os.PathLike[str]
 _DEFAULTS = Options()
-
-
-class Rewrite(NamedTuple):
-    """A file before and after its fixes."""
-
-    path: str
-    before: bytes
-    after: bytes
-    fixes: int
 
 
 def lint_paths(
@@ -134,14 +125,14 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
     checker = Checker(session)
 
     def lint(text: str) -> list[Finding] | None:
-        result = checker.check(task._replace(text=text))
+        result = checker.check(task._replace(text=readable(text)))
         return None if result.failure else baselines.new(collect([result]).findings)
 
     decoded = decode(data)
     fixed = (
-        Fixed(decoded.text, 0)
+        Fixed(decoded.stored, 0)
         if session.resolver.excluded(task.path)
-        else fix_text(decoded.text, lint, unsafe)
+        else fix_text(decoded.stored, lint, unsafe)
     )
     try:
         return Rewrite(task.shown, data, decoded.encode(fixed.text), fixed.fixes)

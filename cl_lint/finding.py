@@ -78,6 +78,15 @@ class Failure(NamedTuple):
     reason: str
 
 
+class Rewrite(NamedTuple):
+    """A file before and after its fixes."""
+
+    path: str
+    before: bytes
+    after: bytes
+    fixes: int
+
+
 @dataclass
 class Report:
     """The result of a run. Iterating over it gives the findings."""
@@ -89,6 +98,7 @@ class Report:
     guards: int = 0
     baselined: int = 0
     fixed: int = 0
+    tracebacks: dict[str, str] = field(default_factory=dict)  # by path, for failures that are our fault
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import importlib
-import os
+import pkgutil
 from collections.abc import Callable, Iterable
+from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,11 +37,35 @@ class Problem(NamedTuple):
     place: tuple[Position, Position] | None = None  # for text that splicing has removed
 
 
-class Rule(NamedTuple):
-    """One module of `rules/`: its docstring, `check`, SEVERITY, and optionally DEFAULT, RANK and STAGE.
+class Stage(str, Enum):
+    """What a file must be for a rule to run."""
 
-    Stages say what a file must be for the rule to run: "text" any file, "guards" one without a merge
-    conflict, "context" one whose conditionals pair as well. "last" runs after suppression.
+    TEXT = "text"  # anything
+    GUARDS = "guards"  # without a merge conflict
+    CONTEXT = "context"  # with conditionals that pair, as well
+    LAST = "last"  # as for GUARDS, but the rule runs when the others' suppressions have been counted
+
+
+_UNLISTED: tuple[str, ...] = ()
+# Which rule speaks when several share a cause, the most specific first. A row's index is its rank.
+RANKS = (
+    ("extra-tokens", "unknown-directive"),
+    ("invalid-guard",),
+    ("division-by-zero", "type-name-in-guard"),
+    ("constant-operand", "guard-precedence"),
+    ("ifdef-on-valued-macro",),
+    _UNLISTED,
+    ("dead-branch", "unknown-macro"),
+    ("pinned-guard",),
+    ("redundant-guard",),
+)
+
+
+class Rule(NamedTuple):
+    """One module of `rules/`: its docstring, `check` and SEVERITY.
+
+    It may also have DEFAULT (False if it is off unless selected), STAGE, a RANK if `RANKS` does not
+    list it, and `applies`, which says whether the settings give it anything to check.
     """
 
     name: str
@@ -49,7 +74,8 @@ class Rule(NamedTuple):
     severity: Severity
     default: bool
     rank: int
-    stage: str
+    stage: Stage
+    applies: Callable[[Analysis], bool]
 
     @property
     def summary(self) -> str:
@@ -58,22 +84,32 @@ class Rule(NamedTuple):
 
 @cache
 def all_rules() -> dict[str, Rule]:
+    """The rules, by name and in that order."""
     package = importlib.import_module("cl_lint.rules")
-    rules = {}
-    for file in sorted(os.listdir(package.__path__[0])):
-        if file.endswith(".py") and not file.startswith("_"):
-            module = importlib.import_module(f"cl_lint.rules.{file[:-3]}")
-            name = file[:-3].replace("_", "-")
-            rules[name] = Rule(
-                name,
-                (module.__doc__ or name).strip(),
-                module.check,
-                module.SEVERITY,
-                getattr(module, "DEFAULT", True),
-                getattr(module, "RANK", 5),
-                getattr(module, "STAGE", "guards"),
-            )
-    return rules
+    modules = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
+    rules = [_load(name) for name in modules if not name.startswith("_")]
+    return {rule.name: rule for rule in rules}
+
+
+def _load(module_name: str) -> Rule:
+    module = importlib.import_module(f"cl_lint.rules.{module_name}")
+    name = module_name.replace("_", "-")
+    row = next((row for row in RANKS if name in row), _UNLISTED)
+    return Rule(
+        name,
+        (module.__doc__ or name).strip(),
+        module.check,
+        module.SEVERITY,
+        getattr(module, "DEFAULT", True),
+        getattr(module, "RANK", RANKS.index(row)),
+        Stage(getattr(module, "STAGE", Stage.GUARDS)),
+        getattr(module, "applies", lambda file: True),
+    )
+
+
+def rule_defaults() -> dict[str, bool]:
+    """Each rule's name, and whether it is on by default: all that settings need to know."""
+    return {name: rule.default for name, rule in all_rules().items()}
 
 
 def replace(span: Span, text: str) -> Edit:

@@ -3,22 +3,21 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch, Constant
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
 from cl_lint.finding import Fix
 from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem, listed, replace
 from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
-from cl_lint.symbolic.unit import Branch
 
 _CHAINS_TRIED = 8
 
 
 def problems(file: Analysis, value: bool) -> Iterator[Problem]:
     for branch in file.branches:
-        constant = file.constant_guards.of(branch)
+        constant = file.constant(branch)
         if constant is None or constant.value is not value:
             continue
         if not ((constant.declared or constant.derived) and _is_deliberate(branch, value)):
@@ -48,7 +47,7 @@ def _error_in(branches: list[Branch]) -> Directive | None:
 def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     directive, value = branch.directive, constant.value
     assert branch.guard is not None
-    reads = branch.guard.condition.reads
+    reads = file.macros_read(branch)
     names = [name for name in tokens.names(branch.guard.text) if name in reads]
     shown = [name for name in names if None in file.definitions(branch, name)] or names
     if constant.declared:

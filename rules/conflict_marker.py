@@ -30,10 +30,10 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem
+from cl_lint.rule import Problem, Stage
 
 SEVERITY = "error"
-STAGE = "text"
+STAGE = Stage.TEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:

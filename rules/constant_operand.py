@@ -35,14 +35,13 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch
 from cl_lint.expr.tree import CHAINS, EQUALITIES, Node
 from cl_lint.rule import Problem, quoted
-from cl_lint.symbolic.unit import Branch
 
 from ._constant_guards import with_swap
 
 SEVERITY = "error"
-RANK = 3
 
 _PARTS_TRIED = 32
 
@@ -74,10 +73,10 @@ def _constant_part(file: Analysis, branch: Branch, tree: Node) -> Problem | None
     # The innermost first. Only operands that share a macro can exclude each other.
     for part in filter(_repeats_a_name, reversed(inner[:_PARTS_TRIED])):
         text = directive.text[part.start : part.end]
-        value = file.constant_guards.of_part(branch, text)
+        value = file.constant_part(branch, text)
         if value is None:
             continue
-        whole = file.constant_guards.of(branch)
+        whole = file.constant(branch)
         if (branch.guard and branch.guard.switch is not None) or (whole and not whole.declared):
             return None
         problem = Problem(

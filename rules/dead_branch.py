@@ -39,22 +39,22 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem, listed
+from cl_lint.analysis.results import CauseKind
+from cl_lint.rule import Problem, Stage, listed
 
 SEVERITY = "warning"
-STAGE = "context"
-RANK = 6
+STAGE = Stage.CONTEXT
 
 _CAUSES = {
-    "enclosing": ("an enclosing guard", "this enclosing guard rules it out"),
-    "earlier": ("an earlier branch", "builds that could match take this branch first"),
-    "error": ("an #error check", "this #error rejects builds that would take it"),
+    CauseKind.ENCLOSING: ("an enclosing guard", "this enclosing guard rules it out"),
+    CauseKind.EARLIER: ("an earlier branch", "builds that could match take this branch first"),
+    CauseKind.ERROR: ("an #error check", "this #error rejects builds that would take it"),
 }
 
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch in file.branches:
-        proof = file.dead_branches.of(branch)
+        proof = file.why_dead(branch)
         if proof is None:
             continue
         reasons = [_CAUSES[cause.kind][0] for cause in proof.causes]

@@ -35,11 +35,10 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem
+from cl_lint.rule import Problem, Stage
 
 SEVERITY = "error"
-STAGE = "context"
-RANK = 2
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
@@ -47,9 +46,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         witness = file.dividing_by_zero(event, guard)
         if witness is None:
             continue
-        declared = any(
-            division.divisor.vars & file.declared.domain_vars for division in guard.condition.divisions
-        )
+        declared = file.divides_by_declared(guard)
         yield Problem(
             event.directive.body,
             "this guard divides by zero" + " for declared values" * declared,

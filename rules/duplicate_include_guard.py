@@ -63,7 +63,7 @@ def check(file: Analysis) -> Iterator[Problem]:
                 break
     # Headers from different folders meet only in a file that includes both.
     first: dict[str, Outline] = {}
-    for header, via in file.unit.headers.items():
+    for header, via in file.headers.items():
         if header.include_guard:
             earlier = first.setdefault(header.include_guard.name, header)
             if (

@@ -38,7 +38,6 @@ from cl_lint.source import directives, tokens
 from cl_lint.source.file import Directive, Span
 
 SEVERITY = "warning"
-RANK = 0
 
 _NAMED = re.compile(rf"{tokens.NAME}\s*")
 _INCLUDED = re.compile(r'(?:"[^"]*"|<[^>]*>)\s*')

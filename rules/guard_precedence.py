@@ -35,7 +35,6 @@ from cl_lint.expr.tree import CHAINS, COMPARISONS, EQUALITIES, ORDERINGS, Node
 from cl_lint.rule import Problem, quoted
 
 SEVERITY = "warning"
-RANK = 3
 
 
 def check(file: Analysis) -> Iterator[Problem]:

@@ -39,14 +39,13 @@ int fast;
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch
 from cl_lint.heuristics import idioms
-from cl_lint.rule import Problem
-from cl_lint.source.definition import Definition
-from cl_lint.symbolic.unit import Branch
+from cl_lint.rule import Problem, Stage
+from cl_lint.source.definition import Definition, Origin
 
 SEVERITY = "warning"
-STAGE = "context"
-RANK = 4
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
@@ -54,7 +53,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         if file.is_free(branch, name) or not _only_asks_if_defined(branch, name):
             continue
         leaves = file.definitions(branch, name)
-        written = [leaf for leaf in leaves if isinstance(leaf, Definition) and leaf.origin == "source"]
+        written = [leaf for leaf in leaves if isinstance(leaf, Definition) and leaf.origin is Origin.SOURCE]
         values = [leaf.body.strip("() ") if leaf.parameters is None else "" for leaf in written]
         declared = None in leaves and 0 in file.declared.domains.get(name, ())
         if not (declared or ("0" in values and set(values) <= {"0", "1"})):

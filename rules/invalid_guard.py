@@ -36,14 +36,12 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch, Fault
 from cl_lint.expr.parser import syntax_error
 from cl_lint.rule import Problem, quoted
 from cl_lint.source.file import Directive
-from cl_lint.symbolic.condition import Fault
-from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "error"
-RANK = 1
 
 
 def check(file: Analysis) -> Iterator[Problem]:
@@ -59,7 +57,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             if witness is None:
                 continue
             # A header's guards are not this file's to mend, so there its definition is the one fault.
-            cause = fault.culprit if event.via and fault.culprit in file.unit.definitions else event.directive
+            cause = fault.culprit if event.via and fault.culprit in file.own_definitions else event.directive
             if cause not in blamed:
                 blamed.add(cause)
                 yield _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via)

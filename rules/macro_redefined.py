@@ -41,10 +41,10 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem, quoted
+from cl_lint.rule import Problem, Stage, quoted
 
 SEVERITY = "warning"
-STAGE = "context"
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:

@@ -35,11 +35,11 @@ from collections.abc import Iterator
 
 from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch
 from cl_lint.finding import Fix
 from cl_lint.heuristics.typos import could_be_sibling, is_typo, stem
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
-from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "warning"
 

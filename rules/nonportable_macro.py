@@ -29,16 +29,16 @@ from collections.abc import Iterator
 
 from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Branch
 from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem
-from cl_lint.symbolic.unit import Branch
 
 SEVERITY = "warning"
 DEFAULT = False
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for definition, branch in file.unit.definitions.items():
+    for definition, branch in file.own_definitions.items():
         name, span = definition.name, definition.span
         if span is None:
             continue

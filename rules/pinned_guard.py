@@ -33,26 +33,25 @@ from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics import idioms
-from cl_lint.rule import Problem, listed
+from cl_lint.rule import Problem, Stage, listed
 from cl_lint.source.definition import Definition
 
 SEVERITY = "warning"
 DEFAULT = False
-STAGE = "context"
-RANK = 7
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
     guard = file.outline.include_guard
     for branch in file.branches:
-        value = file.constant_guards.pinned(branch)
+        pinned = file.pinned(branch)
         if (
-            value is None
+            pinned is None
             or (guard and guard.directive is branch.directive)
             or idioms.is_test_before_use(branch)
         ):
             continue
-        names = sorted(file.knobs.names(branch))
+        value, names = pinned
         leaves = [
             leaf for name in names for leaf in file.definitions(branch, name) if isinstance(leaf, Definition)
         ]

@@ -32,17 +32,16 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem
+from cl_lint.rule import Problem, Stage
 
 SEVERITY = "warning"
 DEFAULT = False
-STAGE = "context"
-RANK = 8
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch in file.branches:
-        proof = file.dead_branches.implied(branch)
+        proof = file.why_implied(branch)
         if proof is None:
             continue
         following = branch.group.branches[branch.index + 1 :]

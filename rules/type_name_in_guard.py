@@ -34,13 +34,12 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem
 
 SEVERITY = "error"
-RANK = 2
 
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
         directive = branch.directive
-        if branch.guard is None or opencl.TYPE_NAMES.isdisjoint(branch.guard.condition.reads):
+        if opencl.TYPE_NAMES.isdisjoint(file.macros_read(branch)):
             continue
         for node in tree.walk():
             if node.op == "name" and node.name in opencl.TYPE_NAMES and file.is_free(branch, node.name):

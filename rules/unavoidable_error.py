@@ -42,14 +42,14 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem
+from cl_lint.rule import Problem, Stage
 
 SEVERITY = "error"
-STAGE = "context"
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for event, permutation, declared in file.error_directives.unavoidable:
+    for event, witness, declared in file.unavoidable_errors():
         if declared:
             message = "a declared permutation hits this #error, whatever the other macros are"
             advice = "support the permutation, or rule it out in the declared values or with `assume`"
@@ -57,5 +57,4 @@ def check(file: Analysis) -> Iterator[Problem]:
             message = "every build hits this #error"
             advice = "remove it, or correct the guards and definitions that lead here"
         guards = tuple(branch.directive for branch, _ in event.branch.path()) if event.branch else ()
-        witness = file.witnesses.permutation(permutation, event.when)
         yield Problem(event.directive.span, message, advice, witness, explained_by=guards, via=event.via)

@@ -46,11 +46,11 @@ kernel void fill(global float* out) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem
+from cl_lint.rule import Problem, Stage
 from cl_lint.source.brackets import OPENERS, PARTNER
 
 SEVERITY = "error"
-STAGE = "context"
+STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:

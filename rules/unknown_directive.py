@@ -40,7 +40,6 @@ from cl_lint.source import directives, tokens
 from cl_lint.source.file import Directive, Span
 
 SEVERITY = "error"
-RANK = 0
 
 
 def check(file: Analysis) -> Iterator[Problem]:

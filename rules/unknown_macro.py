@@ -57,12 +57,14 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem
 
 SEVERITY = "warning"
-RANK = 6
+
+
+def applies(file: Analysis) -> bool:
+    return file.hosts is not None
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    if file.hosts is None:
-        return
+    assert file.hosts is not None
     seen = set(file.declared.assumed_names)
     for branch, name, span in file.tested_names:
         if name in seen or not file.is_free(branch, name):
@@ -72,8 +74,8 @@ def check(file: Analysis) -> Iterator[Problem]:
             continue
         if file.hosts.may_supply(name) or file.names.is_defined(name):
             continue
-        if file.unchecked.missing_include(0, span.start, branch.reach):
-            file.unchecked.add(span, f"nothing supplies {name}, unless an include that was not read does")
+        if file.follows_missing_include(branch):
+            file.leave_unchecked(span, f"nothing supplies {name}, unless an include that was not read does")
             continue
         advice = "correct the name, remove the guard, or declare the macro in the settings"
         yield Problem(

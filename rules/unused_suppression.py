@@ -28,11 +28,11 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem, all_rules, quoted
+from cl_lint.rule import Problem, Stage, all_rules, quoted
 from cl_lint.spelling import did_you_mean
 
 SEVERITY = "warning"
-STAGE = "last"
+STAGE = Stage.LAST
 
 
 def check(file: Analysis) -> Iterator[Problem]:

@@ -35,7 +35,7 @@ WORDS = [
 def reader(data: bytes) -> None:
     with suppress(ClLintError):
         decoded = decode(data)
-        assert decoded.encode(decoded.text) == data
+        assert decoded.encode(decoded.stored) == data
         source = Source("k.cl", decoded.text)
         assert len(source.code) == len(source.spliced)
         Outline(source)

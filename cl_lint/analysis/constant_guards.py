@@ -12,7 +12,7 @@ from cl_lint.symbolic.unit import Branch
 
 
 class Constant(NamedTuple):
-    """`declared` says that only the declared values make it so.
+    """The one value of a guard. `declared` says that only the declared values make it so.
 
     `derived` holds the macros whose conditional definitions make it so, if it needs those.
     """
@@ -23,6 +23,8 @@ class Constant(NamedTuple):
 
 
 class ConstantGuards:
+    """A validity check of each guard and its negation, with its knobs freed so that they fix nothing."""
+
     def __init__(self, knobs: Knobs, allowed: Assumptions, solver: Solver, unchecked: UncheckedLog) -> None:
         self._knobs = knobs
         self._allowed = allowed

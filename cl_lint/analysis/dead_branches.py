@@ -1,5 +1,6 @@
 """Branches that their context rules out, and guards that it implies."""
 
+from enum import Enum
 from typing import NamedTuple
 
 from cl_lint.analysis.constant_guards import ConstantGuards
@@ -16,23 +17,37 @@ from cl_lint.symbolic.unit import Branch, Event
 _FILE_STEPS = 400_000
 
 
-class Cause(NamedTuple):
-    """`kind` is enclosing, earlier or error. `offset` is where it acts in the file itself."""
+class CauseKind(str, Enum):
+    """How a cause stands to the branch."""
 
-    kind: str
+    ENCLOSING = "enclosing"
+    EARLIER = "earlier"
+    ERROR = "error"
+
+
+class Cause(NamedTuple):
+    """A guard or `#error` that a build must get past. `offset` is where it acts in the file itself."""
+
+    kind: CauseKind
     directive: Directive
     offset: int
     cond: Cond
 
 
 class Proof(NamedTuple):
-    """The fewest causes that rule a case out, and whether declared values are needed too."""
+    """An unsat core: the fewest causes that rule a case out, and whether declared values are needed too."""
 
     causes: list[Cause]
     declared: bool
 
 
 class DeadBranches:
+    """Proofs that a presence condition is unsatisfiable, each cut down to an unsat core by deletion.
+
+    In `#if A / #elif B / #elif B && C`, the last branch needs `!A`, `!B` and `B && C`. Without `!A` that
+    is still impossible, so the second branch alone is the cause.
+    """
+
     def __init__(
         self,
         checks: list[Event],
@@ -61,7 +76,7 @@ class DeadBranches:
         constant = self._constant_guards.of(branch)
         if (constant and not constant.value) or self._in_dead_code(branch) or idioms.defaults(branch):
             return None
-        by_guards = not proof.declared and all(cause.kind != "error" for cause in proof.causes)
+        by_guards = not proof.declared and all(cause.kind is not CauseKind.ERROR for cause in proof.causes)
         tests = branch.group.branches[: branch.index + 1]
         return proof if by_guards or not any(map(idioms.is_test_before_use, tests)) else None
 
@@ -133,7 +148,7 @@ class DeadBranches:
         own = logic.all_of([opened(branch, value)] if branch.guard else [])
         causes = [
             Cause(
-                "earlier" if other.group is branch.group else "enclosing",
+                CauseKind.EARLIER if other.group is branch.group else CauseKind.ENCLOSING,
                 other.directive,
                 other.directive.start,
                 opened(other, holds),
@@ -143,7 +158,7 @@ class DeadBranches:
         ]
         for check, way in checks:
             hit = check.when if way is None else logic.all_of(opened(*step) for step in way)
-            causes.append(Cause("error", check.directive, check.offset, logic.negate(hit)))
+            causes.append(Cause(CauseKind.ERROR, check.directive, check.offset, logic.negate(hit)))
         return own, causes
 
     def _explain(self, branch: Branch, own: Cond, causes: list[Cause]) -> Proof | None:
@@ -162,7 +177,7 @@ class DeadBranches:
             if self._steps_left > 0 and enough(rest):
                 needed = rest
         for cause in needed:
-            if cause.kind == "earlier":
+            if cause.kind is CauseKind.EARLIER:
                 continue  # a build runs no include between the guards of one group
             if gap := self._unchecked.missing_include(
                 cause.offset, branch.group.branches[0].directive.start, branch.group.when

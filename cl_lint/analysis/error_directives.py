@@ -7,10 +7,10 @@ from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import TRUE, Cond, variables
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Branch, Event, Unit
+from cl_lint.symbolic.unit import Branch, Event, EventKind, Unit
 
 _PERMUTATIONS_TRIED = 64
 
@@ -24,7 +24,12 @@ class Unavoidable(NamedTuple):
 
 
 class ErrorDirectives:
-    """`checks` rule builds out. `avoided` adds the faults that a witness can still steer around."""
+    """A file's `#error`s, sorted into checks that rule builds out, and faults.
+
+    A declared permutation that always hits one is found by counterexample-guided search: pick a
+    permutation that hits it, ask for a way out, and drop all permutations that share that way out.
+    `avoided` negates the checks, and the faults that a witness can still steer around.
+    """
 
     def __init__(
         self,
@@ -41,7 +46,9 @@ class ErrorDirectives:
         self._solver = solver
         self._unchecked = unchecked
         self.events = [
-            event for event in unit.events if event.kind == "error" and not allowed.refuted(event.when)
+            event
+            for event in unit.events
+            if event.kind is EventKind.ERROR and not allowed.refuted(event.when)
         ]
         self.unavoidable: list[Unavoidable] = []
         checks, faults = [], []
@@ -100,8 +107,8 @@ class ErrorDirectives:
             return None
         candidates = self._allowed.around(event.when)
         escape = self._allowed.around(escape)
-        fixed = variables(escape.vars & self._declared.domain_vars)
-        others = variables(escape.vars & ~self._declared.domain_vars)
+        fixed = escape.formulas.variables(escape.vars & self._declared.domain_vars)
+        others = escape.formulas.variables(escape.vars & ~self._declared.domain_vars)
         for _ in range(_PERMUTATIONS_TRIED):
             if self._solver.possible(candidates) is False:
                 return None

@@ -1,22 +1,21 @@
-"""The analysis API: all that a rule may know about one file. Each part is worked out on first use."""
+"""The rules' API: `Analysis`, and in `results` the types that it gives."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar, cast
 
 from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
-from cl_lint.analysis.constant_guards import ConstantGuards
-from cl_lint.analysis.dead_branches import DeadBranches
-from cl_lint.analysis.error_directives import ErrorDirectives
+from cl_lint.analysis.constant_guards import Constant
+from cl_lint.analysis.dead_branches import Proof
+from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
-from cl_lint.analysis.witnesses import Witness, Witnesses
+from cl_lint.analysis.released import ReleasedNames
+from cl_lint.analysis.witnesses import Witness
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.host_sources import HostNames
-from cl_lint.heuristics.knobs import Knobs
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
-from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
@@ -25,14 +24,20 @@ from cl_lint.source.suppressions import suppressions
 from cl_lint.symbolic.condition import Fault, condition_of
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.interpreter import interpret
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Leaf, cases
-from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Branch, Event, Guard
+from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
+
+_Answer = TypeVar("_Answer")
 
 
-class Analysis:
+class Analysis(ReleasedNames):
+    """All that a rule may know about one file. Each part is worked out on first use.
+
+    `source` and `outline` are the file as written, `declared` is what the settings say of macros,
+    `names` tells how names are used, and `hosts` which ones the host sources hold.
+    """
+
     def __init__(
         self,
         outline: Outline,
@@ -41,44 +46,26 @@ class Analysis:
         folder: Folder,
         hosts: HostNames | None,
     ) -> None:
-        self.outline = outline
-        self.source = outline.source
-        self.declared = declared
+        super().__init__(outline, library, declared)
         self.hosts = hosts
-        self.solver = Solver()
-        self.unit = interpret(outline, library, declared.table, self.solver)
         self.names = NameUsage(self.unit, folder)
         self.suppressions = suppressions(self.source)
-        self.unchecked = UncheckedLog(self.unit, self.solver)
-        self.allowed = Assumptions(declared.constraints, self.solver)
-        self.knobs = Knobs(declared, self.allowed, self.solver)
-        self.constant_guards = ConstantGuards(self.knobs, self.allowed, self.solver, self.unchecked)
         # The file's own, in order, without those in code that a literal switch parks.
         self.branches = self.unit.branches
         self.directives = self.unit.directives
+        # Its `#define`s, each with its branch, and its headers, each with the `#include` that leads there.
+        self.own_definitions = self.unit.definitions
+        self.headers = self.unit.headers
+        self._answers: dict[object, object] = {}
 
-    @cached_property
-    def error_directives(self) -> ErrorDirectives:
-        return ErrorDirectives(
-            self.unit, self.declared, self.allowed, self.constant_guards, self.solver, self.unchecked
-        )
+    def ask(self, question: Callable[[Engine], _Answer]) -> _Answer:
+        """The answer to a question of this package, worked out once for all the rules that ask it."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return cast(_Answer, self._answers[question])
 
-    @cached_property
-    def witnesses(self) -> Witnesses:
-        return Witnesses(
-            self.unit, self.declared, self.allowed, self.error_directives.avoided, self.solver, self.unchecked
-        )
-
-    @cached_property
-    def dead_branches(self) -> DeadBranches:
-        return DeadBranches(
-            self.error_directives.checks,
-            self.knobs,
-            self.constant_guards,
-            self.allowed,
-            self.solver,
-            self.unchecked,
-        )
+    def leave_unchecked(self, span: Span, reason: str) -> None:
+        self.unchecked.add(span, reason)
 
     @cached_property
     def written_guards(self) -> list[tuple[Branch, Node]]:
@@ -111,6 +98,40 @@ class Analysis:
                 found.append((branch, name[0], directive.part(*name.span())))
         return found
 
+    def macros_read(self, branch: Branch) -> list[str]:
+        """The names that the guard looks up, itself or through other macros."""
+        return list(branch.guard.condition.reads) if branch.guard else []
+
+    def constant(self, branch: Branch) -> Constant | None:
+        """The guard's value if it is constant in itself, knobs and literal switches aside."""
+        return self.constant_guards.of(branch)
+
+    def constant_part(self, branch: Branch, text: str) -> bool | None:
+        """The value of a part of the guard, if that is constant."""
+        return self.constant_guards.of_part(branch, text)
+
+    def pinned(self, branch: Branch) -> tuple[bool, list[str]] | None:
+        """The guard's value if knobs fix it, and those knobs."""
+        value = self.constant_guards.pinned(branch)
+        return None if value is None else (value, sorted(self.knobs.names(branch)))
+
+    def why_dead(self, branch: Branch) -> Proof | None:
+        """Why no build takes the branch, unless that is deliberate or the fault lies further out."""
+        return self.dead_branches.of(branch)
+
+    def why_implied(self, branch: Branch) -> Proof | None:
+        """Why the guard is true wherever it is evaluated, unless it is so in itself."""
+        return self.dead_branches.implied(branch)
+
+    def unavoidable_errors(self) -> Iterator[tuple[Event, Witness | None, bool]]:
+        """Each `#error` that no option avoids, its witness, and whether that rests on declared values."""
+        for event, permutation, declared in self.error_directives.unavoidable:
+            yield event, self.witnesses.permutation(permutation, event.when), declared
+
+    def follows_missing_include(self, branch: Branch) -> bool:
+        """Whether a build can pass an include that was not read on its way to the guard."""
+        return self.unchecked.missing_include(0, branch.directive.start, branch.reach) is not None
+
     def is_free(self, branch: Branch, name: str) -> bool:
         """Whether neither the source nor a setting has said anything of a name that the guard reads."""
         reads = branch.guard.condition.reads if branch.guard else {}
@@ -125,13 +146,13 @@ class Analysis:
 
     def always_defined(self, branch: Branch, name: str) -> bool:
         reads = branch.guard.condition.reads if branch.guard else {}
-        missing = logic.negate(Lowering(reads.get).defined(name))
+        missing = logic.negate(Lowering(self.context, reads.get).defined(name))
         return self.allowed.possible(logic.both(branch.reach, missing)) is False
 
     def where_zero(self, branch: Branch, name: str) -> Witness | None:
         """Options under which a build evaluates the guard while the macro is 0."""
         reads = branch.guard.condition.reads if branch.guard else {}
-        zero = condition_of(f"{name} == 0", Lowering(reads.get), name).cond
+        zero = condition_of(f"{name} == 0", Lowering(self.context, reads.get), name).cond
         return self.witnesses.example(logic.both(branch.reach, zero)) if branch.live else None
 
     def includes_both(self, first: Outline, second: Outline) -> bool:
@@ -157,7 +178,7 @@ class Analysis:
     def hazards(self) -> Iterator[tuple[Event, Guard]]:
         """The guards, here and in headers, that may not compile or may divide by zero."""
         for event in self.unit.events:
-            if event.kind == "hazard" and event.branch and event.branch.guard:
+            if event.kind is EventKind.HAZARD and event.branch and event.branch.guard:
                 yield event, event.branch.guard
 
     def failing(self, event: Event, guard: Guard, fault: Fault) -> Witness | None:
@@ -168,6 +189,10 @@ class Analysis:
     def dividing_by_zero(self, event: Event, guard: Guard) -> Witness | None:
         cond = logic.both(event.when, self.witnesses.zero_division(guard))
         return self.witnesses.show(cond, event.directive.span, "whether this guard divides by zero")
+
+    def divides_by_declared(self, guard: Guard) -> bool:
+        """Whether a divisor of the guard depends on declared values."""
+        return any(divisor.vars & self.declared.domain_vars for _, divisor in guard.condition.divisions)
 
     def redefinitions(self) -> Iterator[Redefinition]:
         return iter(

@@ -1,13 +1,13 @@
 """Definitions that replace a different one that is in force."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.analysis.witnesses import Witness, Witnesses
 from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
-from cl_lint.solve.terms import TRUE, Cond, only_unknowns
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source
 from cl_lint.symbolic.macro_table import cases
@@ -16,7 +16,7 @@ from cl_lint.symbolic.unit import Branch, Event, Unit
 
 
 class Redefinition(NamedTuple):
-    """`declared` says that the two meet only because declared values allow it."""
+    """A definition that replaces an `earlier` one. If `declared`, only declared values let them meet."""
 
     event: Event
     definition: Definition
@@ -26,6 +26,8 @@ class Redefinition(NamedTuple):
 
 
 class Redefinitions:
+    """The `#define`s of a unit that replace a different definition in some accepted build."""
+
     def __init__(
         self, unit: Unit, witnesses: Witnesses, knobs: Knobs, declared_vars: int, unchecked: UncheckedLog
     ) -> None:
@@ -49,12 +51,15 @@ class Redefinitions:
         if not clashes:
             return None
         always = self._implies(event.when, logic.any_of(cond for cond, _ in clashes))
+        beyond: dict[Cond, Cond] = {}
         for cond, earlier in clashes:
             # The earlier one's condition is relative to the branch that holds both.
             offset = self._offset(earlier)
             shared = _shared_context(event, offset)
-            own = _beyond(event.when, shared)
-            settled = only_unknowns((own.vars | cond.vars) & ~self._declared_vars)
+            if shared not in beyond:
+                beyond[shared] = _beyond(event.when, shared)
+            own = beyond[shared]
+            settled = self._witnesses.formulas.only_unknowns((own.vars | cond.vars) & ~self._declared_vars)
             linked = own is TRUE or own.vars & (
                 cond.vars | shared.vars | self._witnesses.accepted.linked(cond.vars)
             )
@@ -127,7 +132,6 @@ class Redefinitions:
         return {header.source: via.end for header, via in reversed(self._unit.headers.items())}
 
 
-@lru_cache(maxsize=16)
 def _beyond(cond: Cond, context: Cond) -> Cond:
     """What `cond` asks besides the context that it includes."""
     given = set(logic.conjuncts(context))

@@ -7,13 +7,13 @@ from cl_lint.heuristics.alternatives import macro_alternatives
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, Cond, Model, variable, variables
+from cl_lint.solve.terms import FALSE, Cond, Model, VarKind
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Event, Guard, Unit
+from cl_lint.symbolic.unit import Event, EventKind, Guard, Unit
 
 Witness = tuple[str, ...]
 _UNKNOWNS = 8
@@ -29,7 +29,7 @@ def breaks(hazard: Event) -> Cond:
 
 def regardless(cond: Cond) -> Cond:
     """The builds that meet `cond` whatever the guards that cannot be evaluated say."""
-    unknowns = [var for var in variables(cond.vars) if var.kind == "unknown"]
+    unknowns = [var for var in cond.variables() if var.kind is VarKind.UNKNOWN]
     if len(unknowns) > _UNKNOWNS:
         return FALSE
     for var in unknowns:
@@ -38,7 +38,10 @@ def regardless(cond: Cond) -> Cond:
 
 
 class Witnesses:
-    """`avoided` keeps builds away from `#error`s."""
+    """The search for -D options that show a condition, in a build that the file accepts.
+
+    `avoided` are the conditions that keep a build away from each `#error`.
+    """
 
     def __init__(
         self,
@@ -51,6 +54,7 @@ class Witnesses:
     ) -> None:
         self._unit = unit
         self._declared = declared
+        self.formulas = declared.context.formulas
         self._allowed = allowed
         self._solver = solver
         self._unchecked = unchecked
@@ -63,13 +67,13 @@ class Witnesses:
 
     @cached_property
     def no_hazard(self) -> list[Cond]:
-        return [logic.negate(breaks(event)) for event in self._unit.events if event.kind == "hazard"]
+        return [logic.negate(breaks(event)) for event in self._unit.events if event.kind is EventKind.HAZARD]
 
     def _sound(self, cond: Cond) -> list[Cond]:
         """The hazards that a witness should avoid. Setting every free divisor would bury what matters."""
         wishes = []
         for event in self._unit.events:
-            guard = event.branch.guard if event.kind == "hazard" and event.branch else None
+            guard = event.branch.guard if event.kind is EventKind.HAZARD and event.branch else None
             if guard is None:
                 continue
             if guard.condition.faults or any(
@@ -95,7 +99,7 @@ class Witnesses:
             for cond, leaf in cases(state)
             if isinstance(leaf, Definition) and leaf.body and name not in self._declared.domains
             if leaf.directive and leaf.directive.source is not self._unit.source
-            if logic.both(cond, logic.is_defined(variable(name))) is FALSE
+            if logic.both(cond, logic.is_defined(self._declared.variable(name))) is FALSE
         ]
         return logic.negate(logic.any_of(defaults))
 
@@ -113,7 +117,7 @@ class Witnesses:
     def show(
         self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None
     ) -> Witness | None:
-        """Options that prove `cond` can hold in an accepted build, or None. Doubt goes to the unchecked.
+        """Options that prove `cond` can hold in an accepted build, or None. Doubt is noted as unchecked.
 
         Exactly one of each set of alternatives is taken, unless other things are `assumed`.
         """
@@ -144,7 +148,7 @@ class Witnesses:
         return logic.both(cond, self.no_error)
 
     def model(self, cond: Cond) -> Model | None:
-        for wish in self._declared.as_in_opencl(variables(cond.vars)):
+        for wish in self._declared.as_in_opencl(cond.variables()):
             if self._allowed.possible(logic.both(cond, wish)):
                 cond = logic.both(cond, wish)
         return self._solver.witness(self._allowed.around(cond))
@@ -158,4 +162,4 @@ class Witnesses:
         return None if model is None else self.options(model, cond)
 
     def options(self, model: Model, cond: Cond) -> Witness | None:
-        return self._declared.options(model, variables(cond.vars))
+        return self._declared.options(model, cond.variables())

@@ -7,15 +7,18 @@ from collections.abc import Sequence
 
 from cl_lint.cli import arguments, console
 from cl_lint.errors import ClLintError, os_reason
-from cl_lint.run.session import deep_recursion
+from cl_lint.report import plain
+from cl_lint.run.recursion import deep_recursion
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Formulas are many, small and long-lived, so frequent collection only costs time.
         gc.set_threshold(200_000, 10, 10)
+    verbose = False
     try:
         command, args = arguments.parse(list(sys.argv[1:] if argv is None else argv))
+        verbose = getattr(args, "verbose", False)
         with deep_recursion():
             status: int = importlib.import_module(f"cl_lint.cli.{command}").run(args)
         return status
@@ -28,4 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except Exception as error:
         console.note(f"internal error, please report it: {type(error).__name__}: {error}")
+        if verbose:
+            import traceback
+
+            console.show(map(plain.line, traceback.format_exc().splitlines()), sys.stderr)
     return 2

@@ -42,6 +42,12 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     {"check": _check, "permutations": _permutations, "expand": _expand, "matrix": _matrix, "init": _init}[
         command
     ](parser)
+    parser.add_argument(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="list what was left unchecked, and show an internal error's traceback",
+    )
     _macros(parser)
     if command == "check":
         # Paths and flags may alternate, and all that follows `--` is a path.
@@ -134,7 +140,6 @@ def _check(parser: argparse.ArgumentParser) -> None:
         help="the least severity that gives exit status 1",
     )
     add("--statistics", action="store_true", help="count the findings by rule")
-    add("-v", "--verbose", action="store_true", help="list what was left unchecked")
     add = parser.add_argument_group("fixes and baselines").add_argument
     add("--fix", action="store_true", help="apply the fixes that keep meaning")
     add("--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that change it")

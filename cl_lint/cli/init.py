@@ -9,6 +9,7 @@ from cl_lint.cli import arguments, console
 from cl_lint.errors import ClLintError
 from cl_lint.permute.proposal import Proposal, include_dirs, propose
 from cl_lint.report import plain
+from cl_lint.rule import rule_defaults
 from cl_lint.run.atomic import write_atomically
 from cl_lint.run.discover import Discovery
 from cl_lint.settings import write
@@ -26,7 +27,7 @@ def run(args: Namespace) -> int:
     # Settings apply only to the files below them.
     root = os.getcwd() if relative_to(path, os.getcwd()) else folder
     _refuse_if_configured(folder)
-    discovery = Discovery([args.path], Resolver(Options()))
+    discovery = Discovery([args.path], Resolver(Options(), rule_defaults()))
     if discovery.failures and not discovery.tasks:
         raise ClLintError(": ".join(discovery.failures[0]))
     given = [os.path.abspath(name) for name in options.include_dirs]
@@ -60,7 +61,7 @@ def _text(proposal: Proposal, options: Options, root: str) -> str:
     groups: dict[str, tuple[list[str], str]] = {}
     for path, local in proposal.local.items():
         groups.setdefault(repr(local), ([], path))[0].append(relative(path))
-    given = Resolver(options).settings(os.path.join(root, NAMES[0])).macros
+    given = Resolver(options, rule_defaults()).settings(os.path.join(root, NAMES[0])).macros
     overrides = [(files, *proposal.local[first]) for files, first in groups.values()]
     return write.render(
         [*map(relative, options.include_dirs)], options.defines, {**proposal.shared, **given}, overrides

@@ -14,6 +14,8 @@ from cl_lint.report import plain, statistics
 def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
     for path, reason in report.failures:
         console.note(f"{path}: {reason}")
+        if args.verbose and path in report.tracebacks:
+            console.show(map(plain.line, report.tracebacks[path].splitlines()), sys.stderr)
     counts = statistics.render(report) if args.statistics else []
     if args.format in ("json", "sarif"):
         console.show([_document(report, args.format)], stream)

@@ -16,6 +16,8 @@ def evaluate(node: Node, is_defined: Callable[[str], bool] = lambda name: False)
 
 
 class _Evaluator:
+    """A recursive evaluator with C's usual arithmetic conversions."""
+
     def __init__(self, is_defined: Callable[[str], bool]) -> None:
         self._is_defined = is_defined
 

@@ -33,7 +33,7 @@ def parse(text: str) -> Node:
     return _Parser(text).whole()
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def try_parse(text: str) -> Node | None:
     try:
         return parse(text)
@@ -52,6 +52,8 @@ def syntax_error(text: str) -> GuardSyntaxError | None:
 
 
 class _Parser:
+    """A precedence-climbing parser of one guard."""
+
     def __init__(self, text: str) -> None:
         self._tokens: list[tuple[str, int, int]] = []
         for match in tokens.TOKEN.finditer(text):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.macro_table import Key
 from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
 MOST = 32
@@ -76,7 +77,7 @@ def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[C
 
 def _defined(steps: list[Step]) -> set[str]:
     """The macros that a branch defines without undefining them first, which would be an override."""
-    defined: dict[str, bool] = {}
+    defined: dict[Key, bool] = {}
     for step in steps:
         if isinstance(step, Change):
             defined.setdefault(step.name, isinstance(step.state, Definition))
@@ -88,4 +89,4 @@ def _defined(steps: list[Step]) -> set[str]:
             )
             for name in step.changes:
                 defined.setdefault(name, name in inner)
-    return {name for name, plainly in defined.items() if plainly}
+    return {name for name, plainly in defined.items() if plainly and isinstance(name, str)}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from cl_lint.source.folder import read_utf8, words_in
+from cl_lint.source.folder import read_utf8
+from cl_lint.source.tokens import words_in
 
 _LITERAL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\'((?:[^\'\\\n]|\\.)*)\'')
 _PLACEHOLDER = re.compile(r"%[-+ #0-9.]*(?:hh?|ll?|z)?[a-z]|\$?\{[^{}]*\}|\\.")

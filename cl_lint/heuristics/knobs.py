@@ -4,8 +4,11 @@ A guard that `#define`, `#undef` or `-D` makes constant is deliberate. Only what
 or dead with those macros freed is a fault.
 """
 
+from collections.abc import Sequence
+
 from cl_lint import limits
 from cl_lint.expr.parser import try_parse
+from cl_lint.expr.tree import Node
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
@@ -24,6 +27,8 @@ _NONE: frozenset[str] = frozenset()
 
 
 class Knobs:
+    """The knobs of each guard, and the guard's condition with some of them freed."""
+
     def __init__(self, declared: Declared, allowed: Assumptions, solver: Solver) -> None:
         self._declared = declared
         self._allowed = allowed
@@ -56,10 +61,15 @@ class Knobs:
         """The open view of `text`, as if it were the branch's guard."""
         assert branch.guard is not None
         real = branch.guard.condition
-        opened = _name_switches(text, branch.directive.start)
-        if not text or real.gave_up or (opened == branch.guard.text and not freed and not has_choice(real)):
+        node = try_parse(text)
+        switches = [side for side in node.sides() if side.is_literal()] if node else []
+        if (
+            not text
+            or real.gave_up
+            or (text == branch.guard.text and not (switches or freed or has_choice(real)))
+        ):
             return real.cond
-        return self._lower(branch, opened, freed, narrowed=False)
+        return self._lower(branch, text, freed, narrowed=False, switches=switches)
 
     def as_defined(self, branch: Branch, text: str) -> Cond:
         """What `text` would mean in the branch's place, with nothing freed."""
@@ -101,14 +111,25 @@ class Knobs:
                 return True
         return False
 
-    def _lower(self, branch: Branch, text: str, freed: frozenset[str], narrowed: bool) -> Cond:
-        """Count only the definitions that can be in force here; if `narrowed`, under declared values."""
+    def _lower(
+        self, branch: Branch, text: str, freed: frozenset[str], narrowed: bool, switches: Sequence[Node] = ()
+    ) -> Cond:
+        """Count only the definitions that can be in force here; if `narrowed`, under declared values.
+
+        Each of `switches`, such as the 0 in `0 && X`, becomes an unknown of its own.
+        """
         assert branch.guard is not None
         judge = self._allowed if narrowed else self._solver
         context = branch.group.when if judge.refuted(branch.reach) else branch.reach
         lowering = Lowering(
-            branch.guard.condition.reads.get, freed, lambda cond: not judge.refuted(logic.both(context, cond))
+            self._declared.context,
+            branch.guard.condition.reads.get,
+            freed,
+            lambda cond: not judge.refuted(logic.both(context, cond)),
         )
+        for side in reversed(switches):
+            name = lowering.placeholder(lowering.unknown(f"{place(branch.directive)}+{side.start}"))
+            text = f"{text[: side.start]} {name} {text[side.end :]}"
         found = condition_of(text, lowering, place(branch.directive), self._work_left > 0)
         self._work_left -= found.work
         return found.cond
@@ -120,12 +141,3 @@ def has_choice(found: GuardCondition) -> bool:
 
 def _takes_arguments(state: State) -> bool:
     return any(isinstance(leaf, Definition) and leaf.parameters is not None for _, leaf in cases(state))
-
-
-def _name_switches(text: str, offset: int) -> str:
-    """Replace each literal side, such as the 0 in `0 && X`, with an unknown of its own."""
-    node = try_parse(text)
-    for side in reversed(list(node.sides())) if node else ():
-        if side.is_literal():
-            text = f"{text[: side.start]} __is_switch({offset},{side.start}) {text[side.end :]}"
-    return text

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from cl_lint import opencl
 from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
-from cl_lint.source.folder import Folder, words_in
-from cl_lint.source.loader import identity
+from cl_lint.source.folder import Folder
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import slips_of
 from cl_lint.symbolic.unit import Unit
@@ -22,7 +19,6 @@ from cl_lint.symbolic.unit import Unit
 _ENOUGH = 8
 # After this many searches through one file, an index of it is cheaper.
 _SEARCHES = 100
-_KNOWN = {name.encode() for name in opencl.KNOWN_NAMES}
 
 
 class Usage(NamedTuple):
@@ -33,21 +29,9 @@ class Usage(NamedTuple):
     defined: bool = False
 
 
-_words: WeakKeyDictionary[Source, set[bytes]] = WeakKeyDictionary()
-
-
-def _words_of(source: Source) -> set[bytes]:
-    if source not in _words:
-        _words[source] = words_in(source.code.encode("utf-8", "replace"))
-    return _words[source]
-
-
-@lru_cache(maxsize=4096)
-def _near_known(name: str) -> frozenset[bytes]:
-    return slips_of(name) & _KNOWN
-
-
 class NameUsage:
+    """An index of how names are used in a file, in what it includes and in its folder."""
+
     def __init__(self, unit: Unit, folder: Folder) -> None:
         self._own = unit.outline
         self._included = [outline for outline in unit.headers if outline.source.path != unit.source.path]
@@ -63,9 +47,9 @@ class NameUsage:
 
     def near(self, name: str) -> set[str]:
         """The words that are one slip from `name`, among them those of OpenCL and its compilers."""
-        found = self._folder.near(name) | _near_known(name)
+        found = set(self._folder.near(name))
         for source in self._outside_folder:
-            found |= slips_of(name) & _words_of(source)
+            found |= slips_of(name) & source.words
         return {word.decode("utf-8", "replace") for word in found}
 
     def local_usage(self, name: str) -> Usage:
@@ -110,7 +94,7 @@ class NameUsage:
         found: dict[str, Outline] = {}
         for outline in self._outlines(name):
             if outline.include_guard and outline.include_guard.name == name:
-                found.setdefault(identity(outline.source.path), outline)
+                found.setdefault(outline.source.identity, outline)
         return list(found.values())
 
     def _outlines(self, name: str) -> Iterator[Outline]:

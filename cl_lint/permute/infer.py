@@ -10,7 +10,7 @@ from cl_lint.run.session import Session
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Var, variable, variables
+from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.unit import Branch
 
@@ -26,8 +26,8 @@ def inferred_values(file: Analysis) -> dict[str, Domain]:
         logic.negate(check.when) for check in file.error_directives.checks if not check.via
     ).vars
     found: dict[str, Domain] = {}
-    for var in variables(checked | _tested(branches)):
-        if var.kind != "macro" or var.name in file.declared.table:
+    for var in file.declared.context.formulas.variables(checked | _tested(branches)):
+        if var.kind is not VarKind.MACRO or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
         if numbers is None and (_LAYOUT.search(var.name) or _ORDER.search(var.name)):
@@ -113,14 +113,14 @@ def with_values(
         rejected = [hit.permutation for hit in file.error_directives.unavoidable if hit.permutation.vars]
         if not rejected:
             break
-        chosen = {var.name: _only_value(rejected[0], var.name) for var in variables(rejected[0].vars)}
+        chosen = {var.name: _only_value(rejected[0], var.name) for var in rejected[0].variables()}
         text = " && ".join(_equals(name, value, settings.macros[name]) for name, value in chosen.items())
         settings = replace(settings, assume=(*settings.assume, (f"!({text})", "inferred")))
     return settings
 
 
 def _only_value(permutation: Cond, name: str) -> Value:
-    value = _atoms(permutation, variable(name))[0].values[0]
+    value = _atoms(permutation, permutation.formulas.variable(name))[0].values[0]
     return None if value == values.UNDEFINED else value
 
 

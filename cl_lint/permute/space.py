@@ -11,7 +11,7 @@ from cl_lint.settings.model import Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.answer import OutOfSteps, Steps
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, variable
+from cl_lint.solve.terms import Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared
 
@@ -44,7 +44,7 @@ def _extend(declared: Declared, chosen: Permutation, assumed: Cond, steps: Steps
     name = list(declared.domains)[len(chosen)]
     for value in declared.domains[name]:
         steps.spend(1 if size(declared.domains[name]) > 1 else 0)
-        left = logic.substitute(assumed, {variable(name): declared.code(name, value)})
+        left = logic.substitute(assumed, {declared.variable(name): declared.code(name, value)})
         if left.mask or not Solver().refuted(
             logic.all_of([left, *declared.constraints[: len(declared.domains)]])
         ):
@@ -53,7 +53,7 @@ def _extend(declared: Declared, chosen: Permutation, assumed: Cond, steps: Steps
 
 def condition(declared: Declared, permutation: Permutation) -> Cond:
     atoms = (
-        logic.atom(variable(name), values.of([declared.code(name, value)]))
+        logic.atom(declared.variable(name), values.of([declared.code(name, value)]))
         for name, value in permutation.items()
     )
     return logic.all_of(atoms)

@@ -1,17 +1,13 @@
-"""The adapter around pcpp.
+"""Macro expansion with rescanning, as in C99 6.10.3.4.
 
-pcpp compiles each definition and does argument substitution, `#` and `##`. Its rescanning loop is
-replaced: the original recurses without end on `#define N MAX(N,1)`, expands the operand of
-`defined` and has no work limit.
+Tokens wait on a stack. A macro's replacement is pushed back on it, above a marker, and the macro is
+disabled until the marker is popped. A name that is met while its macro is disabled is painted, and
+never expands again. With `#define N MAX(N, 1)`, `N` gives `MAX(N, 1)` with that inner `N` painted.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Any
-
-from pcpp.preprocessor import Preprocessor
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
@@ -20,71 +16,22 @@ from cl_lint.preprocess.lexer import (
     NAME,
     OTHER,
     PAINTED,
-    PASTE,
     SCANNED,
     SPACE,
-    PasteLexer,
     Token,
     join,
-    tokenize,
 )
+from cl_lint.preprocess.substitution import Substitution
 from cl_lint.source.definition import Definition
 
 _END = "END"  # marks where a macro's replacement stops
 
 
-class _Pcpp(Preprocessor):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
-        self.lexer = PasteLexer()
-        self.expand_argument: Callable[[list[Token]], list[Token]] = list
-
-    def expand_macros(self, tokens: list[Token]) -> list[Token]:
-        return self.expand_argument(tokens)
-
-
-@cache
-def _pcpp() -> _Pcpp:
-    return _Pcpp()
-
-
-@lru_cache(maxsize=4096)
-def _compile(definition: Definition, has_extra_arguments: bool) -> Any:
-    """pcpp's form of a macro. All are made function-like, since it pastes only in those."""
-    check_body(definition)
-    body = [Token(SPACE, " ") if token.type == SPACE else token for token in tokenize(definition.body)]
-    parameters = definition.parameters or ()
-    if definition.variadic:
-        body = _resolve_comma_paste(body, parameters[-1][:-3] or "__VA_ARGS__", has_extra_arguments)
-    for token in body:
-        if token.value == "##":
-            token.type = PASTE
-    _pcpp().define(tokenize(f"m({','.join(parameters)}) ") + body)
-    return _pcpp().macros.pop("m")
-
-
-def check_body(definition: Definition) -> None:
-    words = definition.tokens
-    if "##" in words[:1] + words[-1:]:
-        raise ExpansionError(f"`##` stands at an end of {definition.name}'s body")
-
-
-def _resolve_comma_paste(body: list[Token], rest: str, keep_comma: bool) -> list[Token]:
-    """GNU's `, ## __VA_ARGS__` pastes nothing: it drops the comma when there is no argument."""
-    words = [token for token in body if token.type != SPACE]
-    if any(token.value == "__VA_OPT__" for token in words):
-        raise UnsupportedError("__VA_OPT__ is not supported")
-    dropped = []
-    for comma, paste, name in zip(words, words[1:], words[2:], strict=False):
-        if (comma.value, paste.value, name.value) == (",", "##", rest):
-            dropped += [paste] if keep_comma else [comma, paste]
-    return [token for token in body if token not in dropped]
-
-
 class Expander:
-    """Expands tokens under `lookup`, using at most `limit` tokens of work in all."""
+    """A macro expander over the definitions that `lookup` gives, with `limit` tokens of work in all."""
 
-    def __init__(self, lookup: Callable[[str], Definition | None], limit: int) -> None:
+    def __init__(self, pcpp: Substitution, lookup: Callable[[str], Definition | None], limit: int) -> None:
+        self._pcpp = pcpp
         self._lookup = lookup
         self._limit = limit
         self._active: set[str] = set()
@@ -193,7 +140,7 @@ class Expander:
             elif arguments:
                 painted = token.type == NAME and token.value in self._active
                 arguments[-1].append(Token(PAINTED, token.value) if painted else token)
-        arguments = [_pcpp().tokenstrip(argument) for argument in arguments]
+        arguments = [self._pcpp.tokenstrip(argument) for argument in arguments]
         if definition.variadic and len(arguments) == wanted - 1:
             arguments.append([])
         if len(arguments) != wanted and not (wanted == 0 and arguments == [[]]):
@@ -203,29 +150,23 @@ class Expander:
         return arguments
 
     def _substitute(self, definition: Definition, arguments: list[list[Token]]) -> list[Token]:
-        macro = _compile(definition, bool(arguments and arguments[-1]))
+        macro = self._pcpp.compiled(definition, bool(arguments and arguments[-1]))
         if any(token.value == "\\" for index, _ in macro.str_patch for token in arguments[index]):
             raise UnsupportedError("`#` on a backslash outside quotes is not supported")
         self._spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
-        pcpp = _pcpp()
-        pcpp.expand_argument = lambda argument: self._argument(argument, len(macro.patch))
-        pcpp.lexer.results.clear()
-        # An empty token stands for an empty argument, or pcpp would paste its neighbours.
-        replacement: list[Token] = pcpp.macro_expand_args(
-            macro, [arg or [Token(OTHER, "")] for arg in arguments]
+        replacement, pasted = self._pcpp.replace(
+            macro, arguments, lambda tokens: self._argument(tokens, len(macro.patch))
         )
         if any(kind == "t" and token.type == SCANNED for kind, i, _ in macro.patch for token in arguments[i]):
-            self.guessed.update(pcpp.lexer.results)
-        return [token for token in replacement if token.value]
+            self.guessed.update(pasted)
+        return replacement
 
     def _argument(self, tokens: list[Token], uses: int) -> list[Token]:
         if self._depth == limits.ARGUMENT_DEPTH:
             raise LimitError(f"macro calls nest past the limit of {limits.ARGUMENT_DEPTH}")
-        outer = _pcpp().expand_argument
         self._depth += 1
         expanded = self.expand(tokens)
         self._depth -= 1
-        _pcpp().expand_argument = outer
         # Refuse before pcpp copies a long argument many times.
         if len(expanded) * uses > self._limit:
             self._spend(len(expanded) * uses)

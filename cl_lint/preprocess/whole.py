@@ -9,19 +9,20 @@ from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import GuardSyntaxError, parse
 from cl_lint.preprocess import lexer
 from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
-from cl_lint.preprocess.expander import Expander, check_body
+from cl_lint.preprocess.expander import Expander
 from cl_lint.preprocess.lexer import Token
-from cl_lint.source import directives, tokens
-from cl_lint.source.definition import Definition, DefinitionError
+from cl_lint.preprocess.substitution import Substitution, check_body
+from cl_lint.source import directives, effects, tokens
+from cl_lint.source.definition import Definition, DefinitionError, Origin
+from cl_lint.source.effects import Action, Effect
 from cl_lint.source.file import Directive, Source, Span
-from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name, identity
+from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name
 from cl_lint.source.outline import Arm, Item, Outline
 from cl_lint.source.paths import display
 
 _DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__")
 _OPERATORS = ("__has_include", "_Pragma")
 _CLOCK = ("__DATE__", "__TIME__", "__TIMESTAMP__")
-_PRAGMA_OPERATOR = re.compile(rf"{tokens.STRING}|\b_Pragma\s*\(\s*({tokens.STRING})\s*\)")
 _IMBALANCES = {"unclosed": "has no #endif", "stray": "has no #if", "after-else": "follows #else"}
 
 
@@ -38,11 +39,13 @@ def preprocess(
 ) -> str:
     """`macros` are the -D options, with None for -U."""
     predefined = {"__STDC__": "1", **(opencl.PREDEFINED if builtins else {})}
-    table = {name: Definition(f"{name} {body}", origin="builtin") for name, body in predefined.items()}
+    table = {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in predefined.items()}
     return _Preprocessor(loader, {**table, **macros}).text(outline)
 
 
 class _Preprocessor:
+    """An ordinary C preprocessor: one macro table, and one branch of each group."""
+
     def __init__(self, loader: Loader, macros: dict[str, Definition | None]) -> None:
         self._loader = loader
         self._macros = macros
@@ -52,7 +55,7 @@ class _Preprocessor:
         self._counter = -1
         self._steps = 0
         self._pragmas: list[str] = []
-        self._expander = Expander(self._lookup, limits.EXPAND_TOKENS)
+        self._expander = Expander(Substitution(), self._lookup, limits.EXPAND_TOKENS)
 
     def text(self, outline: Outline) -> str:
         pieces = []
@@ -61,7 +64,7 @@ class _Preprocessor:
         try:
             while (stretch := next(code, None)) is not None:
                 expanded = self._expander.expand(stretch, lambda: next(code, None))
-                pieces += [*self._pragmas, _PRAGMA_OPERATOR.sub(_pragma_line, lexer.join(expanded))]
+                pieces += [*self._pragmas, effects.PRAGMA_OPERATOR.sub(_pragma_line, lexer.join(expanded))]
                 self._pragmas.clear()
         except (ClLintError, DefinitionError, GuardSyntaxError, EvaluationError) as error:
             source, line = self._place()
@@ -105,7 +108,7 @@ class _Preprocessor:
         for imbalance in outline.imbalances:
             self._at(imbalance.directive.span)
             raise ExpansionError(f"this #{imbalance.directive.name} {_IMBALANCES[imbalance.kind]}")
-        if identity(source.path) not in self._once:
+        if source.identity not in self._once:
             self._renumbered.pop(source, None)
             yield from self._items(outline.items, depth)
 
@@ -161,8 +164,10 @@ class _Preprocessor:
             definition = Definition(directive.text, directive)
             check_body(definition)
             self._macros[definition.name] = definition
+        elif effect := effects.of_directive(directive):
+            self._apply(effect, directive.source)
         elif name == "undef":
-            self._macros[_macro_name(directive)] = None
+            raise ExpansionError("#undef needs a macro's name")
         elif name in ("include", "include_next"):
             path = self._find(directive.text, directive)
             if path is None:
@@ -175,23 +180,23 @@ class _Preprocessor:
         elif name == "error":
             raise ExpansionError(f"#error {directive.text}")
         elif name == "pragma":
-            self._pragma(directive)
+            self._pragmas.append(f"#pragma {directive.text}")
             yield []
         elif name == "line" or name.isdigit():
             self._renumber(directive)
         elif name != "warning" and (name or directive.text):
             raise UnsupportedError(f"{directive.span.text[:40]} is not supported")
 
-    def _pragma(self, directive: Directive) -> None:
-        stack = directives.MACRO_STACK.fullmatch(directive.text)
-        if directive.text == "once":
-            self._once.add(identity(directive.source.path))
-        elif stack is None:
-            self._pragmas.append(f"#pragma {directive.text}")
-        elif stack[1] == "push":
-            self._pushed.setdefault(stack[2], []).append(self._macros.get(stack[2]))
-        elif self._pushed.get(stack[2]):
-            self._macros[stack[2]] = self._pushed[stack[2]].pop()
+    def _apply(self, effect: Effect, source: Source) -> None:
+        action, name = effect
+        if action is Action.ONCE:
+            self._once.add(source.identity)
+        elif action is Action.UNDEFINE:
+            self._macros[name] = None
+        elif action is Action.PUSH:
+            self._pushed.setdefault(name, []).append(self._macros.get(name))
+        elif self._pushed.get(name):
+            self._macros[name] = self._pushed[name].pop()
 
     def _renumber(self, directive: Directive) -> None:
         source = directive.source
@@ -212,4 +217,4 @@ def _macro_name(directive: Directive) -> str:
 def _pragma_line(match: re.Match[str]) -> str:
     if match[1] is None:
         return match[0]
-    return "\n#pragma " + re.sub(r'\\([\\"])', r"\1", match[1][1:-1]) + "\n"
+    return f"\n#pragma {effects.destringized(match[1])}\n"

@@ -4,14 +4,14 @@ import difflib
 import os
 import re
 
-from cl_lint.api import Rewrite
+from cl_lint.finding import Rewrite
 from cl_lint.report.repository import repository_path
 from cl_lint.source.decode import decode
 
 
 def render(rewrite: Rewrite) -> bytes:
     before, after = rewrite.before, rewrite.after
-    if not decode(before).encoding.startswith(("utf-8", "latin")):
+    if not decode(before).encoding.startswith("utf-8"):
         before, after = (decode(data).text.encode() for data in (before, after))  # for reading only
     old, new = (re.findall(rb"[^\n]*\n|[^\n]+", data) for data in (before, after))
     name = os.fsencode(

@@ -2,8 +2,8 @@
 
 import os
 import stat
-import tempfile
 from contextlib import suppress
+from functools import partial
 
 from cl_lint.errors import ClLintError, os_reason
 
@@ -19,15 +19,18 @@ def write_atomically(path: str, data: bytes) -> None:
         # A rename would get round the file's own permissions.
         if before and not (before.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise ClLintError("cannot be written: it is read-only")
-        handle, temporary = tempfile.mkstemp(prefix=".cl-lint-", suffix=".tmp", dir=os.path.dirname(target))
-        with open(handle, "wb") as file:
+        # Not mkstemp: a new file's mode must follow the umask, which no thread can read safely.
+        name = os.path.join(os.path.dirname(target), f".cl-lint-{os.urandom(8).hex()}.tmp")
+        with open(name, "xb", opener=partial(os.open, mode=0o600 if before else 0o666)) as file:
+            temporary = name
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if before and hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, before.st_uid, before.st_gid)
-        os.chmod(temporary, stat.S_IMODE(before.st_mode) if before else 0o666 & ~_umask())
+        if before:
+            os.chmod(temporary, stat.S_IMODE(before.st_mode))
         os.replace(temporary, target)
         temporary = None
     except OSError as error:
@@ -36,9 +39,3 @@ def write_atomically(path: str, data: bytes) -> None:
         if temporary:
             with suppress(OSError):
                 os.unlink(temporary)
-
-
-def _umask() -> int:
-    mask = os.umask(0o022)
-    os.umask(mask)
-    return mask

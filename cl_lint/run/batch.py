@@ -8,7 +8,6 @@ from cl_lint.finding import Failure, Report
 from cl_lint.run.check import Checker, FileResult, Task
 from cl_lint.run.discover import Discovery
 from cl_lint.run.session import Session
-from cl_lint.solve import solver
 
 Progress = Callable[[int, int], None]  # files done, and files known so far
 
@@ -28,7 +27,6 @@ def check_paths(
         session.declared(session.resolver.settings(task.path))
     results: list[FileResult] = []
     with ExitStack() as stack:
-        stack.callback(solver.forget)
         run = _runner(session, min(jobs or _jobs_for(tasks), len(tasks)), stack)
         while tasks:
             done = len(results)
@@ -65,6 +63,8 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
             report.failures.append(Failure(result.task.shown, result.failure))
         else:
             report.files.append(result.task.shown)
+        if result.traceback:
+            report.tracebacks[result.task.shown] = result.traceback
         report.findings += result.findings
         report.unchecked += result.unchecked
         report.guards += result.guards

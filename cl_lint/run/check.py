@@ -6,9 +6,10 @@ from typing import NamedTuple
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.finding import Finding, Unchecked
-from cl_lint.rule import Problem, Rule, all_rules
+from cl_lint.rule import Problem, Rule, Stage, all_rules
 from cl_lint.run.findings import Locator
-from cl_lint.run.session import Session, deep_recursion
+from cl_lint.run.recursion import deep_recursion
+from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Span
@@ -32,9 +33,12 @@ class FileResult(NamedTuple):
     guards: int = 0
     headers: tuple[str, ...] = ()
     failure: str = ""
+    traceback: str = ""
 
 
 class Checker:
+    """The rules' runner for the files of one session."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._alone: dict[tuple[str, str], set[tuple[str, int]]] = {}
@@ -51,7 +55,10 @@ class Checker:
         except MemoryError:
             reason = "ran out of memory"
         except Exception as error:
+            import traceback
+
             reason = f"internal error, please report it with this file: {type(error).__name__}: {error}"
+            return FileResult(task, failure=reason, traceback=traceback.format_exc())
         return FileResult(task, failure=reason)
 
     def _check(self, task: Task, settings: Settings) -> FileResult:
@@ -59,9 +66,11 @@ class Checker:
         file = self._session.analyse(outline, settings)
         stages = _stages(file)
         rules = [
-            rule for rule in all_rules().values() if rule.name in settings.rules and rule.stage in stages
+            rule
+            for rule in all_rules().values()
+            if rule.name in settings.rules and rule.stage in stages and rule.applies(file)
         ]
-        early = [rule for rule in rules if rule.stage != "last"]
+        early = [rule for rule in rules if rule.stage is not Stage.LAST]
         raised = _most_specific([(rule, problem) for rule in early for problem in self._problems(rule, file)])
         locator = Locator(file.source, task.shown)
         findings = [locator.finding(rule, problem) for rule, problem in raised]
@@ -69,7 +78,7 @@ class Checker:
         findings += [
             locator.finding(rule, problem)
             for rule in rules
-            if rule.stage == "last"
+            if rule.stage is Stage.LAST
             for problem in rule.check(file)
         ]
         return FileResult(
@@ -84,7 +93,7 @@ class Checker:
                 for span, reason in file.unchecked.notes.items()
             ),
             sum(directive.name in GUARDS for directive in file.source.directives),
-            tuple(header.source.path for header in file.unit.headers),
+            tuple(header.source.path for header in file.headers),
             _cut_short(file),
         )
 
@@ -96,7 +105,7 @@ class Checker:
             if source.path == file.source.path:
                 yield problem
                 continue
-            headers = file.unit.headers
+            headers = file.headers
             own = next(header for header in headers if header.source.path == source.path)
             via = problem.via or headers[own]
             between = [header for header in headers if headers[header] is via]
@@ -125,18 +134,18 @@ def _run(rule: Rule, file: Analysis) -> Iterator[Problem]:
         file.unchecked.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
 
 
-def _stages(file: Analysis) -> tuple[str, ...]:
+def _stages(file: Analysis) -> set[Stage]:
     source = file.source
     if source.conflicts:
         file.unchecked.notes = {
             source.conflicts[0]: "the file has a merge conflict, so no other rule was run"
         }
-        return ("text",)
+        return {Stage.TEXT}
     if file.outline.imbalances:
         reason = "conditionals do not pair, so rules that depend on nesting were not run"
         file.unchecked.add(file.outline.imbalances[0].directive.span, reason)
     whole = not file.outline.imbalances and source.unclosed_comment is None
-    return ("text", "guards", "context", "last") if whole else ("text", "guards", "last")
+    return set(Stage) if whole else set(Stage) - {Stage.CONTEXT}
 
 
 def _cut_short(file: Analysis) -> str:
@@ -167,8 +176,6 @@ def _most_specific(raised: Raised) -> Raised:
 
 
 def _mark_stale(file: Analysis, findings: list[Finding], ran: set[str]) -> None:
-    if file.hosts is None:
-        ran = ran - {"unknown-macro"}
     doubtful = [span.line for span in file.unchecked.notes if span.source is file.source]
     for comment in file.suppressions:
         if comment.lines is None or not any(line in comment.lines for line in doubtful):

@@ -10,8 +10,7 @@ from cl_lint.settings.patterns import Patterns
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.folder import KERNEL_SUFFIXES
-from cl_lint.source.loader import identity
-from cl_lint.source.paths import display, parents, relative_to, repository_root
+from cl_lint.source.paths import display, identity, parents, relative_to, repository_root
 
 
 class Discovery:

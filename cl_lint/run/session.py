@@ -1,39 +1,31 @@
 """What the files of one run share: settings, headers and folders."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from cl_lint import limits
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics.host_sources import HostNames
+from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.file import Source
 from cl_lint.source.folder import Folder
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
+from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
 
 
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, limits.RECURSION))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
-
-
 class Session:
-    """Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread."""
+    """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
+
+    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread.
+    """
 
     def __init__(self, options: Options, read_folders: bool = True) -> None:
         self.options = options
-        self.resolver = Resolver(options)
+        self.resolver = Resolver(options, rule_defaults())
+        self.context = Context()
         self._read_folders = read_folders
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
@@ -42,12 +34,14 @@ class Session:
 
     def declared(self, settings: Settings) -> Declared:
         if settings not in self._declared:
-            self._declared[settings] = Declared(settings)
+            self._declared[settings] = Declared(settings, self.context)
         return self._declared[settings]
 
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
-            self._header_caches[settings.include_dirs] = HeaderCache(Loader(settings.include_dirs))
+            self._header_caches[settings.include_dirs] = HeaderCache(
+                Loader(settings.include_dirs), self.context
+            )
         return self._header_caches[settings.include_dirs]
 
     def outline(self, path: str, text: str | None = None) -> Outline:

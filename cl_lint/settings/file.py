@@ -3,12 +3,11 @@
 import glob
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from cl_lint.errors import ClLintError
-from cl_lint.rule import all_rules
 from cl_lint.settings import domains
 from cl_lint.settings.model import Layer, parse_define
 from cl_lint.settings.patterns import Patterns
@@ -31,11 +30,11 @@ def about(place: str) -> Iterator[None]:
         raise ClLintError(f"{place}: {error}") from None
 
 
-def check_rules(names: list[str]) -> tuple[str, ...]:
+def check_rules(names: list[str], known: Collection[str]) -> tuple[str, ...]:
     for name in names:
-        if name != "all" and name not in all_rules():
-            raise ClLintError(f"unknown rule `{name}`; {did_you_mean(name, all_rules())}")
-    return tuple(all_rules()) if "all" in names else tuple(names)
+        if name != "all" and name not in known:
+            raise ClLintError(f"unknown rule `{name}`; {did_you_mean(name, known)}")
+    return tuple(known) if "all" in names else tuple(names)
 
 
 def read_table(path: str) -> dict[str, Any] | None:
@@ -65,7 +64,8 @@ def read_table(path: str) -> dict[str, Any] | None:
 class SettingsFile:
     """Paths and patterns in it are relative to its folder."""
 
-    def __init__(self, path: str, table: dict[str, Any]) -> None:
+    def __init__(self, path: str, table: dict[str, Any], rules: Collection[str]) -> None:
+        self._rules = rules
         self._name = display(path)
         self._folder = os.path.dirname(path)
         with about(self._name):
@@ -110,7 +110,7 @@ class SettingsFile:
         for key in ("select", "extend-select", "ignore"):
             names = _strings(table, key)
             with about(key):
-                rules[key] = check_rules(names)
+                rules[key] = check_rules(names, self._rules)
         defines = _strings(table, "defines")
         with about("defines"):
             pins = {definition.name: definition for definition in map(parse_define, defines)}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
-from cl_lint.source.definition import Definition, DefinitionError
+from cl_lint.source.definition import Definition, DefinitionError, Origin
 
 Value = int | str | None  # a number, a token such as "float", or undefined
 Domain = tuple[Value, ...] | range
@@ -61,6 +61,6 @@ def parse_define(option: str) -> Definition:
     try:
         if not re.fullmatch(r"[\w$]+(\(.*\))?", head):
             raise DefinitionError("it must be NAME, NAME=VALUE or NAME(ARGS)=VALUE")
-        return Definition(f"{head} {body.strip() if equals else 1}", origin="option")
+        return Definition(f"{head} {body.strip() if equals else 1}", origin=Origin.OPTION)
     except DefinitionError as error:
         raise ClLintError(f"`{option}` is not a valid definition: {error}") from None

@@ -1,9 +1,9 @@
 """Find the settings file of each kernel, and merge it with the flags."""
 
 import os
+from collections.abc import Collection, Mapping
 
 from cl_lint.errors import ClLintError
-from cl_lint.rule import all_rules
 from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
 from cl_lint.settings.model import Layer, Options, Settings, parse_define
@@ -11,10 +11,14 @@ from cl_lint.source.definition import Definition
 
 
 class Resolver:
-    """Paths are absolute. Kernels with equal settings get the same Settings object."""
+    """The settings of each kernel, by its absolute path. Equal settings are the same object.
 
-    def __init__(self, options: Options) -> None:
-        self._flags = _flag_layer(options)
+    `rules` holds each rule's name, and whether it is on by default.
+    """
+
+    def __init__(self, options: Options, rules: Mapping[str, bool]) -> None:
+        self._rules = rules
+        self._flags = _flag_layer(options, rules)
         self._nearest: dict[str, SettingsFile | None] = {}
         self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...]], Settings] = {}
         self._named: SettingsFile | None = None
@@ -23,14 +27,16 @@ class Resolver:
             table = read_table(path)
             if table is None:
                 raise ClLintError(f"{options.config}: has no [tool.cl-lint] table")
-            self._named = SettingsFile(path, table)
+            self._named = SettingsFile(path, table, rules)
 
     def file_above(self, folder: str) -> SettingsFile | None:
         if self._named:
             return self._named
         if folder not in self._nearest:
             parent = os.path.dirname(folder)
-            self._nearest[folder] = file_in(folder) or (self.file_above(parent) if parent != folder else None)
+            self._nearest[folder] = file_in(folder, self._rules) or (
+                self.file_above(parent) if parent != folder else None
+            )
         return self._nearest[folder]
 
     def excluded(self, path: str, is_folder: bool = False) -> bool:
@@ -48,19 +54,21 @@ class Resolver:
         if (file, matched) not in self._merged:
             layers = [file.top] if file else []
             layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
-            self._merged[file, matched] = _merge([*layers, self._flags], file.host_sources if file else ())
+            self._merged[file, matched] = _merge(
+                [*layers, self._flags], file.host_sources if file else (), self._rules
+            )
         return self._merged[file, matched]
 
 
-def file_in(folder: str) -> SettingsFile | None:
+def file_in(folder: str, rules: Collection[str]) -> SettingsFile | None:
     for name in NAMES:
         path = os.path.join(folder, name)
         if os.path.lexists(path) and (table := read_table(path)) is not None:
-            return SettingsFile(path, table)
+            return SettingsFile(path, table, rules)
     return None
 
 
-def _flag_layer(options: Options) -> Layer:
+def _flag_layer(options: Options, known: Collection[str]) -> Layer:
     macros = {}
     for text in options.permute:
         with about(f"--permute {text}"):
@@ -79,14 +87,14 @@ def _flag_layer(options: Options) -> Layer:
         ("ignore", options.ignore),
     ):
         with about(f"--{flag}"):
-            rules.append(check_rules(list(names or ())))
+            rules.append(check_rules(list(names or ()), known))
     folders = tuple(map(os.path.abspath, options.include_dirs))
     return Layer(macros, pins, (), folders, None if options.select is None else rules[0], rules[1], rules[2])
 
 
-def _merge(layers: list[Layer], host_sources: tuple[str, ...]) -> Settings:
+def _merge(layers: list[Layer], host_sources: tuple[str, ...], defaults: Mapping[str, bool]) -> Settings:
     merged = Settings(host_sources=host_sources)
-    rules = {name for name, rule in all_rules().items() if rule.default}
+    rules = {name for name, default in defaults.items() if default}
     for layer in layers:
         for name in layer.macros:
             merged.pins.pop(name, None)

@@ -1,1 +1,4 @@
-"""Can this condition hold? The answer is a witness, impossible, or undecided."""
+"""Satisfiability of conditions over macros. The answer is a model, impossible, or undecided.
+
+`terms` and `logic` build formulas, and `solver` says in which order the other modules are tried.
+"""

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from cl_lint.solve import samples
-from cl_lint.solve.terms import Cond, Model, variables
+from cl_lint.solve.terms import Cond, Model
 
 
 class Answer(NamedTuple):
-    """`possible` is None when undecided. A model is put together from `parts` only on demand."""
+    """A three-valued answer: `possible` is None when undecided. `parts` give a model on demand."""
 
     possible: bool | None
     parts: tuple[Cond | Model, ...] = ()
@@ -17,7 +17,7 @@ class Answer(NamedTuple):
         for part in self.parts:
             if isinstance(part, Cond):
                 sample = samples.first(part.mask)
-                model.update((var, samples.value(var.draws, sample)) for var in variables(part.vars))
+                model.update((var, samples.value(var.draws, sample)) for var in part.variables())
             else:
                 model.update(part)
         return model
@@ -32,6 +32,8 @@ class OutOfSteps(Exception):
 
 
 class Steps:
+    """A budget of search steps."""
+
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.used = 0

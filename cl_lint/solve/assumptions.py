@@ -1,4 +1,4 @@
-"""A satisfiable set of conditions, of which each question gets only those that bear on it."""
+"""Solving under assumptions."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,8 @@ from cl_lint.solve.terms import TRUE, Cond, bit_indices
 
 
 class Assumptions:
+    """Conditions that every build meets. A question gets only its cone of influence among them."""
+
     def __init__(self, conds: Iterable[Cond], solver: Solver) -> None:
         self._solver = solver
         self.parts = [part for cond in conds for part in logic.conjuncts(cond)]

@@ -1,4 +1,9 @@
-"""Build formulas, simplifying on the way: atoms about one subject merge as sets of values."""
+"""Constructors for formulas, which simplify as they build.
+
+Conditions stay in negation normal form. A comparison with a constant is an atom, "this term is in
+this set of values", and atoms about one term merge as sets. So `X != 0 || X != 1` is the union of
+two sets that covers every value, and comes out as TRUE with no search.
+"""
 
 from collections.abc import Callable, Iterable
 from operator import attrgetter
@@ -13,19 +18,6 @@ _WIDE = 24
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _RANK = attrgetter("rank")
 
-_nums: dict[object, Num] = {}
-_conds: dict[object, Cond] = {}
-
-
-def forget() -> None:
-    """Drop the interned formulas. For use between runs, when none is held any more."""
-    _nums.clear()
-    _conds.clear()
-
-
-def constant(value: int) -> Num:
-    return _nums.get(value) or _nums.setdefault(value, Num("const", value=value))
-
 
 def pick(test: Cond, yes: Num, no: Num) -> Num:
     if test is TRUE or yes is no:
@@ -33,36 +25,40 @@ def pick(test: Cond, yes: Num, no: Num) -> Num:
     if test is FALSE:
         return no
     key = (test, yes, no)
-    if key not in _nums:
+    nums = yes.formulas.nums
+    if key not in nums:
         negate(test)  # sampling reads the negation's mask
-        _nums[key] = Num("pick", (yes, no), test=test)
-    return _nums[key]
+        nums[key] = Num(yes.formulas, "pick", (yes, no), test=test)
+    return nums[key]
 
 
 def operate(op: str, left: Num, right: Num, unsigned: bool = False) -> Num:
     key = (op, left, right, unsigned)
-    if key not in _nums:
-        _nums[key] = _simplified(op, left, right, unsigned) or Num(op, (left, right), unsigned=unsigned)
-    return _nums[key]
+    nums = left.formulas.nums
+    if key not in nums:
+        nums[key] = _simplified(op, left, right, unsigned) or Num(
+            left.formulas, op, (left, right), unsigned=unsigned
+        )
+    return nums[key]
 
 
 def to_unsigned(term: Num) -> Num:
     """C's conversion, as an unsigned addition of 0."""
-    return operate("+", term, constant(0), unsigned=True)
+    return operate("+", term, term.formulas.constant(0), unsigned=True)
 
 
 def _simplified(op: str, left: Num, right: Num, unsigned: bool) -> Num | None:
     if left.op == "const" and right.op == "const":
         result = OPERATORS[op](left.value, right.value)
-        return constant(result) if fits(op, right.value, result, unsigned) else None
+        return left.formulas.constant(result) if fits(op, right.value, result, unsigned) else None
     if op in "+*&|^" and (left.op == "const" or (right.op != "const" and left.rank > right.rank)):
         return operate(op, right, left, unsigned)
     if left is right and op in "-^":
-        return constant(0)
+        return left.formulas.constant(0)
     if right.op != "const":
         return None
     if (op, right.value) in (("*", 0), ("&", 0), ("%", 1)):
-        return constant(0)
+        return left.formulas.constant(0)
     if (op, right.value) in (("*", 1), ("/", 1), ("+", 0), ("-", 0), ("<<", 0), (">>", 0)) and not unsigned:
         return left
     if left.op == "pick" and left.args[0].op == "const" and left.args[1].op in ("const", "pick"):
@@ -76,18 +72,18 @@ def atom(subject: Num, members: Values) -> Cond:
         return FALSE
     if members == values.ALL:
         return TRUE
-    found = _conds.get((subject, members))
+    found = subject.formulas.conds.get((subject, members))
     if found is None:
         if isinstance(subject, Var):
             mask = samples.macro_mask(subject.draws, members)
         else:
             mask = samples.number_mask(column(subject), members) & subject.exact
-        found = Cond("in", (), subject.vars, mask, hash((subject.rank, members)))
+        found = Cond(subject.formulas, "in", (), subject.vars, mask, hash((subject.rank, members)))
         found.subject, found.values = subject, members
         # Constants that overflowed still count, if every width agrees.
         if not subject.vars and (truth := holds(found, {})) is not None:
             found = TRUE if truth else FALSE
-        _conds[subject, members] = found
+        subject.formulas.conds[subject, members] = found
     return found
 
 
@@ -102,14 +98,14 @@ def within(term: Num, members: Values) -> Cond:
     if term.op == "diff" or not (term.op == "pick" or isinstance(term, Var)):
         return atom(term, members)
     key = ("within", term, members)
-    found = _conds.get(key)
+    found = term.formulas.conds.get(key)
     if found is None:
         if isinstance(term, Var):
             found = atom(term, values.with_undefined_as_zero(members))
         else:
             yes, no = (within(arg, members) for arg in term.args)
             found = yes if yes is no else either(both(term.test, yes), both(negate(term.test), no))
-        _conds[key] = found
+        term.formulas.conds[key] = found
     return found
 
 
@@ -123,9 +119,10 @@ def compare(op: str, left: Num, right: Num) -> Cond:
 
 def _difference(left: Num, right: Num) -> Num:
     if left is right or (left.op == "const" and right.op == "const"):
-        return constant(left.value - right.value)
+        return left.formulas.constant(left.value - right.value)
     key = ("diff", left, right)
-    return _nums.get(key) or _nums.setdefault(key, Num("diff", (left, right)))
+    nums = left.formulas.nums
+    return nums.get(key) or nums.setdefault(key, Num(left.formulas, "diff", (left, right)))
 
 
 def nonzero(term: Num) -> Cond:
@@ -147,8 +144,11 @@ def both(first: Cond, second: Cond) -> Cond:
         return second
     if second is TRUE:
         return first
+    if first is FALSE or second is FALSE:
+        return FALSE
     key = (first, second)
-    return _conds.get(key) or _conds.setdefault(key, _join("and", key))
+    conds = first.formulas.conds
+    return conds.get(key) or conds.setdefault(key, _join("and", key))
 
 
 def either(first: Cond, second: Cond) -> Cond:
@@ -204,19 +204,20 @@ def _join(op: str, parts: Iterable[Cond]) -> Cond:
 
 def _node(op: str, parts: Iterable[Cond]) -> Cond:
     args = tuple(sorted(parts, key=_RANK))
-    found = _conds.get((op, args))
+    formulas = args[0].formulas
+    found = formulas.conds.get((op, args))
     if found is None:
         variables, mask = 0, args[0].mask
         for arg in args:
             variables |= arg.vars
             mask = mask & arg.mask if op == "and" else mask | arg.mask
         rank = hash((op == "and", *map(_RANK, args)))
-        found = _conds[op, args] = Cond(op, args, variables, mask, rank)
+        found = formulas.conds[op, args] = Cond(formulas, op, args, variables, mask, rank)
     return found
 
 
-class Rewrite:
-    """Rebuilds the parts of a formula that mention `variables`, through two hooks."""
+class Rewriter:
+    """A memoized substitution: atoms over `variables` go through `on_atom`, and `fixed` gives values."""
 
     def __init__(self, variables: int, on_atom: Callable[[Cond], Cond], fixed: Model | None = None) -> None:
         self._variables = variables
@@ -246,7 +247,7 @@ class Rewrite:
             return term
         if isinstance(term, Var):
             value = self._fixed[term]
-            return constant(0 if value == UNDEFINED else value)
+            return term.formulas.constant(0 if value == UNDEFINED else value)
         if term not in self._nums:
             self.steps += 8  # a new term is computed for every sample
             left, right = map(self.num, term.args)
@@ -267,4 +268,4 @@ def substitute(cond: Cond, fixed: Model) -> Cond:
             return part
         return TRUE if values.contains(part.values, fixed[part.subject]) else FALSE
 
-    return Rewrite(sum(var.vars for var in fixed), decide, fixed).cond(cond)
+    return Rewriter(sum(var.vars for var in fixed), decide, fixed).cond(cond)

@@ -6,7 +6,7 @@ from math import prod
 
 from cl_lint.solve import samples, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
-from cl_lint.solve.terms import Cond, Evaluation, Model, Num, Var, holds, variables
+from cl_lint.solve.terms import Cond, Evaluation, Model, Num, Var, holds
 from cl_lint.solve.values import Values
 
 _ENUMERATED = 1024
@@ -21,7 +21,7 @@ def solve(atoms: list[Cond], steps: Steps, climb: bool) -> Answer:
     if not sums:
         return Answer(True, ({var: values.plainest(members) for var, members in allowed.items()},))
     for atom in sums:
-        allowed.update((var, values.ALL) for var in variables(atom.vars) if var not in allowed)
+        allowed |= {var: values.ALL for var in atom.variables() if var not in allowed}
     if prod(map(values.size, allowed.values())) <= _ENUMERATED:
         return _enumerate(sums, allowed, steps)
     return _Climb(sums, allowed, steps).run() if climb else UNDECIDED
@@ -39,7 +39,7 @@ def _enumerate(sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> An
 
 
 class _Climb:
-    """Start from the nearest samples, and change one macro at a time to mend a failing atom."""
+    """Hill climbing: start from the nearest samples, and change one macro at a time to mend an atom."""
 
     def __init__(self, sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> None:
         self._sums = sums
@@ -82,7 +82,7 @@ class _Climb:
         edges = [edge for edge in atom.values if edge > values.UNDEFINED + 1][:4]
         near = [*edges, *(now.number(term) for term in _subterms(atom.subject))]
         common = [*_USUAL, *(number + step for number in near for step in (0, 1, -1)), -1]
-        for var in variables(atom.vars):
+        for var in atom.variables():
             members = self._allowed[var]
             own = [edge + step for edge in members[-4:] if edge > values.UNDEFINED + 1 for step in (0, -1)]
             for value in dict.fromkeys([*self._solved_for(var, atom, model, edges), *common, *own]):

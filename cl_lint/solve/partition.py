@@ -10,6 +10,8 @@ _FEW = 32
 
 
 class _Component:
+    """A set in a union-find structure: conditions that are linked by their variables."""
+
     __slots__ = ("merged_into", "parts", "vars")
 
     def __init__(self, part: Cond) -> None:

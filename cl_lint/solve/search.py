@@ -1,4 +1,8 @@
-"""Case splitting over atoms, with the samples as a short cut at every step."""
+"""A DPLL search over atoms: unit propagation, independent components, and case splitting.
+
+In `X == 1 && (X == 2 || Y > 5)`, the unit `X == 1` propagates and leaves `X == 1 && Y > 5`, which is two
+components. What is left with no `||` goes to `numeric`. The samples are a short cut at every step.
+"""
 
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
@@ -7,7 +11,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond, Model
 
 
 class Search:
-    """If it is only to `refute`, it stops at the first case that it cannot rule out."""
+    """One DPLL search. If it is only to `refute`, it stops at the first case that it cannot rule out."""
 
     def __init__(self, steps: Steps, refute: bool) -> None:
         self._refute = refute
@@ -68,7 +72,7 @@ class Search:
         bits = 0
         for subject in known:
             bits |= subject.vars
-        rewrite = logic.Rewrite(bits, decide)
+        rewrite = logic.Rewriter(bits, decide)
         simpler = []
         for part in parts:
             if part.op == "in" and part.subject.picks:

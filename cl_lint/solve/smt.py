@@ -62,7 +62,7 @@ def _int(value: int) -> str:
 
 
 class _Script:
-    """SMT-LIB text. `modest` adds what makes a model a usable witness: no overflow, no huge values."""
+    """A condition as SMT-LIB text. `modest` adds what makes a model a usable witness: no overflow."""
 
     def __init__(self, cond: Cond, nonlinear: bool) -> None:
         self._nonlinear = nonlinear

@@ -1,14 +1,17 @@
-"""The order of attack: samples, then search, then z3, within one file's budget."""
+"""Satisfiability within a budget, by the cheapest means that settles the question.
+
+A condition is split into parts that share no variable. Each part goes to the samples, then to a DPLL
+search, then to z3. The answer has three values: a model, impossible, or undecided.
+"""
 
 from enum import IntEnum
-from functools import lru_cache
 
 from cl_lint import limits
 from cl_lint.solve import logic, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
 from cl_lint.solve.partition import independent
 from cl_lint.solve.search import Search
-from cl_lint.solve.terms import FALSE, Cond, Model, holds, variables
+from cl_lint.solve.terms import FALSE, Cond, Model, holds
 from cl_lint.solve.values import UNDEFINED
 
 _NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
@@ -17,12 +20,13 @@ _SHRUNK_VARIABLES = 200
 
 
 class Effort(IntEnum):
+    """How far to go for an answer."""
+
     REFUTE = 0  # search for a proof, not for a witness
     SEARCH = 1
     Z3 = 2
 
 
-@lru_cache(maxsize=1 << 16)
 def _attempt(cond: Cond, effort: Effort) -> tuple[Answer, int]:
     """The answer, and the steps that it took."""
     if effort is Effort.Z3:
@@ -36,14 +40,12 @@ def _attempt(cond: Cond, effort: Effort) -> tuple[Answer, int]:
         return UNDECIDED, steps.used
 
 
-def forget() -> None:
-    """Free the formulas and answers of a finished run."""
-    _attempt.cache_clear()
-    logic.forget()
-
-
 class Solver:
-    """A cached answer is charged like a fresh one, so a file's results never depend on other files."""
+    """A satisfiability solver with one file's budget of steps.
+
+    An answer from the session's cache is charged like a fresh one, so that a file's results never
+    depend on other files.
+    """
 
     def __init__(self, budget: int = limits.FILE_SOLVER_STEPS) -> None:
         self._budget = budget
@@ -81,7 +83,12 @@ class Solver:
         if (cond, effort) not in self._answers:
             # Small questions earn their own steps, so only hard ones drain the budget.
             self._budget += 100
-            answer, cost = _attempt(cond, effort) if self.spent < self._budget else (UNDECIDED, 0)
+            answer, cost = UNDECIDED, 0
+            if self.spent < self._budget:
+                cache = cond.formulas.answers
+                answer, cost = cache.get((cond, effort)) or cache.setdefault(
+                    (cond, effort), _attempt(cond, effort)
+                )
             self.spent += cost
             self._answers[cond, effort] = answer
         return self._answers[cond, effort]
@@ -93,7 +100,7 @@ class Solver:
             return None
         model = answer.model()
         if any(UNDEFINED < value < 0 for value in model.values()):
-            natural = [logic.atom(var, _NOT_NEGATIVE) for var in variables(cond.vars)]
+            natural = [logic.atom(var, _NOT_NEGATIVE) for var in cond.variables()]
             better = self.solve(logic.all_of([cond, *natural]))
             model = better.model() if better.possible else model
         shrunk: Model = {}
@@ -105,7 +112,7 @@ class Solver:
 def _shrink(cond: Cond, found: Model) -> Model:
     if holds(cond, {}):
         return {}
-    model = {var: found[var] for var in variables(cond.vars) if found.get(var, UNDEFINED) != UNDEFINED}
+    model = {var: found[var] for var in cond.variables() if found.get(var, UNDEFINED) != UNDEFINED}
     edges = sorted(
         {edge for part in logic.conjuncts(cond) if part.op == "in" for edge in part.values if edge > 1}
     )

@@ -1,13 +1,23 @@
-"""The nodes of formulas over macros. They are interned, so equal formulas are the same object."""
+"""Formulas over macros, and the table that owns them.
+
+Formulas are hash-consed: within one `Formulas` table, equal formulas are the same object, so `is`
+compares them and they serve as keys. Each node knows its table, so combining formulas needs no other
+argument. Formulas of different tables must not be mixed; TRUE and FALSE belong to all.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from cl_lint.expr.arithmetic import OPERATORS, WIDTHS, bounds, wrap
 from cl_lint.solve import samples
-from cl_lint.solve.values import UNDEFINED, Values, contains
+from cl_lint.solve.values import UNDEFINED, Values, contains, describe
+
+if TYPE_CHECKING:
+    from cl_lint.solve.answer import Answer
 
 
 class Num:
@@ -18,16 +28,30 @@ class Num:
     which orders operands the same way in every process.
     """
 
-    __slots__ = ("args", "column", "exact", "op", "picks", "rank", "test", "unsigned", "value", "vars")
+    __slots__ = (
+        "args",
+        "column",
+        "exact",
+        "formulas",
+        "op",
+        "picks",
+        "rank",
+        "test",
+        "unsigned",
+        "value",
+        "vars",
+    )
 
     def __init__(
         self,
+        formulas: Formulas,
         op: str,
         args: tuple[Num, ...] = (),
         value: int = 0,
         unsigned: bool = False,
         test: Cond | None = None,
     ) -> None:
+        self.formulas = formulas
         self.op = op
         self.args = args
         self.value = value
@@ -43,18 +67,35 @@ class Num:
         # The samples in which nothing overflows.
         self.exact = samples.EVERY
 
+    def __repr__(self) -> str:
+        if self.op == "pick":
+            return f"({self.test} ? {self.args[0]} : {self.args[1]})"
+        return f"({self.args[0]} {self.op} {self.args[1]})" if self.args else str(self.value)
+
+
+class VarKind(Enum):
+    """What a variable stands for. Options can set only the first two."""
+
+    MACRO = "macro"  # a free macro
+    CALL = "call"  # a call of a function-like macro that the host defines
+    UNKNOWN = "unknown"  # something that cannot be evaluated
+    KNOB = "knob"  # a macro that the source sets, read as if it were free
+
 
 class Var(Num):
-    """A free macro, or another unknown. Only `kind` "macro" and "call" can be set by an option."""
+    """A variable: undefined, or any integer. `draws` holds its value in each sample."""
 
     __slots__ = ("draws", "kind", "name")
 
-    def __init__(self, name: str, kind: str, index: int) -> None:
-        super().__init__("var", value=crc32(f"{kind} {name}".encode("utf-8", "replace")))
+    def __init__(self, formulas: Formulas, name: str, kind: VarKind, index: int) -> None:
+        super().__init__(formulas, "var", value=crc32(f"{kind.value} {name}".encode("utf-8", "replace")))
         self.name = name
         self.kind = kind
         self.vars = 1 << index
         self.draws = samples.draw(name)
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 class Cond:
@@ -63,11 +104,14 @@ class Cond:
     `mask` has a bit for each sample that satisfies it.
     """
 
-    __slots__ = ("args", "mask", "negation", "op", "rank", "subject", "values", "vars")
+    __slots__ = ("args", "formulas", "mask", "negation", "op", "rank", "subject", "values", "vars")
     subject: Num
     values: Values
 
-    def __init__(self, op: str, args: tuple[Cond, ...], variables: int, mask: int, rank: int) -> None:
+    def __init__(
+        self, formulas: Formulas, op: str, args: tuple[Cond, ...], variables: int, mask: int, rank: int
+    ) -> None:
+        self.formulas = formulas
         self.op = op
         self.args = args
         self.vars = variables
@@ -75,23 +119,52 @@ class Cond:
         self.rank = rank
         self.negation: Cond | None = None
 
+    def __repr__(self) -> str:
+        if self.op == "in":
+            return f"{self.subject} in {describe(self.values)}"
+        return f"({f' {self.op} '.join(map(repr, self.args))})" if self.args else self.op
 
-TRUE = Cond("true", (), 0, samples.EVERY, 1)
-FALSE = Cond("false", (), 0, 0, 0)
+    def variables(self) -> list[Var]:
+        return self.formulas.variables(self.vars)
+
+
+class Formulas:
+    """The unique table of one session: its variables, its formulas and the solver's answers on them."""
+
+    def __init__(self) -> None:
+        self.nums: dict[object, Num] = {}
+        self.conds: dict[object, Cond] = {}
+        self.answers: dict[tuple[Cond, int], tuple[Answer, int]] = {}
+        self._by_name: dict[tuple[str, VarKind], Var] = {}
+        self._by_index: list[Var] = []
+
+    def constant(self, value: int) -> Num:
+        return self.nums.get(value) or self.nums.setdefault(value, Num(self, "const", value=value))
+
+    def variable(self, name: str, kind: VarKind = VarKind.MACRO) -> Var:
+        found = self._by_name.get((name, kind))
+        if found is None:
+            found = self._by_name[name, kind] = Var(self, name, kind, len(self._by_index))
+            self._by_index.append(found)
+        return found
+
+    def variables(self, bits: int) -> list[Var]:
+        """The variables in a `vars` mask, by name."""
+        return sorted(
+            map(self._by_index.__getitem__, bit_indices(bits)), key=lambda var: (var.name, var.kind.value)
+        )
+
+    def only_unknowns(self, bits: int) -> bool:
+        """Whether a `vars` mask holds nothing that an option could set."""
+        return all(self._by_index[index].kind is VarKind.UNKNOWN for index in bit_indices(bits))
+
+
+# Every operation settles these two before it reaches a table, so theirs stays empty.
+TRUE = Cond(Formulas(), "true", (), 0, samples.EVERY, 1)
+FALSE = Cond(TRUE.formulas, "false", (), 0, 0, 0)
 TRUE.negation, FALSE.negation = FALSE, TRUE
 
 Model = dict[Var, int]
-
-_by_name: dict[tuple[str, str], Var] = {}
-_by_index: list[Var] = []
-
-
-def variable(name: str, kind: str = "macro") -> Var:
-    found = _by_name.get((name, kind))
-    if found is None:
-        found = _by_name[name, kind] = Var(name, kind, len(_by_index))
-        _by_index.append(found)
-    return found
 
 
 def bit_indices(bits: int) -> Iterator[int]:
@@ -99,16 +172,6 @@ def bit_indices(bits: int) -> Iterator[int]:
         index = bits.bit_length() - 1
         yield index
         bits ^= 1 << index
-
-
-def variables(bits: int) -> list[Var]:
-    """The variables in a `vars` mask, by name."""
-    return sorted(map(_by_index.__getitem__, bit_indices(bits)), key=lambda var: (var.name, var.kind))
-
-
-def only_unknowns(bits: int) -> bool:
-    """Whether a `vars` mask holds nothing that an option could set."""
-    return all(_by_index[index].kind == "unknown" for index in bit_indices(bits))
 
 
 def fits(op: str, right: int, result: int, unsigned: bool) -> bool:
@@ -150,7 +213,7 @@ def _column(term: Num) -> list[int]:
 
 
 class Evaluation:
-    """Conditions under one model. A variable that the model leaves out is undefined."""
+    """The values of formulas under one model. A variable that the model leaves out is undefined."""
 
     def __init__(self, model: Model, bits: int = WIDTHS[0]) -> None:
         self._model = model

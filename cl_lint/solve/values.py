@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 Values = tuple[int, ...]
 
@@ -75,3 +76,13 @@ def plainest(values: Values) -> int:
             return value
     above = bisect_right(values, 0)
     return values[above] if above < len(values) else values[-1] - 1
+
+
+def describe(values: Values) -> str:
+    """As in `{undefined, 0, 3..}`, for people who debug."""
+    parts = ["undefined"] * contains(values, UNDEFINED)
+    edges = intersect(values, DEFINED)
+    for low, high in zip_longest(edges[::2], edges[1::2]):
+        first, last = "" if low == DEFINED[0] else low, "" if high is None else high - 1
+        parts.append(str(low) if low == last else f"{first}..{last}")
+    return f"{{{', '.join(parts)}}}"

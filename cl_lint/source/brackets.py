@@ -1,12 +1,15 @@
-"""The brackets that a stretch of code leaves unpaired."""
+"""Bracket matching."""
 
 import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from cl_lint.source.tokens import QUOTE, QUOTED
 
 PARTNER = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
 OPENERS = "([{"
 
+_Item = TypeVar("_Item")
 _OTHER_BYTES = bytes(byte for byte in range(256) if chr(byte) not in PARTNER)
 _BRACKET = re.compile(rf"{QUOTE}|[()\[\]{{}}]")
 
@@ -22,7 +25,7 @@ def unpaired(text: str) -> str:
             return left.decode()
         left = shorter
     deep = left.decode()
-    return "".join(deep[offset] for offset in unpaired_offsets(deep))
+    return "".join(match(deep, closes)[1])
 
 
 def unpaired_offsets(text: str) -> list[int]:
@@ -35,15 +38,24 @@ def pairs(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return _match(text, start, end)[0]
 
 
-def _match(text: str, start: int, end: int) -> tuple[list[tuple[int, int]], list[int]]:
+def closes(opener: str, closer: str) -> bool:
+    return opener in OPENERS and closer == PARTNER[opener]
+
+
+def match(
+    items: Iterable[_Item], pair: Callable[[_Item, _Item], bool]
+) -> tuple[list[tuple[_Item, _Item]], list[_Item]]:
+    """Match with a stack: the pairs in the order in which they close, and the items left over."""
     paired = []
-    left: list[int] = []
-    for match in _BRACKET.finditer(text, start, end):
-        char = match[0]
-        if char not in PARTNER:
-            continue
-        if char not in OPENERS and left and text[left[-1]] == PARTNER[char]:
-            paired.append((left.pop(), match.start()))
+    left: list[_Item] = []
+    for item in items:
+        if left and pair(left[-1], item):
+            paired.append((left.pop(), item))
         else:
-            left.append(match.start())
+            left.append(item)
     return paired, left
+
+
+def _match(text: str, start: int, end: int) -> tuple[list[tuple[int, int]], list[int]]:
+    offsets = (found.start() for found in _BRACKET.finditer(text, start, end) if found[0] in PARTNER)
+    return match(offsets, lambda first, second: closes(text[first], text[second]))

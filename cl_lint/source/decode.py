@@ -1,31 +1,39 @@
 """Bytes to text, in a way that can be undone exactly."""
 
 import codecs
+import json
 import os
+import re
 import stat
 from typing import NamedTuple
 
 from cl_lint import limits
 from cl_lint.errors import UnreadableError, os_reason
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Bytes that are not UTF-8 survive decoding as lone surrogates, and are read as Latin-1.
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Decoded(NamedTuple):
-    """Text with its own line ends, and how it was stored."""
+    """A file's content as text. `stored` keeps line ends and stray bytes, so it encodes back exactly."""
 
-    text: str
+    stored: str
     encoding: str
-    mark: bytes
+    big_endian: bool
 
-    def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.encoding)
+    @property
+    def text(self) -> str:
+        return readable(self.stored)
+
+    def encode(self, stored: str) -> bytes:
+        if self.encoding in ("utf-16", "utf-32"):  # these codecs would write the machine's byte order
+            return f"\ufeff{stored}".encode(self.encoding + ("-be" if self.big_endian else "-le"))
+        return stored.encode(self.encoding, "surrogateescape")
+
+
+def readable(stored: str) -> str:
+    """The same number of characters, with each stray byte as its Latin-1 letter."""
+    return stored if stored.isascii() else _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), stored)
 
 
 def read_bytes(path: str) -> bytes:
@@ -47,37 +55,18 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes) -> Decoded:
-    mark, encoding = _wide_encoding(data)
-    if encoding:
-        try:
-            text = data[len(mark) :].decode(encoding)
-        except UnicodeDecodeError as error:
-            raise UnreadableError(f"looks like {encoding.upper()} but is not: {error.reason}") from None
-    else:
-        mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        try:
-            text, encoding = data[len(mark) :].decode("utf-8"), "utf-8"
-        except UnicodeDecodeError:
-            text, encoding = data[len(mark) :].decode("latin-1"), "latin-1"
-    if "\0" in text and _is_binary(text):
+    # It knows UTF-8, UTF-16 and UTF-32, with a mark or without, in any text that starts with ASCII.
+    encoding = json.detect_encoding(data)
+    try:
+        stored = data.decode(encoding, "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise UnreadableError(f"is a binary file, or damaged {encoding.upper()}: {error.reason}") from None
+    if b"\0" in data and _is_binary(stored[:8192]):
         raise UnreadableError("is a binary file, not a kernel")
-    return Decoded(text, encoding, mark)
+    return Decoded(stored, encoding, data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)))
 
 
-def _wide_encoding(data: bytes) -> tuple[bytes, str | None]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return mark, encoding
-    # With no mark, mostly-ASCII UTF-16 shows as a zero in every other byte.
-    even, odd = data[0:400:2], data[1:400:2]
-    for zeros, others, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) * 2 > len(zeros) and others.count(0) * 10 < len(others):
-            return b"", encoding
-    return b"", None
-
-
-def _is_binary(text: str) -> bool:
+def _is_binary(head: str) -> bool:
     """Compilers skip a stray NUL, so one alone does not make a file binary."""
-    head = text[:8192]
     controls = sum(char < " " and char not in "\t\n\v\f\r" for char in head)
-    return controls > 1 and controls * 50 > len(head)
+    return (controls > 1 and controls * 50 > len(head)) or sum(map(str.isascii, head)) * 20 < len(head)

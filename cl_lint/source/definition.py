@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import Enum
 from functools import cached_property
 
 from cl_lint.source import tokens
@@ -15,10 +16,19 @@ class DefinitionError(ValueError):
     """A definition that a compiler would refuse."""
 
 
-class Definition:
-    """`origin` is "source", "option" (-D), "declared" (a permuted value) or "builtin"."""
+class Origin(str, Enum):
+    """Where a definition comes from."""
 
-    def __init__(self, text: str, directive: Directive | None = None, origin: str = "source") -> None:
+    SOURCE = "source"
+    OPTION = "option"  # -D
+    DECLARED = "declared"  # a permuted value
+    BUILTIN = "builtin"
+
+
+class Definition:
+    """A macro's name, parameters and body, and where it comes from."""
+
+    def __init__(self, text: str, directive: Directive | None = None, origin: Origin = Origin.SOURCE) -> None:
         head = _HEAD.match(text)
         if head is None or head[1] == "defined":
             raise DefinitionError("a macro needs a name that is an identifier other than `defined`")
@@ -48,7 +58,7 @@ class Definition:
 
     def clashes_with(self, other: object) -> bool:
         """Whether `other` is a different definition that a compiler would have in force."""
-        if not isinstance(other, Definition) or other.origin not in ("source", "option"):
+        if not isinstance(other, Definition) or other.origin not in (Origin.SOURCE, Origin.OPTION):
             return False
         return other is not self and other._meaning != self._meaning
 

@@ -23,7 +23,6 @@ _COMMON = (
     "line",
 )
 _KNOWN = frozenset((*_COMMON, *MIDDLES, *INCLUDES, "", "ident", "sccs", "assert", "unassert", "embed"))
-MACRO_STACK = re.compile(r'(push|pop)_macro\s*\(\s*"(\w+)"\s*\)')
 _BORROWED = {"elseif": "elif", "elsif": "elif", "end": "endif", "fi": "endif", "ifnotdef": "ifndef"}
 
 

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.source import comments
+from cl_lint.source.paths import identity
+from cl_lint.source.tokens import words_in
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _DIRECTIVE = re.compile(r"\n[^\S\n]*(#|%:)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
@@ -23,6 +25,8 @@ Position = tuple[int, int]
 
 
 class Span(NamedTuple):
+    """A stretch of a file's spliced text."""
+
     source: Source
     start: int
     end: int
@@ -82,7 +86,10 @@ class Splice(NamedTuple):
 
 
 class Source:
-    """`text` is the file with `\\n` line ends, `spliced` has its lines joined, `code` lacks comments."""
+    """A file after C's first three translation phases.
+
+    `text` has `\\n` line ends, `spliced` has its lines joined too, and `code` has its comments blanked.
+    """
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -122,6 +129,15 @@ class Source:
     def string_starts(self) -> list[int]:
         """Where a line that ends in `= "` opens a kernel that a host template holds as a plain string."""
         return [match.start() for match in _STRING_START.finditer(self.code)]
+
+    @cached_property
+    def identity(self) -> str:
+        return identity(self.path)
+
+    @cached_property
+    def words(self) -> set[bytes]:
+        """The names and numbers outside comments."""
+        return words_in(self.code.encode("utf-8", "replace"))
 
     @cached_property
     def lines(self) -> list[str]:

@@ -3,20 +3,16 @@
 import os
 from functools import cached_property
 
+from cl_lint import opencl
 from cl_lint.errors import ClLintError
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
 from cl_lint.source.outline import Outline
+from cl_lint.source.tokens import words_in
 from cl_lint.spelling import slips_of
 
 KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inc", ".inl")
-
-_NAME_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_$" else 32 for b in range(256))
-
-
-def words_in(data: bytes) -> set[bytes]:
-    return set(data.translate(_NAME_BYTES).split())
 
 
 def read_utf8(path: str) -> bytes:
@@ -29,6 +25,8 @@ def read_utf8(path: str) -> bytes:
 
 
 class Folder:
+    """An index of the words in one folder's kernels and headers."""
+
     def __init__(self, path: str | None) -> None:
         self._path = path
         self._outlines: dict[str, Outline | None] = {}
@@ -50,8 +48,8 @@ class Folder:
 
     @cached_property
     def _words(self) -> set[bytes]:
-        """Comments included: this is a first sieve."""
-        words: set[bytes] = set()
+        """With OpenCL's own names. Comments are included, since this is a first sieve."""
+        words = {name.encode() for name in opencl.KNOWN_NAMES}
         for data in self._files.values():
             words |= words_in(data)
         return words

@@ -19,17 +19,12 @@ def header_name(text: str) -> tuple[str, bool] | None:
     return match and (match[1] or match[2], match[1] is not None)
 
 
-def identity(path: str) -> str:
-    """The same for every name of one file."""
-    return os.path.normcase(os.path.realpath(path))
-
-
 def read_outline(path: str) -> Outline:
     return Outline(Source(path, decode(read_bytes(path)).text))
 
 
 class Loader:
-    """Paths in and out are absolute."""
+    """The include search for one list of folders, with each header read once. Paths are absolute."""
 
     def __init__(self, include_dirs: Sequence[str]) -> None:
         self.include_dirs = tuple(include_dirs)

@@ -62,6 +62,8 @@ class IncludeGuard(NamedTuple):
 
 
 class Outline:
+    """A file's tree of conditionals, built with a stack, and the directives that do not fit into it."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.items: list[Item] = []
@@ -77,7 +79,6 @@ class Outline:
         self.imbalances += [
             Imbalance("unclosed", group.arms[0].directive, None, group) for group in self._open
         ]
-        self.once = any(item.name == "pragma" and item.text == "once" for item in source.directives)
         self.include_guard = self._find_include_guard()
 
     def _current(self) -> list[Item]:

@@ -1,4 +1,4 @@
-"""How paths are shown."""
+"""How paths are shown and compared."""
 
 import os
 
@@ -7,6 +7,11 @@ def display(path: str) -> str:
     """Relative to the working directory if it is under it, and with `/` on every system."""
     absolute = os.path.abspath(path)
     return (relative_to(absolute, os.getcwd()) or absolute).replace(os.sep, "/")
+
+
+def identity(path: str) -> str:
+    """The same for every name of one file."""
+    return os.path.normcase(os.path.realpath(path))
 
 
 def relative_to(path: str, folder: str) -> str | None:

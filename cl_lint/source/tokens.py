@@ -15,6 +15,12 @@ TOKEN = re.compile(rf"L?(?:{QUOTE})|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
 IDENTIFIER = re.compile(NAME)
 QUOTED = re.compile(QUOTE)
 _CLOSED = re.compile(f"L?(?:{STRING}|{CHARACTER})")
+_NAME_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_$" else 32 for b in range(256))
+
+
+def words_in(data: bytes) -> set[bytes]:
+    """The names and numbers in UTF-8 text, found at C speed."""
+    return set(data.translate(_NAME_BYTES).split())
 
 
 def split(text: str) -> list[str]:

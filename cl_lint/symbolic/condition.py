@@ -1,4 +1,8 @@
-"""What a guard's text means under a macro table."""
+"""A guard's text as a condition over the free macros.
+
+The guard is lowered directly if its macros are whole operands. Otherwise it is expanded as tokens,
+once for each combination of definitions, and the results are joined under their presence conditions.
+"""
 
 from typing import NamedTuple
 
@@ -7,16 +11,16 @@ from cl_lint.errors import LimitError
 from cl_lint.expr.parser import GuardSyntaxError, parse, try_parse
 from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond, variable
+from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes
 from cl_lint.symbolic.lower import Division, Lowering, NeedsExpansion
-from cl_lint.symbolic.macro_table import Table
+from cl_lint.symbolic.macro_table import Reads
 
 
 class Fault(NamedTuple):
-    """The guard does not compile `when`, because of `culprit` if a macro is to blame."""
+    """A way in which a guard does not compile: `when`, why, and the `culprit` if a macro is to blame."""
 
     when: Cond
     reason: str
@@ -24,10 +28,13 @@ class Fault(NamedTuple):
 
 
 class GuardCondition(NamedTuple):
-    """`cond` is an unknown wherever there is a fault, and everywhere if we `gave_up`."""
+    """When a guard is true, which macros it reads, and how it can fail.
+
+    `cond` is an unknown wherever there is a fault, and everywhere if the reading `gave_up`.
+    """
 
     cond: Cond
-    reads: Table
+    reads: Reads
     divisions: tuple[Division, ...] = ()
     faults: tuple[Fault, ...] = ()
     gave_up: str = ""
@@ -40,8 +47,9 @@ NO_EXPANSION_LEFT = (
 )
 
 
-def unknown(place: str) -> Cond:
-    return logic.nonzero(variable(place, "unknown"))
+def unreadable(lowering: Lowering, place: str) -> Cond:
+    """The condition of a guard that cannot be evaluated."""
+    return logic.nonzero(lowering.unknown(place))
 
 
 def condition_of(text: str, lowering: Lowering, place: str, may_expand: bool = True) -> GuardCondition:
@@ -67,7 +75,7 @@ def condition_of(text: str, lowering: Lowering, place: str, may_expand: bool = T
         reason = str(error)
     except RecursionError:
         reason = "its macros nest too deeply"
-    return GuardCondition(unknown(place), lowering.reads, gave_up=reason, work=expansions.work)
+    return GuardCondition(unreadable(lowering, place), lowering.reads, gave_up=reason, work=expansions.work)
 
 
 def _combine(expansions: list[Expansion], lowering: Lowering, place: str) -> GuardCondition:
@@ -84,11 +92,11 @@ def _combine(expansions: list[Expansion], lowering: Lowering, place: str) -> Gua
             cond = lowering.truth(parse(expansion.text), expansion.text)
         except GuardSyntaxError as error:
             faults.append(Fault(expansion.when, str(error), None if expansion.error else _culprit(expansion)))
-            cond = unknown(place)
+            cond = unreadable(lowering, place)
         except NeedsExpansion:
             # Only a call of a macro that was left as an operand gets here.
             faults.append(Fault(expansion.when, "a macro that takes no arguments is called"))
-            cond = unknown(place)
+            cond = unreadable(lowering, place)
         lowering.only_when(expansion.when, count)
         conds.append(cond)
     if len(set(conds)) > 1:

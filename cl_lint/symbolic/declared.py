@@ -1,16 +1,15 @@
 """What settings say of the macros, as a starting table and as constraints."""
 
-from functools import cache
-
 from cl_lint import opencl
 from cl_lint.errors import ClLintError
 from cl_lint.expr.parser import try_parse
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Model, Var, variable
-from cl_lint.source.definition import Definition
+from cl_lint.solve.terms import Cond, Model, Var, VarKind
+from cl_lint.source.definition import Definition, Origin
 from cl_lint.symbolic.condition import condition_of
+from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table
 
@@ -18,21 +17,31 @@ from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table
 _TOKEN_CODES = 0x6A09_E667_F3BC_C908
 
 
-@cache
-def _builtins() -> Table:
-    """A constant of the specification is undefined or has its one value."""
-    table: Table = {}
-    for name, body in opencl.CONSTANTS.items():
-        definition = Definition(f"{name} {body}", origin="builtin")
-        table[name] = Choice([(logic.is_defined(variable(name)), definition)], REMOVED, None)
-    return table
-
-
 class Declared:
-    """Raises ClLintError for settings that admit no configuration."""
+    """What settings say of the macros: the table that a file starts with, and constraints on the free ones.
 
-    def __init__(self, settings: Settings) -> None:
-        self.table = dict(_builtins())
+    Raises ClLintError for settings that admit no configuration.
+    """
+
+    def __init__(self, settings: Settings, context: Context) -> None:
+        self.settings = settings
+        self.context = context
+        self.variable = context.formulas.variable
+        # A constant of the specification is undefined or has its one value.
+        self._builtins: Table = {
+            name: Choice(
+                [
+                    (
+                        logic.is_defined(self.variable(name)),
+                        Definition(f"{name} {body}", origin=Origin.BUILTIN),
+                    )
+                ],
+                REMOVED,
+                None,
+            )
+            for name, body in opencl.CONSTANTS.items()
+        }
+        self.table = dict(self._builtins)
         self.pins = settings.pins
         self.domains = {name: domain for name, domain in settings.macros.items() if name not in self.pins}
         self.constraints: list[Cond] = []
@@ -47,7 +56,7 @@ class Declared:
             self._assume(text, origin)
 
     def _declare(self, name: str, domain: Domain) -> None:
-        var = variable(name)
+        var = self.variable(name)
         if isinstance(domain, range):
             members: values.Values = (domain.start, domain.stop)
         else:
@@ -56,7 +65,7 @@ class Declared:
         arms: list[tuple[Cond, State]] = [
             (
                 logic.atom(var, values.of([self.code(name, text)])),
-                Definition(f"{name} {text}", origin="declared"),
+                Definition(f"{name} {text}", origin=Origin.DECLARED),
             )
             for text in self._tokens.get(name, ())
         ]
@@ -65,7 +74,7 @@ class Declared:
         self.domain_vars |= var.vars
 
     def _assume(self, text: str, origin: str) -> None:
-        found = condition_of(text, Lowering(self.table.get), "assume")
+        found = condition_of(text, Lowering(self.context, self.table.get), "assume")
         if len(found.faults) == 1 and not found.faults[0].when.vars:
             raise ClLintError(f"{origin}: `{text}` is not a valid condition: {found.faults[0].reason}")
         if found.faults or found.gave_up:
@@ -81,9 +90,9 @@ class Declared:
         names = [
             var.name
             for var in variables
-            if var.name in _builtins() and self.table[var.name] is _builtins()[var.name]
+            if var.name in self._builtins and self.table[var.name] is self._builtins[var.name]
         ]
-        return [logic.is_defined(variable(name)) for name in names if try_parse(opencl.CONSTANTS[name])]
+        return [logic.is_defined(self.variable(name)) for name in names if try_parse(opencl.CONSTANTS[name])]
 
     def code(self, name: str, value: Value) -> int:
         """A declared value, as the solver sees it."""
@@ -95,7 +104,7 @@ class Declared:
         tokens = self._tokens.get(name, [])
         if 0 <= code - _TOKEN_CODES < len(tokens):
             return tokens[code - _TOKEN_CODES]
-        if self.table.get(name) is _builtins().get(name, False):
+        if self.table.get(name) is self._builtins.get(name, False):
             return opencl.CONSTANTS[name].replace(" ", "")
         return str(code)
 
@@ -104,11 +113,11 @@ class Declared:
         options = [
             f"-D{var.name}={self.text(var.name, code)}"
             for var, code in model.items()
-            if var.kind == "macro" and code != values.UNDEFINED
+            if var.kind is VarKind.MACRO and code != values.UNDEFINED
         ]
         functions: dict[str, int] = {}
         for var in unknowns:
-            if var.kind == "call" and functions.setdefault(
+            if var.kind is VarKind.CALL and functions.setdefault(
                 var.name.partition("(")[0], model.get(var, 0)
             ) != model.get(var, 0):
                 return None

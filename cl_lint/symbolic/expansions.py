@@ -34,6 +34,8 @@ class _Fork(Exception):
 
 
 class Expansions:
+    """An enumeration of a text's expansions: it forks, and starts over, at each macro with several cases."""
+
     def __init__(self, lowering: Lowering) -> None:
         self._lowering = lowering
         self.work = 0
@@ -78,7 +80,7 @@ class Expansions:
                 raise Pastes
             return leaf
 
-        expander = Expander(lookup, limits.GUARD_EXPANSION_TOKENS)
+        expander = Expander(self._lowering.context.substitution, lookup, limits.GUARD_EXPANSION_TOKENS)
         words = lexer.tokenize(text)
         expander.work = self.work + len(words)
         try:

@@ -1,4 +1,8 @@
-"""Which files an `#include` can name, and when a header's earlier walk can be reused."""
+"""Which files an `#include` can name, and when a header's unit can be reused.
+
+A unit records the macros that it read. It is memoized on them: wherever they have the same states,
+the header would be interpreted the same way.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +13,10 @@ from cl_lint.source.file import Directive
 from cl_lint.source.loader import Loader, header_name
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.condition import GuardCondition
+from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.expansions import Expansion, Expansions
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import State, Table, same_value
+from cl_lint.symbolic.macro_table import Reads, State, Table, same_value
 from cl_lint.symbolic.unit import Unit
 
 _UNITS_KEPT = 24
@@ -26,12 +31,13 @@ class Target(NamedTuple):
 
 
 class HeaderCache:
-    """What the walks of many files share, for one list of include folders."""
+    """The interpreted headers and guards that a session's files share, for one list of include folders."""
 
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, context: Context) -> None:
+        self.context = context
         self.loader = loader
         self.conditions: dict[str, GuardCondition] = {}
-        self._computed: dict[str, tuple[Table, list[Expansion], int]] = {}
+        self._computed: dict[str, tuple[Reads, list[Expansion], int]] = {}
         self._units: dict[Outline, list[Unit]] = {}
 
     def targets(self, directive: Directive, lookup: Callable[[str], State]) -> tuple[list[Target], int]:
@@ -41,7 +47,7 @@ class HeaderCache:
             return [self._target(Expansion(TRUE, {}, text), directive)], 0
         known = self._computed.get(text)
         if known is None or any(lookup(name) is not state for name, state in known[0].items()):
-            lowering = Lowering(lookup)
+            lowering = Lowering(self.context, lookup)
             expansions = Expansions(lowering)
             try:
                 found = expansions.of(text, is_guard=False)
@@ -69,7 +75,7 @@ class HeaderCache:
         return Target(expansion.when, outline)
 
     def recall(self, outline: Outline, table: Table) -> Unit | None:
-        """An earlier walk of the header during which each macro that it read was as it is now."""
+        """A unit of the header for which each macro that it read was as it is now."""
         for unit in self._units.get(outline, ()):
             for name, state in unit.reads.items():
                 now = table.get(name)

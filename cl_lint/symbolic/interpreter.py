@@ -1,27 +1,41 @@
-"""Walk a file and its includes once, for all configurations."""
+"""A symbolic preprocessor: it runs a file's directives once, for all configurations.
+
+This is abstract interpretation with state merging. Each branch is entered under its presence
+condition, the formula over free macros that says which builds compile it. Inside the branch,
+directives change the macro table as usual. At its end the changes are undone, and at `#endif` those
+of all branches are merged back as choices.
+
+    #if A               presence condition: A != 0
+    #define N 4         N is 4
+    #else               presence condition: A == 0
+    #define N 8         N is 8
+    #endif              N is 4 if A != 0, and 8 if A == 0
+    #if N == 8 && B     presence condition: A == 0 and B != 0
+
+A header is interpreted relative to its `#include`, so that `HeaderCache` can reuse the result.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
-from cl_lint.source import directives, tokens
-from cl_lint.source.definition import Definition, DefinitionError, definition_of
+from cl_lint.source import directives, effects
+from cl_lint.source.definition import DefinitionError, definition_of
+from cl_lint.source.effects import Action, Effect
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.loader import identity
 from cl_lint.source.outline import Conditional, Item, Outline
 from cl_lint.symbolic.condition import NO_EXPANSION_LEFT
 from cl_lint.symbolic.guards import GuardReader
 from cl_lint.symbolic.header_cache import HeaderCache, Target
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
+from cl_lint.symbolic.macro_table import REMOVED, Choice, Key, OnceOf, Saved, StackOf, State, Table, cases
 from cl_lint.symbolic.scopes import Scopes
-from cl_lint.symbolic.unit import Branch, Change, Event, Group, Inclusion, Step, Unit
-
-_ENTERED = Definition("entered")  # stands for `#pragma once` in the table
-_PUSH_DEPTH = 4
+from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Group, Inclusion, Step, Unit
 
 
 def interpret(outline: Outline, header_cache: HeaderCache, table: Table, solver: Solver) -> Unit:
@@ -30,7 +44,7 @@ def interpret(outline: Outline, header_cache: HeaderCache, table: Table, solver:
 
 
 class _Interpreter:
-    """One file. Only the root's walk goes into branches that no build enters."""
+    """The interpreter of one file. Only the root's goes into branches that no build enters."""
 
     def __init__(
         self,
@@ -47,8 +61,8 @@ class _Interpreter:
         self._stack: list[str] = [*(outer._stack if outer else ()), outline.source.path]
         self._spent_outside: int = outer._spent if outer else 0
         self._unit = Unit(outline)
-        self._lookup = scopes.table.get if self._is_root else self._read
-        self._guards = GuardReader(self._lookup, header_cache.loader, header_cache.conditions)
+        self._lookup: Callable[[Key], State] = scopes.table.get if self._is_root else self._read
+        self._guards = GuardReader(self._lookup, header_cache)
         self._live = True
 
     @property
@@ -57,19 +71,17 @@ class _Interpreter:
 
     def run(self) -> Unit:
         outline = self._unit.outline
-        if outline.once:
-            self._set(_once_key(outline), _ENTERED)
         if outline.include_guard and self._lookup(outline.include_guard.name) is None:
             self._set(outline.include_guard.name, REMOVED)
         self._unit.items = self._items(outline.items, None, TRUE)
         return self._unit
 
-    def _read(self, name: str) -> State:
+    def _read(self, name: Key) -> State:
         state = self._scopes.table.get(name)
         self._unit.reads.setdefault(name, state)
         return state
 
-    def _set(self, name: str, state: State) -> Change:
+    def _set(self, name: Key, state: State) -> Change:
         if not self._is_root:
             self._read(name)
             self._unit.exact.add(name)
@@ -97,40 +109,55 @@ class _Interpreter:
         name = directive.name
         if name == "define":
             return self._define(directive, branch, when)
-        if name == "undef" and (macro := tokens.IDENTIFIER.match(directive.text)):
-            return self._set(macro[0], REMOVED)
         if name in directives.INCLUDES:
             return self._include(directive, branch, when)
         if name == "error":
-            self._record(Event("error", when, directive, branch))
-        elif name == "pragma" and (stack := directives.MACRO_STACK.fullmatch(directive.text)):
-            return self._shift(stack[2], stack[1] == "push")
+            self._record(Event(EventKind.ERROR, when, directive, branch))
+        elif effect := effects.of_directive(directive):
+            return self._apply(effect, directive)
         return None
 
     def _define(self, directive: Directive, branch: Branch | None, when: Cond) -> Change | None:
         try:
             definition = definition_of(directive)
         except DefinitionError as error:
-            self._record(Event("gap", when, directive, branch, reason=f"this #define is not valid: {error}"))
+            self._record(
+                Event(EventKind.GAP, when, directive, branch, reason=f"this #define is not valid: {error}")
+            )
             return None
         self._unit.definitions[definition] = branch
         earlier = self._lookup(definition.name)
         if earlier is not None and earlier is not REMOVED:
             try:
                 if any(definition.clashes_with(leaf) for _, leaf in cases(earlier)):
-                    self._record(Event("redefinition", when, directive, branch, None, definition, earlier))
+                    self._record(
+                        Event(EventKind.REDEFINITION, when, directive, branch, None, definition, earlier)
+                    )
             except LimitError as error:
-                self._record(Event("gap", when, directive, branch, reason=str(error)))
+                self._record(Event(EventKind.GAP, when, directive, branch, reason=str(error)))
         return self._set(definition.name, definition)
 
-    def _shift(self, name: str, push: bool) -> Change:
-        """push_macro and pop_macro, with the saved states kept in the table under other names."""
-        slots = [name, *(f"{name} pushed {depth}" for depth in range(_PUSH_DEPTH))]
-        states = [self._lookup(slot) for slot in slots]
-        states = [states[0], *states[:-1]] if push else [*states[1:], None]
-        for slot, state in zip(slots, states, strict=True):
-            self._set(slot, state)
-        return Change(name, states[0])
+    def _apply(self, effect: Effect, directive: Directive) -> Change:
+        action, name = effect
+        if action is Action.UNDEFINE:
+            return self._set(name, REMOVED)
+        if action is Action.ONCE:
+            return self._set(OnceOf(directive.source.identity), REMOVED)
+        stack, state = self._lookup(StackOf(name)), self._lookup(name)
+        self._unit.exact.add(name)
+        if action is Action.PUSH:
+            return self._set(StackOf(name), Saved(state, stack))
+        if isinstance(stack, Saved):
+            self._set(StackOf(name), stack.below)
+            return self._set(name, stack.state)
+        tops = [(cond, top) for cond, top in cases(stack) if isinstance(top, Saved)]
+        self._set(
+            StackOf(name),
+            Choice([(cond, top.below) for cond, top in tops], None, directive) if tops else None,
+        )
+        return self._set(
+            name, Choice([(cond, top.state) for cond, top in tops], state, directive) if tops else state
+        )
 
     def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
         group = Group(parent, when)
@@ -174,11 +201,13 @@ class _Interpreter:
     def _note_hazards(self, branch: Branch) -> None:
         condition = branch.guard and branch.guard.condition
         if condition and condition.gave_up:
-            self._record(Event("gap", branch.reach, branch.directive, branch, reason=condition.gave_up))
+            self._record(
+                Event(EventKind.GAP, branch.reach, branch.directive, branch, reason=condition.gave_up)
+            )
         elif condition and (condition.faults or condition.divisions):
             if condition.faults:
                 self._unit.exact.update(condition.reads)
-            self._record(Event("hazard", branch.reach, branch.directive, branch))
+            self._record(Event(EventKind.HAZARD, branch.reach, branch.directive, branch))
 
     def _include(self, directive: Directive, branch: Branch | None, when: Cond) -> Inclusion:
         targets = [Target(TRUE, problem=NO_EXPANSION_LEFT)]
@@ -187,7 +216,7 @@ class _Interpreter:
             self._guards.work_left -= work
         files = []
         for cond, outline, problem in targets:
-            if outline and outline.once:
+            if outline:
                 cond = logic.both(cond, self._not_entered(outline))
             here = logic.both(when, cond)
             if self._solver.refuted(here):
@@ -198,7 +227,7 @@ class _Interpreter:
                     continue
                 problem = problem or self._limit(outline)
             if problem or outline is None:
-                self._record(Event("gap", here, directive, branch, reason=problem))
+                self._record(Event(EventKind.GAP, here, directive, branch, reason=problem))
             else:
                 files.append((cond, self._absorb(self._header(outline), here, directive, branch)))
         changes: Table = {}
@@ -208,12 +237,15 @@ class _Interpreter:
         return Inclusion(directive, files, changes)
 
     def _not_entered(self, outline: Outline) -> Cond:
-        found = cases(self._lookup(_once_key(outline)))
-        return logic.any_of(cond for cond, leaf in found if leaf is not _ENTERED)
+        found = cases(self._lookup(OnceOf(outline.source.identity)))
+        return logic.any_of(cond for cond, leaf in found if leaf is None)
 
     def _is_guarded(self, outline: Outline) -> bool:
         guard = outline.include_guard
-        return guard is not None and Lowering(self._lookup).defined(guard.name) is TRUE
+        return (
+            guard is not None
+            and Lowering(self._header_cache.context, self._lookup).defined(guard.name) is TRUE
+        )
 
     def _limit(self, outline: Outline) -> str:
         """Why a header is not entered, if a limit forbids it."""
@@ -264,7 +296,3 @@ class _Interpreter:
             if (here := logic.both(when, event.when)) is not FALSE:
                 self._record(event._replace(when=here, via=directive, outer=branch))
         return header
-
-
-def _once_key(outline: Outline) -> str:
-    return f"once {identity(outline.source.path)}"

@@ -1,4 +1,8 @@
-"""Turn a parsed guard into a formula, when each macro in it stands for one whole operand."""
+"""Lower a guard's syntax tree to a formula, when each macro in it stands for one whole operand.
+
+A macro with several definitions becomes an if-then-else term, so no case is enumerated. If N is 4
+where A holds and 8 elsewhere, `N > 5` lowers to `(A ? 4 : 8) > 5`, which simplifies to `!A`.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +13,11 @@ from cl_lint import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, variable
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, Table, cases, set_at
+from cl_lint.symbolic.context import Context
+from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, Reads, State, cases, set_at
 
 _OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
 _CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))
@@ -33,23 +38,40 @@ class Division(NamedTuple):
 
 
 class Lowering:
-    """`freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out."""
+    """The translation of guards to formulas under one state of the macro table.
+
+    `freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out.
+    """
 
     def __init__(
         self,
+        context: Context,
         lookup: Callable[[str], State],
         freed: frozenset[str] = frozenset(),
         feasible: Callable[[Cond], bool] | None = None,
     ) -> None:
+        self.context = context
+        self._constant = context.formulas.constant
         self._lookup = lookup
         self.freed = freed
         self._feasible = feasible
         self._values: dict[str, tuple[Typed, list[Division]]] = {}
         self._open: list[str] = []
-        self.reads: Table = {}
+        self._placeholders: dict[str, Num] = {}
+        self.reads: Reads = {}
         self.divisions: list[Division] = []
         # What token expansion has already settled about the names that it left in the guard.
         self.settled: dict[str, Leaf] = {}
+
+    def unknown(self, label: str) -> Var:
+        """A value that cannot be evaluated. Equal labels give the same one."""
+        return self.context.formulas.variable(label, VarKind.UNKNOWN)
+
+    def placeholder(self, value: Num) -> str:
+        """A fresh name that stands for `value` in the text that is lowered next."""
+        name = f"${len(self._placeholders)}$"
+        self._placeholders[name] = value
+        return name
 
     def restart(self) -> None:
         """Forget an attempt that ended in NeedsExpansion."""
@@ -58,6 +80,8 @@ class Lowering:
         self.settled = {}
 
     def state(self, name: str) -> State:
+        if name in self._placeholders:
+            return None
         state = self.reads[name] = self._lookup(name)
         return state
 
@@ -123,13 +147,13 @@ class Lowering:
         node = node.bare
         op = node.op
         if op == "number":
-            return logic.constant(node.value), node.unsigned
+            return self._constant(node.value), node.unsigned
         if op == "name":
             if node.name in self.settled:
                 return self._unset(node.name, self.settled[node.name]), False
             return self._macro(node.name)
         if op in _CONDITIONS:
-            return logic.pick(self.truth(node, text), logic.constant(1), logic.constant(0)), False
+            return logic.pick(self.truth(node, text), self._constant(1), self._constant(0)), False
         if op == "call":
             return self._call(node, text), False
         if op == "?:":
@@ -138,7 +162,7 @@ class Lowering:
         if op == "pos":
             return first
         if op in ("neg", "~"):
-            return logic.operate("-", logic.constant(-(op == "~")), value, unsigned), unsigned
+            return logic.operate("-", self._constant(-(op == "~")), value, unsigned), unsigned
         second = self._number(node.args[1], text)
         if op == ",":
             return second
@@ -169,7 +193,8 @@ class Lowering:
         call = "".join(
             word + set_at(self.state(word)) if tokens.is_name(word) else word for word in words[1:]
         )
-        return variable(node.name + call, "unknown" if node.name.startswith(("__has_", "__is_")) else "call")
+        kind = VarKind.UNKNOWN if opencl.is_feature_test(node.name) else VarKind.CALL
+        return self.context.formulas.variable(node.name + call, kind)
 
     def _macro(self, name: str) -> Typed:
         if name not in self._values:
@@ -205,16 +230,18 @@ class Lowering:
 
     def _unset(self, name: str, leaf: Leaf) -> Num:
         """The value of a name that no definition replaces."""
+        if name in self._placeholders:
+            return self._placeholders[name]
         if name == "true":
-            return logic.constant(1)
+            return self._constant(1)
         if leaf is not None or (name not in self.freed and (name == "false" or name in opencl.TYPE_NAMES)):
-            return logic.constant(0)
+            return self._constant(0)
         return self._variable(name)
 
     def _variable(self, name: str) -> Var:
         if name in self.freed:
-            return variable(f"{name}@{set_at(self.state(name))}", "knob")
-        return variable(name)
+            return self.context.formulas.variable(f"{name}@{set_at(self.state(name))}", VarKind.KNOB)
+        return self.context.formulas.variable(name)
 
 
 def _balanced(first: Typed, second: Typed) -> tuple[Num, Num, bool]:

@@ -1,8 +1,19 @@
-"""What a macro is at one point of a file, over all configurations."""
+"""The conditional macro table: what each macro is at one point of a file, over all configurations.
+
+A macro's state is a leaf (a definition, removed, or free), or a `Choice` between states. After
+
+    #if HALF
+    #define REAL half
+    #endif
+
+REAL is `Choice([(HALF != 0, half)], default=free)`, and `cases` flattens that to two pairs of a
+presence condition and a leaf.
+"""
 
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from enum import Enum
 
 from cl_lint import limits
@@ -21,8 +32,33 @@ class Removed(Enum):
 
 REMOVED = Removed.REMOVED
 
+
+class Saved:
+    """The top of a macro's `push_macro` stack. `below` is the rest of that stack."""
+
+    __slots__ = ("below", "state")
+
+    def __init__(self, state: State, below: State) -> None:
+        self.state = state
+        self.below = below
+
+
+@dataclass(frozen=True)
+class StackOf:
+    """The key of a macro's `push_macro` stack. Its leaves are `Saved`, or None for an empty stack."""
+
+    macro: str
+
+
+@dataclass(frozen=True)
+class OnceOf:
+    """The key of a file's `#pragma once`. Its leaves are REMOVED where that was met, else None."""
+
+    file: str
+
+
 # None is a free macro: the source has not set it.
-Leaf = Definition | Removed | None
+Leaf = Definition | Removed | Saved | None
 Cases = list[tuple[Cond, Leaf]]
 
 
@@ -67,7 +103,10 @@ class Choice:
 
 
 State = Leaf | Choice
-Table = dict[str, State]
+# Other state that a branch can change is kept in the table too, so that it is merged like a macro.
+Key = str | StackOf | OnceOf
+Table = dict[Key, State]
+Reads = dict[str, State]  # the macros that a guard depends on
 
 
 def cases(state: State) -> Cases:

@@ -1,16 +1,18 @@
-"""The macro table during a walk: changes inside a branch are undone, then merged under its condition."""
+"""The macro table while a file is interpreted."""
 
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive
-from cl_lint.symbolic.macro_table import Choice, State, Table
+from cl_lint.symbolic.macro_table import Choice, Key, State, Table
 
 
 class Scopes:
+    """A macro table with an undo log: a branch's changes are undone, then merged under its condition."""
+
     def __init__(self, table: Table) -> None:
         self.table = table
         self._undo: list[Table] = []
 
-    def set(self, name: str, state: State) -> None:
+    def set(self, name: Key, state: State) -> None:
         if self._undo and name not in self._undo[-1]:
             self._undo[-1][name] = self.table.get(name)
         self.table[name] = state
@@ -37,7 +39,7 @@ class Scopes:
         """Apply branches' changes under their conditions. If `only`, the one outcome is certain."""
         merged: Table = outcomes[0][1] if only else {}
         if not only:
-            arms: dict[str, list[tuple[Cond, State]]] = {}
+            arms: dict[Key, list[tuple[Cond, State]]] = {}
             for cond, changes in outcomes:
                 for name, state in changes.items():
                     arms.setdefault(name, []).append((cond, state))

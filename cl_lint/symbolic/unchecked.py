@@ -5,15 +5,19 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source import directives
 from cl_lint.source.file import Span
-from cl_lint.symbolic.unit import Event, Unit
+from cl_lint.symbolic.unit import Event, EventKind, Unit
 
 _UNDECIDED = "within the solver's limits and without overflow"
 
 
 class UncheckedLog:
+    """The places of one file where a question was left open, each with its reason."""
+
     def __init__(self, unit: Unit, solver: Solver) -> None:
         self._solver = solver
-        events = [event for event in unit.events if event.kind == "gap" and not solver.refuted(event.when)]
+        events = [
+            event for event in unit.events if event.kind is EventKind.GAP and not solver.refuted(event.when)
+        ]
         self._includes = [event for event in events if event.directive.name in directives.INCLUDES]
         self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
 

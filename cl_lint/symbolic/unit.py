@@ -1,18 +1,25 @@
-"""What a walk over a file leaves behind."""
+"""An interpreted file: its branches with their presence conditions, and what happens in them.
+
+A `Unit` is a tree of steps in source order. A step is a `Span` of code, a `Change` to the macro table,
+a `Group` of `Branch`es that hold more steps, or an `Inclusion` of headers' units.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.expr.tree import Node
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.outline import Arm, Outline
 from cl_lint.symbolic.condition import GuardCondition
-from cl_lint.symbolic.macro_table import State, Table
+from cl_lint.symbolic.macro_table import Key, State, Table
 
 
 class Guard(NamedTuple):
@@ -27,13 +34,18 @@ class Guard(NamedTuple):
     condition: GuardCondition
     switch: bool | None
 
+    @property
+    def meaning(self) -> GuardCondition:
+        """The released name of `condition`."""
+        return self.condition
+
 
 class Branch:
-    """One arm of a group, as the walk met it.
+    """One arm of a group, with its presence condition, `when`.
 
     A build evaluates the guard when `reach` holds, and enters when `when` does; `taken` is `when`
     given the enclosing branch. A branch inside one that no build enters is not `live`: its
-    conditions then describe the builds that would get there. `parked` ones are not walked.
+    conditions then describe the builds that would get there. `parked` ones are not interpreted.
     """
 
     __slots__ = (
@@ -88,7 +100,10 @@ class Branch:
 
 
 class Group:
-    """`otherwise` is the condition for taking no branch; `changes` is the effect on the macros."""
+    """An `#if` with all its branches.
+
+    `otherwise` is the condition for taking none of them, and `changes` is the effect on the macros.
+    """
 
     __slots__ = ("branches", "changes", "otherwise", "parent", "when")
 
@@ -109,22 +124,32 @@ class Inclusion(NamedTuple):
 
 
 class Change(NamedTuple):
-    name: str
+    """A new state for one entry of the macro table."""
+
+    name: Key
     state: State
 
 
 Step = Span | Change | Group | Inclusion
 
 
+class EventKind(str, Enum):
+    """What an `Event` is."""
+
+    ERROR = "error"  # an #error
+    HAZARD = "hazard"  # a guard that may divide by zero or not compile
+    REDEFINITION = "redefinition"
+    GAP = "gap"  # something that was not followed
+
+
 class Event(NamedTuple):
     """Something that happens in the builds where `when` holds.
 
-    `kind` is error, hazard (a guard that may divide by zero or not compile), redefinition, or gap
-    (something not followed, for `reason`). `via` is the `#include` that leads to it, if any.
-    `branch` holds the directive, and `outer` holds `via`.
+    `via` is the `#include` that leads to it, if any. `branch` holds the directive, and `outer` holds
+    `via`. A gap has a `reason`; a redefinition has the new `definition` and the `earlier` state.
     """
 
-    kind: str
+    kind: EventKind
     when: Cond
     directive: Directive
     branch: Branch | None
@@ -136,12 +161,12 @@ class Event(NamedTuple):
 
     @property
     def offset(self) -> int:
-        """Where it happens in the file that was walked."""
+        """Where it happens in the root file."""
         return (self.via or self.directive).start
 
 
 class Unit:
-    """One file's walk. A header's conditions are relative to its `#include`, so it can be reused."""
+    """One interpreted file. A header's conditions are relative to its `#include`, so it can be reused."""
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
@@ -155,7 +180,7 @@ class Unit:
         self.units: dict[Unit, None] = {}
         # For reuse: the macros that it depends on, those it may cite or wrap, and what it leaves.
         self.reads: Table = {}
-        self.exact: set[str] = set()
+        self.exact: set[Key] = set()
         self.writes: Table = {}
         self.size = len(outline.source.directives) + 1
         self.depth = 0
@@ -164,6 +189,20 @@ class Unit:
     @property
     def source(self) -> Source:
         return self.outline.source
+
+    @cached_property
+    def unpaired_macros(self) -> list[Definition]:
+        """Its definitions whose body leaves a bracket unpaired."""
+        return [macro for macro in self.definitions if unpaired(macro.body)]
+
+    @cached_property
+    def macros_by_word(self) -> dict[str, list[Definition]]:
+        """Its definitions, by each token of their bodies."""
+        index: dict[str, list[Definition]] = {}
+        for macro in self.definitions:
+            for word in set(macro.tokens):
+                index.setdefault(word, []).append(macro)
+        return index
 
     def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
         """Each group that builds reach, here and in headers, with its condition as seen from here."""

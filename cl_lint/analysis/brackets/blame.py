@@ -22,7 +22,7 @@ _CANDIDATES = 200
 
 
 class Blame(NamedTuple):
-    """`when` describes the builds that share this fault. A `left_out` bracket is missing from them.
+    """A bracket at fault, in the builds that `when` describes. A `left_out` one is missing from them.
 
     `rivals` are the forks that could be blamed instead, and `exact` says that all those builds fail.
     """
@@ -45,7 +45,10 @@ class _Mend(NamedTuple):
 
 
 class Blamer:
-    """`pairs` says whether some build under a condition has no fault."""
+    """A greedy search for the forks whose other prong would mend one failing build.
+
+    `pairs` says whether some build under a condition has no fault.
+    """
 
     def __init__(self, parts: list[Part], build: Evaluation, pairs: Callable[[Cond], bool]) -> None:
         self._parts = parts

@@ -1,4 +1,4 @@
-"""Build the skeleton of a walked file."""
+"""Build the skeleton of a unit."""
 
 import re
 from typing import TypeVar
@@ -7,15 +7,16 @@ from weakref import WeakKeyDictionary
 from cl_lint import limits
 from cl_lint.analysis.brackets import macros
 from cl_lint.analysis.brackets.siblings import SiblingGroups
-from cl_lint.analysis.brackets.skeleton import Fork, Mark, Part, Prong, Spot, fork, simplify
+from cl_lint.analysis.brackets.skeleton import Fork, Mark, Part, Prong, Spot, are_partners, fork, simplify
 from cl_lint.errors import LimitError
 from cl_lint.heuristics import alternatives
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.source.brackets import PARTNER, unpaired
+from cl_lint.source.brackets import PARTNER, match, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
+from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Table, cases
 from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
@@ -23,31 +24,35 @@ _Brackets = TypeVar("_Brackets", str, list[Part])
 _MACRO_WORK = 100_000
 _CALLED = re.compile(r"\s*\(")
 
-# Headers that leave nothing, as long as no macro brings brackets of its own.
-_paired: WeakKeyDictionary[Unit, bool] = WeakKeyDictionary()
+
+class _PairedHeaders(WeakKeyDictionary[Unit, bool]):
+    """Whether each header leaves nothing, as long as no macro brings brackets of its own."""
 
 
 class Collector:
-    """`strays` fail wherever they are reached. `assumed` narrows the builds that can show a fault.
+    """The skeleton of a unit, as `parts`, built bottom up with each branch's own pairs struck out.
 
-    In the `unknown` builds, some macro brings brackets that cannot be counted.
+    `strays` fail wherever they are reached. `assumed` narrows the builds that can show a fault. In the
+    `unknown` builds, some macro brings brackets that cannot be counted.
     """
 
-    def __init__(self, root: Unit, table: Table, declared_vars: int, solver: Solver) -> None:
-        self._declared_vars = declared_vars
+    def __init__(self, root: Unit, declared: Declared, solver: Solver) -> None:
+        table = declared.table
+        self._declared_vars = declared.domain_vars
+        self._paired = declared.context.side_table(_PairedHeaders)
         self._solver = solver
         self._work = 0
         self._macros = macros.BracketMacros(root, table.values())
-        self._loose = self._macros.names
+        self._bracket_macros = self._macros.names
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
         self.unknown: list[Cond] = []
         self.first_doubt: Span | None = None
-        self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._loose})
+        self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._bracket_macros})
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        heads = SiblingGroups(self._declared_vars)
+        siblings = SiblingGroups(self._declared_vars)
         for step in steps:
             if isinstance(step, Change):
                 if step.name in table:
@@ -55,7 +60,7 @@ class Collector:
                 continue
             if isinstance(step, Group):
                 found = self._group(step, when, table)
-                heads.add(step, found)
+                siblings.add(step, found)
             else:
                 found = (
                     self._code(step, when, table)
@@ -63,11 +68,11 @@ class Collector:
                     else self._include(step, when, table)
                 )
                 if found:
-                    heads.separate()
+                    siblings.separate()
             parts += found
             if table and not isinstance(step, Span):
                 table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
-        self.assumed += [alternatives.exactly_one(conds, when) for conds in heads.sets()]
+        self.assumed += [alternatives.exactly_one(conds, when) for conds in siblings.sets()]
         strays: list[Mark] = []
         parts = _bounded(simplify(parts, strays)) if parts else parts
         self.strays += [(when, mark) for mark in strays]
@@ -88,12 +93,12 @@ class Collector:
     def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
         arms = []
         for cond, unit in inclusion.files:
-            if not self._loose and _paired.get(unit):
+            if not self._bracket_macros and self._paired.get(unit):
                 continue
             strays = len(self.strays)
             arms.append(Prong(cond, self._steps(unit.items, logic.both(when, cond), dict(table))))
-            if not self._loose and logic.both(when, cond) is TRUE:
-                _paired[unit] = not arms[-1].parts and len(self.strays) == strays
+            if not self._bracket_macros and logic.both(when, cond) is TRUE:
+                self._paired[unit] = not arms[-1].parts and len(self.strays) == strays
         if not any(arm.parts for arm in arms):
             return []
         otherwise = logic.all_of(logic.negate(arm.when) for arm in arms)
@@ -103,7 +108,7 @@ class Collector:
 
     def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        for use, counts in self._macros.uses(code) if self._loose else ():
+        for use, counts in self._macros.uses(code) if self._bracket_macros else ():
             called = _CALLED.match(code.source.code, use.end) is not None
             found = self._macro(use.text, called, use, when, table, ()) if counts else self._doubt(use, when)
             if found:
@@ -156,16 +161,12 @@ class Collector:
         parts: list[Part] = []
         for index, word in enumerate(words):
             if word in PARTNER:
-                top = parts[-1] if parts else None
-                if word in ")]}" and isinstance(top, Mark) and top.char == PARTNER[word]:
-                    parts.pop()
-                else:
-                    parts.append(Mark(word, (Spot(TRUE, use, macro=macro),)))
+                parts.append(Mark(word, (Spot(TRUE, use, macro=macro),)))
             elif word in table and word not in outer and word not in (macro.parameters or ()):
                 following = words[index + 1 : index + 2]
                 inner_called = following == ["("] or (not following and called and macro.parameters is None)
                 parts += self._macro(word, inner_called, use, when, table, outer)
-        return parts
+        return match(parts, are_partners)[1]
 
 
 def _marks(code: Span) -> list[Part]:

@@ -20,6 +20,8 @@ def failure(parts: list[Part], solver: Solver) -> Cond:
 
 
 class _Pushdown:
+    """A pushdown automaton that runs on all configurations at once."""
+
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._steps = 0

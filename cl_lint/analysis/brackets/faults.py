@@ -28,7 +28,7 @@ _UNCOUNTED = "some macros bring brackets that cannot be counted without expandin
 
 
 class BracketFault(NamedTuple):
-    """`span` is the bracket, or the first use of the `macro` that holds it.
+    """A bracket with no partner. `span` is the bracket, or the first use of the `macro` that holds it.
 
     A `left_out` bracket is missing from the failing build, because of `group` or the macro.
     """
@@ -47,7 +47,7 @@ def bracket_faults(
     top = Span(unit.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        skeleton = Collector(unit, declared.table, declared.domain_vars, solver)
+        skeleton = Collector(unit, declared, solver)
         for fault in islice(_FaultFinder(skeleton, unit, witnesses, solver, unchecked).run(), _MOST * 4):
             found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
             if len(found) == _MOST:
@@ -59,6 +59,8 @@ def bracket_faults(
 
 
 class _FaultFinder:
+    """An enumeration of failing builds. Each fault that is blamed is excluded from the next question."""
+
     def __init__(
         self, skeleton: Collector, unit: Unit, witnesses: Witnesses, solver: Solver, unchecked: UncheckedLog
     ) -> None:

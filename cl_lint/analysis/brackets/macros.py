@@ -2,33 +2,27 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Set
-from weakref import WeakKeyDictionary
 
 from cl_lint.source import tokens
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
-from cl_lint.source.folder import words_in
+from cl_lint.source.tokens import words_in
 from cl_lint.symbolic.unit import Unit
 
-_loose: WeakKeyDictionary[Unit, list[Definition]] = WeakKeyDictionary()
-_indexes: WeakKeyDictionary[Unit, dict[str, list[Definition]]] = WeakKeyDictionary()
 # A shorter word that is only handed to a macro is too often the start of a name by chance.
 _SHORTEST_START = 3
 _ARGUMENT_REACH = 10_000  # characters
 
 
 class BracketMacros:
-    """`names` are the macros with an unpaired bracket in some definition, and those that may use them."""
+    """The macros with an unpaired bracket in some definition, and those that may use them: `names`."""
 
     def __init__(self, root: Unit, given: Iterable[object]) -> None:
         units = [root, *root.units]
-        for unit in units:
-            if unit not in _loose:
-                _loose[unit] = [macro for macro in unit.definitions if unpaired(macro.body)]
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
-        seeds += [macro for unit in units for macro in _loose[unit]]
-        self._by_word = [_index(unit) for unit in units] if seeds else []
+        seeds += [macro for unit in units for macro in unit.unpaired_macros]
+        self._by_word = [unit.macros_by_word for unit in units] if seeds else []
         self.names = self._with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
         if any("##" in index for index in self._by_word):
@@ -96,13 +90,3 @@ def _in_arguments(text: str, name_end: int, offset: int) -> bool:
         return False
     start = text.index("(", name_end) + 1
     return ")" not in unpaired(text[start : min(offset, start + _ARGUMENT_REACH)])
-
-
-def _index(unit: Unit) -> dict[str, list[Definition]]:
-    """The definitions whose body has each word."""
-    if unit not in _indexes:
-        index = _indexes[unit] = {}
-        for macro in unit.definitions:
-            for word in set(macro.tokens):
-                index.setdefault(word, []).append(macro)
-    return _indexes[unit]

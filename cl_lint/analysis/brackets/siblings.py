@@ -9,7 +9,7 @@ from cl_lint.symbolic.unit import Group
 
 
 class SiblingGroups:
-    """Fed the brackets of one branch in order, it finds the sets of alternatives among its groups."""
+    """The groups of one branch, fed in order, sorted into sets of alternatives by their net brackets."""
 
     def __init__(self, declared_vars: int) -> None:
         self._declared_vars = declared_vars

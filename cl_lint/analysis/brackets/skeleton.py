@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cl_lint.heuristics.indentation import stray_parenthesis
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
-from cl_lint.source.brackets import OPENERS, PARTNER, unpaired_offsets
+from cl_lint.source.brackets import OPENERS, PARTNER, closes, match, unpaired_offsets
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 
@@ -42,6 +42,8 @@ class Mark(NamedTuple):
 
 
 class Prong(NamedTuple):
+    """One way through a fork: a branch, or one definition of a `macro`."""
+
     when: Cond
     parts: list[Part]
     macro: Definition | None = None
@@ -130,20 +132,16 @@ def simplify(parts: list[Part], strays: list[Mark]) -> list[Part]:
     parts = strike_pairs(parts, strays)
     if not any(isinstance(part, Fork) for part in parts):
         return parts
-    left: list[Part] = []
-    for part in parts:
-        if left and _cancel(left[-1], part):
-            left.pop()
-        else:
-            left.append(part)
-    return strike_pairs(left, strays)
+    return strike_pairs(match(parts, _cancel)[1], strays)
+
+
+def are_partners(first: Part, second: Part) -> bool:
+    return isinstance(first, Mark) and isinstance(second, Mark) and closes(first.char, second.char)
 
 
 def _cancel(first: Part, second: Part) -> bool:
-    if isinstance(first, Mark) and isinstance(second, Mark):
-        return first.char in OPENERS and second.char == PARTNER[first.char]
     if not isinstance(first, Fork) or not isinstance(second, Fork):
-        return False
+        return are_partners(first, second)
     if [arm.when for arm in first.arms] != [arm.when for arm in second.arms]:
         return False
     strays: list[Mark] = []

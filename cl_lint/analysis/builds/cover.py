@@ -5,11 +5,11 @@ from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.witnesses import Witness, regardless
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Effort, Solver
-from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, variables
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, VarKind
 from cl_lint.source.file import Directive
 from cl_lint.symbolic.unit import Branch
 
@@ -22,7 +22,7 @@ class Cover(NamedTuple):
     missed: list[tuple[Branch, str]]
 
 
-def cover(file: Analysis) -> Cover:
+def cover(file: Engine) -> Cover:
     targets: dict[Cond, None] = {}
     for when, group in file.unit.entered():
         # Skipping a whole group is a case too: a bracket can be missing there.
@@ -32,7 +32,7 @@ def cover(file: Analysis) -> Cover:
     builds = planner.plan([*targets] or [TRUE])
     evaluations = [Evaluation(model) for model, _ in builds]
     reached, missed = [], []
-    for branch in file.branches:
+    for branch in file.unit.branches:
         if not branch.live or any(
             isinstance(item, Directive) and item.name == "error" for item in branch.arm.items
         ):
@@ -47,14 +47,14 @@ def cover(file: Analysis) -> Cover:
 class _Planner:
     """Each question gets a solver of its own, since a cover asks far more than one file's budget."""
 
-    def __init__(self, file: Analysis, targets: list[Cond]) -> None:
+    def __init__(self, file: Engine, targets: list[Cond]) -> None:
         self._file = file
         errors = [logic.negate(event.when) for event in file.error_directives.events]
         self._sound = logic.all_of([*file.declared.constraints, *errors, *file.witnesses.no_hazard])
-        tested = variables(reduce(or_, (target.vars for target in targets), 0))
+        tested = file.declared.context.formulas.variables(reduce(or_, (target.vars for target in targets), 0))
         self._wishes = [*file.declared.as_in_opencl(tested), *file.witnesses.alternatives]
         # Every build must define the functions that guards call, and -D gives each one value.
-        self._calls = [var for var in tested if var.kind == "call"]
+        self._calls = [var for var in tested if var.kind is VarKind.CALL]
         for first, second in pairwise(self._calls):
             if first.name.partition("(")[0] == second.name.partition("(")[0]:
                 self._sound = logic.both(self._sound, logic.compare("==", first, second))

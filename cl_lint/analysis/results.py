@@ -1,0 +1,8 @@
+"""The types that `Analysis` hands to rules."""
+
+from cl_lint.analysis.constant_guards import Constant
+from cl_lint.analysis.dead_branches import CauseKind
+from cl_lint.symbolic.condition import Fault
+from cl_lint.symbolic.unit import Branch
+
+__all__ = ["Branch", "CauseKind", "Constant", "Fault"]
