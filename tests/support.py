@@ -4,11 +4,17 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from cl_lint import Options, lint_paths
+
+if sys.version_info >= (3, 11):
+    import tomllib as tomllib
+else:
+    import tomli as tomllib  # noqa: F401
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -16,7 +22,7 @@ SHARED = ROOT.parent / "shared"
 BUG = "#if LAYOUT != 0 || LAYOUT != 1\n#endif\n"
 CLEAN = "#if LAYOUT != 0 && LAYOUT != 1\n#endif\n"
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared cases beside the checkout")
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared folder beside the checkout")
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
 
 

@@ -130,3 +130,21 @@ def test_a_headers_options_are_not_held_against_another_header_or_itself():
 def test_one_bad_definition_is_one_finding_however_often_a_header_tests_it():
     source = lines('#define W / #include "h.h" / #include "h.h"')
     assert brief(lint(source, {"h.h": lines("#if W / #endif / #if W > 1 / #endif")})) == ["invalid-guard:2"]
+
+
+def test_a_header_is_not_reused_inside_one_that_it_includes():
+    """Reuse there would enter a.h once more than the limit on cycles allows, and hide that it is met."""
+    depth = "".join(f"#{'el' * bool(n)}if !defined IN{n}\n#define IN{n}\n#include NEXT\n" for n in range(3))
+    write(
+        {
+            "a.h": '#ifdef OUTER\n#include "loop.h"\n#endif\n',
+            "b.h": '#undef OUTER\n#include "a.h"\n',
+            "loop.h": depth.replace("NEXT", '"a.h"') + '#else\n#include "b.h"\n#endif\n',
+            "first.cl": '#include "start.h"\n#include "b.h"\n',
+            "second.cl": '#undef IN0\n#undef IN1\n#undef IN2\n#include "start.h"\n#include "a.h"\n',
+            "start.h": "#define OUTER\n",
+        }
+    )
+    alone = lint_paths("second.cl").unchecked
+    assert ["cycle" in item.reason for item in alone] == [True]
+    assert lint_paths(["first.cl", "second.cl"]).unchecked == alone

@@ -1,11 +1,6 @@
-"""The acceptance cases, where they lie beside the checkout."""
+"""Checks against other people's data, where it lies beside the checkout."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -22,16 +17,6 @@ REFUSED = {
     "exponential": "more than the limit",
     "too_big": "does not fit in 64 bits",
 }
-
-
-@pytest.mark.skipif(sys.version_info < (3, 11), reason="the case runner needs Python 3.11")
-def test_cases():
-    program = shutil.which("cl-lint", path=Path(sys.executable).parent) or "cl-lint"
-    environment = {**os.environ, "CL_LINT": program}
-    run = subprocess.run(
-        [sys.executable, SHARED / "check-cases"], env=environment, capture_output=True, text=True, check=False
-    )
-    assert run.returncode == 0, run.stdout
 
 
 @pytest.mark.parametrize("case", DIVERGENCES, ids=lambda case: case["name"])

@@ -109,6 +109,14 @@ def test_an_internal_error_spares_the_other_files(cli, monkeypatch):
     run = cli()
     assert (run.returncode, run.stdout.count("always-true-guard")) == (2, 8)
     assert run.stderr.startswith("cl-lint: 3.cl: internal error")
+    assert "Traceback" not in run.stderr
+    assert re.search(r"Traceback.*in <lambda>.*IndexError", cli("-v", "--jobs", "1").stderr, re.DOTALL)
+
+
+def test_an_internal_error_outside_a_check_has_a_traceback_on_request(cli, monkeypatch):
+    sabotage(monkeypatch, lambda: [][0])
+    monkeypatch.setattr(Session, "declared", lambda *_: [][0])
+    assert ["Traceback" in cli("matrix", "3.cl", *flags).stderr for flags in ([], ["-v"])] == [False, True]
 
 
 @needs_fork
@@ -124,7 +132,9 @@ def test_a_dead_worker_costs_one_file(monkeypatch):
 def test_ctrl_c(jobs):
     write({"a.cl": BUG, "b.cl": BUG})
     code = (
-        "import sys, time, cl_lint.cli, cl_lint.run.session as s;"
+        "import signal, sys, time, cl_lint.cli, cl_lint.run.session as s;"
+        # A background job inherits SIGINT as ignored.
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "s.Session.outline = lambda *_: (open('started', 'w'), time.sleep(600));"
         f"sys.exit(cl_lint.cli.main(['--jobs', '{jobs}']))"
     )

@@ -3,9 +3,10 @@
 from collections import Counter
 from itertools import product
 
+from support import lint, needs, write
+
 from differential.generator import INPUTS, generate
 from differential.oracle import run_gcc
-from support import lint, needs, write
 
 PROVED = (
     "always-true-guard",

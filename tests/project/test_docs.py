@@ -54,14 +54,21 @@ def test_the_api_example_runs(capsys):
     assert "always-true-guard" in capsys.readouterr().out
 
 
+def test_the_architecture_example_prints_what_it_says(capsys):
+    code = blocks("architecture.md", "python")[0]
+    exec(code)
+    assert code.endswith(f"# {capsys.readouterr().out}")
+
+
 @needs("actionlint")
 def test_actionlint_accepts_the_workflows():
     workflows = [text for text in blocks("adopting.md", "yaml") if "jobs:" in text]
+    workflows.append((ROOT / ".github/workflows/ci.yml").read_text("utf-8"))
     write({f".github/workflows/{number}.yml": text for number, text in enumerate(workflows)})
     # actionlint checks the inputs of a local action against its action.yml.
     write({".github/cl-lint/action.yml": (ROOT / "action.yml").read_bytes(), ".git/HEAD": ""})
     run = subprocess.run(["actionlint"], capture_output=True, text=True, check=False)
-    assert (len(workflows), run.returncode) == (2, 0), run.stdout + run.stderr
+    assert (len(workflows), run.returncode) == (3, 0), run.stdout + run.stderr
 
 
 def test_the_ecosystem_check_shows_the_difference():

@@ -11,6 +11,7 @@ from support import needs
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve.terms import holds
+from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
 
 NUMBERS = st.sampled_from(
@@ -93,5 +94,5 @@ def test_the_engine_decides_only_what_both_widths_agree_on(texts):
     texts = [text for text in texts if value_of(text) is not None]
     wide = compiler_says(["clang", "-x", "cl", "-cl-no-stdinc", "-ferror-limit=0"], texts)
     for text, in_opencl in zip(texts, wide, strict=True):
-        truth = holds(Lowering({}.get).truth(parse(text), text), {})
+        truth = holds(Lowering(Context(), {}.get).truth(parse(text), text), {})
         assert truth is None or in_opencl is None or truth == in_opencl == bool(value_of(text)), text

@@ -9,7 +9,7 @@ from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve import logic, smt, values
 from cl_lint.solve.solver import Effort, Solver
-from cl_lint.solve.terms import variable
+from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
 
 NAMES = "XYZ"
@@ -50,7 +50,8 @@ def truth(text, setting):
 
 
 def check(text, solve):
-    lowering = Lowering({}.get)
+    lowering = Lowering(Context(), {}.get)
+    variable = lowering.context.formulas.variable
     cond = lowering.truth(parse(text), text)
     safe = [logic.either(logic.negate(when), logic.nonzero(divisor)) for when, divisor in lowering.divisions]
     domain = [logic.atom(variable(name), values.of(DOMAIN)) for name in NAMES]
@@ -84,3 +85,12 @@ def test_value_sets(first, second, invert):
         )
         assert values.contains(values.union(values.of(first), other), point) == (point in first or inside)
     assert values.intersect(values.of(first), values.of(second)) == values.of(first & second)
+
+
+def test_hard_questions_drain_the_files_budget():
+    lowering = Lowering(Context(), {}.get)
+    texts = [f"X * {factor} + Y == 100003 && Y > 1000 && Y < 1900" for factor in range(900, 960)]
+    questions = [lowering.truth(parse(text), text) for text in texts]
+    questions = [question for question in questions if Solver().possible(question) is not None]
+    solver = Solver(budget=0)
+    assert None in [solver.possible(question) for question in questions]

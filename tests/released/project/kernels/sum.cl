@@ -1,0 +1,6 @@
+// cl-lint: ignore-file[unquoted-error]
+#if LAYOUT != 0 && LAYOUT != 1
+#error no such layout
+#endif
+#if SIMD > 64
+#endif
