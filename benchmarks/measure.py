@@ -1,6 +1,7 @@
 """Time a command, and read its peak memory. Needs POSIX."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CL_LINT = [str(Path(sys.executable).with_name("cl-lint"))]
+_RSS_A_MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10
 
 
 class Cost(NamedTuple):
@@ -31,9 +33,12 @@ def run(command: Sequence[str], limit: float = 600, setup: Callable[[], None] | 
     _, process.returncode, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     timer.cancel()
-    return Cost(
-        seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10), int(seconds >= limit)
-    )
+    return Cost(seconds, usage.ru_maxrss / _RSS_A_MEGABYTE, int(seconds >= limit))
+
+
+def own_megabytes() -> float:
+    """This process's peak so far."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _RSS_A_MEGABYTE
 
 
 def in_turn(commands: Sequence[Sequence[str]], limit: float = 600) -> Cost:

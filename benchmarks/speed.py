@@ -80,6 +80,7 @@ def main() -> None:
     parser.add_argument(
         "--cppcheck-limit", type=float, default=120, help="seconds a file; 0 leaves cppcheck out"
     )
+    parser.add_argument("--other", metavar="PROGRAM", help="also time this other install of cl-lint")
     args, flags = parser.parse_known_args()
 
     # This also warms the disk cache.
@@ -92,6 +93,12 @@ def main() -> None:
 
     files = sorted(path for path in args.folder.rglob("*") if path.suffix in (".cl", ".clh", ".opencl"))
     against_others(f"{len(files)} kernels", args.folder, files, flags, args.rounds, args.cppcheck_limit)
+    if args.other:
+        jobs = {
+            "this": [[*CL_LINT, *flags, str(args.folder)]],
+            "other": [[args.other, *flags, str(args.folder)]],
+        }
+        table("Two installs", medians(dict(jobs), args.rounds * 4))
     if args.single:
         single = args.folder / args.single
         against_others(args.single, single, [single], flags, args.rounds * 4, 0)
