@@ -98,6 +98,11 @@ class Report:
     guards: int = 0
     baselined: int = 0
     fixed: int = 0
+    # With --compile: the reachable branches, and how many of them were in a build that clang judged.
+    branches: int = 0
+    compiled: int = 0
+    passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix
+    notes: list[str] = field(default_factory=list)  # remarks on the run as a whole
     tracebacks: dict[str, str] = field(default_factory=dict)  # by path, for failures that are our fault
 
     def __iter__(self) -> Iterator[Finding]:

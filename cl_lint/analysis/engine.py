@@ -9,6 +9,7 @@ from cl_lint.analysis.witnesses import Witnesses
 from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
+from cl_lint.source.language import language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
@@ -22,6 +23,7 @@ class Engine:
     def __init__(self, outline: Outline, header_cache: HeaderCache, declared: Declared) -> None:
         self.outline = outline
         self.source = outline.source
+        self.language = language_of(outline.source.path)
         self.header_cache = header_cache
         self.declared = declared
         self.context = declared.context

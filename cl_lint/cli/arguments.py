@@ -70,6 +70,9 @@ def options(args: argparse.Namespace) -> Options:
         select=getattr(args, "select", None),
         extend_select=getattr(args, "extend_select", None) or (),
         ignore=getattr(args, "ignore", None) or (),
+        compile=getattr(args, "compile", False),
+        compiler=getattr(args, "compiler", None),
+        builds=args.builds,
     )
 
 
@@ -109,6 +112,7 @@ def _macros(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=V,V",
         help="declare a macro's values: numbers, tokens, undefined, or MIN..MAX",
     )
+    add("--builds", metavar="FILE", help="the options that the host really passes, one build a line")
     add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
 
 
@@ -127,6 +131,9 @@ def _check(parser: argparse.ArgumentParser) -> None:
         ("--ignore", "do not run these"),
     ):
         add(flag, action="extend", type=_names, metavar="RULE,RULE", help=text)
+    add = parser.add_argument_group("compiling").add_argument
+    add("--compile", action="store_true", help="also put every branch through clang")
+    add("--compiler", metavar="PATH", help="the clang to use (default: CL_LINT_COMPILER, or the one on PATH)")
     add = parser.add_argument_group("output").add_argument
     add(
         "--format",

@@ -1,6 +1,7 @@
 """What the files of one run share: settings, headers and folders."""
 
 import os
+from collections.abc import Mapping
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics.host_sources import HostNames
@@ -19,10 +20,14 @@ from cl_lint.symbolic.header_cache import HeaderCache
 class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
-    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread.
+    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `unsaved` holds
+    text that stands in for what is on disk.
     """
 
-    def __init__(self, options: Options, read_folders: bool = True) -> None:
+    def __init__(
+        self, options: Options, read_folders: bool = True, unsaved: Mapping[str, str] | None = None
+    ) -> None:
+        self.unsaved = unsaved or {}
         self.options = options
         self.resolver = Resolver(options, rule_defaults())
         self.context = Context()
@@ -40,7 +45,7 @@ class Session:
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
             self._header_caches[settings.include_dirs] = HeaderCache(
-                Loader(settings.include_dirs), self.context
+                Loader(settings.include_dirs, self.unsaved), self.context
             )
         return self._header_caches[settings.include_dirs]
 

@@ -17,7 +17,19 @@ from cl_lint.source.paths import display
 from cl_lint.spelling import did_you_mean
 
 NAMES = ("cl-lint.toml", ".cl-lint.toml", "pyproject.toml")
-_LAYER_KEYS = ("macros", "defines", "assume", "include-dirs", "select", "extend-select", "ignore")
+_LAYER_KEYS = (
+    "macros",
+    "defines",
+    "assume",
+    "include-dirs",
+    "select",
+    "extend-select",
+    "ignore",
+    "prelude",
+    "builds",
+    "compile-flags",
+    "system-includes",
+)
 _TOP_KEYS = (*_LAYER_KEYS, "exclude", "host-sources", "baseline", "overrides")
 
 
@@ -72,12 +84,7 @@ class SettingsFile:
             self.top = self._layer(table, _TOP_KEYS, "")
             self.exclude = self._patterns(table, "exclude")
             self.host_sources = self._host_sources(table)
-            baseline = table.get("baseline")
-            if baseline is not None and not (
-                isinstance(baseline, str) and baseline.isprintable() and baseline
-            ):
-                raise ClLintError("baseline: it must be a file's name")
-            self.baseline = baseline and os.path.normpath(os.path.join(self._folder, baseline))
+            self.baseline = self._file(table, "baseline")
             overrides = table.get("overrides", [])
             if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
                 raise ClLintError("overrides: it must be written as [[overrides]] tables")
@@ -124,7 +131,28 @@ class SettingsFile:
             rules["select"] if "select" in table else None,
             rules["extend-select"],
             rules["ignore"],
+            self._prelude(table),
+            self._file(table, "builds"),
+            tuple(
+                (flag, f"{self._name}: {prefix}compile-flags") for flag in _strings(table, "compile-flags")
+            ),
+            tuple(_strings(table, "system-includes")),
         )
+
+    def _file(self, table: dict[str, Any], key: str) -> str | None:
+        name = table.get(key)
+        if name is not None and not (isinstance(name, str) and name.isprintable() and name):
+            raise ClLintError(f"{key}: it must be a file's name")
+        return name and os.path.normpath(os.path.join(self._folder, name))
+
+    def _prelude(self, table: dict[str, Any]) -> tuple[str, ...] | None:
+        paths = {
+            name: os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "prelude")
+        }
+        for name, path in paths.items():
+            if not os.path.isfile(path):
+                raise ClLintError(f"prelude: `{name}` is not a file")
+        return tuple(paths.values()) if "prelude" in table else None
 
     def _patterns(self, table: dict[str, Any], key: str) -> Patterns | None:
         lines = _strings(table, key)

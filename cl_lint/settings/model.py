@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.source.definition import Definition, DefinitionError, Origin
+from cl_lint.source.paths import identity
 
 Value = int | str | None  # a number, a token such as "float", or undefined
 Domain = tuple[Value, ...] | range
@@ -29,6 +31,9 @@ class Options:
     select: Sequence[str] | None = None
     extend_select: Sequence[str] = ()
     ignore: Sequence[str] = ()
+    compile: bool = False
+    compiler: str | None = None
+    builds: str | None = None
 
 
 class Layer(NamedTuple):
@@ -41,6 +46,10 @@ class Layer(NamedTuple):
     select: tuple[str, ...] | None
     extend_select: tuple[str, ...]
     ignore: tuple[str, ...]
+    prelude: tuple[str, ...] | None = None
+    builds: str | None = None
+    compile_flags: tuple[tuple[str, str], ...] = ()  # each option, and where it was written
+    system_includes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -53,6 +62,15 @@ class Settings:
     include_dirs: tuple[str, ...] = ()
     rules: frozenset[str] = frozenset()
     host_sources: tuple[str, ...] = ()
+    prelude: tuple[str, ...] = ()
+    builds: str | None = None
+    compile_flags: tuple[tuple[str, str], ...] = ()
+    system_includes: tuple[str, ...] = ()
+
+    def prelude_of(self, path: str) -> tuple[str, ...]:
+        """The files that the host puts before a kernel. One that is in the list gets those before it."""
+        own = identity(path) if self.prelude else None
+        return tuple(takewhile(lambda other: identity(other) != own, self.prelude))
 
 
 def parse_define(option: str) -> Definition:

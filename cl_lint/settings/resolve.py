@@ -89,7 +89,16 @@ def _flag_layer(options: Options, known: Collection[str]) -> Layer:
         with about(f"--{flag}"):
             rules.append(check_rules(list(names or ()), known))
     folders = tuple(map(os.path.abspath, options.include_dirs))
-    return Layer(macros, pins, (), folders, None if options.select is None else rules[0], rules[1], rules[2])
+    return Layer(
+        macros,
+        pins,
+        (),
+        folders,
+        None if options.select is None else rules[0],
+        rules[1],
+        rules[2],
+        builds=options.builds and os.path.abspath(options.builds),
+    )
 
 
 def _merge(layers: list[Layer], host_sources: tuple[str, ...], defaults: Mapping[str, bool]) -> Settings:
@@ -102,6 +111,10 @@ def _merge(layers: list[Layer], host_sources: tuple[str, ...], defaults: Mapping
         merged.pins.update(layer.pins)
         merged.assume += layer.assume
         merged.include_dirs = layer.include_dirs + merged.include_dirs
+        merged.prelude = merged.prelude if layer.prelude is None else layer.prelude
+        merged.builds = layer.builds or merged.builds
+        merged.compile_flags += layer.compile_flags
+        merged.system_includes += layer.system_includes
         rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
     merged.rules = frozenset(rules)
     return merged

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cl_lint.errors import ClLintError
 from cl_lint.source.decode import decode, read_bytes
@@ -24,9 +24,13 @@ def read_outline(path: str) -> Outline:
 
 
 class Loader:
-    """The include search for one list of folders, with each header read once. Paths are absolute."""
+    """The include search for one list of folders, with each header read once.
 
-    def __init__(self, include_dirs: Sequence[str]) -> None:
+    Paths are absolute. `unsaved` holds text that stands in for what is on disk.
+    """
+
+    def __init__(self, include_dirs: Sequence[str], unsaved: Mapping[str, str] | None = None) -> None:
+        self._unsaved = unsaved or {}
         self.include_dirs = tuple(include_dirs)
         self._found: dict[tuple[str, str], str | None] = {}
         self._read: dict[str, Outline | str] = {}
@@ -51,7 +55,7 @@ class Loader:
         """Raises ClLintError with the cause if the file cannot be read."""
         if path not in self._read:
             try:
-                self._read[path] = read_outline(path)
+                self._read[path] = self._outline(path)
             except ClLintError as error:
                 self._read[path] = str(error)
         outline = self._read[path]
@@ -61,7 +65,10 @@ class Loader:
 
     def root(self, path: str) -> Outline:
         """Like `header`, but not kept: most kernels are read once."""
-        return self.header(path) if path in self._read else read_outline(path)
+        return self.header(path) if path in self._read else self._outline(path)
+
+    def _outline(self, path: str) -> Outline:
+        return Outline(Source(path, self._unsaved[path])) if path in self._unsaved else read_outline(path)
 
 
 def _existing(folder: str, name: str) -> str | None:
