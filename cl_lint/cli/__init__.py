@@ -1,7 +1,6 @@
 """The command line: one module a command."""
 
 import gc
-import importlib
 import sys
 from collections.abc import Sequence
 
@@ -17,10 +16,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.set_threshold(200_000, 10, 10)
     verbose = False
     try:
-        command, args = arguments.parse(list(sys.argv[1:] if argv is None else argv))
-        verbose = getattr(args, "verbose", False)
+        args = arguments.parse(list(sys.argv[1:] if argv is None else argv))
+        verbose = args.verbose
         with deep_recursion():
-            status: int = importlib.import_module(f"cl_lint.cli.{command}").run(args)
+            status: int = args.run(args)
         return status
     except ClLintError as error:
         console.note(str(error))

@@ -1,178 +1,90 @@
-"""The command line's grammar."""
+"""Choose the command, and parse its arguments.
 
-import argparse
-import re
+A command is a module of this package with `EXAMPLE`, `add_arguments(parser)` and `run(args)`. Only the
+chosen one is imported, so that no command slows another's start.
+"""
+
+import importlib
+import os
+import textwrap
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import NoReturn
 
+from cl_lint.cli import flags
+from cl_lint.cli.flags import options as options
 from cl_lint.errors import ClLintError
-from cl_lint.settings.model import Options
+from cl_lint.spelling import nearest
 from cl_lint.version import VERSION
 
+DEFAULT_COMMAND = "check"
 COMMANDS = {
     "check": "check kernels (the default command)",
+    "explain": "show a kernel's inputs, when a line is compiled, or what a macro changes",
     "permutations": "print one line of -D options for each permutation",
     "expand": "preprocess a kernel under each permutation",
     "matrix": "draw a kernel's guards against its permutations",
     "init": "write a settings file with the values that can be inferred",
     "rule": "list the rules, or explain one",
+    "lsp": "serve an editor over the Language Server Protocol",
 }
 
 
-class _ArgumentParser(argparse.ArgumentParser):
+class _CommandParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ClLintError(f"{message} (see {self.prog} --help)")
 
 
-def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
-    command, rest = (argv[0], argv[1:]) if argv[:1] and argv[0] in COMMANDS else ("check", argv)
-    named = rest is not argv
-    parser = _ArgumentParser(
-        prog=f"cl-lint {command}" if named else "cl-lint",
-        description=COMMANDS[command] if named else "Lint the preprocessor guards of OpenCL kernels.",
-        epilog=None
-        if named
-        else "commands:\n" + "\n".join(f"  {name:14}{text}" for name, text in COMMANDS.items()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+def parse(argv: list[str]) -> Namespace:
+    """The arguments, with the command's own function as `run`."""
+    if argv and argv[0] in COMMANDS:
+        name, rest = argv[0], argv[1:]
+        parser = _parser(name, f"cl-lint {name}", COMMANDS[name])
+    else:
+        _refuse_mistyped_command(argv)
+        name, rest = DEFAULT_COMMAND, argv
+        parser = _parser(name, "cl-lint", "Lint the preprocessor guards of OpenCL kernels.")
+        listing = "".join(f"  {command:14}{text}\n" for command, text in COMMANDS.items())
+        parser.epilog = f"commands:\n{listing}\n{parser.epilog}"
+    return _parse_paths(parser, rest) if name == DEFAULT_COMMAND else parser.parse_args(rest)
+
+
+def _parser(name: str, program: str, description: str) -> ArgumentParser:
+    command = importlib.import_module(f"cl_lint.cli.{name}")
+    parser = _CommandParser(
+        prog=program,
+        description=description,
+        epilog="example:\n" + textwrap.indent(getattr(command, "EXAMPLE", ""), "  "),
+        formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"cl-lint {VERSION}")
-    if command == "rule":
-        parser.add_argument("name", nargs="?", metavar="NAME")
-        return command, parser.parse_args(rest)
-    {"check": _check, "permutations": _permutations, "expand": _expand, "matrix": _matrix, "init": _init}[
-        command
-    ](parser)
-    parser.add_argument(
-        "-v",
-        "--verbose",
-        action="store_true",
-        help="list what was left unchecked, and show an internal error's traceback",
-    )
-    _macros(parser)
-    if command == "check":
-        # Paths and flags may alternate, and all that follows `--` is a path.
-        cut = rest.index("--") if "--" in rest else len(rest)
-        args = parser.parse_intermixed_args(rest[:cut])
-        args.paths += rest[cut + 1 :]
-        return command, args
-    return command, parser.parse_args(rest)
+    parser.set_defaults(run=command.run, verbose=False)
+    getattr(command, "add_arguments", _permutations)(parser)
+    return parser
 
 
-def options(args: argparse.Namespace) -> Options:
-    # As with a compiler, the last -D or -U of a name wins.
-    last = {re.split("[=(]", text)[0]: (flag, text) for flag, text in args.macros}
-    return Options(
-        defines=[text for flag, text in last.values() if flag == "D"],
-        undefines=[text for flag, text in last.values() if flag == "U"],
-        include_dirs=args.include_dirs,
-        permute=args.permute,
-        config=args.config,
-        select=getattr(args, "select", None),
-        extend_select=getattr(args, "extend_select", None) or (),
-        ignore=getattr(args, "ignore", None) or (),
-        compile=getattr(args, "compile", False),
-        compiler=getattr(args, "compiler", None),
-        builds=args.builds,
-    )
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch("[1-9][0-9]{0,3}", text):
-        raise argparse.ArgumentTypeError("must be a whole number from 1")
-    return int(text)
-
-
-def _macros(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("macros and settings").add_argument
-    parser.set_defaults(macros=[], include_dirs=[], permute=[])
-    add(
-        "-D",
-        dest="macros",
-        action="append",
-        type=lambda text: ("D", text),
-        metavar="NAME[=VALUE]",
-        help="define a macro",
-    )
-    add(
-        "-U",
-        dest="macros",
-        action="append",
-        type=lambda text: ("U", text),
-        metavar="NAME",
-        help="undefine a macro",
-    )
-    add("-I", dest="include_dirs", action="append", metavar="DIR", help="search a folder for includes")
-    add(
-        "--permute",
-        action="append",
-        metavar="NAME=V,V",
-        help="declare a macro's values: numbers, tokens, undefined, or MIN..MAX",
-    )
-    add("--builds", metavar="FILE", help="the options that the host really passes, one build a line")
-    add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
-
-
-def _check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin"
-    )
-    parser.add_argument("--stdin-filename", metavar="NAME", help="the path that stdin stands for")
-    parser.add_argument(
-        "-j", "--jobs", type=_count, metavar="N", help="worker processes (default: by the size of the work)"
-    )
-    add = parser.add_argument_group("rules").add_argument
-    for flag, text in (
-        ("--select", "run only these"),
-        ("--extend-select", "run these too"),
-        ("--ignore", "do not run these"),
-    ):
-        add(flag, action="extend", type=_names, metavar="RULE,RULE", help=text)
-    add = parser.add_argument_group("compiling").add_argument
-    add("--compile", action="store_true", help="also put every branch through clang")
-    add("--compiler", metavar="PATH", help="the clang to use (default: CL_LINT_COMPILER, or the one on PATH)")
-    add = parser.add_argument_group("output").add_argument
-    add(
-        "--format",
-        choices=("text", "concise", "json", "github", "sarif"),
-        help="default: text, with annotations in GitHub Actions",
-    )
-    add(
-        "--fail-on",
-        choices=("warning", "error", "never"),
-        default="warning",
-        help="the least severity that gives exit status 1",
-    )
-    add("--statistics", action="store_true", help="count the findings by rule")
-    add = parser.add_argument_group("fixes and baselines").add_argument
-    add("--fix", action="store_true", help="apply the fixes that keep meaning")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that change it")
-    add("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
-    add("--baseline", metavar="FILE", help="hide the findings recorded in this file")
-    add("--write-baseline", metavar="FILE", help="record today's findings in this file")
-
-
-def _permutations(parser: argparse.ArgumentParser) -> None:
+def _permutations(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--cover", action="store_true", help="a few builds that together reach every branch")
+    flags.add_settings(parser)
 
 
-def _expand(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--permutation", type=int, metavar="N", help="only the Nth permutation, from 1")
-    parser.add_argument("--out", metavar="DIR", help="write a file for each permutation here")
-    parser.add_argument("--no-builtins", action="store_true", help="leave out OpenCL's predefined macros")
+def _refuse_mistyped_command(argv: list[str]) -> None:
+    if argv and argv[0].isalpha() and not os.path.lexists(argv[0]):
+        meant = nearest(argv[0].lower(), COMMANDS, cutoff=0.65)
+        if meant:
+            raise ClLintError(f"{argv[0]}: no such file, folder or command; did you mean {meant}?")
 
 
-def _matrix(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--format", choices=("text", "markdown", "json"), default="text")
+def _parse_paths(parser: ArgumentParser, words: list[str]) -> Namespace:
+    """Paths and flags may alternate, and all that follows `--` is a path."""
+    cut = words.index("--") if "--" in words else len(words)
+    args = parser.parse_intermixed_args([_shield(word) for word in words[:cut]])
+    args.paths += words[cut + 1 :]
+    return args
 
 
-def _init(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "path", nargs="?", default=".", metavar="PATH", help="the kernels to learn from (default: .)"
-    )
+def _shield(word: str) -> str:
+    """Keep a file such as `-bad.cl` from being read as a flag: pre-commit passes names with no `--`."""
+    is_file = word.startswith("-") and os.path.splitext(word)[1] and os.path.isfile(word)
+    return os.path.join(os.curdir, word) if is_file else word

@@ -1,16 +1,44 @@
 """`cl-lint check`."""
 
+import re
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from cl_lint import api, limits
-from cl_lint.cli import arguments, console, output
+from cl_lint.cli import console, flags, output
 from cl_lint.cli.progress import progress_bar
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Report
 from cl_lint.report import plain
 from cl_lint.settings.file import about
 from cl_lint.source.decode import check_size, decode
+
+EXAMPLE = """\
+cl-lint src/kernels -I include
+cl-lint src/kernels --fix --baseline cl-lint-baseline.json"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin")
+    add("--stdin-filename", metavar="NAME", help="the path that stdin stands for")
+    add("-j", "--jobs", type=_count, metavar="N", help="worker processes (default: by the size of the work)")
+    flags.add_settings(parser)
+    flags.add_rules(parser)
+    flags.add_compiling(parser)
+    output.add_arguments(parser)
+    add = parser.add_argument_group("fixes and baselines").add_argument
+    add("--fix", action="store_true", help="apply the fixes that keep meaning")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that change it")
+    add("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
+    add("--baseline", metavar="FILE", help="hide the findings recorded in this file")
+    add("--write-baseline", metavar="FILE", help="record today's findings in this file")
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,3}", text):
+        raise ArgumentTypeError("must be a whole number from 1")
+    return int(text)
 
 
 def run(args: Namespace) -> int:
@@ -44,7 +72,7 @@ def _lint(args: Namespace) -> Report:
     with progress_bar() as progress:
         return api.lint_paths(
             args.paths or ["."],
-            arguments.options(args),
+            flags.options(args),
             baseline=args.baseline,
             jobs=args.jobs,
             progress=progress,
@@ -56,7 +84,7 @@ def _record(args: Namespace) -> Report:
         report = api.write_baseline(
             args.paths or ["."],
             args.write_baseline,
-            arguments.options(args),
+            flags.options(args),
             jobs=args.jobs,
             progress=progress,
         )
@@ -69,9 +97,7 @@ def _files(args: Namespace) -> Report:
     report = _lint(args)
     if not (args.fix or args.diff):
         return report
-    rewrites = api.plan_fixes(
-        report, arguments.options(args), unsafe=args.unsafe_fixes, baseline=args.baseline
-    )
+    rewrites = api.plan_fixes(report, flags.options(args), unsafe=args.unsafe_fixes, baseline=args.baseline)
     if args.diff:
         _print_diff(rewrites)
         return report
@@ -95,7 +121,7 @@ def _print_diff(rewrites: list[api.Rewrite]) -> None:
 
 
 def _stdin(args: Namespace) -> Report:
-    name, options = args.stdin_filename, arguments.options(args)
+    name, options = args.stdin_filename, flags.options(args)
     with about(name or "<stdin>"):
         data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
         check_size(len(data))

@@ -1,9 +1,9 @@
 """`cl-lint expand`."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from cl_lint.cli import arguments, console, kernels
+from cl_lint.cli import console, flags, kernels
 from cl_lint.errors import ClLintError
 from cl_lint.permute import space
 from cl_lint.permute.kernel import Kernel
@@ -13,9 +13,19 @@ from cl_lint.report.matrix import label
 from cl_lint.run.atomic import write_atomically
 from cl_lint.settings.file import about
 
+EXAMPLE = "cl-lint expand blur.cl --permute RADIUS=1..3 --out expanded"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--permutation", type=int, metavar="N", help="only the Nth permutation, from 1")
+    parser.add_argument("--out", metavar="DIR", help="write a file for each permutation here")
+    parser.add_argument("--no-builtins", action="store_true", help="leave out OpenCL's predefined macros")
+    flags.add_settings(parser)
+
 
 def run(args: Namespace) -> int:
-    kernel = Kernel(args.file, arguments.options(args))
+    kernel = Kernel(args.file, flags.options(args))
     columns = kernels.permutation_options(kernel)
     numbers = range(1, len(columns) + 1)
     if args.permutation is not None:

@@ -1,11 +1,11 @@
 """`cl-lint init`."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from cl_lint import api
-from cl_lint.cli import arguments, console
+from cl_lint.cli import console, flags
 from cl_lint.errors import ClLintError
 from cl_lint.permute.proposal import Proposal, include_dirs, propose
 from cl_lint.report import plain
@@ -18,11 +18,20 @@ from cl_lint.settings.model import Options
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.paths import display, parents, relative_to
 
+EXAMPLE = "cl-lint init src/kernels"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="the kernels to learn from (default: .)"
+    )
+    flags.add_settings(parser)
+
 
 def run(args: Namespace) -> int:
     if args.config:
         raise ClLintError("init writes cl-lint.toml and reads no settings, so it takes no --config")
-    path, options = os.path.abspath(args.path), arguments.options(args)
+    path, options = os.path.abspath(args.path), flags.options(args)
     folder = path if os.path.isdir(path) else os.path.dirname(path)
     # Settings apply only to the files below them.
     root = os.getcwd() if relative_to(path, os.getcwd()) else folder

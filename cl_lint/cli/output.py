@@ -2,13 +2,29 @@
 
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import TextIO
 
 from cl_lint.cli import console
 from cl_lint.errors import os_reason
 from cl_lint.finding import Report
 from cl_lint.report import plain, statistics
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "--format",
+        choices=("text", "concise", "json", "github", "sarif"),
+        help="default: text, with annotations in GitHub Actions",
+    )
+    add(
+        "--fail-on",
+        choices=("warning", "error", "never"),
+        default="warning",
+        help="the least severity that gives exit status 1",
+    )
+    add("--statistics", action="store_true", help="count the findings by rule")
 
 
 def print_report(report: Report, args: Namespace, stream: TextIO) -> None:

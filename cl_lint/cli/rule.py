@@ -1,12 +1,20 @@
 """`cl-lint rule`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from cl_lint.cli import console
 from cl_lint.errors import ClLintError
 from cl_lint.report import manual
 from cl_lint.rule import all_rules
 from cl_lint.spelling import did_you_mean
+
+EXAMPLE = "cl-lint rule always-true-guard"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME", help="the rule to explain (default: list them all)"
+    )
 
 
 def run(args: Namespace) -> int:
