@@ -1,1 +1,1 @@
-"""Builds of a kernel: choosing a few that together take every branch."""
+"""Builds of a kernel: those that a builds file lists, and a few that together take every branch."""

@@ -1,0 +1,74 @@
+"""The builds that a builds file lists for a kernel, as the solver sees them."""
+
+from cl_lint.analysis.builds.builds_file import BuildsFile, ListedBuild
+from cl_lint.analysis.engine import Engine
+from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.parser import try_parse
+from cl_lint.solve.terms import Model
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
+from cl_lint.symbolic.context import Context
+
+_EXPANSION_ROUNDS = 8
+_EXPANSION_TOKENS = 1000
+
+
+class _BuildsFiles(dict[str, BuildsFile]):
+    """The builds files that a session has read, by path."""
+
+
+def builds_file(context: Context, path: str) -> BuildsFile:
+    """Raises ClLintError for a file that cannot be read."""
+    files = context.side_table(_BuildsFiles)
+    if path not in files:
+        files[path] = BuildsFile(path)
+    return files[path]
+
+
+def listed_builds(file: Engine) -> list[ListedBuild]:
+    """The file's listed builds, each once. A macro that flags or settings define is left out of them."""
+    path, pins = file.declared.settings.builds, file.declared.pins
+    builds = builds_file(file.context, path).of(file.source.path) if path else []
+    return [
+        build._replace(macros={name: macro for name, macro in build.macros.items() if name not in pins})
+        for build in builds
+    ]
+
+
+def model_of(file: Engine, build: ListedBuild) -> Model:
+    """The value that a guard sees for each macro that the build defines. All others are undefined."""
+    declared = file.declared
+    model: Model = {}
+    for name, macro in build.macros.items():
+        if macro is None:
+            continue
+        domain = declared.domains.get(name)
+        is_declared_token = isinstance(domain, tuple) and macro.body in domain
+        model[declared.variable(name)] = (
+            declared.code(name, macro.body) if is_declared_token else _number(file, build, macro)
+        )
+    return model
+
+
+def _number(file: Engine, build: ListedBuild, macro: Definition) -> int:
+    """Names in the body are other options, or constants of the source, as in `-DMODE=MODE_FAST`."""
+    words = macro.tokens
+    for _ in range(_EXPANSION_ROUNDS):
+        if not any(map(tokens.is_name, words)) or len(words) > _EXPANSION_TOKENS:
+            break
+        words = [part for word in words for part in _replacement(file, build, word)]
+    tree = try_parse(" ".join(words))
+    try:
+        return evaluate(tree) if tree else 0
+    except EvaluationError:
+        return 0
+
+
+def _replacement(file: Engine, build: ListedBuild, word: str) -> list[str]:
+    if not tokens.is_name(word):
+        return [word]
+    in_source = (
+        macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions if macro.name == word
+    )
+    macro = build.macros.get(word) or file.declared.pins.get(word) or next(in_source, None)
+    return macro.tokens if macro else [str(int(word == "true"))]
