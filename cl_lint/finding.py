@@ -41,6 +41,14 @@ class Excerpt(NamedTuple):
     label: str = ""
 
 
+class Symptom(NamedTuple):
+    """The line where a fault shows, when it is blamed on another. `code` and `context` are a finding's."""
+
+    line: int
+    code: str
+    context: str
+
+
 @dataclass(frozen=True)
 class Finding:
     """`witness` holds -D options that show the fault: empty if none is needed, None if none applies."""
@@ -61,6 +69,7 @@ class Finding:
     # For baselines: the line without comments or spacing, and a hash of the code around it.
     code: str = ""
     context: str = ""
+    symptom: Symptom | None = None
 
 
 class Unchecked(NamedTuple):

@@ -35,6 +35,8 @@ class Problem(NamedTuple):
     explained_by: tuple[object, ...] = ()
     via: Directive | None = None
     place: tuple[Position, Position] | None = None  # for text that splicing has removed
+    # Where the fault shows, if it is blamed elsewhere. A suppression or baseline entry there excuses it too.
+    symptom: Span | None = None
 
 
 class Stage(str, Enum):

@@ -22,9 +22,8 @@ def check_paths(
     """`jobs` None picks a number by the size of the work."""
     discovery = Discovery(paths, session.resolver)
     tasks = discovery.tasks
-    # Bad settings end the run before it starts, and are reported once.
     for task in tasks:
-        session.declared(session.resolver.settings(task.path))
+        session.validate(session.resolver.settings(task.path))
     results: list[FileResult] = []
     with ExitStack() as stack:
         run = _runner(session, min(jobs or _jobs_for(tasks), len(tasks)), stack)

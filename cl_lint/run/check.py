@@ -7,7 +7,7 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.finding import Finding, Unchecked
 from cl_lint.rule import Problem, Rule, Stage, all_rules
-from cl_lint.run.findings import Locator
+from cl_lint.run.findings import Locator, excuses
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
@@ -86,7 +86,7 @@ class Checker:
             tuple(
                 finding
                 for finding in dict.fromkeys(findings)
-                if not any(comment.covers(finding.rule, finding.line) for comment in file.suppressions)
+                if not any(excuses(comment, finding) for comment in file.suppressions)
             ),
             tuple(
                 Unchecked(locator.path(span.source), span.line, reason)
@@ -117,7 +117,9 @@ class Checker:
                 moved.add(place)
                 related = ((problem.span, "it happens here"), *problem.related)
                 message = f"in this include, {problem.message}"
-                yield problem._replace(span=via.body, message=message, related=related, label=None, fix=None)
+                yield problem._replace(
+                    span=via.body, message=message, related=related, label=None, fix=None, symptom=None
+                )
 
     def _found_alone(self, rule: Rule, header: Outline) -> set[tuple[str, int]]:
         key = (rule.name, header.source.path)
@@ -179,5 +181,5 @@ def _mark_stale(file: Analysis, findings: list[Finding], ran: set[str]) -> None:
     doubtful = [span.line for span in file.unchecked.notes if span.source is file.source]
     for comment in file.suppressions:
         if comment.lines is None or not any(line in comment.lines for line in doubtful):
-            used = {finding.rule for finding in findings if comment.covers(finding.rule, finding.line)}
+            used = {finding.rule for finding in findings if excuses(comment, finding)}
             comment.stale = ran.intersection(comment.rules) - used

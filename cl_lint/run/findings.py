@@ -3,10 +3,11 @@
 import re
 from zlib import crc32
 
-from cl_lint.finding import Excerpt, Finding, Related
+from cl_lint.finding import Excerpt, Finding, Related, Symptom
 from cl_lint.rule import Problem, Rule
 from cl_lint.source.file import Source, Span
 from cl_lint.source.paths import display
+from cl_lint.source.suppressions import Suppression
 
 _CODE_CHARACTERS = 400
 _CONTEXT_CHARACTERS = 2000
@@ -41,9 +42,24 @@ class Locator:
             ),
             problem.fix,
             Excerpt(line, text, column, last[1] if last[0] == line else len(text) + 1, label),
-            " ".join((whole.text if whole.text.strip() else text).split())[:_CODE_CHARACTERS],
+            _code(whole.text if whole.text.strip() else text),
             _context(whole),
+            problem.symptom and _symptom(problem.symptom),
         )
+
+
+def excuses(comment: Suppression, finding: Finding) -> bool:
+    """Whether a suppression in the finding's file covers it, where it is blamed or where it shows."""
+    return any(comment.covers(finding.rule, place.line) for place in (finding, finding.symptom) if place)
+
+
+def _symptom(span: Span) -> Symptom:
+    whole = span.source.logical_line(span.start)
+    return Symptom(span.line, _code(whole.text), _context(whole))
+
+
+def _code(line: str) -> str:
+    return " ".join(line.split())[:_CODE_CHARACTERS]
 
 
 def _context(line: Span) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 
+from cl_lint.analysis.builds.listed import builds_file
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.rule import rule_defaults
@@ -27,7 +28,7 @@ class Session:
     def __init__(
         self, options: Options, read_folders: bool = True, unsaved: Mapping[str, str] | None = None
     ) -> None:
-        self.unsaved = unsaved or {}
+        self.unsaved = {} if unsaved is None else unsaved
         self.options = options
         self.resolver = Resolver(options, rule_defaults())
         self.context = Context()
@@ -41,6 +42,12 @@ class Session:
         if settings not in self._declared:
             self._declared[settings] = Declared(settings, self.context)
         return self._declared[settings]
+
+    def validate(self, settings: Settings) -> None:
+        """Raise ClLintError for bad settings, so that they end a run before it starts."""
+        self.declared(settings)
+        if settings.builds:
+            builds_file(self.context, settings.builds)
 
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
