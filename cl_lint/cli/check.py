@@ -54,6 +54,8 @@ def run(args: Namespace) -> int:
     output.print_report(report, args, sys.stderr if to_stderr else sys.stdout)
     if report.failures:
         return 2
+    if args.fail_on_unchecked and report.unchecked:
+        return 1
     failing = {"warning": ("warning", "error"), "error": ("error",), "never": ()}[args.fail_on]
     return int(any(finding.severity in failing for finding in report))
 

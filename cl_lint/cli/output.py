@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="warning",
         help="the least severity that gives exit status 1",
     )
+    add("--fail-on-unchecked", action="store_true", help="also give status 1 if anything is left unchecked")
     add("--statistics", action="store_true", help="count the findings by rule")
 
 
@@ -32,6 +33,8 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         console.note(f"{path}: {reason}")
         if args.verbose and path in report.tracebacks:
             console.show(map(plain.line, report.tracebacks[path].splitlines()), sys.stderr)
+    for note in report.notes:
+        console.note(note)
     counts = statistics.render(report) if args.statistics else []
     if args.format in ("json", "sarif"):
         console.show([_document(report, args.format)], stream)
@@ -43,9 +46,10 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
 
         lines += github.render(report)
         _append_step_summary(report)
-    lines += plain.unchecked_lines(report) if args.verbose else []
+    lists_unchecked = args.verbose or args.fail_on_unchecked
+    lines += plain.unchecked_lines(report) if lists_unchecked else []
     if report.files or not report.failures:
-        lines += [*counts, plain.summary(report, args.verbose)]
+        lines += [*counts, plain.summary(report, lists_unchecked)]
     console.show(lines, stream)
 
 

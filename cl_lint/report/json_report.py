@@ -35,8 +35,17 @@ def render(report: Report) -> str:
         "version": 1,
         "findings": findings,
         "unchecked": [item._asdict() for item in report.unchecked],
-        "summary": {"files": len(report.files), "guards": report.guards},
+        "summary": _summary(report),
     }
     if report.failures:
         data["failures"] = [failure._asdict() for failure in report.failures]
     return dumps(data)
+
+
+def _summary(report: Report) -> dict[str, object]:
+    summary: dict[str, object] = {"files": len(report.files), "guards": report.guards}
+    if report.branches:
+        summary |= {"branches": report.branches, "compiled": report.compiled}
+    if report.passed_over:
+        summary["passed_over"] = report.passed_over
+    return summary

@@ -58,10 +58,19 @@ def summary(report: Report, verbose: bool = True) -> str:
         for number, what in ((report.fixed, "fixed"), (report.baselined, "in the baseline"))
         if number
     ]
+    if report.branches:
+        parts.append(f"{report.compiled:,} of {counted(report.branches, 'branch', 'branches')} compiled")
     parts.append(
         f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
     )
-    return ", ".join(parts)
+    return ", ".join(parts) + _passed_over(report.passed_over)
+
+
+def _passed_over(counts: dict[str, int]) -> str:
+    if not counts:
+        return ""
+    kinds = ", ".join(f"{number:,} {suffix}" for suffix, number in counts.items())
+    return f"; passed over {kinds} (see extend-suffixes)"
 
 
 def unchecked_lines(report: Report) -> list[str]:

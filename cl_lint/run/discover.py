@@ -1,16 +1,40 @@
 """Turn the paths on a command line into files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
-from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Failure
 from cl_lint.run.check import Task
-from cl_lint.settings.patterns import Patterns
+from cl_lint.run.listing import Listing
 from cl_lint.settings.resolve import Resolver
-from cl_lint.source.decode import decode, read_bytes
-from cl_lint.source.folder import KERNEL_SUFFIXES
-from cl_lint.source.paths import display, identity, parents, relative_to, repository_root
+from cl_lint.settings.suffixes import SOURCE_SUFFIXES
+from cl_lint.source.paths import display, identity
+
+
+class FolderFiles:
+    """The files of one folder that `exclude` leaves: its `kernels`, and the `others`."""
+
+    def __init__(self, top: str, resolver: Resolver) -> None:
+        self._top = top
+        self._resolver = resolver
+        self._excluded_folders = {top: False}
+        self.listing = Listing(top, lambda path: not self._is_excluded(path) and resolver.is_kernel(path))
+        self.kernels: list[str] = []
+        self.others: list[str] = []
+        for path in self.listing.files:
+            if not self._is_excluded(path):
+                (self.kernels if resolver.is_kernel(path) else self.others).append(path)
+
+    def _is_excluded(self, path: str) -> bool:
+        return self._is_excluded_folder(os.path.dirname(path)) or self._resolver.excluded(path)
+
+    def _is_excluded_folder(self, folder: str) -> bool:
+        """From the top down, so that no settings file inside an excluded folder is read."""
+        if folder not in self._excluded_folders:
+            above = self._is_excluded_folder(os.path.dirname(folder))
+            self._excluded_folders[folder] = above or self._resolver.excludes_folder(folder)
+        return self._excluded_folders[folder]
 
 
 class Discovery:
@@ -18,10 +42,10 @@ class Discovery:
 
     def __init__(self, paths: Sequence[str], resolver: Resolver) -> None:
         self._resolver = resolver
-        self._ignores: dict[str, Patterns | None] = {}
         self._seen: set[str] = set()
-        self._roots: dict[str, str] = {}  # each named folder, and where its .gitignore files start
+        self._others: set[str] = set()  # the named folders' files that are no kernels
         self.failures: list[Failure] = []
+        self.notes: list[str] = []
         found = []
         for name in paths:
             path = os.path.abspath(name)
@@ -35,7 +59,14 @@ class Discovery:
 
     def included(self, headers: set[str]) -> list[Task]:
         """The headers that lie under a named folder and have not been checked yet."""
-        return self._new([path for path in headers if any(self._belongs(path, top) for top in self._roots)])
+        names = {name for path in headers for name in (path, os.path.realpath(path))}
+        return self._new([*names & self._others])
+
+    def passed_over(self) -> dict[str, int]:
+        """By suffix, how many sources and headers of the named folders have not been checked."""
+        sources = [path for path in self._others if path.endswith(SOURCE_SUFFIXES)]
+        counts = Counter(os.path.splitext(path)[1] for path in sources if identity(path) not in self._seen)
+        return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
     def _new(self, paths: list[str]) -> list[Task]:
         tasks = []
@@ -47,72 +78,19 @@ class Discovery:
         return tasks
 
     def _kernels_under(self, top: str) -> list[str]:
-        self._roots[top] = repository_root(top) or top
-        kernels = []
-        skipped = False
-        failures = len(self.failures)
-        for folder, subfolders, files in os.walk(top, onerror=self._unreadable):
-            kept = [
-                name
-                for name in subfolders
-                if name != ".git" and not self._skips(os.path.join(folder, name), top, True)
-            ]
-            paths = [os.path.join(folder, name) for name in files if name.endswith(KERNEL_SUFFIXES)]
-            skipped |= bool(paths) or len(kept) < len(subfolders) - (".git" in subfolders)
-            kernels += [path for path in paths if not self._skips(path, top, False)]
-            subfolders[:] = sorted(kept)
-        if not kernels and len(self.failures) == failures:
-            reason = "has no kernels (.cl, .clh or .opencl)" + " outside `exclude` and .gitignore" * skipped
-            self.failures.append(Failure(display(top), reason))
-        return kernels
-
-    def _unreadable(self, error: OSError) -> None:
-        self.failures.append(Failure(display(error.filename), os_reason(error)))
-
-    def _belongs(self, path: str, top: str) -> bool:
-        if relative_to(path, top) is None:
-            return False
-        folders = [folder for folder in parents(os.path.dirname(path)) if relative_to(folder, top)]
-        return not self._skips(path, top, False) and not any(
-            self._skips(folder, top, True) for folder in folders
-        )
-
-    def _skips(self, path: str, top: str, is_folder: bool) -> bool:
-        if self._resolver.excluded(path, is_folder):
-            return True
-        for patterns in self._ignore_files(os.path.dirname(path), top):
-            # A folder that was named outright is wanted, even if it is ignored as a whole.
-            if not patterns.verdict(top, True) and (verdict := patterns.verdict(path, is_folder)) is not None:
-                return verdict
-        return False
-
-    def _ignore_files(self, folder: str, top: str) -> Iterator[Patterns]:
-        """The .gitignore files that apply in a folder, nearest first."""
-        last = self._roots[top]
-        for parent in parents(folder):
-            if parent not in self._ignores:
-                self._ignores[parent] = _read_gitignore(parent)
-            if patterns := self._ignores[parent]:
-                yield patterns
-            if parent == last:
-                return
+        folder = FolderFiles(top, self._resolver)
+        self._others.update(folder.others)
+        self.failures += folder.listing.failures
+        self.notes += folder.listing.notes
+        if not folder.kernels and not folder.listing.failures:
+            self.failures.append(Failure(display(top), _why_empty(top, folder)))
+        return folder.kernels
 
 
-def _read_gitignore(folder: str) -> Patterns | None:
-    """Like git, pass over what cannot be read, and over patterns that are not valid."""
-    try:
-        lines = decode(read_bytes(os.path.join(folder, ".gitignore"))).text.splitlines()
-    except ClLintError:
-        return None
-    try:
-        return Patterns(folder, lines)
-    except ClLintError:
-        return Patterns(folder, [line for line in lines if _is_valid(line)])
-
-
-def _is_valid(pattern: str) -> bool:
-    try:
-        Patterns("", [pattern])
-    except ClLintError:
-        return False
-    return True
+def _why_empty(top: str, folder: FolderFiles) -> str:
+    reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
+    on_disk = (os.path.join(parent, name) for parent, _, names in os.walk(top) for name in names)
+    others = set(folder.others)
+    if any(path not in others for path in on_disk):
+        reason += " outside `exclude`, .gitignore and submodules"
+    return reason

@@ -11,6 +11,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.model import Layer, parse_define
 from cl_lint.settings.patterns import Patterns
+from cl_lint.settings.suffixes import check_suffix
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.folder import KERNEL_SUFFIXES
 from cl_lint.source.paths import display
@@ -29,6 +30,7 @@ _LAYER_KEYS = (
     "builds",
     "compile-flags",
     "system-includes",
+    "extend-suffixes",
 )
 _TOP_KEYS = (*_LAYER_KEYS, "exclude", "host-sources", "baseline", "overrides")
 
@@ -74,9 +76,10 @@ def read_table(path: str) -> dict[str, Any] | None:
 
 
 class SettingsFile:
-    """Paths and patterns in it are relative to its folder."""
+    """One settings file, checked. Paths and patterns in it are relative to its folder."""
 
     def __init__(self, path: str, table: dict[str, Any], rules: Collection[str]) -> None:
+        self.path = path
         self._rules = rules
         self._name = display(path)
         self._folder = os.path.dirname(path)
@@ -91,6 +94,8 @@ class SettingsFile:
             self.overrides = [
                 self._override(entry, f"overrides[{index}]") for index, entry in enumerate(overrides)
             ]
+        layers = [self.top, *(layer for _, layer in self.overrides)]
+        self.suffixes = tuple(suffix for layer in layers for suffix in layer.extend_suffixes)
 
     def _override(self, table: dict[str, Any], key: str) -> tuple[Patterns, Layer]:
         with about(key):
@@ -121,6 +126,9 @@ class SettingsFile:
         defines = _strings(table, "defines")
         with about("defines"):
             pins = {definition.name: definition for definition in map(parse_define, defines)}
+        suffixes = _strings(table, "extend-suffixes")
+        with about("extend-suffixes"):
+            extend_suffixes = tuple(map(check_suffix, suffixes))
         return Layer(
             macros,
             pins,
@@ -137,6 +145,7 @@ class SettingsFile:
                 (flag, f"{self._name}: {prefix}compile-flags") for flag in _strings(table, "compile-flags")
             ),
             tuple(_strings(table, "system-includes")),
+            extend_suffixes,
         )
 
     def _file(self, table: dict[str, Any], key: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ class Options:
     """What flags say. They win over the settings file.
 
     `defines` are spelled as after -D (`NAME`, `NAME=VALUE`), and `permute` as after --permute.
+    One string stands for a list of one.
     """
 
     defines: Sequence[str] = ()
@@ -34,6 +36,12 @@ class Options:
     compile: bool = False
     compiler: str | None = None
     builds: str | None = None
+
+    def __post_init__(self) -> None:
+        # A string is a sequence too, but nobody means its letters.
+        for name in ("defines", "undefines", "include_dirs", "permute", "select", "extend_select", "ignore"):
+            if isinstance(value := getattr(self, name), str | os.PathLike):
+                object.__setattr__(self, name, (os.fspath(value),) if value else ())
 
 
 class Layer(NamedTuple):
@@ -50,6 +58,7 @@ class Layer(NamedTuple):
     builds: str | None = None
     compile_flags: tuple[tuple[str, str], ...] = ()  # each option, and where it was written
     system_includes: tuple[str, ...] = ()
+    extend_suffixes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -66,6 +75,7 @@ class Settings:
     builds: str | None = None
     compile_flags: tuple[tuple[str, str], ...] = ()
     system_includes: tuple[str, ...] = ()
+    extend_suffixes: tuple[str, ...] = ()
 
     def prelude_of(self, path: str) -> tuple[str, ...]:
         """The files that the host puts before a kernel. One that is in the list gets those before it."""

@@ -8,6 +8,7 @@ from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
 from cl_lint.settings.model import Layer, Options, Settings, parse_define
 from cl_lint.source.definition import Definition
+from cl_lint.source.folder import KERNEL_SUFFIXES
 
 
 class Resolver:
@@ -39,9 +40,23 @@ class Resolver:
             )
         return self._nearest[folder]
 
-    def excluded(self, path: str, is_folder: bool = False) -> bool:
+    def excluded(self, path: str) -> bool:
         file = self.file_above(os.path.dirname(path))
-        return bool(file and file.exclude and file.exclude.verdict(path, is_folder))
+        return bool(file and file.exclude and file.exclude.covers(path))
+
+    def excludes_folder(self, folder: str) -> bool:
+        file = self.file_above(os.path.dirname(folder))
+        return bool(file and file.exclude and file.exclude.verdict(folder, is_folder=True))
+
+    def is_kernel(self, path: str) -> bool:
+        """Whether a folder means this file, by its suffix."""
+        if path.endswith(KERNEL_SUFFIXES):
+            return True
+        file = self.file_above(os.path.dirname(path))
+        # Most files have none of the suffixes, which spares matching the overrides.
+        return bool(
+            file and path.endswith(file.suffixes) and path.endswith(self.settings(path).extend_suffixes)
+        )
 
     def baseline(self, path: str) -> str | None:
         file = self.file_above(os.path.dirname(path))
@@ -50,7 +65,7 @@ class Resolver:
     def settings(self, path: str) -> Settings:
         file = self.file_above(os.path.dirname(path))
         overrides = file.overrides if file else []
-        matched = tuple(bool(patterns.verdict(path)) for patterns, _ in overrides)
+        matched = tuple(patterns.covers(path) for patterns, _ in overrides)
         if (file, matched) not in self._merged:
             layers = [file.top] if file else []
             layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
@@ -115,6 +130,7 @@ def _merge(layers: list[Layer], host_sources: tuple[str, ...], defaults: Mapping
         merged.builds = layer.builds or merged.builds
         merged.compile_flags += layer.compile_flags
         merged.system_includes += layer.system_includes
+        merged.extend_suffixes += layer.extend_suffixes
         rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
     merged.rules = frozenset(rules)
     return merged

@@ -1,0 +1,34 @@
+"""What a file's name says of its kind."""
+
+import os
+import re
+
+from cl_lint.errors import ClLintError
+from cl_lint.source import folder
+
+HEADER_SUFFIXES = (*folder.HEADER_SUFFIXES, ".cuh")
+# Sources that may hold kernels or host code, which only `extend-suffixes` can tell apart.
+PROGRAM_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".clcpp", ".ocl")
+SOURCE_SUFFIXES = (*PROGRAM_SUFFIXES, *HEADER_SUFFIXES)
+
+
+def check_suffix(text: str) -> str:
+    if not re.fullmatch(r"(\.[\w+-]+)+", text):
+        raise ClLintError(f'`{text}` is not a suffix; write it as in ".cpp"')
+    return text
+
+
+def is_c_like(path: str, first_line: str = "") -> bool:
+    """Whether `#` starts a directive in the file. It is taken to, unless the file is of another language."""
+    name = os.path.basename(path)
+    if name.lower().endswith((*folder.KERNEL_SUFFIXES, *SOURCE_SUFFIXES)):
+        return True
+    if name.startswith(".") or first_line.startswith("#!"):
+        return False
+    from pygments.lexers import find_lexer_class_for_filename
+    from pygments.lexers.c_cpp import CFamilyLexer
+
+    lexer = find_lexer_class_for_filename(name)
+    if lexer is None and name.count(".") > 1:  # a template, such as setup.py.in
+        return is_c_like(os.path.splitext(name)[0])
+    return lexer is None or issubclass(lexer, CFamilyLexer)
