@@ -2,6 +2,7 @@
 
 `||` joins conditions, not values: the number alone is true, so the guard always is. A 0 or 1 is
 reported only right after a comparison that it would complete; elsewhere it is a deliberate switch.
+Any other number is reported wherever it stands, as in `LAYOUT || 2` or `FLAGS && 4`.
 
 Also a part of a guard that is true or false for every value, as in `A && (X != 0 || X != 1)`, when
 the guard as a whole is not. `--unsafe-fixes` swaps its operator if that makes it vary.
@@ -51,20 +52,29 @@ def check(file: Analysis) -> Iterator[Problem]:
         directive = branch.directive
         if "&&" not in directive.text and "||" not in directive.text:
             continue
-        for comparison, number in _suspects(tree):
-            subject, value = (directive.text[node.start : node.end] for node in (comparison.args[0], number))
-            yield Problem(
-                directive.body,
-                f"{quoted(value)} is tested on its own here, not compared with {quoted(subject)}",
-                f"did you mean {quoted(f'{subject} {comparison.op} {value}')}?",
-                file.reaching(branch),
-                label=(directive.part(number.start, number.end), "a constant"),
-                cause=directive,
-            )
-            break
-        else:
-            if problem := _constant_part(file, branch, tree):
-                yield problem
+        if problem := _lone_number(file, branch, tree) or _constant_part(file, branch, tree):
+            yield problem
+
+
+def _lone_number(file: Analysis, branch: Branch, tree: Node) -> Problem | None:
+    directive = branch.directive
+
+    def text(node: Node) -> str:
+        return directive.text[node.start : node.end]
+
+    if suspect := next(_suspects(tree), None):
+        comparison, number = suspect
+        subject = text(comparison.args[0])
+        message = f"{quoted(text(number))} is tested on its own here, not compared with {quoted(subject)}"
+        advice = f"did you mean {quoted(f'{subject} {comparison.op} {text(number)}')}?"
+    elif suspect := next(_odd_numbers(tree), None):
+        chain, number = suspect
+        message = f"{quoted(text(number))} is tested on its own here, and is always true"
+        advice = f"compare a macro with it, or write `{chain.op[0]}` if bits are meant"
+    else:
+        return None
+    label = (directive.part(number.start, number.end), "a constant")
+    return Problem(directive.body, message, advice, file.reaching(branch), label=label, cause=directive)
 
 
 def _constant_part(file: Analysis, branch: Branch, tree: Node) -> Problem | None:
@@ -95,7 +105,21 @@ def _repeats_a_name(chain: Node) -> bool:
     return sum(map(len, names)) > len(set().union(*names))
 
 
+def _odd_numbers(tree: Node) -> Iterator[tuple[Node, Node]]:
+    """Each operand that is a number and no switch, with its chain."""
+    for node in tree.walk():
+        if node.op in CHAINS:
+            numbers = [operand for operand in node.args if _is_number(operand) and not _is_switch(operand)]
+            if numbers and not node.is_literal():
+                yield node, numbers[0]
+
+
+def _is_switch(number: Node) -> bool:
+    return number.bare.op == "number" and number.bare.value in (0, 1)
+
+
 def _suspects(tree: Node) -> Iterator[tuple[Node, Node]]:
+    """Each number that looks like one more value for a comparison, with that comparison."""
     for node in tree.walk():
         if node.op in EQUALITIES and not node.args[0].is_literal():
             values = node.args[1].bare
@@ -115,7 +139,7 @@ def _is_number(node: Node) -> bool:
 def _completes(before: Node, number: Node, op: str) -> bool:
     if before.bare.op not in EQUALITIES or before.is_literal():
         return False
-    if number.op == "neg" or number.value > 1:
+    if not _is_switch(number):
         return True
     # `(X == 4) || 1` and `X == 1 || 1` force a guard on; `X == 4 || 0` is that switch at rest.
     if before.op != ("==" if op == "||" else "!=") or before.args[1].op != "number":

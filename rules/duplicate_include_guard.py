@@ -3,6 +3,7 @@
 Whichever is included second is silently skipped. It happens when a header is copied and its guard
 is not renamed. A file is compared with those in its folder and those it includes. If the guard
 spells one file's name, only the other is reported. Otherwise, identical copies are not reported.
+Nor are two programs, each with a kernel, that no file of the folder includes: they never meet.
 
 Bad, beside `sums.h`:
 
@@ -57,7 +58,7 @@ SEVERITY = "warning"
 
 def check(file: Analysis) -> Iterator[Problem]:
     if guard := file.outline.include_guard:
-        for other in file.names.guarded_by(guard.name):
+        for other in file.names.sharing_guard(guard.name):
             if _is_to_blame(file.outline, other):
                 yield _problem(file.outline, other)
                 break

@@ -3,8 +3,10 @@
 An undefined name is 0 in a guard, so a typo silently switches a branch off. The right name is
 sought in the file, its includes, the other kernels and headers of its folder, the settings, and the
 names that OpenCL and its compilers define. Members of a family (FP16 and FP32, S8 and U8, `_H` and
-`_W`, SUB and RSUB) are not slips. This is a judgement, not a proof: declare the name in the
-settings, or list `host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
+`_W`, SUB and RSUB, NHWC and NCHW, `__SPIR__` and `__SPIRV__`) are not slips, though NHCW is. Nor is
+a second spelling that a guard accepts beside the first, or maps to it. After an include that was not
+read, the name is unchecked. This is a judgement, not a proof: declare the name in the settings, or
+list `host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
 
 Bad:
 
@@ -36,10 +38,12 @@ from collections.abc import Iterator
 from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Branch
+from cl_lint.expr.tree import CHAINS
 from cl_lint.finding import Fix
-from cl_lint.heuristics.typos import could_be_sibling, is_typo, stem
+from cl_lint.heuristics.typos import could_be_sibling, could_be_vendor_sibling, is_typo, stem
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
+from cl_lint.source.file import Directive, Span
 
 SEVERITY = "warning"
 
@@ -48,19 +52,46 @@ _RARE = 3
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    meant: dict[str, str | None] = {}
+    places: dict[str, list[tuple[Branch, Span]]] = {}
     for branch, name, span in file.tested_names:
-        if name not in meant:
-            meant[name] = _meant(file, branch, name)
-        if right := meant[name]:
-            fix = Fix(f"replace {name} with {right}", (replace(span, right),), safe=False)
+        places.setdefault(name, []).append((branch, span))
+    for name, tests in places.items():
+        right = _meant(file, tests[0][0], name)
+        if right is None or any(_accepts_both(branch, name, right) for branch, _ in tests):
+            continue
+        for branch, span in tests:
+            if file.follows_missing_include(branch):
+                reason = f"{name} is one slip from {right}, unless an include that was not read defines it"
+                file.leave_unchecked(span, reason)
+                continue
             yield Problem(
                 span,
                 f"{name} is defined nowhere, and is one slip from {right}",
                 f"did you mean {right}?",
-                fix=fix,
+                fix=Fix(f"replace {name} with {right}", (replace(span, right),), safe=False),
                 cause=name,
             )
+
+
+def _accepts_both(branch: Branch, name: str, right: str) -> bool:
+    """Whether the guard knows of both spellings: it tests them alike, or defines one given the other."""
+    if branch.guard is None:
+        return False
+    if _plain(branch.guard.text) in ([name], ["defined", name]):
+        changes = [item for item in branch.arm.items if isinstance(item, Directive)]
+        if [item.name for item in changes if tokens.names(item.text)[:1] == [right]] == ["define"]:
+            return True
+    for chain in branch.guard.written.walk() if branch.guard.written else ():
+        if chain.op in CHAINS:
+            operands = [_plain(branch.directive.text[node.start : node.end]) for node in chain.args]
+            odd = (operand for operand in operands if name in operand)
+            if any([right if word == name else word for word in operand] in operands for operand in odd):
+                return True
+    return False
+
+
+def _plain(text: str) -> list[str]:
+    return [token for token in tokens.split(text) if token not in "()"]
 
 
 def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
@@ -84,6 +115,9 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     )
     close = [other for other in close if other not in siblings or not could_be_sibling(name, other)]
     close = [other for other in close if not file.names.has_word(stem(name, other), name)]
+    close = [
+        other for other in close if not could_be_vendor_sibling(name, other) or file.names.is_defined(other)
+    ]
     if not close:
         return None
     usage = file.names.usage(name)

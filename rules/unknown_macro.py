@@ -1,8 +1,8 @@
 """A tested name that no kernel, host source, setting or compiler supplies.
 
 The guard sees 0 in every build: the option was renamed or removed on the host. The rule runs only
-when `host-sources` is set. A name counts as supplied if a host source holds it, or holds string
-literals that could be joined into it, such as `"-DUSE_" + name` or `"%s_SIZE"`.
+when `host-sources` is set. A name counts as supplied if a host source holds it, or if one expression
+there could build it from its string literals, such as `"-DUSE_" + name` or `"%s_SIZE"`.
 
 Bad:
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
-from cl_lint.source.folder import Folder
+from cl_lint.source.folder import Folder, defines
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import slips_of
 from cl_lint.symbolic.unit import Unit
@@ -82,27 +82,31 @@ class NameUsage:
         return _count(_uses(name, self._outlines(name)))
 
     def is_defined(self, name: str) -> bool:
-        return any(
-            directive.name == "define" and tokens.split(directive.text[: len(name) + 1])[:1] == [name]
-            for outline in self._outlines(name)
-            for directive in outline.source.directives
-            if directive.text.startswith(name)
-        )
+        if any(defines(outline.source, name) for outline in self._read_with(name)):
+            return True
+        return any(path not in self._read for path in self._folder.definers(name))
 
-    def guarded_by(self, name: str) -> list[Outline]:
-        """The files that have this include guard: this one first, then those it includes."""
-        found: dict[str, Outline] = {}
-        for outline in self._outlines(name):
-            if outline.include_guard and outline.include_guard.name == name:
-                found.setdefault(outline.source.identity, outline)
-        return list(found.values())
+    def sharing_guard(self, name: str) -> Iterator[Outline]:
+        """The other files with this include guard that could meet this one, those it includes first."""
+        own = self._own.source
+        in_folder = self._folder.guarded_by(name, programs=True)
+        if len(in_folder) > 1 and self._folder.stands_alone(own):
+            in_folder = self._folder.guarded_by(name, programs=False)
+        included = (outline for outline in self._included if outline.is_guarded_by(name))
+        return (other for other in chain(included, in_folder) if other.source.identity != own.identity)
+
+    @cached_property
+    def _read(self) -> dict[str, Outline]:
+        """The file and its headers, by path. They stand in for the folder's copies, which may be older."""
+        return {outline.source.path: outline for outline in (self._own, *self._included)}
+
+    def _read_with(self, name: str) -> Iterator[Outline]:
+        return (outline for outline in self._read.values() if name in outline.source.code)
 
     def _outlines(self, name: str) -> Iterator[Outline]:
-        known = [self._own, *self._included]
-        yield from (outline for outline in known if name in outline.source.code)
-        seen = {outline.source.path for outline in known}
+        yield from self._read_with(name)
         for path in self._folder.mentions(name):
-            if path not in seen and (outline := self._folder.outline(path)):
+            if path not in self._read and (outline := self._folder.outline(path)):
                 yield outline
 
 

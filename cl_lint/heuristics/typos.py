@@ -3,14 +3,13 @@
 import re
 
 from cl_lint import opencl
+from cl_lint.heuristics import layouts
 from cl_lint.spelling import difference, one_slip
 
 # Letters that name axes, dimensions, matrices and directions, and so tell siblings apart.
 _AXES = frozenset("ABCDFHIJKLMNOQRUVWXYZ")
 # Letters that make a type or a routine's precision: UINT, SGEMM, BFLOAT.
 _KINDS = frozenset("USDBH")
-# Words that are just such letters in a row: NCDHW, GOIHW, RGBA, XYZ.
-_ORDERS = re.compile(r"[NCDHWOIG]+|[RGBA]+|[BFOIGXYZW]+|[MNK]+", re.IGNORECASE)
 # Letters that count things off inside a compound word, as in DIMASIZE and DIMBSIZE.
 _SERIES = (frozenset("ABCD"), frozenset("IJ"), frozenset("MNK"), frozenset("XYZW"))
 _WORD_EDGE = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
@@ -28,6 +27,7 @@ _KEYS = {
 
 
 def is_typo(name: str, right: str) -> bool:
+    """Whether `name` looks like a slip for `right`, and not like a name that someone chose."""
     if not one_slip(name, right):
         return False
     if name.upper() == right.upper():
@@ -44,14 +44,23 @@ def is_typo(name: str, right: str) -> bool:
         if name.strip("_") != right.strip("_") and 0 < start < min(len(name), len(right)) - 1:
             return True
         return right.startswith("__") and (right.endswith("__") or right in opencl.KNOWN_NAMES)
-    # The rest is about the one word that differs.
+    return _is_slip_in_a_word(name, right)
+
+
+def _is_slip_in_a_word(name: str, right: str) -> bool:
+    """For names that differ in the letters of one word."""
+    _, wrong, meant = difference(name, right)
+    changed = (wrong + meant).upper()
     head, tail = _around(name, right)
     size = len(head + tail) + max(len(wrong), len(meant))
     if size < 3 or (size < 6 and len(wrong) < 2 and re.search(r"\d", head + tail)):
         return False
-    if (head + wrong + tail).upper() in _OPERATIONS:
+    word, right_word = ((head + part + tail).upper() for part in (wrong, meant))
+    if word in _OPERATIONS:
         return False
-    if all(_ORDERS.fullmatch(head + part + tail) for part in (wrong, meant)):
+    if layouts.is_image_layout(right_word):
+        return not layouts.is_layout(word) and _is_slip_in_a_layout(word, right_word)
+    if layouts.are_orders(word, right_word):
         return False
     if len(wrong) == 2:
         return True
@@ -68,6 +77,23 @@ def is_typo(name: str, right: str) -> bool:
     if not head:
         return size > 3 and not wrong and changed not in _KINDS
     return size > 3 and not (not tail and wrong.upper() in _AXES)
+
+
+def _is_slip_in_a_layout(word: str, layout: str) -> bool:
+    """A new letter may be a new axis, as in NCHWX, unless its key lies beside the right one."""
+    _, wrong, meant = difference(word, layout)
+    return set(word) <= set(layout) or _side_by_side(wrong, meant)
+
+
+def could_be_vendor_sibling(name: str, other: str) -> bool:
+    """Whether a compiler might define both, as it does `__SPIR64__` and `__SPIRV64__`."""
+    if other in opencl.STANDARD_NAMES or not all(map(opencl.compiler_may_define, (name, other))):
+        return False
+    _, wrong, meant = difference(name, other)
+    if not (wrong + meant).isalpha() or (wrong + meant).lower() == "s" or name.upper() == other.upper():
+        return False
+    # A number after the letters is a word of its own.
+    return could_be_sibling(*(re.sub(r"(?<=[A-Za-z])(?=\d)", "_", word) for word in (name, other)))
 
 
 def stem(name: str, other: str) -> str | None:

@@ -1,6 +1,8 @@
 """The names in a folder's kernels and headers. Read only when a rule has a suspect."""
 
 import os
+import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from cl_lint import opencl
@@ -8,11 +10,16 @@ from cl_lint.errors import ClLintError
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
 from cl_lint.source.outline import Outline
-from cl_lint.source.tokens import words_in
+from cl_lint.source.tokens import find_word, words_in
 from cl_lint.spelling import slips_of
 
 KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inc", ".inl")
+# After this many searches through a folder, an index of it is cheaper.
+_SEARCHES = 32
+# A project's own macro for the qualifier counts too, as in `KERNEL_FQ void`.
+_ENTRY_POINT = re.compile(r"\b(?:__kernel|__global__)\b|(?i:kernel)\w{0,20}\s+(?:void|__attribute__)\b")
+_INCLUDE = re.compile(rb"#[ \t]*include(.*)")
 
 
 def read_utf8(path: str) -> bytes:
@@ -24,6 +31,13 @@ def read_utf8(path: str) -> bytes:
         return b""
 
 
+def defines(source: Source, name: str) -> bool:
+    return any(
+        directive.name == "define" and find_word(directive.text, name, 0, len(name)) == 0
+        for directive in source.directives
+    )
+
+
 class Folder:
     """An index of the words in one folder's kernels and headers."""
 
@@ -32,6 +46,8 @@ class Folder:
         self._outlines: dict[str, Outline | None] = {}
         self._near: dict[str, set[bytes]] = {}
         self._mentions: dict[str, list[str]] = {}
+        self._definers: dict[str, list[str]] = {}
+        self._guarded: dict[tuple[str, bool], list[Outline]] = {}
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
@@ -67,11 +83,58 @@ class Folder:
         return self._files.get(source.path) == source.text.encode("utf-8", "replace")
 
     def mentions(self, name: str) -> list[str]:
-        """The files that hold the text anywhere."""
-        if name not in self._mentions:
-            needle = name.encode("utf-8", "replace")
-            self._mentions[name] = [path for path, data in self._files.items() if needle in data]
-        return self._mentions[name]
+        """The files that hold the word anywhere."""
+        word = name.encode("utf-8", "replace")
+        if name not in self._mentions and len(self._mentions) < _SEARCHES:
+            whole = _whole_word(word)
+            self._mentions[name] = [
+                path for path, data in self._files.items() if word in data and whole.search(data)
+            ]
+        return self._mentions[name] if name in self._mentions else self._files_by_word.get(word, [])
+
+    @cached_property
+    def _files_by_word(self) -> dict[bytes, list[str]]:
+        index: dict[bytes, list[str]] = {}
+        for path, data in self._files.items():
+            for word in words_in(data):
+                index.setdefault(word, []).append(path)
+        return index
+
+    def definers(self, name: str) -> list[str]:
+        """The files that `#define` the name."""
+        if name not in self._definers:
+            self._definers[name] = [
+                outline.source.path for outline in self._mentioning(name) if defines(outline.source, name)
+            ]
+        return self._definers[name]
+
+    def guarded_by(self, name: str, programs: bool) -> list[Outline]:
+        """The files that have this include guard, with or without those that `stand_alone`."""
+        if (name, programs) not in self._guarded:
+            self._guarded[name, programs] = [
+                outline
+                for outline in self._mentioning(name)
+                if outline.is_guarded_by(name) and (programs or not self.stands_alone(outline.source))
+            ]
+        return self._guarded[name, programs]
+
+    def stands_alone(self, source: Source) -> bool:
+        """Whether it is a program of its own: it has a kernel, and no file of the folder includes it."""
+        name = os.path.basename(source.path)
+        return (
+            not name.endswith(HEADER_SUFFIXES)
+            and _ENTRY_POINT.search(source.code) is not None
+            and name.encode("utf-8", "replace") not in self._included
+        )
+
+    @cached_property
+    def _included(self) -> set[bytes]:
+        """The file names on the folder's `#include` lines."""
+        lines = (line for data in self._files.values() for line in _INCLUDE.findall(data))
+        return {name for line in lines for name in re.split(rb'[\s"<>()/\\]', line)}
+
+    def _mentioning(self, name: str) -> Iterator[Outline]:
+        return filter(None, map(self.outline, self.mentions(name)))
 
     def outline(self, path: str) -> Outline | None:
         if path not in self._outlines:
@@ -80,3 +143,9 @@ class Folder:
             except ClLintError:
                 self._outlines[path] = None
         return self._outlines[path]
+
+
+def _whole_word(word: bytes) -> re.Pattern[bytes]:
+    """The word comes first in the pattern, which makes the search fast."""
+    escaped, letter = re.escape(word), rb"[\w$\x80-\xff]"
+    return re.compile(b"%s(?!%s)(?<!%s%s)" % (escaped, letter, letter, escaped))

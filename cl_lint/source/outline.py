@@ -69,6 +69,7 @@ class Outline:
         self.items: list[Item] = []
         self.imbalances: list[Imbalance] = []
         self.recovered: set[Directive] = set()  # unknown ones, read as the conditional that was meant
+        self.conditionals: list[tuple[Directive, str]] = []  # in order, each with its kind
         self._open: list[Conditional] = []
         position = 0
         for directive in source.directives:
@@ -80,6 +81,9 @@ class Outline:
             Imbalance("unclosed", group.arms[0].directive, None, group) for group in self._open
         ]
         self.include_guard = self._find_include_guard()
+
+    def is_guarded_by(self, name: str) -> bool:
+        return self.include_guard is not None and self.include_guard.name == name
 
     def _current(self) -> list[Item]:
         return self._open[-1].arms[-1].items if self._open else self.items
@@ -96,7 +100,9 @@ class Outline:
                 self.recovered.add(directive)
         if kind not in _CONDITIONAL:
             self._current().append(directive)
-        elif kind in directives.OPENERS:
+            return
+        self.conditionals.append((directive, kind))
+        if kind in directives.OPENERS:
             if len(self._open) == limits.CONDITIONAL_DEPTH:
                 raise LimitError(
                     f"line {directive.line} nests conditionals past the limit of {limits.CONDITIONAL_DEPTH}"

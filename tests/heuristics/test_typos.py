@@ -62,3 +62,15 @@ def test_slips(pair):
 def test_families(pair):
     assert not is_typo(*pair.split())
     assert not is_typo(*reversed(pair.split()))
+
+
+@pytest.mark.parametrize("word", ["NHCW", "NHWCC", "NWHC", "HNWC", "NHHWC", "NHWV", "NHEC", "nhcw"])
+def test_slips_in_a_layout(word):
+    assert is_typo(f"LAYOUT_{word}", "LAYOUT_nhwc" if word.islower() else "LAYOUT_NHWC")
+
+
+@pytest.mark.parametrize(
+    "pair", ["NWC NHWC", "BHWC NHWC", "NHWK NHWC", "NCHWC NCHW", "NCHWX NCHW", "CNHW NCHW", "WHCN HWCN"]
+)
+def test_other_layouts(pair):
+    assert not is_typo(*(f"LAYOUT_{word}" for word in pair.split()))

@@ -41,3 +41,8 @@ def test_a_constant_part_explains_its_error():
     (finding,) = lint(source, permute=["V=0,1", "L=0,1"])
     assert (finding.rule, finding.help) == ("constant-operand", "did you mean && instead of ||?")
     assert lint(source).findings[0].witness == ("-DV=1",)
+
+
+@pytest.mark.parametrize("guard", ["L || 2", "2 || L", "L && 4", "L > 1 || (3)", "A && (!L || -1)"])
+def test_a_number_that_is_no_switch(guard):
+    assert brief(lint(f"#if {guard}\n#endif\n")) == ["constant-operand:1"]

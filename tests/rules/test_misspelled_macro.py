@@ -26,3 +26,43 @@ def test_a_name_in_two_kernels_is_no_slip():
     source = lines("#if USE_TABEL / #endif")
     assert brief(lint(source, {"a.cl": "#define USE_TABLE 1\n"})) == ["misspelled-macro:1"]
     assert brief(lint(source, {"b.cl": source})) == []
+
+
+@pytest.mark.parametrize(
+    ("guard", "reported"),
+    [
+        ("#if defined(USE_TABLE) || defined USE_TABEL", False),
+        ("#if !defined(USE_TABEL) && FAST && !defined(USE_TABLE)", False),
+        ("#if USE_TABLE == 2 || (USE_TABEL == 2)", False),
+        ("#ifdef USE_TABEL / #define USE_TABLE 1", False),
+        ("#if USE_TABLE == 1 || USE_TABEL == 2", True),
+        ("#if defined(USE_TABLE) && USE_TABEL", True),
+        ("#ifndef USE_TABEL / #define USE_TABLE 1", True),
+    ],
+)
+def test_a_second_spelling_on_purpose(guard, reported):
+    report = lint(lines(f"{guard} / #endif / #if USE_TABLE / #endif / int a = USE_TABLE;"))
+    assert brief(report) == ["misspelled-macro:1"] * reported
+
+
+@pytest.mark.parametrize(
+    ("name", "reported"),
+    [
+        ("__SPIRX64__", False),
+        ("__NVPTXS__", True),
+        ("__HIPCL__", False),
+        ("__AMDGPUX__", False),
+        ("__APPEL__", True),
+        ("__CUDA_ACH__", True),
+        ("cl_intel_subgroup", True),
+    ],
+)
+def test_names_near_a_vendor_macro(name, reported):
+    assert brief(lint(lines(f"#ifdef {name} / #endif"))) == ["misspelled-macro:1"] * reported
+
+
+def test_only_a_missing_include_before_the_guard_may_define_the_name():
+    guard, include = "#define USE_TABLE 1 / #if USE_TABEL / #endif", '#include "generated.h"'
+    report = lint(lines(f"{include} / {guard}"))
+    assert (brief(report), [note.line for note in report.unchecked]) == ([], [1, 3])
+    assert brief(lint(lines(f"{guard} / {include}"))) == ["misspelled-macro:2"]
