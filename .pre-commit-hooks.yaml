@@ -1,16 +1,25 @@
 # One process a batch: cl-lint reads each header once, and starts workers itself when that pays.
+# `files` takes all that may be a kernel, a header, settings or builds; --hook drops what no kernel needs.
 - id: cl-lint
   name: cl-lint
-  description: Check the preprocessor guards of OpenCL kernels in every configuration.
-  entry: cl-lint check
+  description: Check OpenCL kernels in every configuration.
+  entry: cl-lint check --includers --hook cl-lint
   language: python
-  files: '\.(cl|clh|opencl)$'
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
 
 - id: cl-lint-fix
   name: cl-lint --fix
   description: Check OpenCL kernels, and apply the fixes that keep their meaning.
-  entry: cl-lint check --fix
+  entry: cl-lint check --fix --includers --hook cl-lint-fix
   language: python
-  files: '\.(cl|clh|opencl)$'
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
+  require_serial: true
+
+- id: cl-lint-compile
+  name: cl-lint --compile
+  description: Check OpenCL kernels, and put every branch through the system's clang.
+  entry: cl-lint check --compile --includers --hook cl-lint-compile
+  language: python
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true

@@ -9,11 +9,14 @@ inputs:
     description: Files or folders to check, one a line.
     default: "."
   args:
-    description: More flags for `cl-lint check`, quoted as in a shell. No shell expands or runs them.
+    description: More flags for `cl-lint check`, quoted as in a shell. No shell expands or runs them, and paths keep their backslashes.
     default: ""
   fail-on:
     description: The least severity that fails the step (warning, error or never).
     default: warning
+  compile:
+    description: Also put every branch through the runner's clang (true or false).
+    default: "false"
 
 runs:
   using: composite
@@ -26,14 +29,15 @@ runs:
         "$python" -I -m venv "$RUNNER_TEMP/cl-lint"
         bin="$RUNNER_TEMP/cl-lint/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/cl-lint/Scripts"
-        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$bin/python" -I -m pip install --quiet --prefer-binary --disable-pip-version-check "$GITHUB_ACTION_PATH"
     - name: Run cl-lint
       shell: bash
       env:
         CL_LINT_PATH: ${{ inputs.path }}
         CL_LINT_ARGS: ${{ inputs.args }}
         CL_LINT_FAIL_ON: ${{ inputs.fail-on }}
+        CL_LINT_COMPILE: ${{ inputs.compile }}
       run: |
         bin="$RUNNER_TEMP/cl-lint/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/cl-lint/Scripts"
-        "$bin/python" -I -m cl_lint.cli.action
+        "$bin/python" -I -X utf8 -m cl_lint.cli.action

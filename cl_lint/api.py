@@ -2,18 +2,24 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Finding, Report
 from cl_lint.finding import Rewrite as Rewrite
-from cl_lint.run.baseline import Baseline, Baselines
+from cl_lint.run.baseline import Baseline, Baselines, record
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
-from cl_lint.run.fix import Fixed, fix_text
+from cl_lint.run.fix import Fixed, fix_text, withhold_fixes
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
+from cl_lint.settings.suffixes import is_c_like
 from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.paths import display
+
+if TYPE_CHECKING:
+    from cl_lint.run.includers import Scope
 
 StrPath = str | os.PathLike[str]
 _DEFAULTS = Options()
@@ -26,14 +32,30 @@ def lint_paths(
     baseline: str | None = None,
     jobs: int | None = 1,
     progress: Progress | None = None,
+    includers: bool = False,
 ) -> Report:
     """Check files and folders. `jobs` None picks a number of processes by the size of the work.
+
+    With `includers`, it checks the `affected_paths` instead.
 
     Raises ClLintError for bad options, settings or baselines. A bad file is one of `Report.failures`.
     """
     session = Session(options)
     baselines = Baselines(baseline, session.resolver.baseline)
-    return baselines.apply(check_paths(_names(paths), session, jobs, progress))
+    names = affected_paths(paths, options) if includers else _names(paths)
+    return withhold_fixes(baselines.apply(check_paths(names, session, jobs, progress)))
+
+
+def affected_paths(
+    paths: StrPath | Iterable[StrPath], options: Options = _DEFAULTS, *, scope: "Scope | None" = None
+) -> list[str]:
+    """What to check when these have changed: also the kernels that include them, or that they govern.
+
+    Settings and builds files themselves are left out, as are headers that no kernel includes.
+    """
+    from cl_lint.run.includers import Scope, with_includers
+
+    return with_includers(_names(paths), Session(options), scope or Scope())
 
 
 def lint_text(
@@ -46,7 +68,7 @@ def lint_text(
         if session.resolver.excluded(task.path)
         else [Checker(session).check(task._replace(text=text.removeprefix("\ufeff")))]
     )
-    return Baselines(baseline, session.resolver.baseline).apply(collect(results))
+    return withhold_fixes(Baselines(baseline, session.resolver.baseline).apply(collect(results)))
 
 
 def write_baseline(
@@ -59,14 +81,10 @@ def write_baseline(
 ) -> Report:
     """Record the findings in `baseline`. Its entries for other files and rules are kept."""
     session = Session(options)
-    known = (
-        Baseline.read(baseline)
-        if os.path.isfile(baseline) and os.path.getsize(baseline)
-        else Baseline(baseline, [])
-    )
+    Baseline.read_or_start(baseline)  # refuse a corrupt one before the work
     report = check_paths(_names(paths), session, jobs, progress)
     if report.files or not report.failures:
-        known.update(report, lambda path: session.resolver.settings(path).rules)
+        record(baseline, report, lambda path: session.resolver.settings(path).rules)
     report.baselined, report.findings = len(report.findings), []
     return report
 
@@ -80,7 +98,7 @@ def fixed_bytes(
     baseline: str | None = None,
 ) -> Rewrite:
     """What `--fix` makes of a file's content. Nothing is written."""
-    session, task = _unsaved(path, options)
+    session, task = _unsaved(path, replace(options, compile=False))
     return _rewrite(data, task, session, Baselines(baseline, session.resolver.baseline), unsafe)
 
 
@@ -88,7 +106,7 @@ def plan_fixes(
     report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
 ) -> list[Rewrite]:
     """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
-    session = Session(options)
+    session = Session(replace(options, compile=False))  # a compiler's findings have no fixes
     baselines = Baselines(baseline, session.resolver.baseline)
     rewrites = []
     for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
@@ -117,7 +135,7 @@ def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
 def _unsaved(path: StrPath | None, options: Options) -> tuple[Session, Task]:
     session = Session(options, read_folders=path is not None)
     task = Task(os.path.abspath(path or "<stdin>"), display(os.fspath(path or "<stdin>")))
-    session.declared(session.resolver.settings(task.path))  # refuse bad settings as such
+    session.validate(session.resolver.settings(task.path))
     return session, task
 
 
@@ -131,7 +149,7 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
     decoded = decode(data)
     fixed = (
         Fixed(decoded.stored, 0)
-        if session.resolver.excluded(task.path)
+        if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored)
         else fix_text(decoded.stored, lint, unsafe)
     )
     try:

@@ -14,6 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Formulas are many, small and long-lived, so frequent collection only costs time.
         gc.set_threshold(200_000, 10, 10)
+    console.replace_closed_streams()
     verbose = False
     try:
         args = arguments.parse(list(sys.argv[1:] if argv is None else argv))

@@ -1,22 +1,49 @@
 """The GitHub Action's entry point: its inputs, from the environment, become arguments."""
 
 import os
+import re
 import shlex
 import sys
 
 from cl_lint.cli import console, main
+from cl_lint.errors import ClLintError
+
+# A backslash escapes only what a shell would act on. Any other belongs to a Windows path or a macro.
+_PLAIN_BACKSLASH = re.compile(r"""\\(?![ '"`$()<>;&|])""")
+_STAND_IN = "\0"  # which no environment variable holds
 
 
 def run() -> int:
-    paths = [line.strip() for line in os.environ.get("CL_LINT_PATH", "").split("\n") if line.strip()]
     try:
-        flags = shlex.split(os.environ.get("CL_LINT_ARGS", ""))
-    except ValueError as error:
-        console.note(f"the input `args` is not valid: {str(error).lower()}")
+        return main(_arguments())
+    except ClLintError as error:
+        console.note(str(error))
         return 2
-    return main(
-        ["check", f"--fail-on={os.environ.get('CL_LINT_FAIL_ON') or 'warning'}", *flags, "--", *paths]
-    )
+
+
+def _arguments() -> list[str]:
+    paths = [line.strip() for line in os.environ.get("CL_LINT_PATH", "").split("\n") if line.strip()]
+    compiles = os.environ.get("CL_LINT_COMPILE", "").strip().lower() or "false"
+    if compiles not in ("true", "false"):
+        raise ClLintError("the input `compile` must be true or false")
+    return [
+        "check",
+        f"--fail-on={os.environ.get('CL_LINT_FAIL_ON') or 'warning'}",
+        *["--compile"] * (compiles == "true"),
+        *_split(os.environ.get("CL_LINT_ARGS", "")),
+        "--",
+        *paths,
+    ]
+
+
+def _split(text: str) -> list[str]:
+    joined = re.sub(r"(?<=\s)\\\r?\n", "", text)
+    try:
+        return [
+            word.replace(_STAND_IN, "\\") for word in shlex.split(_PLAIN_BACKSLASH.sub(_STAND_IN, joined))
+        ]
+    except ValueError as error:
+        raise ClLintError(f"the input `args` is not valid: {str(error).lower()}") from None
 
 
 if __name__ == "__main__":

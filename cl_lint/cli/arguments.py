@@ -10,8 +10,6 @@ import textwrap
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import NoReturn
 
-from cl_lint.cli import flags
-from cl_lint.cli.flags import options as options
 from cl_lint.errors import ClLintError
 from cl_lint.spelling import nearest
 from cl_lint.version import VERSION
@@ -22,6 +20,7 @@ COMMANDS = {
     "explain": "show a kernel's inputs, when a line is compiled, or what a macro changes",
     "permutations": "print one line of -D options for each permutation",
     "expand": "preprocess a kernel under each permutation",
+    "unwrap": "print kernels as a compiler needs them: in UTF-8, without a raw-string wrapper",
     "matrix": "draw a kernel's guards against its permutations",
     "init": "write a settings file with the values that can be inferred",
     "rule": "list the rules, or explain one",
@@ -53,20 +52,14 @@ def _parser(name: str, program: str, description: str) -> ArgumentParser:
     parser = _CommandParser(
         prog=program,
         description=description,
-        epilog="example:\n" + textwrap.indent(getattr(command, "EXAMPLE", ""), "  "),
+        epilog="example:\n" + textwrap.indent(command.EXAMPLE, "  "),
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"cl-lint {VERSION}")
     parser.set_defaults(run=command.run, verbose=False)
-    getattr(command, "add_arguments", _permutations)(parser)
+    command.add_arguments(parser)
     return parser
-
-
-def _permutations(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--cover", action="store_true", help="a few builds that together reach every branch")
-    flags.add_settings(parser)
 
 
 def _refuse_mistyped_command(argv: list[str]) -> None:

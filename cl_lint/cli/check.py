@@ -12,6 +12,7 @@ from cl_lint.finding import Failure, Report
 from cl_lint.report import plain
 from cl_lint.settings.file import about
 from cl_lint.source.decode import check_size, decode
+from cl_lint.source.paths import identity, parents
 
 EXAMPLE = """\
 cl-lint src/kernels -I include
@@ -23,6 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin")
     add("--stdin-filename", metavar="NAME", help="the path that stdin stands for")
     add("-j", "--jobs", type=_count, metavar="N", help="worker processes (default: by the size of the work)")
+    add(
+        "--includers",
+        action="store_true",
+        help="also check the kernels that the paths are included by or govern",
+    )
+    add("--hook", metavar="ID", help="with --includers, follow this pre-commit hook's `files` and `exclude`")
     flags.add_settings(parser)
     flags.add_rules(parser)
     flags.add_compiling(parser)
@@ -64,16 +71,29 @@ def _check_usage(args: Namespace) -> None:
     uses_stdin = "-" in args.paths or args.stdin_filename
     if uses_stdin and args.paths not in ([], ["-"]):
         raise ClLintError("stdin (- or --stdin-filename) cannot be checked together with other paths")
+    if uses_stdin and args.includers:
+        raise ClLintError("--includers reads files as they are saved, so it cannot be combined with stdin")
+    if args.hook and not args.includers:
+        raise ClLintError("--hook needs --includers")
     if args.unsafe_fixes and not (args.fix or args.diff):
         raise ClLintError("--unsafe-fixes needs --fix or --diff")
     if args.write_baseline and (args.fix or args.diff or uses_stdin):
         raise ClLintError("--write-baseline cannot be combined with --fix, --diff or stdin")
 
 
+def _paths(args: Namespace) -> list[str]:
+    named: list[str] = args.paths or ["."]
+    if not args.includers:
+        return named
+    from cl_lint.cli.hook import HookScope
+
+    return api.affected_paths(named, flags.options(args), scope=HookScope(args.hook) if args.hook else None)
+
+
 def _lint(args: Namespace) -> Report:
     with progress_bar() as progress:
         return api.lint_paths(
-            args.paths or ["."],
+            _paths(args),
             flags.options(args),
             baseline=args.baseline,
             jobs=args.jobs,
@@ -84,7 +104,7 @@ def _lint(args: Namespace) -> Report:
 def _record(args: Namespace) -> Report:
     with progress_bar() as progress:
         report = api.write_baseline(
-            args.paths or ["."],
+            _paths(args),
             args.write_baseline,
             flags.options(args),
             jobs=args.jobs,
@@ -100,6 +120,8 @@ def _files(args: Namespace) -> Report:
     if not (args.fix or args.diff):
         return report
     rewrites = api.plan_fixes(report, flags.options(args), unsafe=args.unsafe_fixes, baseline=args.baseline)
+    if args.includers:
+        rewrites = _among(rewrites, args.paths or ["."])
     if args.diff:
         _print_diff(rewrites)
         return report
@@ -114,6 +136,12 @@ def _files(args: Namespace) -> Report:
         report = _lint(args)  # a mended header changes what its includers see
     report.failures, report.fixed = sorted({*failures, *report.failures}), fixed
     return report
+
+
+def _among(rewrites: list[api.Rewrite], paths: list[str]) -> list[api.Rewrite]:
+    """Those of the files and folders named. A file that was only brought in is no part of the change."""
+    named = set(map(identity, paths))
+    return [rewrite for rewrite in rewrites if named.intersection(parents(identity(rewrite.path)))]
 
 
 def _print_diff(rewrites: list[api.Rewrite]) -> None:

@@ -9,6 +9,14 @@ from cl_lint.errors import ClLintError, os_reason
 from cl_lint.report import plain
 
 
+def replace_closed_streams() -> None:
+    """Whoever closes stdout or stderr wants the exit status alone."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None or stream.closed:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+
+
 def in_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 

@@ -1,5 +1,6 @@
 """`cl-lint rule`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from cl_lint.cli import console
@@ -21,7 +22,11 @@ def run(args: Namespace) -> int:
     if args.name is None:
         console.show(manual.listing())
     elif args.name in all_rules():
-        console.show(manual.page(all_rules()[args.name]).splitlines())
+        page = manual.page(all_rules()[args.name])
+        is_terminal = sys.stdout.isatty()
+        console.show(
+            manual.for_terminal(page, console.uses_colour(sys.stdout)) if is_terminal else page.splitlines()
+        )
     else:
         raise ClLintError(f"unknown rule `{args.name}`; {did_you_mean(args.name, all_rules())}")
     return 0

@@ -39,6 +39,8 @@ def render(report: Report) -> str:
     }
     if report.failures:
         data["failures"] = [failure._asdict() for failure in report.failures]
+    if report.notes:
+        data["notes"] = report.notes
     return dumps(data)
 
 

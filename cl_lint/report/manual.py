@@ -2,6 +2,8 @@
 
 from cl_lint.rule import Rule, all_rules
 
+_WIDEST = 100
+
 
 def status(rule: Rule) -> str:
     return rule.severity if rule.default else "off"
@@ -15,6 +17,20 @@ def listing() -> list[str]:
 def page(rule: Rule) -> str:
     default = "" if rule.default else ", off by default"
     return f"## {rule.name}\n\nSeverity: {rule.severity}{default}.\n\n{rule.doc}\n"
+
+
+def for_terminal(markdown: str, colour: bool) -> list[str]:
+    """A page wrapped to the terminal's width, with its markup drawn."""
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console(color_system="standard" if colour else None)
+    console.width = min(console.width, _WIDEST)
+    with console.capture() as drawn:
+        console.print(
+            Markdown(markdown, code_theme="ansi_dark", inline_code_theme="ansi_dark", hyperlinks=False)
+        )
+    return [line.rstrip() for line in drawn.get().splitlines()]
 
 
 def reference() -> str:

@@ -4,19 +4,21 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from cl_lint.errors import ClLintError
+from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Finding, Report
 from cl_lint.settings.file import about
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.paths import display
 
 VERSION = 1
+LOCK_SECONDS = 30
 
 
 class Entry(NamedTuple):
-    """No line number, so it survives moves. `context` only tells copies of one fault apart."""
+    """One accepted finding. It has no line number, so it survives moves; `context` tells copies apart."""
 
     path: str
     rule: str
@@ -25,12 +27,13 @@ class Entry(NamedTuple):
 
 
 class Baseline:
-    """Paths in the file are relative to its folder."""
+    """One baseline file. Paths in it are relative to its folder."""
 
     def __init__(self, path: str, entries: Sequence[Entry]) -> None:
         self._path = os.path.abspath(path)
         self._folder = os.path.realpath(os.path.dirname(self._path))
         self._entries = list(entries)
+        self._relative = cache(self._from_folder)
 
     @classmethod
     def read(cls, path: str) -> "Baseline":
@@ -43,7 +46,11 @@ class Baseline:
                 raise ClLintError(f"is not a valid baseline: {error}") from None
             return cls(path, _entries(data))
 
-    def _relative(self, shown: str) -> str:
+    @classmethod
+    def read_or_start(cls, path: str) -> "Baseline":
+        return cls.read(path) if os.path.isfile(path) and os.path.getsize(path) else cls(path, [])
+
+    def _from_folder(self, shown: str) -> str:
         real = os.path.realpath(shown)
         try:
             return os.path.relpath(real, self._folder).replace(os.sep, "/")
@@ -53,18 +60,27 @@ class Baseline:
     def _entry(self, finding: Finding) -> Entry:
         return Entry(self._relative(finding.path), finding.rule, finding.code, finding.context)
 
+    def _symptom_entry(self, finding: Finding) -> Entry:
+        """The entry of a version that reported the fault where it shows, and not where it is made."""
+        place = finding.symptom or finding
+        return Entry(self._relative(finding.path), finding.rule, place.code, place.context)
+
     def new(self, findings: Sequence[Finding]) -> list[Finding]:
         """The findings that it does not hold. Each entry excuses one."""
-        left = dict(enumerate(map(self._entry, findings)))
+        left = dict(enumerate(findings))
         unused = self._entries
-        for exact in (True, False):
-            stock = Counter(_key(entry, exact) for entry in unused)
-            for index, entry in list(left.items()):
-                if stock[_key(entry, exact)] > 0:
-                    stock[_key(entry, exact)] -= 1
-                    del left[index]
-            unused = list(stock.elements())
-        return [findings[index] for index in left]
+        for entry_of in (self._entry, self._symptom_entry):
+            entries = {index: entry_of(finding) for index, finding in left.items()}
+            for exact in (True, False):
+                stock: dict[Entry, list[Entry]] = {}
+                for entry in unused:
+                    stock.setdefault(_key(entry, exact), []).append(entry)
+                for index in list(left):
+                    if matching := stock.get(_key(entries[index], exact)):
+                        matching.pop()
+                        del left[index]
+                unused = [entry for matching in stock.values() for entry in matching]
+        return list(left.values())
 
     def update(self, report: Report, rules_of: Callable[[str], frozenset[str]]) -> None:
         """Record the report's findings, keeping entries for the files and rules that it did not cover."""
@@ -77,12 +93,30 @@ class Baseline:
             if entry.rule not in checked.get(entry.path, ())
             and os.path.exists(os.path.join(self._folder, entry.path))
         ]
-        self._entries = sorted([*kept, *map(self._entry, report.findings)])
+        # A compiler's finding may lie in a header that was not checked itself, and so be kept already.
+        self._entries = sorted((Counter(kept) | Counter(map(self._entry, report.findings))).elements())
         rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in self._entries)
         with about(display(self._path)):
             write_atomically(
                 self._path, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode()
             )
+
+
+def record(path: str, report: Report, rules_of: Callable[[str], frozenset[str]]) -> None:
+    """Update a baseline file. Writers take turns, and each reads what the last one wrote."""
+    from filelock import SoftFileLock, Timeout
+
+    lock = os.path.realpath(path) + ".lock"
+    try:
+        os.stat(os.path.dirname(lock))  # filelock would make a missing folder
+        with SoftFileLock(lock, timeout=LOCK_SECONDS):
+            Baseline.read_or_start(path).update(report, rules_of)
+    except Timeout:
+        raise ClLintError(
+            f"{display(path)}: is locked; if nothing writes it, delete {display(lock)}"
+        ) from None
+    except OSError as error:
+        raise ClLintError(f"{display(path)}: cannot be written: {os_reason(error)}") from None
 
 
 def _key(entry: Entry, exact: bool) -> Entry:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
+from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure
 from cl_lint.run.check import Task
 from cl_lint.run.listing import Listing
@@ -13,11 +14,14 @@ from cl_lint.source.paths import display, identity
 
 
 class FolderFiles:
-    """The files of one folder that `exclude` leaves: its `kernels`, and the `others`."""
+    """The files of one folder that `exclude` leaves: its `kernels`, and the `others`.
 
-    def __init__(self, top: str, resolver: Resolver) -> None:
-        self._top = top
+    With `skip_broken`, files under a bad settings file count as excluded. Without, it raises ClLintError.
+    """
+
+    def __init__(self, top: str, resolver: Resolver, skip_broken: bool = False) -> None:
         self._resolver = resolver
+        self._skip_broken = skip_broken
         self._excluded_folders = {top: False}
         self.listing = Listing(top, lambda path: not self._is_excluded(path) and resolver.is_kernel(path))
         self.kernels: list[str] = []
@@ -27,7 +31,12 @@ class FolderFiles:
                 (self.kernels if resolver.is_kernel(path) else self.others).append(path)
 
     def _is_excluded(self, path: str) -> bool:
-        return self._is_excluded_folder(os.path.dirname(path)) or self._resolver.excluded(path)
+        try:
+            return self._is_excluded_folder(os.path.dirname(path)) or self._resolver.excluded(path)
+        except ClLintError:
+            if not self._skip_broken:
+                raise
+            return True
 
     def _is_excluded_folder(self, folder: str) -> bool:
         """From the top down, so that no settings file inside an excluded folder is read."""

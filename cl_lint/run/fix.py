@@ -3,17 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from cl_lint.finding import Edit, Finding, Fix
+from cl_lint.finding import Edit, Finding, Fix, Report
+from cl_lint.settings.suffixes import is_c_like
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _ROUNDS = 10
 
 
 class Fixed(NamedTuple):
+    """A text after so many fixes."""
+
     text: str
     fixes: int
+
+
+def withhold_fixes(report: Report) -> Report:
+    """Take the fixes from the findings in other languages, where `# error` is a comment."""
+    foreign = {path for path in {found.path for found in report if found.fix} if not is_c_like(path)}
+    report.findings = [replace(found, fix=None) if found.path in foreign else found for found in report]
+    return report
 
 
 def apply_edits(text: str, edits: Sequence[Edit]) -> str:

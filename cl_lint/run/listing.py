@@ -102,7 +102,7 @@ def _ignore_files_above(top: str) -> list[Patterns]:
 
 
 def _read_ignore_file(folder: str, name: str = _IGNORE_FILE) -> list[Patterns]:
-    """Its lines, the last first. Like git, pass over what cannot be read, and over lines that are not valid."""
+    """Its lines, the last first. Like git, pass over an unreadable file or an invalid line."""
     found = []
     with suppress(ClLintError):
         for line in reversed(decode(read_bytes(os.path.join(folder, name))).text.splitlines()):

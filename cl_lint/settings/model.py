@@ -76,6 +76,7 @@ class Settings:
     compile_flags: tuple[tuple[str, str], ...] = ()
     system_includes: tuple[str, ...] = ()
     extend_suffixes: tuple[str, ...] = ()
+    folder: str = ""  # that of the settings file, if there is one
 
     def prelude_of(self, path: str) -> tuple[str, ...]:
         """The files that the host puts before a kernel. One that is in the list gets those before it."""

@@ -69,9 +69,9 @@ class Resolver:
         if (file, matched) not in self._merged:
             layers = [file.top] if file else []
             layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
-            self._merged[file, matched] = _merge(
-                [*layers, self._flags], file.host_sources if file else (), self._rules
-            )
+            merged = self._merged[file, matched] = _merge([*layers, self._flags], self._rules)
+            if file:
+                merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
         return self._merged[file, matched]
 
 
@@ -116,8 +116,8 @@ def _flag_layer(options: Options, known: Collection[str]) -> Layer:
     )
 
 
-def _merge(layers: list[Layer], host_sources: tuple[str, ...], defaults: Mapping[str, bool]) -> Settings:
-    merged = Settings(host_sources=host_sources)
+def _merge(layers: list[Layer], defaults: Mapping[str, bool]) -> Settings:
+    merged = Settings()
     rules = {name for name, default in defaults.items() if default}
     for layer in layers:
         for name in layer.macros:

@@ -18,12 +18,12 @@ def check_suffix(text: str) -> str:
     return text
 
 
-def is_c_like(path: str, first_line: str = "") -> bool:
+def is_c_like(path: str, text: str = "") -> bool:
     """Whether `#` starts a directive in the file. It is taken to, unless the file is of another language."""
     name = os.path.basename(path)
     if name.lower().endswith((*folder.KERNEL_SUFFIXES, *SOURCE_SUFFIXES)):
         return True
-    if name.startswith(".") or first_line.startswith("#!"):
+    if name.startswith(".") or text.startswith("#!"):
         return False
     from pygments.lexers import find_lexer_class_for_filename
     from pygments.lexers.c_cpp import CFamilyLexer

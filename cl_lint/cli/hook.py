@@ -1,0 +1,76 @@
+"""`--hook`: tell the files that a user asked a pre-commit hook for from those that it takes by default.
+
+The default pattern is wide, since any source or text file may be a header, a kernel or a builds file. Of its
+matches, only those that matter to a kernel are checked. A user's own `files` pattern is meant as it stands.
+pre-commit passes names alone, so the pattern is read from its configuration.
+"""
+
+import glob
+import os
+import re
+from typing import Any, NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.run.includers import Scope
+from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.paths import display
+
+# As in .pre-commit-hooks.yaml.
+DEFAULT_FILES = r"\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$"
+_CONFIGURATIONS = (".pre-commit*.y*ml", "*pre-commit*.y*ml")
+
+
+class _Use(NamedTuple):
+    """One use of the hook in a configuration, with the file's top-level patterns."""
+
+    files: list[re.Pattern[str]]
+    exclude: list[re.Pattern[str]]
+    has_own_files: bool
+
+    def takes(self, name: str) -> bool:
+        return all(files.search(name) for files in self.files) and not any(
+            exclude.search(name) for exclude in self.exclude
+        )
+
+
+class HookScope(Scope):
+    """What the configuration in the working directory, where hooks run, says of the hook with this id."""
+
+    def __init__(self, hook_id: str) -> None:
+        paths = sorted(
+            path for pattern in _CONFIGURATIONS for path in glob.glob(pattern) if os.path.isfile(path)
+        )
+        self._uses = [use for path in paths for use in _uses(path, hook_id)]
+
+    def insists_on(self, path: str) -> bool:
+        name = display(path)
+        is_asked_for = any(use.has_own_files and use.takes(name) for use in self._uses)
+        return is_asked_for or not re.search(DEFAULT_FILES, name)
+
+    def admits(self, path: str) -> bool:
+        return not self._uses or any(use.takes(display(path)) for use in self._uses)
+
+
+def _uses(path: str, hook_id: str) -> list[_Use]:
+    import yaml
+
+    try:
+        top = yaml.safe_load(decode(read_bytes(path)).text)
+        hooks = [hook for repo in _tables(top, "repos") for hook in _tables(repo, "hooks")]
+        return [_use(top, hook) for hook in hooks if hook.get("id") == hook_id]
+    except (ClLintError, yaml.YAMLError, re.error, TypeError, RecursionError):
+        return []  # pre-commit would have refused it, so it is not the configuration in use
+
+
+def _tables(parent: object, key: str) -> list[dict[str, Any]]:
+    entries = parent.get(key, []) if isinstance(parent, dict) else []
+    return [entry for entry in entries if isinstance(entry, dict)]
+
+
+def _use(top: dict[str, Any], hook: dict[str, Any]) -> _Use:
+    has_own_files = hook.get("files", DEFAULT_FILES) != DEFAULT_FILES
+    return _Use(
+        [re.compile(top.get("files", "")), re.compile(hook["files"] if has_own_files else "")],
+        [re.compile(table["exclude"]) for table in (top, hook) if "exclude" in table],
+        has_own_files,
+    )
