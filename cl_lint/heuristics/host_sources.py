@@ -27,6 +27,9 @@ class _Hole(str, Enum):
 
 
 _LITERAL = re.compile(f"{STRING}|{CHARACTER}")
+_C_COMMENT = re.compile(rf"({_LITERAL.pattern})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_SCRIPT_COMMENT = re.compile(f"({_LITERAL.pattern})|#.*")
+_SCRIPT_SUFFIXES = (".py", ".sh", ".cmake", ".txt", ".jl", ".rb")
 _ESCAPE = re.compile(rf"\\.|[{''.join(_Hole)}]")
 _FIELD = re.compile(r"%[-+#0-9.]*(?:hh?|ll?|z)?(?:([diu])|[a-z])|\$?\{[^{}]*\}")
 _JOINER = r"(?:\+|<<|\)\s*\.append\()"
@@ -53,7 +56,7 @@ class HostNames:
         for path in paths:
             data = read_utf8(path)
             self._words |= words_in(data.replace(b"-D", b" "))
-            for expression in _expressions(data.decode("utf-8", "replace")):
+            for expression in _expressions(_without_comments(path, data.decode("utf-8", "replace"))):
                 patterns.update(_patterns(expression))
         # By their longest piece, which a name must hold.
         self._patterns: dict[str, list[list[str]]] = {}
@@ -72,6 +75,11 @@ class HostNames:
             if piece in name
             for parts in patterns
         )
+
+
+def _without_comments(path: str, text: str) -> str:
+    comment = _SCRIPT_COMMENT if path.endswith(_SCRIPT_SUFFIXES) else _C_COMMENT
+    return comment.sub(lambda match: match[1] or " ", text)
 
 
 def _expressions(text: str) -> Iterator[str]:
@@ -127,8 +135,7 @@ def _with_likely_holes(pattern: str, is_option: bool) -> str:
     """Open an end that is an underscore, as in `prefix = "USE_"`, and narrow what would match any name."""
     pattern = _OPEN_END.sub(_Hole.ANYTHING.value, pattern)
     letters = sum(map(str.isalpha, pattern))
-    open_ends = pattern.startswith(_Hole.ANYTHING) + pattern.endswith(_Hole.ANYTHING)
-    if is_option or letters > 2 or ("_" in pattern and open_ends < 2):
+    if is_option or letters > 2 or ("_" in pattern and pattern.count(_Hole.ANYTHING) < 2):
         return pattern
     return pattern.replace(_Hole.ANYTHING, _Hole.NUMBER)
 
