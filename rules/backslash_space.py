@@ -1,8 +1,12 @@
-r"""Blanks between a continuation backslash and the end of its line.
+r"""A line that fails to continue: blanks follow its backslash, or the backslash is lost.
 
-By the standard the line then does not continue. gcc and clang continue it with a warning, and other
+After blanks, by the standard the line does not continue. gcc and clang continue it with a warning, and other
 OpenCL compilers fail, so the kernel builds on one driver and not the next. A backslash in a comment
 is reported only if it swallows a line of code. `--fix` drops the blanks.
+
+It is an error where a `#define` or a guard ends with no backslash, or with a comment after it, and the
+next line makes sense only as its rest. `--unsafe-fixes` adds the backslash. If the loss also breaks
+brackets or the guard, that rule reports it instead, in the same words.
 
 Bad, where `·` is a space:
 
@@ -32,14 +36,23 @@ from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.finding import Edit, Fix
+from cl_lint.heuristics.lost_backslash import cut_short
 from cl_lint.rule import Problem
 from cl_lint.source.file import Source, Span
+
+from ._cut_short import lost_backslash
 
 SEVERITY = "warning"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    source = file.source
+    yield from _blanks(file.source)
+    for cut in filter(None, map(cut_short, file.directives)):
+        if cut.certain:
+            yield lost_backslash(cut)._replace(cause=None, explained_by=(cut.directive,))
+
+
+def _blanks(source: Source) -> Iterator[Problem]:
     for index, (offset, blanks) in enumerate(source.splices):
         if not blanks:
             continue

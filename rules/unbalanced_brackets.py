@@ -3,7 +3,8 @@
 That build fails, usually far from the cause. The finding is at the bracket to blame, and the witness
 names the build. A macro's unpaired brackets count where it is used, and give one finding for the
 macro, at its first use. Brackets that pair across correlated guards are fine. Of several sibling
-groups with the same brackets on different undeclared macros, exactly one is assumed taken.
+groups with the same brackets on different undeclared macros, exactly one is assumed taken. A lost
+backslash, or a `)"` that ends the kernel's raw string early, is named as the cause.
 
 Bad:
 
@@ -49,11 +50,18 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem, Stage
 from cl_lint.source.brackets import OPENERS, PARTNER
 
+from ._cut_short import blaming_backslashes, early_ends
+
 SEVERITY = "error"
 STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
+    yield from early_ends(file.outline, in_conditional=False)
+    yield from blaming_backslashes(_unpaired(file))
+
+
+def _unpaired(file: Analysis) -> Iterator[Problem]:
     for char, span, witness, macro, left_out, group in file.bracket_faults():
         fate = "is never closed" if char in OPENERS else "closes nothing"
         advice = f"add the `{PARTNER[char]}`, or remove the `{char}`"

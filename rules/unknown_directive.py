@@ -39,10 +39,16 @@ from cl_lint.rule import Problem, replace
 from cl_lint.source import directives, tokens
 from cl_lint.source.file import Directive, Span
 
+from ._cut_short import blaming_backslashes
+
 SEVERITY = "error"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
+    return blaming_backslashes(_unknown(file))
+
+
+def _unknown(file: Analysis) -> Iterator[Problem]:
     for directive in file.directives:
         if directives.is_known(directive):
             continue

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import Enum
 from typing import NamedTuple
 
 from cl_lint import limits
@@ -44,19 +45,26 @@ class Conditional:
 Item = Span | Directive | Conditional
 
 
+class ImbalanceKind(str, Enum):
+    """How a directive fails to pair."""
+
+    UNCLOSED = "unclosed"
+    STRAY = "stray"
+    AFTER_ELSE = "after-else"
+
+
 class Imbalance(NamedTuple):
-    """`kind` is unclosed, stray or after-else; `other` is the `#else` in the last case.
+    """A directive that does not pair. `other` is the `#else` that it follows. A stray one has no `group`."""
 
-    A stray directive has no `group`.
-    """
-
-    kind: str
+    kind: ImbalanceKind
     directive: Directive
     other: Directive | None = None
     group: Conditional | None = None
 
 
 class IncludeGuard(NamedTuple):
+    """The macro that keeps a file from being read twice, and the directive that tests it."""
+
     name: str
     directive: Directive
 
@@ -78,7 +86,7 @@ class Outline:
             position = directive.end
         self._add_code(position, len(source.code))
         self.imbalances += [
-            Imbalance("unclosed", group.arms[0].directive, None, group) for group in self._open
+            Imbalance(ImbalanceKind.UNCLOSED, group.arms[0].directive, None, group) for group in self._open
         ]
         self.include_guard = self._find_include_guard()
 
@@ -111,7 +119,7 @@ class Outline:
             self._current().append(group)
             self._open.append(group)
         elif not self._open:
-            self.imbalances.append(Imbalance("stray", directive))
+            self.imbalances.append(Imbalance(ImbalanceKind.STRAY, directive))
         else:
             last = self._open[-1].arms[-1]
             last.end = directive.start
@@ -119,7 +127,9 @@ class Outline:
                 self._open.pop().endif = directive
                 return
             if last.kind == "else":
-                self.imbalances.append(Imbalance("after-else", directive, last.directive, self._open[-1]))
+                self.imbalances.append(
+                    Imbalance(ImbalanceKind.AFTER_ELSE, directive, last.directive, self._open[-1])
+                )
             self._open[-1].arms.append(Arm(directive, "elif" if directives.is_else_if(directive) else kind))
 
     def _recover(self, directive: Directive) -> str:
