@@ -1,0 +1,70 @@
+"""Turn a formula into the `Condition` that users read."""
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.explain import formula as formulas
+from cl_lint.explain.formula import Formula
+from cl_lint.explain.on_options import on_options
+from cl_lint.explain.results import Condition
+from cl_lint.explain.simplify import simplify
+from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
+from cl_lint.solve.solver import Solver
+from cl_lint.source import tokens
+from cl_lint.symbolic.condition import condition_of
+from cl_lint.symbolic.lower import Lowering
+
+
+class Wording:
+    """The simplifier for one question, with a budget of its own. Declared values are taken as given."""
+
+    def __init__(self, file: Engine) -> None:
+        self._declared = file.declared
+        self.given = Assumptions(file.declared.constraints, Solver())
+        self._conditions: dict[Formula, Condition] = {}
+
+    def simplified(self, formula: Formula) -> Formula:
+        return simplify(formula, self.given)
+
+    def on_options(self, formula: Formula) -> Formula | None:
+        found = on_options(formula, self._declared)
+        return None if found is None else self.simplified(found)
+
+    def condition(self, formula: Formula) -> Condition:
+        if formula not in self._conditions:
+            own = self.simplified(formula)
+            outer = self.on_options(own)
+            if outer is not None and (_is_ambiguous(own) or _says_it_shorter(outer, own)):
+                own = outer
+            elif self._holds_at_top(own):
+                outer = own
+            self._conditions[formula] = Condition(
+                formulas.as_guard(own), None if outer is None else formulas.as_guard(outer)
+            )
+        return self._conditions[formula]
+
+    def _holds_at_top(self, formula: Formula) -> bool:
+        """Whether its text means the same before the source has defined anything."""
+        lowering = Lowering(self._declared.context, self._declared.table.get)
+        top = condition_of(formulas.as_guard(formula), lowering, "top")
+        differences = [
+            logic.both(top.cond, logic.negate(formula.cond)),
+            logic.both(logic.negate(top.cond), formula.cond),
+        ]
+        return not top.divisions and all(map(self.given.refuted, differences))
+
+
+def _is_ambiguous(formula: Formula) -> bool:
+    """Whether a macro is redefined between two of the tests that name it."""
+    meanings = {
+        (name, time)
+        for test in formulas.predicates(formula)
+        for name, time in test.set_at
+        if name in tokens.names(test.text)
+    }
+    return len(meanings) > len(dict(meanings))
+
+
+def _says_it_shorter(outer: Formula, own: Formula) -> bool:
+    """As `N == 4` does for `N >= 4 && N <= 4`. Only macros that the source has not touched can do that."""
+    untouched = all(time == 0 for test in formulas.predicates(own) for _, time in test.set_at)
+    return untouched and outer.size < own.size

@@ -1,0 +1,164 @@
+"""One kernel, to ask questions of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.errors import ClLintError
+from cl_lint.explain import marks
+from cl_lint.explain.in_force import definitions_in_force
+from cl_lint.explain.inputs import explain_file
+from cl_lint.explain.line import explain_line
+from cl_lint.explain.macro import explain_macro
+from cl_lint.explain.places import offset_of
+from cl_lint.explain.results import (
+    DefinitionSite,
+    FileExplanation,
+    GuardHint,
+    LineExplanation,
+    Lines,
+    MacroExplanation,
+)
+from cl_lint.run.recursion import deep_recursion
+from cl_lint.run.session import Session
+from cl_lint.settings.file import about
+from cl_lint.source import directives, tokens
+from cl_lint.source.paths import display
+from cl_lint.spelling import nearest
+
+
+class Explainer:
+    """A kernel under its settings. Lines and columns count from 1, in characters.
+
+    A question raises ClLintError if it has no answer, as in a file whose conditionals do not pair.
+    """
+
+    def __init__(self, file: Engine) -> None:
+        self._file = file
+        self._shown = display(file.source.path)
+
+    @classmethod
+    def of(cls, session: Session, path: str, text: str | None = None) -> Explainer:
+        """`path` is absolute. Raises ClLintError for bad settings, or a file that cannot be read."""
+        session.validate(session.resolver.settings(path))
+        with _answering(display(path)):
+            return cls(session.analyse(session.outline(path, text and text.removeprefix("\ufeff"))))
+
+    def inputs(self) -> FileExplanation:
+        """The macros that come from the host or the compiler."""
+        return self._inputs
+
+    def line(self, number: int) -> LineExplanation:
+        """When a line is compiled, and what reaches it."""
+        lines = self._file.source.lines
+        count = len(lines) - (lines[-1] == "")
+        with self._sound():
+            if not 1 <= number <= count:
+                raise ClLintError(
+                    f"has no line {number}; " + (f"its lines are 1 to {count}" if count else "it is empty")
+                )
+            return explain_line(self._file, number)
+
+    def macro(self, name: str) -> MacroExplanation:
+        """A macro's definitions, and the lines that it changes."""
+        # The host can define any name that the code holds.
+        units = (self._file.unit, *self._file.unit.units)
+        is_written = tokens.is_name(name) and any(name.encode() in unit.source.words for unit in units)
+        is_known = is_written or self._is_macro(name)
+        close = (
+            None if is_known else nearest(name, self._macros | {found.name for found in self._inputs.inputs})
+        )
+        with self._sound():
+            if not is_known:
+                raise ClLintError(f"has no macro `{name}`" + (f"; did you mean {close}?" if close else ""))
+            return explain_macro(self._file, name)
+
+    def at(self, line: int, column: int) -> LineExplanation | MacroExplanation | None:
+        """The macro at a position; or else the branch, if the position is in a guard or an `#else`."""
+        if (name := self._name_at(line, column)) and self._is_macro(name):
+            return self.macro(name)
+        return self.branch_at(line)
+
+    def branch_at(self, line: int) -> LineExplanation | None:
+        """The branch that a line opens, if it does."""
+        source = self._file.source
+        whole = source.logical_line(offset_of(source, line))
+        opens = any(
+            whole.start <= directive.start < whole.end
+            and directive.name in (*directives.OPENERS, *directives.MIDDLES)
+            for directive in source.directives
+        )
+        return self.line(line) if opens else None
+
+    def definitions_at(self, line: int, column: int) -> list[DefinitionSite]:
+        """Each `#define` that can be in force for the name at a position."""
+        name = self._name_at(line, column)
+        if name is None:
+            return []
+        with _answering(self._shown):
+            found = definitions_in_force(self._file, name, offset_of(self._file.source, line, column))
+        spans = [macro.span for macro in found if macro.span]
+        return [DefinitionSite(span.source.path, *span.source.range(span.start, span.end)) for span in spans]
+
+    def never_compiled(self) -> list[Lines]:
+        """The code that no configuration compiles."""
+        with _answering(self._shown):
+            return marks.never_compiled(self._file)
+
+    def guard_hints(self) -> list[GuardHint]:
+        """The guard of each `#else` and `#endif` that is far from it."""
+        return marks.guard_hints(self._file.outline)
+
+    @cached_property
+    def _inputs(self) -> FileExplanation:
+        with self._sound():
+            return explain_file(self._file)
+
+    @cached_property
+    def _macros(self) -> set[str]:
+        """The names that the program defines or tests, and those that the settings name."""
+        declared, units = self._file.declared, (self._file.unit, *self._file.unit.units)
+        guards = [branch.guard for unit in units for branch in unit.branches if branch.guard]
+        return {
+            *declared.pins,
+            *declared.domains,
+            *(macro.name for unit in units for macro in unit.definitions),
+            *(name for guard in guards for name in guard.condition.reads),
+        }
+
+    def _is_macro(self, name: str) -> bool:
+        return name in self._macros or any(found.name == name for found in self._inputs.inputs)
+
+    def _name_at(self, line: int, column: int) -> str | None:
+        source = self._file.source
+        offset = offset_of(source, line, column)
+        whole = source.logical_line(offset)
+        for token in tokens.TOKEN.finditer(source.code, whole.start, whole.end):
+            if token.start() <= offset <= token.end() and tokens.is_name(token[0]):
+                return token[0]
+        return None
+
+    @contextmanager
+    def _sound(self) -> Iterator[None]:
+        spans = [
+            *self._file.source.conflicts,
+            *(fault.directive.span for fault in self._file.outline.imbalances),
+        ]
+        if spans:
+            raise ClLintError(
+                f"{self._shown}:{spans[0].line}: the conditionals are broken; `cl-lint check` says how"
+            )
+        with _answering(self._shown):
+            yield
+
+
+@contextmanager
+def _answering(shown: str) -> Iterator[None]:
+    with about(shown), deep_recursion():
+        try:
+            yield
+        except RecursionError:
+            raise ClLintError("its conditions nest too deeply to explain") from None

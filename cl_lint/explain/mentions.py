@@ -1,0 +1,128 @@
+"""The names that a piece of code, or a macro's body, brings up.
+
+Most are its own words. A call of a macro that pastes is expanded instead, since `CAT(SRC, _W)` brings up
+SRC_W, which is written nowhere.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.explain import limits
+from cl_lint.explain.replay import Replay
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
+from cl_lint.symbolic.expansions import Expansion, Expansions
+from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.unit import Unit
+
+# Strings, numbers and members such as `.x` are matched only to be passed over.
+_WORD = re.compile(rf"{tokens.QUOTE}|{tokens.NUMBER}|({tokens.NAME})")
+_PARENTHESIS = re.compile(rf"{tokens.QUOTE}|([()])")
+_OPENS = re.compile(r"\s*\(")
+
+
+class Mention(NamedTuple):
+    """A name at an offset of the text, in the builds where `when` holds.
+
+    One that is only `passed` was looked up on the way through a pasting call, and may not be in its result.
+    """
+
+    name: str
+    offset: int
+    when: Cond = TRUE
+    passed: bool = False
+
+
+class Mentions:
+    """The reader of texts under a replay's current macros. It is `incomplete` if a call was not expanded."""
+
+    def __init__(self, replay: Replay) -> None:
+        self._replay = replay
+        self._pasting = _pasting_macros(replay.file.unit)
+        self._tokens_left = limits.PASTING_TOKENS
+        self._calls: dict[str, tuple[Lowering, list[Mention]]] = {}
+        self.incomplete = False
+
+    def in_body(self, definition: Definition) -> Iterator[Mention]:
+        """A pasting macro's body means nothing without its arguments, so its words are only `passed`."""
+        parameters = definition.parameters or ()
+        found = _words(definition.body) if definition.name in self._pasting else self.in_text(definition.body)
+        for mention in found:
+            if mention.name not in parameters:
+                yield mention._replace(passed=True) if definition.name in self._pasting else mention
+
+    def in_text(self, text: str) -> Iterator[Mention]:
+        call_end = 0
+        for word in _words(text):
+            if word.offset < call_end:
+                yield word._replace(passed=True)
+                continue
+            yield word
+            if word.name in self._pasting:
+                call_end = _end_of_call(text, word.offset + len(word.name))
+                for mention in self._in_call(text[word.offset : call_end]):
+                    yield mention._replace(offset=word.offset)
+
+    def _in_call(self, call: str) -> list[Mention]:
+        table = self._replay.table
+        known = self._calls.get(call)
+        if known is None or any(table.get(name) is not state for name, state in known[0].reads.items()):
+            lowering = Lowering(self._replay.file.context, table.get)
+            found = [mention for result in self._expand(call, lowering) for mention in _in_result(result)]
+            found += [Mention(name, 0, passed=True) for name in lowering.reads]
+            known = self._calls[call] = lowering, found
+        return known[1]
+
+    def _expand(self, call: str, lowering: Lowering) -> list[Expansion]:
+        expansions = Expansions(lowering)
+        try:
+            if self._tokens_left > 0:
+                return expansions.of(call, is_guard=False)
+        except ClLintError:
+            pass
+        finally:
+            self._tokens_left -= expansions.work
+        self.incomplete = True
+        return []
+
+
+def _words(text: str) -> Iterator[Mention]:
+    return (Mention(match[1], match.start()) for match in _WORD.finditer(text) if match[1])
+
+
+def _in_result(result: Expansion) -> Iterator[Mention]:
+    free = [name for name, leaf in result.chosen.items() if leaf is None and name.isupper()]
+    for name in dict.fromkeys(word.name for word in _words(result.text)):
+        # `floatWIDTH` is what comes of pasting a WIDTH that the host was to define.
+        pieces = [piece for piece in free if name.endswith(piece) or name.startswith(piece)]
+        if name in result.guessed and not name.isupper():
+            yield from (Mention(piece, 0, result.when) for piece in pieces if piece != name)
+        else:
+            yield Mention(name, 0, result.when)
+
+
+def _end_of_call(text: str, start: int) -> int:
+    """After the arguments that follow `start`, if there are any and they are closed."""
+    depth = 0
+    for match in _PARENTHESIS.finditer(text, start) if _OPENS.match(text, start) else ():
+        depth += (match[1] == "(") - (match[1] == ")")
+        if depth == 0:
+            return match.end()
+    return start
+
+
+def _pasting_macros(root: Unit) -> set[str]:
+    """Those with a `##`, and those with parameters that they may hand on to one."""
+    units = [root, *root.units]
+    found = {macro.name for unit in units for macro in unit.definitions if "##" in macro.body}
+    pending = list(found)
+    while pending:
+        name = pending.pop()
+        for unit in units:
+            callers = {macro.name for macro in unit.macros_by_word.get(name, ()) if macro.parameters} - found
+            found |= callers
+            pending += callers
+    return found

@@ -1,0 +1,42 @@
+"""Places in the source, as explanations give them."""
+
+from bisect import bisect_left
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.explain.results import Lines
+from cl_lint.finding import Related, Unchecked
+from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.paths import display
+from cl_lint.symbolic.unit import EventKind
+
+_PASTING = "some calls of macros that paste names were not expanded, so uses through them may be missing"
+
+
+def spelled(directive: Directive) -> str:
+    """On one line, without comments."""
+    return " ".join([f"#{directive.name}", *directive.text.split()])
+
+
+def related(span: Span, message: str) -> Related:
+    return Related(display(span.source.path), span.line, message)
+
+
+def lines_of(span: Span) -> Lines:
+    (first, _), (last, _) = span.source.range(span.start, span.end)
+    return Lines(display(span.source.path), first, last)
+
+
+def offset_of(source: Source, line: int, column: int = 1) -> int:
+    """The inverse of `Source.position`."""
+    offsets = range(len(source.code) + 1)
+    return min(bisect_left(offsets, (line, column), key=source.position), len(source.code))
+
+
+def left_unchecked(file: Engine, pasting: bool = False, before: int | None = None) -> tuple[Unchecked, ...]:
+    """The includes and guards that could not be followed, up to an offset of the file."""
+    gaps = [
+        Unchecked(*related(event.directive.span, event.reason))
+        for event in file.unit.events
+        if event.kind is EventKind.GAP and (before is None or event.offset <= before)
+    ]
+    return tuple(dict.fromkeys(gaps + [Unchecked(display(file.source.path), 1, _PASTING)] * pasting))

@@ -1,0 +1,168 @@
+"""Walk an interpreted file again, headers included, with the macro table as it is at each step."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.explain import formula as formulas
+from cl_lint.explain.formula import ALWAYS, Formula
+from cl_lint.explain.on_options import on_options
+from cl_lint.explain.written import written
+from cl_lint.solve import logic
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.file import Directive, Span
+from cl_lint.source.outline import Item
+from cl_lint.symbolic.macro_table import Key, Table
+from cl_lint.symbolic.scopes import Scopes
+from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
+
+
+class Region:
+    """A part of the program, which is compiled `when` a condition holds. This one is the whole."""
+
+    def __init__(self, parent: Region | None = None, taken: Cond = TRUE, entry: Formula = ALWAYS) -> None:
+        self.parent = parent
+        self.when: Cond = logic.both(parent.when, taken) if parent else taken
+        self._entry = entry
+
+    @property
+    def entry(self) -> Formula:
+        """What takes a build here from the parent."""
+        return self._entry
+
+    @cached_property
+    def formula(self) -> Formula:
+        return formulas.all_of([self.parent.formula if self.parent else ALWAYS, self.entry])
+
+    def ancestry(self) -> list[Region]:
+        """From the whole program down to this region."""
+        return [*(self.parent.ancestry() if self.parent else ()), self]
+
+
+class BranchRegion(Region):
+    """A branch, as met on one walk through its file. `chain` holds all the branches of its group."""
+
+    def __init__(self, parent: Region, branch: Branch, chain: list[BranchRegion], replay: Replay) -> None:
+        super().__init__(parent, branch.taken)
+        self.branch = branch
+        self._chain = chain
+        reads = branch.guard.condition.reads if branch.guard else {}
+        self._context = replay.file.context
+        self._at = replay.time
+        self._set_at = {name: replay.set_at[name] for name in reads if name in replay.set_at}
+
+    @property
+    def earlier(self) -> list[BranchRegion]:
+        return self._chain[: self.branch.index]
+
+    @cached_property
+    def guard(self) -> Formula:
+        return written(self.branch, self._context, self._at, self._set_at)
+
+    @property
+    def entry(self) -> Formula:
+        return formulas.all_of([*(formulas.negate(other.guard) for other in self.earlier), self.guard])
+
+
+class GroupStart(NamedTuple):
+    """An `#if` is about to be evaluated."""
+
+    group: Group
+    branches: list[BranchRegion]
+
+
+class GroupEnd(NamedTuple):
+    """An `#endif` has been passed, and the table holds the group's changes."""
+
+    group: Group
+    branches: list[BranchRegion]
+
+
+Visit = Span | Directive | Inclusion | GroupStart | GroupEnd
+
+
+class Replay:
+    """One walk through the branches that builds enter.
+
+    `time` counts the changes to `table`, and `set_at` has the time of each macro's last one.
+    """
+
+    def __init__(self, file: Engine) -> None:
+        self.file = file
+        self._scopes = Scopes(dict(file.declared.table))
+        self.table = self._scopes.table
+        self.time = 0
+        self.set_at: dict[Key, int] = {}
+
+    def __iter__(self) -> Iterator[tuple[Region, Visit]]:
+        return self._steps(self.file.unit.items, self.file.outline.items, Region())
+
+    def _steps(self, steps: list[Step], items: list[Item], region: Region) -> Iterator[tuple[Region, Visit]]:
+        """A step does not say which directive it came from, so those are taken from the outline's `items`."""
+        directives = deque(item for item in items if isinstance(item, Directive))
+        for step in steps:
+            if isinstance(step, Change):
+                self._apply({step.name: step.state})
+                continue
+            while directives and directives[0].start < _start(step):
+                yield region, directives.popleft()
+            if isinstance(step, Group):
+                yield from self._group(step, region)
+                continue
+            yield region, step
+            if isinstance(step, Inclusion):
+                for cond, unit in step.files:
+                    yield from self._aside(unit.items, unit.outline.items, self._included(region, cond))
+                self._apply(step.changes)
+        for directive in directives:
+            yield region, directive
+
+    def _group(self, group: Group, region: Region) -> Iterator[tuple[Region, Visit]]:
+        branches: list[BranchRegion] = []
+        for branch in group.branches:
+            branches.append(BranchRegion(region, branch, branches, self))
+        yield region, GroupStart(group, branches)
+        for inner in branches:
+            if inner.branch.entered:
+                yield from self._aside(inner.branch.items, inner.branch.arm.items, inner)
+        self._apply(group.changes)
+        yield region, GroupEnd(group, branches)
+
+    def _included(self, region: Region, cond: Cond) -> Region:
+        """A computed include, or one after `#pragma once`, has a condition that no guard spells."""
+        if cond is TRUE:
+            return region
+        unspelled = formulas.Predicate("(the include is read)", "!(the include is read)", cond)
+        return Region(region, cond, on_options(unspelled, self.file.declared) or unspelled)
+
+    def _aside(self, steps: list[Step], items: list[Item], region: Region) -> Iterator[tuple[Region, Visit]]:
+        self._scopes.open()
+        yield from self._steps(steps, items, region)
+        self.time += bool(self._scopes.close())
+
+    def _apply(self, changes: Table) -> None:
+        if changes:
+            self._scopes.update(changes)
+            self.time += 1
+            self.set_at.update(dict.fromkeys(changes, self.time))
+
+
+def _start(step: Span | Group | Inclusion) -> int:
+    if isinstance(step, Span):
+        return step.start
+    return (step.branches[0] if isinstance(step, Group) else step).directive.start
+
+
+def expanded_text(visit: Visit) -> Span | None:
+    """The text of a visit in which macros are replaced, other than a guard."""
+    if isinstance(visit, Span):
+        return visit
+    if isinstance(visit, Inclusion) and visit.directive.text[:1] not in '"<':
+        return visit.directive.body
+    if isinstance(visit, Directive) and visit.name == "pragma" and visit.text.startswith("unroll"):
+        return visit.part(len("unroll"), len(visit.text))
+    return None

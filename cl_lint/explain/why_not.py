@@ -1,0 +1,86 @@
+"""Why no build compiles a branch, or why the file rejects all that do."""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.errors import LimitError
+from cl_lint.explain.places import related, spelled
+from cl_lint.finding import Related
+from cl_lint.rule import listed, quoted
+from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.definition import Definition, Origin
+from cl_lint.symbolic.macro_table import REMOVED, State, cases
+from cl_lint.symbolic.unit import Branch
+
+_DEFINITIONS_NAMED = 4
+
+
+def why_dead(file: Engine, branch: Branch) -> Iterator[Related]:
+    """The fewest guards that cannot all go the branch's way, and what fixes their macros."""
+    steps = branch.path()
+    conds = [_needed(other, value) for other, value in steps]
+    by_settings = Solver().possible(logic.all_of(conds)) is not False
+    core = _unsat_core(conds, Assumptions(file.declared.constraints if by_settings else [], Solver()))
+    for index in core:
+        other, value = steps[index]
+        if len(core) > 1:
+            verb = "would have to be true" if value else "would have to be false"
+        else:
+            verb = "is never true" if value else "is always true, and comes first"
+        yield related(other.directive.span, f"{quoted(spelled(other.directive))} {verb}")
+    yield from dict.fromkeys(fact for index in core for fact in _fixed_macros(steps[index][0]))
+    if by_settings:
+        tested = {var.name for index in core for var in conds[index].variables()}
+        names = sorted(tested & {*file.declared.domains, *file.declared.assumed_names})
+        yield related(branch.directive.span, f"the settings limit the values of {listed(names)}")
+
+
+def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
+    """The fewest `#error`s that between them stop every build in which `when` holds, if they do."""
+    errors = file.error_directives.events
+    avoided = [logic.negate(error.when) for error in errors]
+    given = Assumptions([*file.declared.constraints, when], Solver())
+    if errors and given.possible(logic.all_of([when, *avoided])) is False:
+        for index in _unsat_core(avoided, given, when):
+            directive = errors[index].directive
+            yield related(directive.span, f"{quoted(spelled(directive))} stops the build")
+
+
+def _needed(branch: Branch, value: bool) -> Cond:
+    assert branch.guard is not None
+    switch = branch.guard.switch
+    cond = branch.guard.condition.cond if switch is None else TRUE if switch else FALSE
+    return cond if value else logic.negate(cond)
+
+
+def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> list[int]:
+    """By deletion, from the first on, so that the nearest causes stay."""
+    core = list(range(len(conds)))
+    for index in range(len(conds)):
+        rest = [other for other in core if other != index]
+        if given.possible(logic.all_of([base, *(conds[other] for other in rest)])) is False:
+            core = rest
+    return core
+
+
+def _fixed_macros(branch: Branch) -> Iterator[Related]:
+    for name, state in branch.guard.condition.reads.items() if branch.guard else ():
+        if state is REMOVED:
+            yield related(branch.directive.span, f"{name} is undefined there")
+        for definition in _definitions(state)[:_DEFINITIONS_NAMED]:
+            if definition.directive:
+                yield related(
+                    definition.directive.span, f"{quoted(spelled(definition.directive))} comes before"
+                )
+            elif definition.origin is Origin.OPTION:
+                yield related(branch.directive.span, f"{quoted(definition.option)} is given")
+
+
+def _definitions(state: State) -> list[Definition]:
+    try:
+        return [leaf for _, leaf in cases(state) if isinstance(leaf, Definition)]
+    except LimitError:
+        return []

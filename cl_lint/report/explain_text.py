@@ -1,0 +1,173 @@
+"""Explanations as text, for a terminal or an editor's hover."""
+
+import re
+import shlex
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from cl_lint.explain.results import (
+    Condition,
+    Explanation,
+    FileExplanation,
+    Input,
+    LineExplanation,
+    Lines,
+    MacroExplanation,
+    Supply,
+)
+from cl_lint.report import plain
+
+_WIDTH = 100
+_BREAK = re.compile(r"(?<=, )|(?<=&& )|(?<=\|\| )")
+_OPTIONS_FORM_CHARACTERS = 200
+_BUILDS_SHOWN = 10
+_CELL_CHARACTERS = 40
+_HEADINGS = {
+    Supply.REQUIRED: "The host must pass",
+    Supply.OPTIONAL: "The host may pass",
+    Supply.GIVEN: "Given by settings or flags",
+    Supply.COMPILER: "From the compiler",
+}
+
+
+def render(explanation: Explanation) -> list[str]:
+    if isinstance(explanation, FileExplanation):
+        lines = list(_inputs(explanation))
+    elif isinstance(explanation, LineExplanation):
+        lines = list(_line(explanation))
+    else:
+        lines = list(_macro(explanation))
+    notes = [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in explanation.unchecked]
+    return [plain.line(line) for line in lines + [""] * bool(notes) + notes]
+
+
+def _inputs(file: FileExplanation) -> Iterator[str]:
+    yield f"{file.path} has {plain.counted(len(file.inputs), 'input')}"
+    for supply, heading in _HEADINGS.items():
+        rows = [_input_row(found) for found in file.inputs if found.supply is supply]
+        if rows:
+            yield from ("", f"{heading}:")
+            yield from _table(("macro", "used by", "default", "values in guards", "only when"), rows)
+    if file.requirements:
+        yield from ("", "Code uses macros that only some builds define:")
+    for requirement in file.requirements:
+        yield from _wrapped(", ".join(requirement.macros), "  ", "  ")
+        yield from _wrapped(_when(requirement.condition), "    ", "      ")
+
+
+def _input_row(found: Input) -> tuple[str, ...]:
+    users = [user for user, uses in (("guards", found.in_guards), ("code", found.in_code)) if uses]
+    defaults = " or ".join(default or "(empty)" for default in found.defaults)
+    return (
+        found.name,
+        ", ".join(users) or "nothing",
+        defaults if len(defaults) <= _CELL_CHARACTERS else defaults[: _CELL_CHARACTERS - 3] + "...",
+        ", ".join([*map(str, found.values), *found.bounds]),
+        found.required_when.guard if found.required_when and not found.required_when.always else "",
+    )
+
+
+def _table(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[str]:
+    """Without the columns that are empty. A long cell pushes its own row on, and no other."""
+    columns = [(title, *cells) for title, *cells in zip(titles, *rows, strict=True) if any(cells)]
+    widths = [max(len(cell) for cell in column if len(cell) <= _CELL_CHARACTERS) for column in columns]
+    for row in zip(*columns, strict=True):
+        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def _line(line: LineExplanation) -> Iterator[str]:
+    subject = f"{'The branch at ' * line.opens_branch}{line.path}:{line.line}"
+    condition = line.condition
+    if condition.never:
+        yield f"{subject} is compiled in no build:"
+    elif condition.always:
+        yield f"{subject} is compiled in every build"
+    else:
+        yield f"{subject} is compiled when"
+        yield from _guard(condition.guard)
+        if (
+            condition.on_options not in (None, condition.guard)
+            and len(condition.on_options or "") <= _OPTIONS_FORM_CHARACTERS
+        ):
+            yield "which, in terms of the options alone, is"
+            yield from _guard(condition.on_options or "")
+    if line.why_not and not condition.never:
+        yield "but every such build is rejected:"
+    for cause in line.why_not:
+        yield f"  {_place(cause.path, cause.line, line.path)}: {cause.message}"
+    if not condition.never:
+        known = line.options is not None
+        options = shlex.join(line.options or ()) or "none are needed"
+        yield from (
+            "",
+            f"Fewest options: {options if known else 'none were found that are sure to reach it'}",
+        )
+    if line.builds is not None:
+        yield f"Listed builds that reach it: {len(line.builds):,} of {line.listed_builds:,}"
+        for build in line.builds[:_BUILDS_SHOWN]:
+            yield f"  {build.origin}: {shlex.join(build.options) or 'no options'}"
+        if len(line.builds) > _BUILDS_SHOWN:
+            yield f"  and {len(line.builds) - _BUILDS_SHOWN:,} more, which --format json lists"
+
+
+def _macro(macro: MacroExplanation) -> Iterator[str]:
+    if macro.matters_when.never:
+        yield f"{macro.name} changes no line of {macro.path}"
+    elif macro.matters_when.always:
+        yield f"{macro.name} can matter in any build of {macro.path}"
+    else:
+        yield from _wrapped(f"{macro.name} matters only when {macro.matters_when.guard}", "", "    ")
+    yield from ("", "Definitions:" if macro.definitions else "The source does not define it.")
+    for definition in macro.definitions:
+        place = (
+            _place(definition.path, definition.line, macro.path)
+            if definition.path and definition.line
+            else "given"
+        )
+        yield f"  {place}: {textwrap.shorten(definition.text, 2 * _WIDTH, placeholder=' ...')}"
+        if not definition.condition.always:
+            yield from _wrapped(_when(definition.condition), "    ", "      ")
+    if macro.checks:
+        yield from ("", "Checks:")
+        yield from (
+            f"  {_place(check.path, check.line, macro.path)}: {check.message}" for check in macro.checks
+        )
+    if macro.effects:
+        yield from ("", "Lines that it changes:")
+    for effect in macro.effects:
+        yield from _wrapped(f"{_when(effect.condition)}:", "  ", "      ")
+        for path, runs in groupby(effect.lines, key=lambda run: run.path):
+            yield from _wrapped(f"{path}: " * (path != macro.path) + _runs(runs), "    ", "    ")
+
+
+def _when(condition: Condition) -> str:
+    return (
+        "in any build"
+        if condition.always
+        else "in no build"
+        if condition.never
+        else f"when {condition.guard}"
+    )
+
+
+def _runs(runs: Iterable[Lines]) -> str:
+    return ", ".join(str(run.first) if run.first == run.last else f"{run.first}-{run.last}" for run in runs)
+
+
+def _place(path: str, line: int, root: str) -> str:
+    return f"line {line}" if path == root else f"{path}:{line}"
+
+
+def _guard(text: str) -> list[str]:
+    return _wrapped(text, "  ", "    ")
+
+
+def _wrapped(text: str, first: str, later: str) -> list[str]:
+    """Broken only after a comma, `&&` or `||`."""
+    lines = [first]
+    for piece in _BREAK.split(text):
+        if lines[-1].strip() and len(lines[-1] + piece.rstrip()) > _WIDTH:
+            lines.append(later)
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]

@@ -1,0 +1,135 @@
+"""The files that an editor has open, checked and explained as they change."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from cl_lint.errors import ClLintError
+from cl_lint.explain.explainer import Explainer
+from cl_lint.finding import Report
+from cl_lint.rule import rule_defaults
+from cl_lint.run.kept_session import KeptSession, files_in
+from cl_lint.run.stamps import Stamps
+from cl_lint.settings.file import SettingsFile
+from cl_lint.settings.model import Options
+from cl_lint.settings.resolve import Resolver
+from cl_lint.source.folder import HEADER_SUFFIXES
+from cl_lint.source.paths import identity
+
+
+class Workspace:
+    """Unsaved texts that stand in for files, also where those are included. For one thread at a time.
+
+    Paths are absolute. Where the settings are broken, the defaults are used. Bad options raise ClLintError.
+    """
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._texts = _Texts()
+        self._kept = KeptSession(options, self._texts)
+        self._explained: tuple[str, Explainer] | None = None
+        # For each file that was checked: the files that it included, and what it read from disk.
+        self._headers: dict[str, set[str]] = {}
+        self._stamps: dict[str, Stamps] = {}
+
+    def update(self, path: str, text: str | None) -> None:
+        """Set a file's text, or with None, go back to what is on disk."""
+        if self._texts.put(path, text and text.removeprefix("\ufeff")):
+            self._kept.note_edit(path)
+            self._explained = None
+        if text is None:
+            self._headers.pop(path, None)
+            self._stamps.pop(path, None)
+
+    def check(self, path: str) -> Report:
+        """The report that `lint_text` would give. If the settings are broken, its `notes` say how."""
+        kept = self._current(path)
+        self._stamps[path] = kept.stamps
+        try:
+            report, headers = kept.check(path)
+        except ClLintError as error:
+            report, headers = self._with_defaults().check(path)
+            report.notes.append(f"{error}; the default settings are used until that is mended")
+            kept.stamps.add(headers)
+        self._headers[path] = set(map(identity, headers))
+        return report
+
+    def explain(self, path: str) -> Explainer:
+        kept = self._current(path)
+        if self._explained is None or self._explained[0] != path:
+            try:
+                self._explained = path, Explainer.of(kept.session, path, self._texts.get(path))
+            except ClLintError:
+                self._explained = (
+                    path,
+                    Explainer.of(self._with_defaults().session, path, self._texts.get(path)),
+                )
+            finally:
+                kept.watch(path)
+        return self._explained[1]
+
+    def is_device_code(self, path: str) -> bool:
+        """Whether it is a kernel by its suffix, a header beside one, or included by a file that was checked."""
+        neighbours = files_in(os.path.dirname(path)) if path.endswith(HEADER_SUFFIXES) else []
+        kept = self._current(path)
+        self._stamps[path] = kept.stamps
+        try:
+            is_near = any(map(kept.session.resolver.is_kernel, [path, *neighbours]))
+        except ClLintError:
+            is_near = any(map(self._with_defaults().session.resolver.is_kernel, [path, *neighbours]))
+        kept.watch(path)
+        return is_near or bool(self.includers(path))
+
+    def includers(self, path: str) -> list[str]:
+        """The files that included this one when they were last checked."""
+        own = identity(path)
+        return [other for other, headers in self._headers.items() if own in headers and other != path]
+
+    def outdated(self) -> list[str]:
+        """The files whose last check read something from disk that has since changed."""
+        changed = {stamps for stamps in set(self._stamps.values()) if stamps.changed()}
+        return [path for path, stamps in self._stamps.items() if stamps in changed]
+
+    def _current(self, path: str) -> KeptSession:
+        if not self._kept.serves(path):
+            self._kept = KeptSession(self._options, self._texts)
+            self._explained = None
+        return self._kept
+
+    def _with_defaults(self) -> KeptSession:
+        options = replace(self._options, config=None, builds=None)
+        kept = KeptSession(options, self._texts)
+        kept.session.resolver = _NoSettingsFiles(options, rule_defaults())
+        return kept
+
+
+class _NoSettingsFiles(Resolver):
+    """The settings of the options alone."""
+
+    def file_above(self, folder: str) -> SettingsFile | None:
+        return None
+
+
+class _Texts(Mapping[str, str]):
+    """Texts by path, where all the names of one file count as the same."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, str] = {}
+
+    def put(self, path: str, text: str | None) -> bool:
+        """Set or remove a text, and say whether that changes anything."""
+        before = self._texts.pop(identity(path), None)
+        if text is not None:
+            self._texts[identity(path)] = text
+        return text != before
+
+    def __getitem__(self, path: str) -> str:
+        return self._texts[identity(path)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
