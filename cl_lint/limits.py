@@ -1,4 +1,4 @@
-"""Bounds on work. All count steps, not seconds, so results repeat. docs/model.md lists them."""
+"""Bounds on work. They count steps, not wall time, so results repeat. docs/model.md lists them."""
 
 FILE_BYTES = 16 * 1024 * 1024
 FILE_DIRECTIVES = 50_000
@@ -12,6 +12,7 @@ GUARD_TOKENS = 10_000
 GUARD_DEPTH = 200
 GUARD_EXPANSIONS = 256
 MACRO_DEFINITIONS = 256
+NESTED_MACROS = 400
 
 GUARD_EXPANSION_TOKENS = 50_000
 FILE_GUARD_EXPANSION_TOKENS = 1_000_000
@@ -20,6 +21,7 @@ ARGUMENT_DEPTH = 200
 
 SEARCH_STEPS = 40_000
 Z3_RLIMIT = 300_000
+Z3_CPU_SECONDS = 5  # only against a hang: some 30 times what Z3_RLIMIT takes
 FILE_SOLVER_STEPS = 500_000
 BRACKET_STATES = 64
 OPEN_BRACKETS = 1000

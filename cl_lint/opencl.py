@@ -24,10 +24,20 @@ CONSTANTS = {
     "ULONG_MAX": "0xffffffffffffffffUL",
     "FLT_DIG": "6",
     "FLT_MANT_DIG": "24",
+    "FLT_MAX_10_EXP": "+38",
+    "FLT_MAX_EXP": "+128",
+    "FLT_MIN_10_EXP": "-37",
+    "FLT_MIN_EXP": "-125",
     "FLT_RADIX": "2",
     "FLT_MAX": "0x1.fffffep127f",
     "FLT_MIN": "0x1.0p-126f",
     "FLT_EPSILON": "0x1.0p-23f",
+}
+
+# The limits of the optional types, which a compiler has only with the extension.
+_OPTIONAL_LIMITS = {
+    "cl_khr_fp64": ("DBL", "15 53 +308 +1024 -307 -1021 2 0x1.fffffffffffffp1023 0x1.0p-1022 0x1.0p-52"),
+    "cl_khr_fp16": ("HALF", "3 11 +4 +16 -4 -13 2 0x1.ffcp15h 0x1.0p-14h 0x1.0p-10h"),
 }
 
 # What `expand` predefines: a little-endian OpenCL 1.2 device with no optional features.
@@ -36,6 +46,7 @@ PREDEFINED = {
     "__OPENCL_VERSION__": "120",
     "__OPENCL_C_VERSION__": "120",
     "__ENDIAN_LITTLE__": "1",
+    "MAXFLOAT": CONSTANTS["FLT_MAX"],
 }
 
 _FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device
@@ -53,7 +64,17 @@ _VENDORS = """cl_amd_fp64 cl_amd_media_ops cl_amd_media_ops2 cl_amd_printf cl_ar
     cl_intel_required_subgroup_size cl_nv_pragma_unroll cl_ext_float_atomics cles_khr_int64
     __AMDGCN__ __AMDGPU__ __AMD__ __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __NVPTX__ __SPIR__
     __SPIR32__ __SPIR64__ __SPIRV__ __NV_CL_C_VERSION __CUDA_ARCH__ __CUDACC__ __HIPCC__ __APPLE__
-    __clang__ __GNUC__ __cplusplus __STDC__ __STDC_VERSION__ __OPENCL_CPP_VERSION__"""
+    __clang__ __GNUC__ __cplusplus __STDC__ __STDC_VERSION__ __OPENCL_CPP_VERSION__
+    __SPIRV32__ __SPIRV64__ __SPIR __SPIR32 __SPIR64 __SPIRV __SPIRV32 __SPIRV64 __PTX__ __R600__
+    __AMDGCN_CUMODE__ __HAS_FMAF__ __HAS_FP64__ __HAS_LDEXPF__ __FINITE_MATH_ONLY__ __FAST_MATH__
+    __CL_CPP_VERSION_1_0__ __CL_CPP_VERSION_2021__ __clang_major__ __clang_minor__ __llvm__ __COUNTER__
+    __opencl_c_named_address_space_builtins __opencl_subgroup_builtins"""
+# What the compilers of HIP and CUDA define.
+_OFFLOAD = """__HIP__ __HIPCC_RTC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__
+    __HIP_PLATFORM_NVIDIA__ __HIP_PLATFORM_NVCC__ __HIP_ARCH_HAS_DOUBLES__ __HCC__ HIP_VERSION
+    HIP_VERSION_MAJOR HIP_VERSION_MINOR HIP_VERSION_PATCH __CUDA__ __NVCC__ __CUDACC_RTC__ __CUDACC_DEBUG__
+    __CUDACC_RDC__ __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_VER_BUILD__ __CUDA_ARCH_LIST__
+    CUDA_VERSION CUDART_VERSION"""
 # Headers that the host shares test these, and each is one letter from a name above.
 _HOSTS = "__GNU__ __GNUG__ LLONG_MAX LLONG_MIN ULLONG_MAX"
 _LANGUAGE = """__IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__
@@ -73,13 +94,29 @@ STANDARD_NAMES = frozenset(
         *(f"M_{name}{suffix}" for name in _MATH.split() for suffix in ("", "_F", "_H")),
     ]
 )
-KNOWN_NAMES = STANDARD_NAMES | frozenset(_VENDORS.split() + _HOSTS.split())
+KNOWN_NAMES = STANDARD_NAMES | frozenset(_VENDORS.split() + _HOSTS.split() + _OFFLOAD.split())
 
 _SCALARS = ("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double")
 TYPE_NAMES = frozenset(
     [scalar + width for scalar in _SCALARS for width in ("", "2", "3", "4", "8", "16")]
     + ["bool", "void", "signed", "unsigned", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"]
 )
+
+
+# C++'s alternative spellings of operators.
+OPERATOR_NAMES = dict(
+    zip("and or not not_eq bitand bitor xor compl".split(), "&& || ! != & | ^ ~".split(), strict=True)
+)
+# Always defined, with a value that depends on where they are expanded.
+MOVING_MACROS = frozenset(("__LINE__", "__FILE__", "__COUNTER__", "__INCLUDE_LEVEL__"))
+
+
+def optional_limits(extension: str) -> dict[str, str]:
+    """The limits that come with an extension, such as DBL_MAX."""
+    prefix, bodies = _OPTIONAL_LIMITS.get(extension, ("", ""))
+    return {
+        f"{prefix}_{name}": body for name, body in zip(_FLOAT_LIMITS.split(), bodies.split(), strict=False)
+    }
 
 
 def is_feature_test(name: str) -> bool:

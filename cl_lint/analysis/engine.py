@@ -1,19 +1,23 @@
 """An interpreted file with its solver: what each question of this package is asked of."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from cl_lint.analysis.constant_guards import ConstantGuards
 from cl_lint.analysis.dead_branches import DeadBranches
 from cl_lint.analysis.error_directives import ErrorDirectives
+from cl_lint.analysis.options import Witness, macros_of
 from cl_lint.analysis.witnesses import Witnesses
 from cl_lint.heuristics.knobs import Knobs
+from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
 from cl_lint.source.language import language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.interpreter import interpret
+from cl_lint.symbolic.root import interpret
 from cl_lint.symbolic.unchecked import UncheckedLog
 
 
@@ -28,11 +32,30 @@ class Engine:
         self.declared = declared
         self.context = declared.context
         self.solver = Solver()
-        self.unit = interpret(outline, header_cache, declared.table, self.solver)
+        self.unit = interpret(outline, header_cache, declared, self.solver)
         self.unchecked = UncheckedLog(self.unit, self.solver)
-        self.allowed = Assumptions(declared.constraints, self.solver)
-        self.knobs = Knobs(declared, self.allowed, self.solver)
+        self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
+        self.knobs = Knobs(declared, self.allowed, self.solver, self.unit)
         self.constant_guards = ConstantGuards(self.knobs, self.allowed, self.solver, self.unchecked)
+
+    def _tokens_are_no_macros(self) -> Iterator[Cond]:
+        """A declared token counts as 0, unless a guard tests it apart from its macro, as an option."""
+        for token, macros in self.declared.bare_tokens().items():
+            guards = (branch.guard for unit in (self.unit, *self.unit.units) for branch in unit.branches)
+            reads = [guard.condition.reads for guard in guards if guard and token in guard.condition.reads]
+            if reads and not any(macros.isdisjoint(names) for names in reads):
+                yield logic.negate(logic.is_defined(self.declared.variable(token)))
+
+    def preprocessed(self, witness: Witness) -> str:
+        """The whole program under these options. Raises ClLintError where a compiler would stop."""
+        from cl_lint.preprocess.whole import preprocess
+
+        settings = self.declared.settings
+        macros = {**self.declared.pins, **macros_of(witness)}
+        prelude = settings.prelude_of(self.source.path)
+        return preprocess(
+            self.outline, self.header_cache.loader, macros, True, prelude, settings.system_includes
+        )
 
     @cached_property
     def error_directives(self) -> ErrorDirectives:

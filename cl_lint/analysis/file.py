@@ -21,10 +21,9 @@ from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import suppressions
-from cl_lint.symbolic.condition import Fault, condition_of
+from cl_lint.symbolic.condition import Fault
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
 
@@ -145,14 +144,12 @@ class Analysis(ReleasedNames):
         ]
 
     def always_defined(self, branch: Branch, name: str) -> bool:
-        reads = branch.guard.condition.reads if branch.guard else {}
-        missing = logic.negate(Lowering(self.context, reads.get).defined(name))
+        missing = logic.negate(self.knobs.as_defined(branch, f"defined {name}"))
         return self.allowed.possible(logic.both(branch.reach, missing)) is False
 
     def where_zero(self, branch: Branch, name: str) -> Witness | None:
         """Options under which a build evaluates the guard while the macro is 0."""
-        reads = branch.guard.condition.reads if branch.guard else {}
-        zero = condition_of(f"{name} == 0", Lowering(self.context, reads.get), name).cond
+        zero = self.knobs.as_defined(branch, f"{name} == 0")
         return self.witnesses.example(logic.both(branch.reach, zero)) if branch.live else None
 
     def includes_both(self, first: Outline, second: Outline) -> bool:
@@ -167,7 +164,11 @@ class Analysis(ReleasedNames):
 
     def deciding(self, branch: Branch, part: Node) -> Witness | None:
         """Options under which this part of the guard decides whether the branch is taken."""
-        text = branch.directive.text
+        text = (
+            branch.guard.text
+            if branch.guard and len(branch.guard.text) == len(branch.directive.text)
+            else branch.directive.text
+        )
         off, on = (
             self.knobs.as_defined(branch, f"{text[: part.start]} {value} {text[part.end :]}")
             for value in "01"
@@ -184,11 +185,15 @@ class Analysis(ReleasedNames):
     def failing(self, event: Event, guard: Guard, fault: Fault) -> Witness | None:
         """Options for an accepted build in which a guard has this fault."""
         cond = logic.all_of([event.when, fault.when, self.witnesses.without_placeholders(guard)])
-        return self.witnesses.show(cond, event.directive.span, "whether this guard compiles")
+        return self.witnesses.show(
+            cond, event.directive.span, "whether this guard compiles", place=event.when
+        )
 
     def dividing_by_zero(self, event: Event, guard: Guard) -> Witness | None:
         cond = logic.both(event.when, self.witnesses.zero_division(guard))
-        return self.witnesses.show(cond, event.directive.span, "whether this guard divides by zero")
+        return self.witnesses.show(
+            cond, event.directive.span, "whether this guard divides by zero", place=event.when
+        )
 
     def divides_by_declared(self, guard: Guard) -> bool:
         """Whether a divisor of the guard depends on declared values."""
@@ -200,7 +205,7 @@ class Analysis(ReleasedNames):
         )
 
     def bracket_faults(self) -> list[BracketFault]:
-        return bracket_faults(self.unit, self.declared, self.witnesses, self.solver, self.unchecked)
+        return bracket_faults(self)
 
     def varies(self, branch: Branch, text: str) -> bool:
         """Whether `text` is a valid guard that could go both ways in the branch's place."""

@@ -1,22 +1,36 @@
-"""Find builds that the file accepts, as -D options."""
+"""Witnesses: options for a build that can exist, in which a condition holds.
+
+Three kinds of conditions narrow the search, the firmest first.
+
+1. What no option can change: declared values, how compilers set their own macros, and that an include
+   guard starts undefined. If these rule a place out, it has no witness. So has one that rests on an unknown.
+2. What the file accepts: no `#error`.
+3. What a host usually passes: named values, one arm of each selector, one of each set of alternatives.
+   Each is dropped only if the place itself needs that.
+"""
 
 from functools import cached_property
 
 from cl_lint.analysis.divisions import zero_division
+from cl_lint.analysis.options import Speller, set_by_compiler
+from cl_lint.analysis.options import Witness as Witness
 from cl_lint.heuristics.alternatives import macro_alternatives
-from cl_lint.solve import logic
+from cl_lint.heuristics.named_values import NamedValues
+from cl_lint.heuristics.selectors import selectors
+from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, Cond, Model, VarKind
+from cl_lint.solve.solver import Solver, without_spares
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind
+from cl_lint.solve.unknowns import regardless as regardless
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
+from cl_lint.source.language import language_of
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.symbolic.unit import Event, EventKind, Guard, Unit
 
-Witness = tuple[str, ...]
-_UNKNOWNS = 8
+_USUAL_VERSION = 120
 
 
 def breaks(hazard: Event) -> Cond:
@@ -25,16 +39,6 @@ def breaks(hazard: Event) -> Cond:
     condition = hazard.branch.guard.condition
     zeros = [logic.both(when, logic.negate(logic.nonzero(divisor))) for when, divisor in condition.divisions]
     return logic.both(hazard.when, logic.any_of([*zeros, *(fault.when for fault in condition.faults)]))
-
-
-def regardless(cond: Cond) -> Cond:
-    """The builds that meet `cond` whatever the guards that cannot be evaluated say."""
-    unknowns = [var for var in cond.variables() if var.kind is VarKind.UNKNOWN]
-    if len(unknowns) > _UNKNOWNS:
-        return FALSE
-    for var in unknowns:
-        cond = logic.all_of([logic.substitute(cond, {var: value}) for value in (0, 1)])
-    return cond
 
 
 class Witnesses:
@@ -55,11 +59,43 @@ class Witnesses:
         self._unit = unit
         self._declared = declared
         self.formulas = declared.context.formulas
+        self._language = language_of(unit.source.path)
         self._allowed = allowed
+        self._avoided = avoided
         self._solver = solver
         self._unchecked = unchecked
-        self.no_error = logic.all_of(avoided)
-        self.accepted = Assumptions([*allowed.parts, *avoided], solver)
+
+    @cached_property
+    def existing(self) -> Assumptions:
+        """The builds that options can ask for."""
+        guards = {header.include_guard.name for header in self._unit.headers if header.include_guard}
+        fixed = []
+        for var in self.formulas.variables(self._unit.vars & ~self._declared.domain_vars):
+            if macro := set_by_compiler(var, self._declared, self._language):
+                fixed.append(logic.atom(var, macro.possible))
+            elif var.name in guards and var.kind is VarKind.MACRO:
+                fixed.append(logic.negate(logic.is_defined(var)))
+        if not fixed:
+            return self._allowed
+        return Assumptions([*self._allowed.parts, *self._allowed.consistent(fixed)], self._solver)
+
+    @cached_property
+    def no_error(self) -> Cond:
+        unchanged = self.existing is self._allowed
+        return logic.all_of(self._avoided if unchanged else self.existing.consistent(self._avoided))
+
+    @cached_property
+    def accepted(self) -> Assumptions:
+        """Those of the existing builds that hit no `#error`."""
+        return Assumptions([*self.existing.parts, self.no_error], self._solver)
+
+    @cached_property
+    def named_values(self) -> NamedValues:
+        return NamedValues(self._unit, self._declared.context)
+
+    @cached_property
+    def selectors(self) -> list[Cond]:
+        return selectors(self._unit, self._declared.domain_vars, self._solver)
 
     @cached_property
     def alternatives(self) -> list[Cond]:
@@ -103,37 +139,83 @@ class Witnesses:
         ]
         return logic.negate(logic.any_of(defaults))
 
+    def habits(self, variables: int, alternatives: list[Cond] | None = None) -> list[Cond]:
+        """What hosts usually keep to, as far as it bears on these variables, the most trusted first."""
+        pool = [*(self.alternatives if alternatives is None else alternatives), *self.selectors]
+        found: list[Cond] = []
+        while linked := [cond for cond in pool if cond.vars & variables]:
+            found += linked
+            pool = [cond for cond in pool if not cond.vars & variables]
+            for cond in linked:
+                variables |= cond.vars
+        named = (
+            self.named_values.assumption(var)
+            for var in self.formulas.variables(variables & ~self._declared.domain_vars)
+            if var.kind is VarKind.MACRO and not set_by_compiler(var, self._declared, self._language)
+        )
+        return [*found, *(cond for cond in named if cond is not TRUE)]
+
+    def usual(self, place: Cond, about: Cond = TRUE, alternatives: list[Cond] | None = None) -> Cond:
+        """`place`, in the builds that a host usually asks for, as far as the macros of both conditions go.
+
+        Ask `accepted` about the result, which adds what no option can change.
+        """
+        return _narrowed(place, self.habits(place.vars | about.vars, alternatives), self.accepted)
+
     def example(self, cond: Cond) -> Witness | None:
         """Options for a build in which `cond` holds, as clean a one as there is."""
-        for wanted in (logic.both(cond, self.no_error), cond):
-            if self._allowed.possible(wanted):
-                return self._witness(wanted, [*self.alternatives, *self._sound(cond)])
-        return None
+        reached = regardless(cond)
+        if not self.existing.possible(reached):
+            return None
+        reached = _narrowed(reached, [regardless(self.no_error), self.no_error], self.existing)
+        needed = _narrowed(reached, _related(self.alternatives, reached), self.existing)
+        return self._witness(
+            needed, _narrowed(needed, self.habits(needed.vars, []), self.existing), self._sound(cond)
+        )
 
     def permutation(self, permutation: Cond, cond: Cond) -> Witness | None:
         """The fewest options that meet both conditions, `#error`s or not."""
-        return self._witness(logic.both(permutation, cond), [])
+        both = regardless(logic.both(permutation, cond))
+        return self._witness(both, both, [])
 
     def show(
-        self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None
+        self,
+        cond: Cond,
+        span: Span,
+        question: str,
+        assumed: list[Cond] | None = None,
+        place: Cond | None = None,
     ) -> Witness | None:
-        """Options that prove `cond` can hold in an accepted build, or None. Doubt is noted as unchecked.
-
-        Exactly one of each set of alternatives is taken, unless other things are `assumed`.
-        """
-        certain = self.certain(cond, span, question, assumed)
-        options = None if certain is None else self._witness(certain, self._sound(cond))
-        if certain is not None and options is None:
+        """Options for one of the builds that `certain` gives, or None."""
+        certain = self.certain(cond, span, question, assumed, place)
+        if certain is None:
+            return None
+        options = self._witness(
+            self.essentials(cond, assumed), certain, [regardless(self.no_error), *self._sound(cond)]
+        )
+        if options is None:
             self._unchecked.undecided(span, question)
         return options
 
     def certain(
-        self, cond: Cond, span: Span, question: str, assumed: list[Cond] | None = None
+        self,
+        cond: Cond,
+        span: Span,
+        question: str,
+        assumed: list[Cond] | None = None,
+        place: Cond | None = None,
     ) -> Cond | None:
-        """The accepted builds in which `cond` holds whatever the unreadable guards are, if any."""
+        """The usual, accepted builds in which `cond` holds whatever the unknowns are.
+
+        Exactly one of each set of alternatives is taken, unless other things are `assumed`. The other
+        habits give way only to `place`, which is `cond` itself by default. Doubt is noted as unchecked.
+        """
         possible = self.accepted.possible(cond)
         if possible:
-            cond = Assumptions(self.alternatives if assumed is None else assumed, self._solver).around(cond)
+            assumptions = Assumptions(self.alternatives if assumed is None else assumed, self._solver)
+            cond = assumptions.around(cond)
+            start = cond if place is None else assumptions.around(place)
+            cond = logic.both(cond, self.usual(start, cond, []))
             possible = self.accepted.possible(cond)
         if not possible:
             if possible is None:
@@ -141,25 +223,60 @@ class Witnesses:
             return None
         cond = regardless(cond)
         if not self.accepted.possible(cond):
-            self._unchecked.add(
-                span, f"could not decide {question}: it depends on a guard that cannot be evaluated"
-            )
+            reason = f"could not decide {question}: it depends on something that cannot be evaluated"
+            self._unchecked.add(span, reason)
             return None
         return logic.both(cond, self.no_error)
 
-    def model(self, cond: Cond) -> Model | None:
-        for wish in self._declared.as_in_opencl(cond.variables()):
-            if self._allowed.possible(logic.both(cond, wish)):
-                cond = logic.both(cond, wish)
-        return self._solver.witness(self._allowed.around(cond))
+    def essentials(self, cond: Cond, assumed: list[Cond] | None = None) -> Cond:
+        """What a witness for `cond` must spell out. Other habits only show that such a build is wanted."""
+        cond = Assumptions(self.alternatives if assumed is None else assumed, self._solver).around(cond)
+        return logic.both(regardless(cond), self.no_error)
 
-    def _witness(self, cond: Cond, wishes: list[Cond]) -> Witness | None:
-        related = cond.vars
-        for wish in wishes:
-            if wish.vars & related and self._allowed.possible(logic.both(cond, wish)):
-                cond = logic.both(cond, wish)
-        model = self.model(cond)
-        return None if model is None else self.options(model, cond)
+    def preferences(self, variables: list[Var]) -> list[Cond]:
+        """What makes a build plainer: the compiler's macros as clang has them, or else version 1.2."""
+        wishes = []
+        for var in variables:
+            macro = set_by_compiler(var, self._declared, self._language)
+            if macro and macro.default is not None:
+                wishes.append(logic.atom(var, values.of([macro.default])))
+                if values.contains(macro.possible, _USUAL_VERSION) and macro.possible != values.ALL:
+                    wishes.append(logic.atom(var, values.of([_USUAL_VERSION])))
+        return wishes
+
+    def model(self, cond: Cond) -> Model | None:
+        cond = self.existing.around(cond)
+        return self._solver.witness(_narrowed(cond, self.preferences(cond.variables()), self.existing))
+
+    def _witness(self, needed: Cond, preferred: Cond, wishes: list[Cond]) -> Witness | None:
+        """Options for what is `needed`, taken from a model of `preferred`, which implies it."""
+        wishes = _related(wishes, needed)
+        model = self.model(_narrowed(preferred, wishes, self.existing))
+        if model is None:
+            return None
+        return self.options(model, logic.all_of([needed, *filter(Evaluation(model).truth, wishes)]))
 
     def options(self, model: Model, cond: Cond) -> Witness | None:
-        return self._declared.options(model, cond.variables())
+        """The part of a model that `cond` needs, as options."""
+        cond = self.existing.around(cond)
+        speller = Speller(self._declared, self._language, self.named_values)
+        kept = {
+            var
+            for var in model
+            if var.kind is not VarKind.MACRO or set_by_compiler(var, self._declared, self._language)
+        }
+        return speller.options(without_spares(cond, model, kept), cond)
+
+
+def _related(conds: list[Cond], to: Cond) -> list[Cond]:
+    return [cond for cond in conds if cond.vars & to.vars]
+
+
+def _narrowed(cond: Cond, wishes: list[Cond], judge: Assumptions) -> Cond:
+    """`cond` with as many of the wishes as can hold with it, the earlier ones first."""
+    if len(wishes) > 1 and judge.possible(every := logic.all_of([cond, *wishes])):
+        return every
+    for wish in wishes:
+        if judge.possible(logic.both(cond, wish)):
+            cond = logic.both(cond, wish)
+    return cond

@@ -67,7 +67,7 @@ def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[C
         elif isinstance(step, Group):
             entered = [branch for branch in step.branches if branch.entered]
             if step.changes and (tested := tested_macros(step, declared_vars)):
-                names = {name for branch in entered for name in _defined(branch.items)}
+                names = {name for branch in entered for name in plainly_defined(branch.items)}
                 effects += [(name, tested, step) for name in sorted(names - tested)]
             for branch in entered:
                 yield from _sets(branch.items, logic.both(when, branch.taken), declared_vars)
@@ -75,7 +75,7 @@ def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[C
         yield when, conds
 
 
-def _defined(steps: list[Step]) -> set[str]:
+def plainly_defined(steps: list[Step]) -> set[str]:
     """The macros that a branch defines without undefining them first, which would be an override."""
     defined: dict[Key, bool] = {}
     for step in steps:
@@ -83,7 +83,7 @@ def _defined(steps: list[Step]) -> set[str]:
             defined.setdefault(step.name, isinstance(step.state, Definition))
         elif isinstance(step, Group):
             inner = (
-                {name for branch in step.branches for name in _defined(branch.items)}
+                {name for branch in step.branches for name in plainly_defined(branch.items)}
                 if step.changes
                 else set()
             )

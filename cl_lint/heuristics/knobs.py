@@ -5,6 +5,7 @@ or dead with those macros freed is a fault.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from cl_lint import limits
 from cl_lint.expr.parser import try_parse
@@ -18,10 +19,9 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.declared import Declared
-from cl_lint.symbolic.guards import place
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Choice, State, cases
-from cl_lint.symbolic.unit import Branch
+from cl_lint.symbolic.macro_table import Choice, Key, Place, State, cases
+from cl_lint.symbolic.unit import Branch, EventKind, Unit
 
 _NONE: frozenset[str] = frozenset()
 
@@ -29,7 +29,8 @@ _NONE: frozenset[str] = frozenset()
 class Knobs:
     """The knobs of each guard, and the guard's condition with some of them freed."""
 
-    def __init__(self, declared: Declared, allowed: Assumptions, solver: Solver) -> None:
+    def __init__(self, declared: Declared, allowed: Assumptions, solver: Solver, unit: Unit) -> None:
+        self._unit = unit
         self._declared = declared
         self._allowed = allowed
         self._solver = solver
@@ -69,11 +70,11 @@ class Knobs:
             or (text == branch.guard.text and not (switches or freed or has_choice(real)))
         ):
             return real.cond
-        return self._lower(branch, text, freed, narrowed=False, switches=switches)
+        return self._lower(branch, text, freed, switches=switches)
 
     def as_defined(self, branch: Branch, text: str) -> Cond:
         """What `text` would mean in the branch's place, with nothing freed."""
-        return self._lower(branch, text, _NONE, narrowed=False)
+        return self._lower(branch, text, _NONE)
 
     def _find(self, branch: Branch) -> frozenset[str]:
         guard = branch.guard
@@ -93,6 +94,8 @@ class Knobs:
                 continue
             # A helper such as MIN(a, b) keeps its meaning unless it is what fixes the side.
             plain = frozenset(name for name in names if not _takes_arguments(reads[name]))
+            if any(state is not None for _, state in guard.condition.pasted):
+                names = plain  # what pasting looks up by a declared value is a table, not a knob
             found |= (
                 plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
             )
@@ -104,33 +107,52 @@ class Knobs:
             name in self._declared.domains and state is self._declared.table[name]
         )
 
+    @cached_property
+    def _accepted(self) -> Assumptions:
+        """The declared values, and no `#error`: a knob is still one if only a rejected build lacks it."""
+        errors = [logic.negate(event.when) for event in self._unit.events if event.kind is EventKind.ERROR]
+        return Assumptions([*self._allowed.parts, *self._allowed.consistent(errors)], self._solver)
+
     def _is_constant(self, branch: Branch, side: str, freed: frozenset[str]) -> bool:
-        for narrowed in (False, True) if self._allowed.parts else (False,):
-            cond = self._lower(branch, side, freed, narrowed)
+        assert branch.guard is not None
+        narrowed = has_choice(branch.guard.condition) and self._accepted.parts
+        for judge in (None, self._accepted) if narrowed else (None,):
+            cond = self._lower(branch, side, freed, judge)
             if not (self._solver.possible(cond) and self._solver.possible(logic.negate(cond))):
                 return True
         return False
 
     def _lower(
-        self, branch: Branch, text: str, freed: frozenset[str], narrowed: bool, switches: Sequence[Node] = ()
+        self,
+        branch: Branch,
+        text: str,
+        freed: frozenset[str],
+        judge: Assumptions | Solver | None = None,
+        switches: Sequence[Node] = (),
     ) -> Cond:
-        """Count only the definitions that can be in force here; if `narrowed`, under declared values.
+        """Count only the definitions that can be in force here; with a `judge`, under its assumptions.
 
         Each of `switches`, such as the 0 in `0 && X`, becomes an unknown of its own.
         """
         assert branch.guard is not None
-        judge = self._allowed if narrowed else self._solver
+        judge = judge or self._solver
+        reads = branch.guard.condition.reads
+
+        def lookup(key: Key) -> State:
+            return reads.get(key) if isinstance(key, str) else self._declared.table.get(key)
+
         context = branch.group.when if judge.refuted(branch.reach) else branch.reach
         lowering = Lowering(
             self._declared.context,
-            branch.guard.condition.reads.get,
+            lookup,
             freed,
             lambda cond: not judge.refuted(logic.both(context, cond)),
         )
+        lowering.place = Place(branch.directive)
         for side in reversed(switches):
-            name = lowering.placeholder(lowering.unknown(f"{place(branch.directive)}+{side.start}"))
+            name = lowering.placeholder(lowering.unknown(f"+{side.start}"))
             text = f"{text[: side.start]} {name} {text[side.end :]}"
-        found = condition_of(text, lowering, place(branch.directive), self._work_left > 0)
+        found = condition_of(text, lowering, lowering.place, self._work_left > 0)
         self._work_left -= found.work
         return found.cond
 

@@ -40,8 +40,10 @@ class Expander:
         self.work = 0
         # The token in the file whose expansion is under way, for __LINE__ and for messages.
         self.origin: Token | None = None
-        # Names made by `##` from a name that could have been a macro.
-        self.guessed: set[str] = set()
+        # Names made by `##`, each with those of its parts that were looked up and are no macro.
+        self.guessed: dict[str, set[str]] = {}
+        # Is handed each `_Pragma(...)`, and says whether it has acted on it, which removes it.
+        self.on_pragma: Callable[[str], bool] | None = None
 
     def guard(self, tokens: list[Token]) -> str:
         """Expand a guard, leaving `defined X` alone. A macro met inside itself becomes 0."""
@@ -54,17 +56,24 @@ class Expander:
         self, tokens: list[Token], more: Callable[[], list[Token] | None] = lambda: None
     ) -> list[Token]:
         """`more` gives the next stretch of code, for a call whose arguments run past a directive."""
-        done = []
+        done: list[Token] = []
         pending = tokens[::-1]
+        pragma = None
         while pending:
             token = pending.pop()
             if token.type == _END:
                 self._active.discard(token.value)
             elif token.type not in (NAME, SCANNED):
                 done.append(token)
+                if pragma is not None and token.value == ")":
+                    if self.on_pragma and self.on_pragma(join(done[pragma:])):
+                        del done[pragma:]
+                    pragma = None
             elif token.value == "defined" and self._in_guard and not self._depth:
                 done += [token, *self._defined_operand(pending)]
             else:
+                if token.value == "_Pragma" and not self._depth:
+                    pragma = len(done)
                 done += self._name(token, pending, more)
         return done
 
@@ -157,8 +166,10 @@ class Expander:
         replacement, pasted = self._pcpp.replace(
             macro, arguments, lambda tokens: self._argument(tokens, len(macro.patch))
         )
-        if any(kind == "t" and token.type == SCANNED for kind, i, _ in macro.patch for token in arguments[i]):
-            self.guessed.update(pasted)
+        if pasted:
+            operands = (token for kind, index, _ in macro.patch if kind == "t" for token in arguments[index])
+            if parts := {token.value for token in operands if token.type == SCANNED}:
+                self.guessed.update(dict.fromkeys(pasted, parts))
         return replacement
 
     def _argument(self, tokens: list[Token], uses: int) -> list[Token]:

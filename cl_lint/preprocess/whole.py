@@ -1,7 +1,7 @@
 """Preprocess a whole file under one set of options."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from cl_lint import limits, opencl
 from cl_lint.errors import ClLintError, LimitError
@@ -16,9 +16,11 @@ from cl_lint.source import directives, effects, tokens
 from cl_lint.source.definition import Definition, DefinitionError, Origin
 from cl_lint.source.effects import Action, Effect
 from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.language import Language, language_of
 from cl_lint.source.loader import HAS_INCLUDE, Loader, header_name
 from cl_lint.source.outline import Arm, Item, Outline
 from cl_lint.source.paths import display
+from cl_lint.source.system_headers import is_listed, is_standard
 
 _DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__")
 _OPERATORS = ("__has_include", "_Pragma")
@@ -35,19 +37,38 @@ class RefusedError(ClLintError):
 
 
 def preprocess(
-    outline: Outline, loader: Loader, macros: Mapping[str, Definition | None], builtins: bool
+    outline: Outline,
+    loader: Loader,
+    macros: Mapping[str, Definition | None],
+    builtins: bool,
+    prelude: Sequence[str] = (),
+    system_includes: Sequence[str] = (),
 ) -> str:
-    """`macros` are the -D options, with None for -U."""
-    predefined = {"__STDC__": "1", **(opencl.PREDEFINED if builtins else {})}
+    """`macros` are the -D options, with None for -U. A system header that is not found adds nothing."""
+    predefined = {"__STDC__": "1"}
+    if language_of(outline.source.path) is Language.CPP:
+        predefined |= {**opencl.OPERATOR_NAMES, **({"__cplusplus": "201703L"} if builtins else {})}
+    elif builtins:
+        predefined |= opencl.PREDEFINED
+        for name in filter(macros.get, macros):
+            predefined |= opencl.optional_limits(name)
     table = {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in predefined.items()}
-    return _Preprocessor(loader, {**table, **macros}).text(outline)
+    return _Preprocessor(outline, loader, {**table, **macros}, system_includes).text(prelude)
 
 
 class _Preprocessor:
     """An ordinary C preprocessor: one macro table, and one branch of each group."""
 
-    def __init__(self, loader: Loader, macros: dict[str, Definition | None]) -> None:
+    def __init__(
+        self,
+        root: Outline,
+        loader: Loader,
+        macros: dict[str, Definition | None],
+        system_includes: Sequence[str],
+    ) -> None:
+        self._root = root
         self._loader = loader
+        self._system_includes = system_includes
         self._macros = macros
         self._pushed: dict[str, list[Definition | None]] = {}
         self._once: set[str] = set()
@@ -56,11 +77,12 @@ class _Preprocessor:
         self._steps = 0
         self._pragmas: list[str] = []
         self._expander = Expander(Substitution(), self._lookup, limits.EXPAND_TOKENS)
+        self._expander.on_pragma = self._pragma_operator
 
-    def text(self, outline: Outline) -> str:
+    def text(self, prelude: Sequence[str]) -> str:
         pieces = []
-        code = self._file(outline, 0)
-        self._at(Span(outline.source, 0, 0))
+        code = self._program(prelude)
+        self._at(Span(self._root.source, 0, 0))
         try:
             while (stretch := next(code, None)) is not None:
                 expanded = self._expander.expand(stretch, lambda: next(code, None))
@@ -72,6 +94,18 @@ class _Preprocessor:
             raise kind(f"{display(source.path)}:{line}: {error}") from None
         lines = (line.rstrip() for line in "\n".join(pieces).split("\n"))
         return "".join(f"{line}\n" for line in lines if line)
+
+    def _program(self, prelude: Sequence[str]) -> Iterator[list[Token]]:
+        for path in prelude:
+            yield from self._header(path, f"prelude {display(path)}", 0)
+        yield from self._file(self._root, 0)
+
+    def _header(self, path: str, shown: str, depth: int) -> Iterator[list[Token]]:
+        try:
+            header = self._loader.header(path)
+        except ClLintError as error:
+            raise ExpansionError(f"{shown}: {error}") from None
+        return self._file(header, depth)
 
     def _at(self, span: Span) -> None:
         self._expander.origin = Token(lexer.OTHER, "", span.source, span.start)
@@ -144,15 +178,17 @@ class _Preprocessor:
         if directive.name.endswith("def"):
             return self._is_defined(_macro_name(directive)) != directive.name.endswith("ndef")
         text = HAS_INCLUDE.sub(
-            lambda found: f" {int(bool(self._find(found[1], directive)))} ", directive.text
+            lambda found: f" {int(bool(self._find(found[1], directive)[1]))} ", directive.text
         )
         return evaluate(parse(self._expander.guard(lexer.tokenize(text))), self._is_defined) != 0
 
-    def _find(self, text: str, directive: Directive) -> str | None:
+    def _find(self, text: str, directive: Directive) -> tuple[str, str | None]:
+        """The name that is included, and its file."""
         header = header_name(text) or header_name(self._expanded(text))
         if header is None:
             raise ExpansionError('#include needs "FILE" or <FILE>')
-        return self._loader.find(*header, directive.source.path, directive.name == "include_next")
+        skip_own = directive.name == "include_next"
+        return header[0], self._loader.find(*header, directive.source.path, skip_own, self._root.source.path)
 
     def _expanded(self, text: str) -> str:
         return lexer.join(self._expander.expand(lexer.tokenize(text))).strip()
@@ -169,14 +205,11 @@ class _Preprocessor:
         elif name == "undef":
             raise ExpansionError("#undef needs a macro's name")
         elif name in ("include", "include_next"):
-            path = self._find(directive.text, directive)
-            if path is None:
+            header, path = self._find(directive.text, directive)
+            if path is not None:
+                yield from self._header(path, f"include {directive.text}", depth + 1)
+            elif not is_standard(header) and not is_listed(header, self._system_includes):
                 raise ExpansionError(f"include {directive.text} is not found")
-            try:
-                header = self._loader.header(path)
-            except ClLintError as error:
-                raise ExpansionError(f"include {directive.text}: {error}") from None
-            yield from self._file(header, depth + 1)
         elif name == "error":
             raise ExpansionError(f"#error {directive.text}")
         elif name == "pragma":
@@ -186,6 +219,12 @@ class _Preprocessor:
             self._renumber(directive)
         elif name != "warning" and (name or directive.text):
             raise UnsupportedError(f"{directive.span.text[:40]} is not supported")
+
+    def _pragma_operator(self, text: str) -> bool:
+        found = effects.of_operators(text)
+        for effect in found:
+            self._apply(effect, self._place()[0])
+        return bool(found)
 
     def _apply(self, effect: Effect, source: Source) -> None:
         action, name = effect

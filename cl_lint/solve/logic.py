@@ -61,6 +61,16 @@ def _simplified(op: str, left: Num, right: Num, unsigned: bool) -> Num | None:
         return left.formulas.constant(0)
     if (op, right.value) in (("*", 1), ("/", 1), ("+", 0), ("-", 0), ("<<", 0), (">>", 0)) and not unsigned:
         return left
+    if (
+        op in "+-"
+        and left.op in ("+", "-")
+        and left.args[1].op == "const"
+        and not (unsigned or left.unsigned)
+    ):
+        # Wrapping addition is associative at any width, and folding keeps a chain of offsets flat.
+        offset = OPERATORS[op](OPERATORS[left.op](0, left.args[1].value), right.value)
+        if abs(offset) < 1 << 32:
+            return operate("+", left.args[0], left.formulas.constant(offset))
     if left.op == "pick" and left.args[0].op == "const" and left.args[1].op in ("const", "pick"):
         return pick(left.test, *(operate(op, arg, right, unsigned) for arg in left.args))
     return None
@@ -174,6 +184,30 @@ def conjuncts(cond: Cond) -> list[Cond]:
         elif part is not TRUE:
             found.append(part)
     return found
+
+
+def atoms_in(conds: Iterable[Cond]) -> tuple[list[Cond], int]:
+    """The atoms about a bare variable, in picks too, and the variables that arithmetic reads."""
+    found = []
+    computed = 0
+    seen: set[Cond | Num] = set()
+    pending: list[Cond | Num] = [*conds]
+    while pending:
+        part = pending.pop()
+        if part in seen or not part.vars:
+            continue
+        seen.add(part)
+        if isinstance(part, Var):
+            computed |= part.vars
+        elif isinstance(part, Num):
+            pending += (part.test, *part.args)
+        elif part.op != "in":
+            pending += part.args
+        elif isinstance(part.subject, Var):
+            found.append(part)
+        else:
+            pending.append(part.subject)
+    return found, computed
 
 
 def _join(op: str, parts: Iterable[Cond]) -> Cond:

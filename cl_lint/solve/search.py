@@ -7,7 +7,9 @@ components. What is left with no `||` goes to `numeric`. The samples are a short
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
 from cl_lint.solve.partition import independent
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Model
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Model, Var, holds
+
+_MANY = 16  # conjuncts
 
 
 class Search:
@@ -29,7 +31,10 @@ class Search:
 
     def _split(self, cond: Cond) -> Answer:
         parts = logic.conjuncts(cond)
-        self._steps.spend(len(parts) + 4)
+        self._steps.spend(min(len(parts), _MANY) + 4)
+        if len(parts) > _MANY and (model := self._guess(cond, parts)) is not None:
+            return Answer(True, (model,))
+        self._steps.spend(max(0, len(parts) - _MANY))
         if len(parts) > len(cond.args) > 0 and (flat := logic.all_of(parts)) is not cond:
             return self.solve(flat)
         groups = independent(parts)
@@ -46,6 +51,15 @@ class Search:
             return yes
         no = self.solve(logic.both(cond, logic.negate(atom)))
         return no if no.possible or yes.possible is False else UNDECIDED
+
+    def _guess(self, cond: Cond, parts: list[Cond]) -> Model | None:
+        """The plainest values that the bare atoms allow. They take most branches of a long #elif chain."""
+        atoms = (part for part in parts if part.op == "in")
+        model = {
+            atom.subject: values.plainest(atom.values) for atom in atoms if isinstance(atom.subject, Var)
+        }
+        model = dict.fromkeys(cond.variables(), values.UNDEFINED) | model
+        return model if holds(cond, model, self._steps.spend) else None
 
     def _all(self, groups: list[Cond]) -> Answer:
         parts: list[Cond | Model] = []

@@ -4,6 +4,11 @@ An operation that leaves 64 bits is off by an unknown multiple of 2**64. That co
 wrapping and clang's 128 bits alike, so no proof rests on overflow or on its absence.
 """
 
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from cl_lint import limits
@@ -12,8 +17,7 @@ from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer
 from cl_lint.solve.terms import TRUE, Cond, Num, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
-# Only for a z3 that stops counting its work; `rlimit` is the budget.
-_BACKSTOP_MS = 1000
+_WATCH_SECONDS = 0.25
 _STEPS_A_RUN = 2000
 _WORK_A_STEP = 5
 
@@ -40,9 +44,10 @@ def _run(script: "_Script", modest: bool) -> tuple[Answer, int]:
 
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context)
-    solver.set(rlimit=limits.Z3_RLIMIT, timeout=_BACKSTOP_MS, ctrl_c=False)
+    solver.set(rlimit=limits.Z3_RLIMIT, ctrl_c=False)
     solver.from_string("\n".join(script.lines + (script.modest if modest else [])))
-    result = solver.check()
+    with _backstop(context.interrupt):
+        result = solver.check()
     statistics = solver.statistics()
     work = dict(statistics[index] for index in range(len(statistics))).get("rlimit count", 0)
     if result != z3.sat:
@@ -55,6 +60,29 @@ def _run(script: "_Script", modest: bool) -> tuple[Answer, int]:
         for var, name in script.variables.items()
     }
     return Answer(True, (model,)), work
+
+
+@contextmanager
+def _backstop(interrupt: Callable[[], None]) -> Iterator[None]:
+    """Stop a z3 that fails to count its work. Its own timeout is wall time, which a busy machine eats."""
+    clock: Callable[[], float] = time.process_time
+    if hasattr(time, "pthread_getcpuclockid"):
+        clock = partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
+    deadline = clock() + limits.Z3_CPU_SECONDS
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_WATCH_SECONDS):
+            if clock() > deadline:
+                interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _int(value: int) -> str:

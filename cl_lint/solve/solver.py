@@ -4,6 +4,7 @@ A condition is split into parts that share no variable. Each part goes to the sa
 search, then to z3. The answer has three values: a model, impossible, or undecided.
 """
 
+from collections.abc import Container
 from enum import IntEnum
 
 from cl_lint import limits
@@ -11,7 +12,7 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
 from cl_lint.solve.partition import independent
 from cl_lint.solve.search import Search
-from cl_lint.solve.terms import FALSE, Cond, Model, holds
+from cl_lint.solve.terms import FALSE, Cond, Model, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
 _NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
@@ -107,6 +108,18 @@ class Solver:
         for group in independent(logic.conjuncts(cond)):
             shrunk |= _shrink(group, model)
         return shrunk if holds(cond, shrunk) else None
+
+
+def without_spares(cond: Cond, model: Model, kept: Container[Var]) -> Model:
+    """A model of `cond`, without the variables that can as well be undefined, other than those `kept`."""
+    fewer: Model = {}
+    for group in independent(logic.conjuncts(cond)):
+        part = {var: model[var] for var in group.variables() if var in model}
+        for var in [var for var in part if var not in kept][:_SHRUNK_VARIABLES]:
+            if holds(group, {**part, var: UNDEFINED}):
+                del part[var]
+        fewer |= part
+    return fewer
 
 
 def _shrink(cond: Cond, found: Model) -> Model:

@@ -7,7 +7,7 @@ argument. Formulas of different tables must not be mixed; TRUE and FALSE belong 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -135,16 +135,17 @@ class Formulas:
         self.nums: dict[object, Num] = {}
         self.conds: dict[object, Cond] = {}
         self.answers: dict[tuple[Cond, int], tuple[Answer, int]] = {}
-        self._by_name: dict[tuple[str, VarKind], Var] = {}
+        self._by_name: dict[tuple[str, VarKind, Hashable], Var] = {}
         self._by_index: list[Var] = []
 
     def constant(self, value: int) -> Num:
         return self.nums.get(value) or self.nums.setdefault(value, Num(self, "const", value=value))
 
-    def variable(self, name: str, kind: VarKind = VarKind.MACRO) -> Var:
-        found = self._by_name.get((name, kind))
+    def variable(self, name: str, kind: VarKind = VarKind.MACRO, identity: Hashable = None) -> Var:
+        """`identity` tells apart variables of one name. Samples and order go by the name alone."""
+        found = self._by_name.get((name, kind, identity))
         if found is None:
-            found = self._by_name[name, kind] = Var(self, name, kind, len(self._by_index))
+            found = self._by_name[name, kind, identity] = Var(self, name, kind, len(self._by_index))
             self._by_index.append(found)
         return found
 

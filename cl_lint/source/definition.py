@@ -42,6 +42,11 @@ class Definition:
     def tokens(self) -> list[str]:
         return tokens.split(self.body)
 
+    @cached_property
+    def names(self) -> list[str]:
+        """The names in its body, other than its parameters."""
+        return [word for word in self.tokens if tokens.is_name(word) and word not in (self.parameters or ())]
+
     @property
     def variadic(self) -> bool:
         return bool(self.parameters and self.parameters[-1].endswith("..."))

@@ -42,6 +42,12 @@ def of_pragma(text: str) -> Effect | None:
     return Effect(Action.ONCE) if tokens.split(text[:5])[:1] == ["once"] else None
 
 
+def of_operators(text: str) -> list[Effect]:
+    """The effects of the `_Pragma`s in expanded code."""
+    pragmas = (destringized(found[1]) for found in PRAGMA_OPERATOR.finditer(text) if found[1])
+    return [effect for effect in map(of_pragma, pragmas) if effect]
+
+
 def destringized(literal: str) -> str:
     """The pragma in the operand of `_Pragma` (C99 6.10.9)."""
     return re.sub(r'\\([\\"])', r"\1", literal[1:-1]).strip()

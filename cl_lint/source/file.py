@@ -12,10 +12,10 @@ from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.source import comments
 from cl_lint.source.paths import identity
-from cl_lint.source.tokens import words_in
+from cl_lint.source.tokens import without_digraphs, words_in
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
-_DIRECTIVE = re.compile(r"\n[^\S\n]*(#|%:)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
+_DIRECTIVE = re.compile(r"\n[^\S\n]*(#)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
 _STRING_START = re.compile(r'^[^"\n]*=[ \t]*"[ \t]*$', re.MULTILINE)
 _CONFLICT = re.compile(r"\n(<<<<<<<|>>>>>>>)(?: [^\n]*)?(?=\n|\Z)")
 # Blanks to a compiler, or marks that editors and joined files leave behind.
@@ -56,6 +56,15 @@ class Directive:
         self.end = self.text_start + len(self.text) if self.text else self.name_start + len(self.name)
         self.parsed: object = None  # kept here by `definition_of`
 
+    @classmethod
+    def implied_include(cls, source: Source) -> Directive:
+        """The `#include` of a prelude, which is not written: it takes up no room at the file's start."""
+        match = _DIRECTIVE.match("\n#")
+        assert match is not None
+        directive = cls(source, match)
+        directive.name, directive.name_start, directive.text_start, directive.end = "include", 0, 0, 0
+        return directive
+
     @property
     def span(self) -> Span:
         return Span(self.source, self.start, self.end)
@@ -88,7 +97,8 @@ class Splice(NamedTuple):
 class Source:
     """A file after C's first three translation phases.
 
-    `text` has `\\n` line ends, `spliced` has its lines joined too, and `code` has its comments blanked.
+    `text` has `\\n` line ends, `spliced` has its lines joined too, and `code` has its comments blanked and
+    its digraphs replaced.
     """
 
     def __init__(self, path: str, text: str) -> None:
@@ -107,6 +117,7 @@ class Source:
             self._removed.append(self._removed[-1] + end - start)
         self.spliced = _SPLICE.sub("", text) if self.splices else text
         self.code, self.comments, self.unclosed_comment, self.wrapped = comments.clean(self.spliced)
+        self.code = without_digraphs(self.code)
         self.directives: list[Directive] = []
         for match in _DIRECTIVE.finditer("\n" + self.code):
             if len(self.directives) == limits.FILE_DIRECTIVES:

@@ -8,6 +8,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
 from cl_lint.source.outline import Outline
+from cl_lint.source.system_headers import is_standard
 
 _HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
 HAS_INCLUDE = re.compile(r'\b__has_include\s*\(\s*("[^"]+"|<[^>]+>)\s*\)')
@@ -30,26 +31,40 @@ class Loader:
     """
 
     def __init__(self, include_dirs: Sequence[str], unsaved: Mapping[str, str] | None = None) -> None:
-        self._unsaved = unsaved or {}
+        self._unsaved = {} if unsaved is None else unsaved
         self.include_dirs = tuple(include_dirs)
         self._found: dict[tuple[str, str], str | None] = {}
         self._read: dict[str, Outline | str] = {}
 
-    def find(self, name: str, quoted: bool, includer: str, skip_own: bool = False) -> str | None:
+    def find(
+        self, name: str, quoted: bool, includer: str, skip_own: bool = False, kernel: str | None = None
+    ) -> str | None:
         """Search as compilers do: beside the includer for a quoted name, then the -I folders.
 
         `skip_own` is for `#include_next`, which goes on after the includer's own -I folder.
+        Hosts pass a kernel's folder as -I, so an angled name is sought there last: beside the includer,
+        then beside `kernel`.
         """
         beside = os.path.dirname(includer)
         folders = [beside, *self.include_dirs] if quoted else [*self.include_dirs]
         if skip_own and beside in self.include_dirs:
             folders = [*self.include_dirs[self.include_dirs.index(beside) + 1 :]]
+        elif not quoted and not skip_own and not is_standard(name):
+            folders += [beside, os.path.dirname(kernel or includer)]
         for folder in folders:
             if (folder, name) not in self._found:
-                self._found[folder, name] = _existing(folder, name)
+                self._found[folder, name] = _existing(folder, name) or self._not_saved_yet(folder, name)
             if path := self._found[folder, name]:
                 return path
         return None
+
+    def _not_saved_yet(self, folder: str, name: str) -> str | None:
+        path = os.path.normpath(os.path.join(folder, name))
+        return path if path in self._unsaved else None
+
+    def consulted(self) -> set[str]:
+        """Every path that was read or looked for."""
+        return {*self._read, *(os.path.normpath(os.path.join(*tried)) for tried in self._found)}
 
     def header(self, path: str) -> Outline:
         """Raises ClLintError with the cause if the file cannot be read."""

@@ -15,7 +15,17 @@ TOKEN = re.compile(rf"L?(?:{QUOTE})|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
 IDENTIFIER = re.compile(NAME)
 QUOTED = re.compile(QUOTE)
 _CLOSED = re.compile(f"L?(?:{STRING}|{CHARACTER})")
+_DIGRAPHS = {"%:%:": "##  ", "%:": "# ", "<%": "{ ", "%>": "} ", "<:": "[ ", ":>": "] "}
+# `a<::b>` is a template in C++, and `<<` takes its second `<` first.
+_DIGRAPH = re.compile(rf"{QUOTE}|<<|::|<::(?![:>])|{'|'.join(_DIGRAPHS)}")
 _NAME_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_$" else 32 for b in range(256))
+
+
+def without_digraphs(code: str) -> str:
+    """The same number of characters, with `<%` and its kin as the tokens that they stand for."""
+    if not any(digraph in code for digraph in _DIGRAPHS):
+        return code
+    return _DIGRAPH.sub(lambda found: _DIGRAPHS.get(found[0], found[0]), code)
 
 
 def words_in(data: bytes) -> set[bytes]:

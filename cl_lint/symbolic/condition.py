@@ -11,12 +11,12 @@ from cl_lint.errors import LimitError
 from cl_lint.expr.parser import GuardSyntaxError, parse, try_parse
 from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import Cond, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes
+from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes, pastes_a_free_macro
 from cl_lint.symbolic.lower import Division, Lowering, NeedsExpansion
-from cl_lint.symbolic.macro_table import Reads
+from cl_lint.symbolic.macro_table import Key, Place, Reads, State
 
 
 class Fault(NamedTuple):
@@ -40,6 +40,7 @@ class GuardCondition(NamedTuple):
     gave_up: str = ""
     work: int = 0
     compiles: bool = True  # in some configuration
+    pasted: tuple[tuple[Key, State], ...] = ()  # the declared values that it depends on
 
 
 NO_EXPANSION_LEFT = (
@@ -47,43 +48,63 @@ NO_EXPANSION_LEFT = (
 )
 
 
-def unreadable(lowering: Lowering, place: str) -> Cond:
+def unreadable(lowering: Lowering) -> Cond:
     """The condition of a guard that cannot be evaluated."""
-    return logic.nonzero(lowering.unknown(place))
+    return logic.nonzero(lowering.unknown())
 
 
-def condition_of(text: str, lowering: Lowering, place: str, may_expand: bool = True) -> GuardCondition:
-    """`place` names the unknown that stands for what cannot be read."""
+def condition_of(text: str, lowering: Lowering, place: Place, may_expand: bool = True) -> GuardCondition:
+    """`place` identifies the unknown that stands for what cannot be read."""
+    lowering.place = place
     expansions = Expansions(lowering)
     try:
-        if node := try_parse(text):
-            try:
-                return GuardCondition(lowering.truth(node, text), lowering.reads, tuple(lowering.divisions))
-            except NeedsExpansion:
-                lowering.restart()
-        if not may_expand:
-            raise LimitError(NO_EXPANSION_LEFT)
-        try:
-            quick = _combine(expansions.of(text, True, keep_operands=True), lowering, place)
-            if not quick.faults:
-                return quick._replace(work=expansions.work)
-        except Pastes:
-            pass
-        lowering.restart()
-        return _combine(expansions.of(text, True), lowering, place)._replace(work=expansions.work)
+        found = _at_one_width(text, lowering, expansions, may_expand)
+        if lowering.met_large_literal:
+            lowering.restart()
+            lowering.wide = True
+            found = _at_either_width(found, _at_one_width(text, lowering, expansions, may_expand), lowering)
     except (LimitError, UnsupportedError) as error:
-        reason = str(error)
+        found = GuardCondition(unreadable(lowering), lowering.reads, gave_up=str(error))
     except RecursionError:
-        reason = "its macros nest too deeply"
-    return GuardCondition(unreadable(lowering, place), lowering.reads, gave_up=reason, work=expansions.work)
+        found = GuardCondition(unreadable(lowering), lowering.reads, gave_up="its macros nest too deeply")
+    if expansions.work:
+        found = found._replace(work=expansions.work, pasted=tuple(lowering.pasted.items()))
+    return found
 
 
-def _combine(expansions: list[Expansion], lowering: Lowering, place: str) -> GuardCondition:
+def _at_one_width(text: str, lowering: Lowering, expansions: Expansions, may_expand: bool) -> GuardCondition:
+    if node := try_parse(text):
+        try:
+            return GuardCondition(lowering.truth(node, text), lowering.reads, tuple(lowering.divisions))
+        except NeedsExpansion:
+            lowering.restart()
+    if not may_expand:
+        raise LimitError(NO_EXPANSION_LEFT)
+    try:
+        quick = _combine(expansions.of(text, True, keep_operands=True), lowering)
+        if not quick.faults:
+            return quick
+    except Pastes:
+        pass
+    lowering.restart()
+    return _combine(expansions.of(text, True), lowering)
+
+
+def _at_either_width(narrow: GuardCondition, wide: GuardCondition, lowering: Lowering) -> GuardCondition:
+    """The compiler's width is one more unknown, the same for all guards."""
+    if narrow.cond is wide.cond:
+        return narrow
+    is_wide = logic.nonzero(lowering.context.formulas.variable("128-bit arithmetic", VarKind.UNKNOWN))
+    cond = logic.either(logic.both(is_wide, wide.cond), logic.both(logic.negate(is_wide), narrow.cond))
+    return narrow._replace(cond=cond)
+
+
+def _combine(expansions: list[Expansion], lowering: Lowering) -> GuardCondition:
+    if pastes_a_free_macro(expansions):
+        raise UnsupportedError("it pastes a macro whose value is not known; declare its values")
     conds = []
     faults = []
     for expansion in expansions:
-        if any(expansion.chosen.get(name) is None for name in expansion.guessed):
-            raise UnsupportedError("it pastes a macro whose value is not known")
         count = len(lowering.divisions)
         lowering.settled = expansion.chosen
         try:
@@ -92,11 +113,11 @@ def _combine(expansions: list[Expansion], lowering: Lowering, place: str) -> Gua
             cond = lowering.truth(parse(expansion.text), expansion.text)
         except GuardSyntaxError as error:
             faults.append(Fault(expansion.when, str(error), None if expansion.error else _culprit(expansion)))
-            cond = unreadable(lowering, place)
+            cond = unreadable(lowering)
         except NeedsExpansion:
             # Only a call of a macro that was left as an operand gets here.
             faults.append(Fault(expansion.when, "a macro that takes no arguments is called"))
-            cond = unreadable(lowering, place)
+            cond = unreadable(lowering)
         lowering.only_when(expansion.when, count)
         conds.append(cond)
     if len(set(conds)) > 1:

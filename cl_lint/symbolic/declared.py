@@ -1,17 +1,19 @@
 """What settings say of the macros, as a starting table and as constraints."""
 
-from cl_lint import opencl
+from cl_lint import limits, opencl
 from cl_lint.errors import ClLintError
-from cl_lint.expr.parser import try_parse
+from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Model, Var, VarKind
+from cl_lint.solve.terms import Cond, Var
+from cl_lint.source import tokens
 from cl_lint.source.definition import Definition, Origin
+from cl_lint.source.language import Language
 from cl_lint.symbolic.condition import condition_of
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table
+from cl_lint.symbolic.macro_table import REMOVED, Choice, Place, State, Table, ValuesOf
 
 # A token value, such as `float`, is stored in its macro's variable as a number that no guard will name.
 _TOKEN_CODES = 0x6A09_E667_F3BC_C908
@@ -50,10 +52,34 @@ class Declared:
         for name, domain in self.domains.items():
             self._declare(name, domain)
         self.table.update((name, definition or REMOVED) for name, definition in self.pins.items())
+        self._operators: Table = {
+            name: Definition(f"{name} {symbol}", origin=Origin.BUILTIN)
+            for name, symbol in opencl.OPERATOR_NAMES.items()
+        }
         self.assumed: list[Cond] = []
         self.assumed_names: set[str] = set()
         for text, origin in settings.assume:
             self._assume(text, origin)
+
+    def table_for(self, language: Language) -> Table:
+        return {**self._operators, **self.table} if language is Language.CPP else self.table
+
+    def bare_tokens(self) -> dict[str, set[str]]:
+        """The names in declared values that no setting or compiler defines, and the macros that take them."""
+        found: dict[str, set[str]] = {}
+        for name, texts in self._tokens.items():
+            for word in tokens.names(" ".join(texts)):
+                if (
+                    word not in self.table
+                    and word not in self.assumed_names
+                    and not opencl.compiler_may_define(word)
+                ):
+                    found.setdefault(word, set()).add(name)
+        return found
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether it is a constant of the specification that no setting overrides."""
+        return name in self._builtins and self.table[name] is self._builtins[name]
 
     def _declare(self, name: str, domain: Domain) -> None:
         var = self.variable(name)
@@ -70,11 +96,23 @@ class Declared:
             for text in self._tokens.get(name, ())
         ]
         self.table[name] = Choice(arms, None, None) if arms else None
+        if size(domain) <= limits.GUARD_EXPANSIONS:
+            self.table[ValuesOf(name)] = self._numbers(var, domain)
         self.constraints.append(logic.atom(var, members))
         self.domain_vars |= var.vars
 
+    @staticmethod
+    def _numbers(var: Var, domain: Domain) -> State:
+        """The declared numbers as definitions. Elsewhere the macro is undefined, or one of its tokens."""
+        arms: list[tuple[Cond, State]] = [
+            (logic.atom(var, values.of([value])), Definition(f"{var.name} {value}", origin=Origin.DECLARED))
+            for value in domain
+            if isinstance(value, int)
+        ]
+        return Choice(arms, REMOVED, None)
+
     def _assume(self, text: str, origin: str) -> None:
-        found = condition_of(text, Lowering(self.context, self.table.get), "assume")
+        found = condition_of(text, Lowering(self.context, self.table.get), Place(None))
         if len(found.faults) == 1 and not found.faults[0].when.vars:
             raise ClLintError(f"{origin}: `{text}` is not a valid condition: {found.faults[0].reason}")
         if found.faults or found.gave_up:
@@ -84,15 +122,6 @@ class Declared:
         self.constraints.append(found.cond)
         if Solver().possible(logic.all_of(self.constraints)) is False:
             raise ClLintError(f"{origin}: no configuration satisfies `{text}` with the other settings")
-
-    def as_in_opencl(self, variables: list[Var]) -> list[Cond]:
-        """That the specification's integer constants among these are defined, as every compiler has them."""
-        names = [
-            var.name
-            for var in variables
-            if var.name in self._builtins and self.table[var.name] is self._builtins[var.name]
-        ]
-        return [logic.is_defined(self.variable(name)) for name in names if try_parse(opencl.CONSTANTS[name])]
 
     def code(self, name: str, value: Value) -> int:
         """A declared value, as the solver sees it."""
@@ -104,22 +133,6 @@ class Declared:
         tokens = self._tokens.get(name, [])
         if 0 <= code - _TOKEN_CODES < len(tokens):
             return tokens[code - _TOKEN_CODES]
-        if self.table.get(name) is self._builtins.get(name, False):
+        if self.is_builtin(name):
             return opencl.CONSTANTS[name].replace(" ", "")
         return str(code)
-
-    def options(self, model: Model, unknowns: list[Var]) -> tuple[str, ...] | None:
-        """A model as -D options, or None if the calls among `unknowns` need more than one value each."""
-        options = [
-            f"-D{var.name}={self.text(var.name, code)}"
-            for var, code in model.items()
-            if var.kind is VarKind.MACRO and code != values.UNDEFINED
-        ]
-        functions: dict[str, int] = {}
-        for var in unknowns:
-            if var.kind is VarKind.CALL and functions.setdefault(
-                var.name.partition("(")[0], model.get(var, 0)
-            ) != model.get(var, 0):
-                return None
-        options += [f"-D{name}(...)={value}" for name, value in functions.items()]
-        return tuple(sorted(options))

@@ -2,27 +2,27 @@
 
 from typing import NamedTuple
 
-from cl_lint import limits
+from cl_lint import limits, opencl
 from cl_lint.errors import LimitError
 from cl_lint.preprocess.errors import ExpansionError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
-from cl_lint.source.definition import Definition
+from cl_lint.source.definition import Definition, Origin
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Leaf
+from cl_lint.symbolic.macro_table import Cases, Leaf, Unread, cases
 
 
 class Expansion(NamedTuple):
     """The text when `chosen` says what each macro is, or the `error` that expanding it gives.
 
-    `guessed` holds names pasted from a free macro, whose real value would give another name.
+    `guessed` holds each pasted name, with those of its parts that may be free macros.
     """
 
     when: Cond
     chosen: dict[str, Leaf]
     text: str = ""
     error: str = ""
-    guessed: frozenset[str] = frozenset()
+    guessed: tuple[tuple[str, frozenset[str]], ...] = ()
 
 
 class Pastes(Exception):
@@ -30,7 +30,11 @@ class Pastes(Exception):
 
 
 class _Fork(Exception):
-    pass
+    """The text must be expanded again for each of a macro's cases."""
+
+    def __init__(self, name: str, cases: Cases) -> None:
+        self.name = name
+        self.cases = cases
 
 
 class Expansions:
@@ -49,10 +53,9 @@ class Expansions:
             try:
                 found.append(self._expand(text, expansion, is_guard, keep_operands))
             except _Fork as fork:
-                name = fork.args[0]
-                for cond, leaf in reversed(self._lowering.cases(name)):
+                for cond, leaf in reversed(fork.cases):
                     if (when := logic.both(expansion.when, cond)) is not FALSE:
-                        pending.append(Expansion(when, {**expansion.chosen, name: leaf}))
+                        pending.append(Expansion(when, {**expansion.chosen, fork.name: leaf}))
             if len(found) + len(pending) > limits.GUARD_EXPANSIONS:
                 raise LimitError(
                     f"its macros combine in more than the limit of {limits.GUARD_EXPANSIONS} ways"
@@ -69,10 +72,10 @@ class Expansions:
             if name not in chosen:
                 if keep_operands and self._lowering.is_operand(name):
                     return None
-                cases = self._lowering.cases(name)
-                if len(cases) > 1:
-                    raise _Fork(name)
-                chosen[name] = cases[0][1]
+                found = self._lowering.cases(name)
+                if len(found) > 1:
+                    raise _Fork(name, found)
+                chosen[name] = found[0][1]
             leaf = chosen[name]
             if not isinstance(leaf, Definition):
                 return None
@@ -89,4 +92,31 @@ class Expansions:
             return expansion._replace(error=str(error))
         finally:
             self.work = expander.work
-        return expansion._replace(text=expanded.strip(), guessed=frozenset(expander.guessed))
+        return expansion._replace(text=expanded.strip(), guessed=self._guessed(expander.guessed, chosen))
+
+    def _guessed(
+        self, pasted: dict[str, set[str]], chosen: dict[str, Leaf]
+    ) -> tuple[tuple[str, frozenset[str]], ...]:
+        """The pasted names with a free macro among their parts. A declared one forks by its values."""
+        free = set()
+        for name in sorted({part for parts in pasted.values() for part in parts}):
+            if isinstance(chosen.get(name), Unread):
+                free.add(name)
+            elif chosen.get(name) is None and name not in opencl.TYPE_NAMES:
+                if (declared := self._lowering.declared_values(name)) is not None:
+                    raise _Fork(name, cases(declared))
+                if not any(_is_token(leaf, name) for leaf in chosen.values()):
+                    free.add(name)
+        return tuple((name, frozenset(parts & free)) for name, parts in pasted.items() if parts & free)
+
+
+def pastes_a_free_macro(expansions: list[Expansion]) -> bool:
+    """A part is plain text, and no macro, if it ends in `_` or ever makes a name that the source knows."""
+    guesses = [(found.chosen.get(name), parts) for found in expansions for name, parts in found.guessed]
+    plain = {part for leaf, parts in guesses if leaf is not None for part in parts}
+    return any(part not in plain and not part.endswith("_") for _, parts in guesses for part in parts)
+
+
+def _is_token(leaf: Leaf, name: str) -> bool:
+    """Whether the name is in a declared value, and so stands for itself."""
+    return isinstance(leaf, Definition) and leaf.origin is Origin.DECLARED and name in leaf.names

@@ -5,29 +5,38 @@ the header would be interpreted the same way.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.source.file import Directive
+from cl_lint.source.directives import INCLUDES
+from cl_lint.source.file import Directive, Source
 from cl_lint.source.loader import Loader, header_name
+from cl_lint.source.missing_headers import MissingHeaders
 from cl_lint.source.outline import Outline
+from cl_lint.source.system_headers import is_standard
 from cl_lint.symbolic.condition import GuardCondition
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.expansions import Expansion, Expansions
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Reads, State, Table, same_value
+from cl_lint.symbolic.macro_table import Key, State, Table, same_value
 from cl_lint.symbolic.unit import Unit
 
 _UNITS_KEPT = 24
 
 
 class Target(NamedTuple):
-    """A header, or the `problem` that keeps it from being followed."""
+    """A header, or the `problem` that keeps it from being followed. `missing` names one that is not found.
+
+    A standard header that is not found has no outline and no problem.
+    """
 
     when: Cond
     outline: Outline | None = None
     problem: str = ""
+    missing: str = ""
+    by_kernel: bool = False  # whether the search got as far as the kernel's own folder
 
 
 class HeaderCache:
@@ -37,46 +46,80 @@ class HeaderCache:
         self.context = context
         self.loader = loader
         self.conditions: dict[str, GuardCondition] = {}
-        self._computed: dict[str, tuple[Reads, list[Expansion], int]] = {}
+        self._computed: dict[str, tuple[list[tuple[Key, State]], list[Expansion], int]] = {}
+        self._reached: dict[Outline, set[str]] = {}
         self._units: dict[Outline, list[Unit]] = {}
 
-    def targets(self, directive: Directive, lookup: Callable[[str], State]) -> tuple[list[Target], int]:
+    def targets(
+        self, directive: Directive, lookup: Callable[[Key], State], kernel: str
+    ) -> tuple[list[Target], int]:
         """The possible headers, and the expansion work that naming them takes."""
         text = directive.text
         if header_name(text):
-            return [self._target(Expansion(TRUE, {}, text), directive)], 0
+            return [self._target(Expansion(TRUE, {}, text), directive, kernel)], 0
         known = self._computed.get(text)
-        if known is None or any(lookup(name) is not state for name, state in known[0].items()):
+        if known is None or any(lookup(key) is not state for key, state in known[0]):
             lowering = Lowering(self.context, lookup)
             expansions = Expansions(lowering)
             try:
                 found = expansions.of(text, is_guard=False)
             except ClLintError as error:
                 found = [Expansion(TRUE, {}, error=str(error))]
-            known = self._computed[text] = lowering.reads, found, expansions.work
-        return [self._target(expansion, directive) for expansion in known[1]], known[2]
+            known = self._computed[text] = (
+                [*lowering.reads.items(), *lowering.pasted.items()],
+                found,
+                expansions.work,
+            )
+        return [self._target(expansion, directive, kernel) for expansion in known[1]], known[2]
 
-    def _target(self, expansion: Expansion, directive: Directive) -> Target:
+    def _target(self, expansion: Expansion, directive: Directive, kernel: str) -> Target:
         header = header_name(expansion.text)
         if header is None:
             reason = expansion.error or "define its macros with -D"
             return Target(expansion.when, problem=f"#include {directive.text[:200]} names no file: {reason}")
-        path = self.loader.find(*header, directive.source.path, directive.name == "include_next")
-        if path is None:
-            return Target(expansion.when, problem=f"include {header[0]} is not found; add its folder with -I")
+        (name, quoted), includer = header, directive.source.path
+        search = partial(self.loader.find, name, quoted, includer, directive.name == "include_next")
+        if path := search():
+            return self.file(path, name, expansion.when)
+        if is_standard(name):
+            return Target(expansion.when)
+        if path := search(kernel):
+            return self.file(path, name, expansion.when)._replace(by_kernel=True)
+        advice = self.context.side_table(MissingHeaders).advice(name, includer)
+        return Target(expansion.when, None, f"include {name} is not found; {advice}", name, not quoted)
+
+    def file(self, path: str, name: str, when: Cond = TRUE) -> Target:
+        """A file that is there, as the target of an include of `name`."""
         try:
             outline = self.loader.header(path)
         except ClLintError as error:
-            return Target(expansion.when, problem=f"include {header[0]}: {error}")
+            return Target(when, problem=f"include {name}: {error}")
         if outline.imbalances or outline.source.conflicts:
-            return Target(
-                expansion.when, outline, f"include {header[0]} has broken conditionals or a conflict"
-            )
-        return Target(expansion.when, outline)
+            return Target(when, outline, f"include {name} has broken conditionals or a conflict")
+        return Target(when, outline)
 
-    def recall(self, outline: Outline, table: Table) -> Unit | None:
-        """A unit of the header for which each macro that it read was as it is now."""
+    def leads_to(self, outline: Outline, goal: Source) -> bool:
+        """Whether a file includes another by its plain name, directly or not, under any condition."""
+        if outline not in self._reached:
+            reached = self._reached[outline] = set()
+            for current in (pending := [outline]):
+                for directive in current.source.directives:
+                    header = header_name(directive.text) if directive.name in INCLUDES else None
+                    path = header and self.loader.find(*header, current.source.path)
+                    found = self.file(path, path).outline if path else None
+                    if found and found.source.identity not in reached:
+                        reached.add(found.source.identity)
+                        pending.append(found)
+        return goal.identity in self._reached[outline]
+
+    def recall(self, outline: Outline, table: Table, folder: str) -> Unit | None:
+        """A unit of the header for which each macro that it read was as it is now.
+
+        `folder` is the kernel's, in which the header may have sought an include.
+        """
         for unit in self._units.get(outline, ()):
+            if unit.kernel_folder not in (None, folder):
+                continue
             for name, state in unit.reads.items():
                 now = table.get(name)
                 if now is not state and (name in unit.exact or not same_value(now, state)):

@@ -17,7 +17,8 @@ A header is interpreted relative to its `#include`, so that `HeaderCache` can re
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from functools import partial
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
@@ -26,43 +27,52 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source import directives, effects
 from cl_lint.source.definition import DefinitionError, definition_of
-from cl_lint.source.effects import Action, Effect
+from cl_lint.source.effects import Effect
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.outline import Conditional, Item, Outline
+from cl_lint.symbolic import pragmas
 from cl_lint.symbolic.condition import NO_EXPANSION_LEFT
 from cl_lint.symbolic.guards import GuardReader
 from cl_lint.symbolic.header_cache import HeaderCache, Target
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import REMOVED, Choice, Key, OnceOf, Saved, StackOf, State, Table, cases
+from cl_lint.symbolic.macro_table import (
+    REMOVED,
+    Key,
+    OnceOf,
+    Place,
+    State,
+    Table,
+    cases,
+)
 from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Group, Inclusion, Step, Unit
 
 
-def interpret(outline: Outline, header_cache: HeaderCache, table: Table, solver: Solver) -> Unit:
-    """`table` holds the macros at the start, and is left alone."""
-    return _Interpreter(outline, header_cache, Scopes(dict(table)), solver, None).run()
+class Program:
+    """What the interpreters of one root and of its headers share."""
+
+    def __init__(self, root: Outline, header_cache: HeaderCache, table: Table) -> None:
+        self.header_cache = header_cache
+        self.folder = os.path.dirname(root.source.path)
+        self.scopes = Scopes(dict(table))
+        self.unknowns: set[Place] = set()  # the guards that were given up on
+        self.pragma_macros: set[str] = set()  # those that may expand to a `_Pragma` with an effect
 
 
-class _Interpreter:
-    """The interpreter of one file. Only the root's goes into branches that no build enters."""
+class Interpreter:
+    """The interpreter of one file, as it stands for a header. `root` adds what a root needs."""
 
-    def __init__(
-        self,
-        outline: Outline,
-        header_cache: HeaderCache,
-        scopes: Scopes,
-        solver: Solver,
-        outer: _Interpreter | None,
-    ) -> None:
-        self._header_cache = header_cache
-        self._scopes = scopes
+    def __init__(self, outline: Outline, program: Program, solver: Solver, outer: Interpreter | None) -> None:
+        self._program = program
+        self._header_cache = program.header_cache
+        self._scopes = program.scopes
         self._solver = solver
-        self._is_root = outer is None
         self._stack: list[str] = [*(outer._stack if outer else ()), outline.source.path]
         self._spent_outside: int = outer._spent if outer else 0
         self._unit = Unit(outline)
-        self._lookup: Callable[[Key], State] = scopes.table.get if self._is_root else self._read
-        self._guards = GuardReader(self._lookup, header_cache)
+        self._guards = GuardReader(self._lookup_for_guard, program.header_cache, program.unknowns)
+        self._unit.unknowns = self._guards.unknowns
+        self._has_effects = pragmas.may_have_effects(outline.source.code)
         self._live = True
 
     @property
@@ -76,15 +86,17 @@ class _Interpreter:
         self._unit.items = self._items(outline.items, None, TRUE)
         return self._unit
 
-    def _read(self, name: Key) -> State:
+    def _lookup(self, name: Key) -> State:
         state = self._scopes.table.get(name)
         self._unit.reads.setdefault(name, state)
         return state
 
+    def _lookup_for_guard(self, name: Key) -> State:
+        return self._lookup(name)
+
     def _set(self, name: Key, state: State) -> Change:
-        if not self._is_root:
-            self._read(name)
-            self._unit.exact.add(name)
+        self._lookup(name)
+        self._unit.exact.add(name)
         self._scopes.set(name, state)
         return Change(name, state)
 
@@ -97,6 +109,8 @@ class _Interpreter:
         for item in items:
             if isinstance(item, Span):
                 steps.append(item)
+                if self._has_effects or self._program.pragma_macros:
+                    steps += self._pragma_operators(item)
             elif isinstance(item, Conditional):
                 steps.append(self._group(item, branch, when))
             else:
@@ -126,6 +140,9 @@ class _Interpreter:
             )
             return None
         self._unit.definitions[definition] = branch
+        carriers = self._program.pragma_macros
+        if (self._has_effects or carriers) and pragmas.is_carrier(definition, carriers):
+            carriers.add(definition.name)
         earlier = self._lookup(definition.name)
         if earlier is not None and earlier is not REMOVED:
             try:
@@ -137,27 +154,23 @@ class _Interpreter:
                 self._record(Event(EventKind.GAP, when, directive, branch, reason=str(error)))
         return self._set(definition.name, definition)
 
-    def _apply(self, effect: Effect, directive: Directive) -> Change:
-        action, name = effect
-        if action is Action.UNDEFINE:
-            return self._set(name, REMOVED)
-        if action is Action.ONCE:
-            return self._set(OnceOf(directive.source.identity), REMOVED)
-        stack, state = self._lookup(StackOf(name)), self._lookup(name)
-        self._unit.exact.add(name)
-        if action is Action.PUSH:
-            return self._set(StackOf(name), Saved(state, stack))
-        if isinstance(stack, Saved):
-            self._set(StackOf(name), stack.below)
-            return self._set(name, stack.state)
-        tops = [(cond, top) for cond, top in cases(stack) if isinstance(top, Saved)]
-        self._set(
-            StackOf(name),
-            Choice([(cond, top.below) for cond, top in tops], None, directive) if tops else None,
-        )
-        return self._set(
-            name, Choice([(cond, top.state) for cond, top in tops], state, directive) if tops else state
-        )
+    def _apply(self, effect: Effect, directive: Directive | None) -> Change:
+        changes = pragmas.changes_of(effect, self._lookup, self._unit.source, directive)
+        return [self._set(key, state) for key, state in changes.items()][-1]
+
+    def _pragma_operators(self, code: Span) -> list[Change]:
+        """Apply the `_Pragma`s in a stretch of code."""
+        changes: Table = {}
+        lowering = partial(Lowering, self._header_cache.context, self._lookup)
+        for line in pragmas.in_code(code, self._program.pragma_macros, lowering):
+            outcomes = []
+            for cond, found in line:
+                self._scopes.open()
+                for effect in found:
+                    self._apply(effect, None)
+                outcomes.append((cond, self._scopes.close()))
+            changes |= self._scopes.merge(outcomes, len(outcomes) == 1, None)
+        return [Change(key, state) for key, state in changes.items()]
 
     def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
         group = Group(parent, when)
@@ -168,6 +181,7 @@ class _Interpreter:
             reach = logic.both(when, group.otherwise)
             guard = self._guards.read(arm)
             cond = guard.condition.cond if guard else TRUE
+            self._unit.vars |= cond.vars
             branch = Branch(
                 arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond)
             )
@@ -180,10 +194,8 @@ class _Interpreter:
                 self._note_hazards(branch)
             if branch.entered:
                 outcomes.append((branch.taken, self._enter(branch, branch.when)))
-            elif self._is_root and not branch.parked:
-                live, self._live = self._live, False
-                self._enter(branch, when)
-                self._live = live
+            elif not branch.parked:
+                self._pass_by(branch, when)
             settled = settled or (guard is not None and guard.switch is True)
             group.otherwise = logic.both(group.otherwise, logic.negate(cond))
         if conditional.endif:
@@ -198,6 +210,9 @@ class _Interpreter:
         branch.items = self._items(branch.arm.items, branch, when)
         return self._scopes.close()
 
+    def _pass_by(self, branch: Branch, when: Cond) -> None:
+        """A branch that no build enters. In a header there is nothing to do for it."""
+
     def _note_hazards(self, branch: Branch) -> None:
         condition = branch.guard and branch.guard.condition
         if condition and condition.gave_up:
@@ -205,17 +220,23 @@ class _Interpreter:
                 Event(EventKind.GAP, branch.reach, branch.directive, branch, reason=condition.gave_up)
             )
         elif condition and (condition.faults or condition.divisions):
-            if condition.faults:
-                self._unit.exact.update(condition.reads)
+            self._unit.exact.update(condition.reads)
             self._record(Event(EventKind.HAZARD, branch.reach, branch.directive, branch))
 
     def _include(self, directive: Directive, branch: Branch | None, when: Cond) -> Inclusion:
         targets = [Target(TRUE, problem=NO_EXPANSION_LEFT)]
         if self._guards.work_left > 0 or directive.text[:1] in '"<':
-            targets, work = self._header_cache.targets(directive, self._lookup)
+            targets, work = self._header_cache.targets(directive, self._lookup, self._stack[0])
             self._guards.work_left -= work
+        return self._enter_targets(targets, directive, branch, when)
+
+    def _enter_targets(
+        self, targets: list[Target], directive: Directive, branch: Branch | None, when: Cond
+    ) -> Inclusion:
         files = []
-        for cond, outline, problem in targets:
+        for cond, outline, problem, missing, by_kernel in targets:
+            if by_kernel:
+                self._unit.kernel_folder = self._program.folder
             if outline:
                 cond = logic.both(cond, self._not_entered(outline))
             here = logic.both(when, cond)
@@ -226,9 +247,9 @@ class _Interpreter:
                 if self._is_guarded(outline):
                     continue
                 problem = problem or self._limit(outline)
-            if problem or outline is None:
-                self._record(Event(EventKind.GAP, here, directive, branch, reason=problem))
-            else:
+            if problem:
+                self._record(Event(EventKind.GAP, here, directive, branch, reason=problem, missing=missing))
+            elif outline:
                 files.append((cond, self._absorb(self._header(outline), here, directive, branch)))
         changes: Table = {}
         if files:
@@ -260,26 +281,30 @@ class _Interpreter:
         return reason
 
     def _header(self, outline: Outline) -> Unit:
-        unit = self._header_cache.recall(outline, self._scopes.table)
-        # Reuse only what a fresh walk would also get through without meeting a limit.
+        program = self._program
+        unit = self._header_cache.recall(outline, self._scopes.table, program.folder)
+        # Reuse only what a fresh run would also get through without meeting a limit.
         if (
             unit is not None
             and self._spent + unit.size <= limits.INCLUDED_DIRECTIVES
             and len(self._stack) + unit.depth <= limits.INCLUDE_DEPTH
             and not any(inner.source.path in self._stack for inner in unit.units)
+            and program.unknowns.isdisjoint(unit.unknowns)
+            and not program.pragma_macros
         ):
+            program.unknowns |= unit.unknowns
             return unit
         self._scopes.open()
         solver = Solver(limits.SEARCH_STEPS)
-        unit = _Interpreter(outline, self._header_cache, self._scopes, solver, self).run()
+        unit = Interpreter(outline, program, solver, self).run()
         unit.size += solver.spent // 4  # hard guards count towards the limit on includes
         unit.writes = self._scopes.close()
-        if unit.complete:
+        if unit.complete and not program.pragma_macros and not any(place.serial for place in unit.unknowns):
             self._header_cache.remember(unit)
         return unit
 
     def _absorb(self, header: Unit, when: Cond, directive: Directive, branch: Branch | None) -> Unit:
-        """Take over what a header's walk found, as seen from the `#include`."""
+        """Take over what a header's unit holds, as seen from the `#include`."""
         unit = self._unit
         unit.size += header.size
         unit.depth = max(unit.depth, header.depth + 1)
@@ -287,12 +312,18 @@ class _Interpreter:
         unit.units |= {header: None, **header.units}
         for outline in header.headers:
             unit.headers.setdefault(outline, directive)
-        if not self._is_root:
-            for name in header.reads:
-                self._read(name)
-            unit.exact |= header.exact
+        unit.vars |= header.vars
+        self._depend_on(header)
         # A header that is entered many times can repeat an event without bound.
         for event in dict.fromkeys(header.events):
             if (here := logic.both(when, event.when)) is not FALSE:
                 self._record(event._replace(when=here, via=directive, outer=branch))
         return header
+
+    def _depend_on(self, header: Unit) -> None:
+        """Note what this unit's reuse needs because it includes the header."""
+        for name in header.reads:
+            self._lookup(name)
+        self._unit.exact |= header.exact
+        self._unit.unknowns |= header.unknowns
+        self._unit.kernel_folder = self._unit.kernel_folder or header.kernel_folder

@@ -6,22 +6,34 @@ where A holds and 8 elsewhere, `N > 5` lowers to `(A ? 4 : 8) > 5`, which simpli
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from cl_lint import opencl
+from cl_lint import limits, opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
+from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.context import Context
-from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, Reads, State, cases, set_at
+from cl_lint.symbolic.macro_table import (
+    REMOVED,
+    Cases,
+    Key,
+    Leaf,
+    Place,
+    Reads,
+    State,
+    Table,
+    Unread,
+    ValuesOf,
+    cases,
+)
 
 _OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
 _CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))
-_NESTED_MACROS = 40
 
 Typed = tuple[Num, bool]  # a value, and whether it is unsigned
 
@@ -46,7 +58,7 @@ class Lowering:
     def __init__(
         self,
         context: Context,
-        lookup: Callable[[str], State],
+        lookup: Callable[[Key], State],
         freed: frozenset[str] = frozenset(),
         feasible: Callable[[Cond], bool] | None = None,
     ) -> None:
@@ -56,16 +68,21 @@ class Lowering:
         self.freed = freed
         self._feasible = feasible
         self._values: dict[str, tuple[Typed, list[Division]]] = {}
-        self._open: list[str] = []
+        self._open: set[str] = set()
         self._placeholders: dict[str, Num] = {}
         self.reads: Reads = {}
+        self.pasted: Table = {}  # the declared values that were looked up
+        self.place = Place(None)
+        # An unsuffixed literal from 2**63 is unsigned at 64 bits, and signed at 128.
+        self.wide = False
+        self.met_large_literal = False
         self.divisions: list[Division] = []
         # What token expansion has already settled about the names that it left in the guard.
         self.settled: dict[str, Leaf] = {}
 
-    def unknown(self, label: str) -> Var:
-        """A value that cannot be evaluated. Equal labels give the same one."""
-        return self.context.formulas.variable(label, VarKind.UNKNOWN)
+    def unknown(self, part: str = "") -> Var:
+        """The value of the guard at `place`, or of a part of it, where that cannot be evaluated."""
+        return self.context.formulas.variable(self.place.label + part, VarKind.UNKNOWN, self.place.directive)
 
     def placeholder(self, value: Num) -> str:
         """A fresh name that stands for `value` in the text that is lowered next."""
@@ -74,8 +91,9 @@ class Lowering:
         return name
 
     def restart(self) -> None:
-        """Forget an attempt that ended in NeedsExpansion."""
+        """Forget an attempt."""
         self._open.clear()
+        self._values.clear()
         self.divisions.clear()
         self.settled = {}
 
@@ -91,6 +109,11 @@ class Lowering:
         if self._feasible and len(found) > 1:
             return [case for case in found if self._feasible(case[0])] or found
         return found
+
+    def declared_values(self, name: str) -> State:
+        """A free macro's declared values as definitions, or None if it has none or too many."""
+        state = self.pasted[ValuesOf(name)] = self._lookup(ValuesOf(name))
+        return None if name in self.freed else state
 
     def truth(self, node: Node, text: str) -> Cond:
         node = node.bare
@@ -108,11 +131,15 @@ class Lowering:
 
     def defined(self, name: str) -> Cond:
         found = self.cases(name)
-        free = FALSE if all(leaf is not None for _, leaf in found) else logic.is_defined(self._variable(name))
-        truths = [free if leaf is None else FALSE if leaf is REMOVED else TRUE for _, leaf in found]
+        truths = [self._has_definition(name, leaf) for _, leaf in found]
         if len(set(truths)) == 1:
             return truths[0]
         return logic.any_of(logic.both(case[0], truth) for case, truth in zip(found, truths, strict=True))
+
+    def _has_definition(self, name: str, leaf: Leaf) -> Cond:
+        if leaf is None or isinstance(leaf, Unread):
+            return logic.is_defined(leaf.value if leaf else self._variable(name))
+        return FALSE if leaf is REMOVED else TRUE
 
     def is_operand(self, name: str) -> bool:
         """Whether the macro can stay unexpanded and be lowered as a value."""
@@ -147,7 +174,9 @@ class Lowering:
         node = node.bare
         op = node.op
         if op == "number":
-            return self._constant(node.value), node.unsigned
+            large = node.value >> 63 > 0 and "u" not in text[node.start : node.end].lower()
+            self.met_large_literal |= large
+            return self._constant(node.value), node.unsigned and not (large and self.wide)
         if op == "name":
             if node.name in self.settled:
                 return self._unset(node.name, self.settled[node.name]), False
@@ -190,20 +219,39 @@ class Lowering:
         ):
             raise NeedsExpansion
         words = tokens.split(text[node.start : node.end])
-        call = "".join(
-            word + set_at(self.state(word)) if tokens.is_name(word) else word for word in words[1:]
+        read = self._fingerprint(filter(tokens.is_name, words))
+        leaves = [leaf for name in read for _, leaf in cases(self.reads.get(name))]
+        if not self.settled and any(isinstance(leaf, Definition) and "##" in leaf.body for leaf in leaves):
+            raise NeedsExpansion  # it may read any macro
+        if not opencl.MOVING_MACROS.isdisjoint(read):
+            raise UnsupportedError("it passes a macro whose value moves to one that is not known")
+        settable = not opencl.is_feature_test(node.name) and not any(
+            isinstance(leaf, Unread) for leaf in leaves
         )
-        kind = VarKind.UNKNOWN if opencl.is_feature_test(node.name) else VarKind.CALL
-        return self.context.formulas.variable(node.name + call, kind)
+        del read[node.name]
+        kind = VarKind.CALL if settable else VarKind.UNKNOWN
+        return self.context.formulas.variable("".join(words), kind, frozenset(read.items()))
+
+    def _fingerprint(self, names: Iterable[str]) -> dict[str, Hashable]:
+        """The states of these macros and of all that they lead to, which decide their expansions."""
+        found: dict[str, Hashable] = {}
+        pending = [*names]
+        while pending:
+            if (name := pending.pop()) not in found:
+                state = self.state(name)
+                found[name] = (state.parameters, state.body) if isinstance(state, Definition) else state
+                for _, leaf in cases(state):
+                    pending += leaf.names if isinstance(leaf, Definition) else ()
+        return found
 
     def _macro(self, name: str) -> Typed:
         if name not in self._values:
-            if name in self._open or len(self._open) > _NESTED_MACROS:
+            if name in self._open or len(self._open) > limits.NESTED_MACROS:
                 raise NeedsExpansion
             count = len(self.divisions)
-            self._open.append(name)
+            self._open.add(name)
             self._values[name] = self._merge(name), list(dict.fromkeys(self.divisions[count:]))
-            self._open.pop()
+            self._open.remove(name)
             del self.divisions[count:]
         value, divisions = self._values[name]
         self.divisions += divisions
@@ -232,6 +280,12 @@ class Lowering:
         """The value of a name that no definition replaces."""
         if name in self._placeholders:
             return self._placeholders[name]
+        if isinstance(leaf, Unread):
+            return leaf.value
+        if leaf is None and name == "__LINE__":
+            return self.unknown(name)
+        if leaf is None and name in opencl.MOVING_MACROS:
+            raise UnsupportedError(f"it reads {name}, whose value moves")
         if name == "true":
             return self._constant(1)
         if leaf is not None or (name not in self.freed and (name == "false" or name in opencl.TYPE_NAMES)):
@@ -240,7 +294,9 @@ class Lowering:
 
     def _variable(self, name: str) -> Var:
         if name in self.freed:
-            return self.context.formulas.variable(f"{name}@{set_at(self.state(name))}", VarKind.KNOB)
+            return self.context.formulas.variable(
+                name, VarKind.KNOB, frozenset(self._fingerprint([name]).items())
+            )
         return self.context.formulas.variable(name)
 
 

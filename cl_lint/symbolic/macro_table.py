@@ -15,11 +15,12 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Var
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive
 
@@ -57,8 +58,21 @@ class OnceOf:
     file: str
 
 
+@dataclass(frozen=True)
+class ValuesOf:
+    """The key of a declared macro's numbers as definitions, for the guards that paste it."""
+
+    macro: str
+
+
+class Unread(NamedTuple):
+    """A macro that an include which was not read may have changed. `value` is an unknown."""
+
+    value: Var
+
+
 # None is a free macro: the source has not set it.
-Leaf = Definition | Removed | Saved | None
+Leaf = Definition | Removed | Saved | Unread | None
 Cases = list[tuple[Cond, Leaf]]
 
 
@@ -104,7 +118,7 @@ class Choice:
 
 State = Leaf | Choice
 # Other state that a branch can change is kept in the table too, so that it is merged like a macro.
-Key = str | StackOf | OnceOf
+Key = str | StackOf | OnceOf | ValuesOf
 Table = dict[Key, State]
 Reads = dict[str, State]  # the macros that a guard depends on
 
@@ -118,12 +132,18 @@ def cases(state: State) -> Cases:
     raise LimitError(f"a macro has more than the limit of {limits.MACRO_DEFINITIONS} possible definitions")
 
 
-def set_at(state: State) -> str:
-    """Tells one macro's states apart, the same way in every run."""
-    directive = state.directive if isinstance(state, Choice | Definition) else None
-    if directive is None:
-        return "" if state is None else type(state).__name__
-    return f"{os.path.basename(directive.source.path)}:{directive.start}"
+class Place(NamedTuple):
+    """One evaluation of a guard: a header that is read twice evaluates its guards twice."""
+
+    directive: Directive | None
+    serial: int = 0
+
+    @property
+    def label(self) -> str:
+        """A name for its unknown, which does not depend on where the project lies."""
+        if self.directive is None:
+            return ""
+        return f"{os.path.basename(self.directive.source.path)}:{self.directive.start}:{self.serial}"
 
 
 def same_value(first: State, second: State) -> bool:

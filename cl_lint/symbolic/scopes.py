@@ -35,7 +35,7 @@ class Scopes:
         self.table.update(undo)
         return changes
 
-    def merge(self, outcomes: list[tuple[Cond, Table]], only: bool, directive: Directive) -> Table:
+    def merge(self, outcomes: list[tuple[Cond, Table]], only: bool, directive: Directive | None) -> Table:
         """Apply branches' changes under their conditions. If `only`, the one outcome is certain."""
         merged: Table = outcomes[0][1] if only else {}
         if not only:

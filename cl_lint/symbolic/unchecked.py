@@ -3,7 +3,6 @@
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
-from cl_lint.source import directives
 from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Event, EventKind, Unit
 
@@ -18,7 +17,7 @@ class UncheckedLog:
         events = [
             event for event in unit.events if event.kind is EventKind.GAP and not solver.refuted(event.when)
         ]
-        self._includes = [event for event in events if event.directive.name in directives.INCLUDES]
+        self._includes = [event for event in events if event.is_unread_include]
         self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
 
     def add(self, span: Span, reason: str) -> None:

@@ -16,10 +16,11 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
+from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.outline import Arm, Outline
 from cl_lint.symbolic.condition import GuardCondition
-from cl_lint.symbolic.macro_table import Key, State, Table
+from cl_lint.symbolic.macro_table import Key, Place, State, Table
 
 
 class Guard(NamedTuple):
@@ -158,6 +159,11 @@ class Event(NamedTuple):
     earlier: State = None
     reason: str = ""
     outer: Branch | None = None
+    missing: str = ""  # the name of an include that is not found
+
+    @property
+    def is_unread_include(self) -> bool:
+        return self.kind is EventKind.GAP and self.directive.name in INCLUDES
 
     @property
     def offset(self) -> int:
@@ -182,6 +188,9 @@ class Unit:
         self.reads: Table = {}
         self.exact: set[Key] = set()
         self.writes: Table = {}
+        self.kernel_folder: str | None = None  # if an include was sought there
+        self.unknowns: set[Place] = set()  # the guards that were given up on
+        self.vars = 0  # those that its guards and its headers' guards test
         self.size = len(outline.source.directives) + 1
         self.depth = 0
         self.complete = True

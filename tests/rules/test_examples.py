@@ -1,6 +1,7 @@
 """The examples in each rule's manual page do what the page says."""
 
 import re
+import shutil
 import textwrap
 
 import pytest
@@ -17,7 +18,10 @@ def example(rule, heading):
     files = {
         name or FILES[language]: textwrap.dedent(text).replace("·", " ") for language, name, text in blocks
     }
-    return lint(files.pop("kernel.cl"), files, extend_select=[rule.name])
+    compiles = rule.name == "compile-error"
+    if compiles and not shutil.which("clang"):
+        pytest.skip("needs clang")
+    return lint(files.pop("kernel.cl"), files, extend_select=[rule.name], compile=compiles)
 
 
 @pytest.mark.parametrize("name", all_rules())

@@ -119,6 +119,6 @@ def test_an_option_that_picks_an_alternative(option):
     assert len(lint(source, defines=["A=1", "B=1"])) == 2
 
 
-def test_witness_has_the_specifications_constants():
-    constant, size = sorted(lint(lines("#if N > SHRT_MAX / ) / #endif")).findings[0].witness, reverse=True)
-    assert (constant, int(size.removeprefix("-DN=")) > 32767) == ("-DSHRT_MAX=32767", True)
+def test_witness_leaves_the_specifications_constants_to_the_compiler():
+    (size,) = lint(lines("#if N > SHRT_MAX / ) / #endif")).findings[0].witness
+    assert int(size.removeprefix("-DN=")) > 32767

@@ -44,6 +44,7 @@ class Collector:
         self._work = 0
         self._macros = macros.BracketMacros(root, table.values())
         self._bracket_macros = self._macros.names
+        self.may_paste = self._macros.may_paste
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
         self.unknown: list[Cond] = []

@@ -1,6 +1,7 @@
 """The bracket faults of a file, each with a witness."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,18 +9,17 @@ from cl_lint.analysis.brackets.blame import Blame, Blamer
 from cl_lint.analysis.brackets.collect import Collector
 from cl_lint.analysis.brackets.failure import failure
 from cl_lint.analysis.brackets.skeleton import Fork
-from cl_lint.analysis.witnesses import Witness, Witnesses
-from cl_lint.errors import LimitError
+from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.witnesses import Witness
+from cl_lint.errors import ClLintError, LimitError
 from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
+from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.symbolic.declared import Declared
-from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Group, Step, Unit
+from cl_lint.symbolic.unit import Group, Step
 
 _MOST = 50
 _REFINED = 5  # faults a file whose place is refined by indentation, which reads the code again
@@ -35,21 +35,27 @@ class BracketFault(NamedTuple):
 
     char: str
     span: Span
-    witness: Witness
+    witness: Witness | None
     macro: Definition | None
     left_out: bool
     group: Directive | None
 
 
-def bracket_faults(
-    unit: Unit, declared: Declared, witnesses: Witnesses, solver: Solver, unchecked: UncheckedLog
-) -> list[BracketFault]:
+def bracket_faults(file: Engine) -> list[BracketFault]:
+    unit, unchecked = file.unit, file.unchecked
     top = Span(unit.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        skeleton = Collector(unit, declared, solver)
-        for fault in islice(_FaultFinder(skeleton, unit, witnesses, solver, unchecked).run(), _MOST * 4):
-            found.setdefault(fault.macro or (fault.span.source, fault.span.line), fault)
+        skeleton = Collector(unit, file.declared, file.solver)
+        pairs = cache(partial(_pairs_once_expanded, file))
+        for fault in islice(_FaultFinder(skeleton, file).run(), _MOST * 4):
+            if skeleton.may_paste and fault.witness is not None and pairs(fault.witness):
+                unchecked.add(fault.span if fault.span.source is unit.source else top, _UNCOUNTED)
+                continue
+            key = fault.macro or (fault.span.source, fault.span.line)
+            first = found.setdefault(key, fault).span
+            if fault.macro and fault.span.source is first.source and fault.span.start < first.start:
+                found[key] = fault
             if len(found) == _MOST:
                 unchecked.add(top, f"only the first {_MOST} bracket faults are reported")
                 break
@@ -58,19 +64,26 @@ def bracket_faults(
     return list(found.values())
 
 
+def _pairs_once_expanded(file: Engine, witness: Witness) -> bool:
+    """Pasting can spell the name of any macro, so only real expansion shows which brackets it brings."""
+    try:
+        return not unpaired(file.preprocessed(witness))
+    except ClLintError:
+        return False
+
+
 class _FaultFinder:
     """An enumeration of failing builds. Each fault that is blamed is excluded from the next question."""
 
-    def __init__(
-        self, skeleton: Collector, unit: Unit, witnesses: Witnesses, solver: Solver, unchecked: UncheckedLog
-    ) -> None:
+    def __init__(self, skeleton: Collector, file: Engine) -> None:
         self._skeleton = skeleton
-        self._unit = unit
-        self._top = Span(unit.source, 0, 0)
+        self._unit = file.unit
+        self._top = Span(file.source, 0, 0)
         self._refinements = _REFINED
-        self._witnesses = witnesses
-        self._solver = solver
-        self._unchecked = unchecked
+        self._allowed = file.allowed
+        self._witnesses = file.witnesses
+        self._solver = file.solver
+        self._unchecked = file.unchecked
 
     def run(self) -> Iterator[BracketFault]:
         if use := self._skeleton.first_doubt:
@@ -87,6 +100,11 @@ class _FaultFinder:
                 )
                 if witness is not None:
                     yield _fault(blame, witness)
+                elif (
+                    self._allowed.possible(blame.when)
+                    and self._witnesses.existing.possible(blame.when) is False
+                ):
+                    yield _fault(blame, None)  # in code for another compiler, which no option selects
         if self._skeleton.parts:
             yield from self._across_groups(
                 logic.all_of(map(logic.negate, explained + self._skeleton.unknown))
@@ -100,16 +118,18 @@ class _FaultFinder:
         if not self._skeleton.first_doubt and not self._solver.refuted(unknown):
             self._unchecked.add(self._top, _UNCOUNTED)
         assumed = self._witnesses.accepted.consistent(self._skeleton.assumed + self._witnesses.alternatives)
-        usual = Assumptions([*self._witnesses.accepted.parts, *assumed], self._solver)
+        habits = self._witnesses.usual(logic.all_of(assumed), fails, [])
+        usual = Assumptions([*self._witnesses.accepted.parts, habits], self._solver)
         healthy = logic.both(considered, logic.negate(fails))
         blamed: set[Fork | None] = set()
         for _ in range(_MOST * 2):
-            failing = self._witnesses.certain(logic.both(fails, considered), self._top, _QUESTION, assumed)
+            failing = self._witnesses.certain(
+                logic.both(fails, considered), self._top, _QUESTION, assumed, place=TRUE
+            )
             if failing is None or failing is FALSE:
                 return
             model = self._witnesses.model(failing)
-            witness = None if model is None else self._witnesses.options(model, failing)
-            if model is None or witness is None:
+            if model is None:
                 self._unchecked.undecided(self._top, _QUESTION)
                 return
             blamer = Blamer(
@@ -117,12 +137,17 @@ class _FaultFinder:
                 Evaluation(model),
                 lambda cond: bool(usual.possible(logic.both(cond, healthy))),
             )
+            shown = self._witnesses.essentials(logic.both(fails, considered), assumed)
             for blame in blamer.blame():
                 considered = logic.both(considered, logic.negate(blame.when))
                 # Two guards that disagree fail both ways round, and are one fault.
                 repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
                 blamed.add(blame.fork)
                 if not repeated and not self._may_pair_elsewhere(blame):
+                    witness = self._witnesses.options(model, logic.both(shown, blame.when))
+                    if witness is None:
+                        self._unchecked.undecided(self._top, _QUESTION)
+                        return
                     yield self._by_layout(_fault(blame, witness), Evaluation(model))
 
     def _by_layout(self, fault: BracketFault, build: Evaluation) -> BracketFault:
@@ -167,6 +192,6 @@ def _compiled(steps: list[Step], build: Evaluation) -> Iterator[Span]:
                     yield from _compiled(branch.items, build)
 
 
-def _fault(blame: Blame, witness: Witness) -> BracketFault:
+def _fault(blame: Blame, witness: Witness | None) -> BracketFault:
     group = blame.fork.directive if blame.fork else None
     return BracketFault(blame.char, blame.spot.span, witness, blame.spot.macro, blame.left_out, group)

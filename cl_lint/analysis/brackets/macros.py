@@ -25,7 +25,8 @@ class BracketMacros:
         self._by_word = [unit.macros_by_word for unit in units] if seeds else []
         self.names = self._with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
-        if any("##" in index for index in self._by_word):
+        self.may_paste = any("##" in index for index in self._by_word)
+        if self.may_paste:
             self._starts = {name[:end] for name in self.names for end in range(1, min(len(name), 100))}
         suspects = self._users(self.names | self._starts)
         self._hiding = self._with_users({macro.name for macro in suspects if self.hidden_in(macro)})

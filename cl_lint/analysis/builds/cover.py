@@ -49,10 +49,17 @@ class _Planner:
 
     def __init__(self, file: Engine, targets: list[Cond]) -> None:
         self._file = file
+        witnesses = file.witnesses
         errors = [logic.negate(event.when) for event in file.error_directives.events]
-        self._sound = logic.all_of([*file.declared.constraints, *errors, *file.witnesses.no_hazard])
-        tested = file.declared.context.formulas.variables(reduce(or_, (target.vars for target in targets), 0))
-        self._wishes = [*file.declared.as_in_opencl(tested), *file.witnesses.alternatives]
+        self._sound = logic.all_of(
+            [*witnesses.existing.parts, *map(regardless, errors + witnesses.no_hazard)]
+        )
+        bits = reduce(or_, (target.vars for target in targets), file.unit.vars)
+        tested = file.context.formulas.variables(bits)
+        self._habits = witnesses.habits(bits)
+        self._preferences = witnesses.preferences(tested)
+        # The options must hold for each target that a build is counted for, also by chance.
+        self._targets = targets
         # Every build must define the functions that guards call, and -D gives each one value.
         self._calls = [var for var in tested if var.kind is VarKind.CALL]
         for first, second in pairwise(self._calls):
@@ -79,7 +86,7 @@ class _Planner:
         if not answer.possible:
             return None
         model = answer.model()
-        for wish in (*self._wishes, *targets[1:]):
+        for wish in (*self._habits, *targets[1:], *self._preferences):
             more = logic.both(cond, wish)
             if Evaluation(model).truth(wish):
                 cond = more
@@ -87,18 +94,27 @@ class _Planner:
                 cond, model = more, answer.model()
         for wanted in (cond, alone):
             shrunk = Solver().witness(wanted)
-            options = None if shrunk is None else self._file.declared.options(shrunk, self._calls)
+            options = None if shrunk is None else self._options(shrunk, wanted)
             if shrunk is not None and options is not None:
                 return shrunk, options
         return None
+
+    def _options(self, model: Model, wanted: Cond) -> Witness | None:
+        met = filter(Evaluation(model).truth, self._targets)
+        values = [logic.within(call, (model.get(call, 0), model.get(call, 0) + 1)) for call in self._calls]
+        return self._file.witnesses.options(model, logic.all_of([wanted, *met, *values]))
 
     def why_not(self, branch: Branch) -> str:
         if branch.parked:
             return "a literal switches it off"
         if not branch.entered or self._file.allowed.possible(branch.when) is False:
             return "no configuration takes it"
+        if self._file.witnesses.existing.possible(branch.when) is False:
+            return "no options make the compiler take it"
+        if Solver().possible(regardless(branch.when)) is False:
+            return "it rests on a guard that cannot be evaluated"
         if Solver().possible(logic.both(self._sound, branch.when)) is False:
-            return "every build that takes it hits an #error or a guard that fails, or needs more than -D"
+            return "every build that takes it may hit an #error or a guard that fails, or needs more than -D"
         return "no options for it were found"
 
 

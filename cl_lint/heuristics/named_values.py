@@ -1,0 +1,99 @@
+"""The values that a host is likely to pass for a macro: those that its guards name.
+
+A macro that is only compared for equality or tested for truth takes the values that it is compared
+with, and 0 and 1 if it is a flag. With `#if MIX == 1` and `#elif MIX == 2`, nobody passes 7. A branch that
+no named value takes, such as their `#else`, adds the values that do take it.
+"""
+
+from cl_lint.solve import logic, values
+from cl_lint.solve.terms import FALSE, Cond, Var
+from cl_lint.solve.values import UNDEFINED, Values
+from cl_lint.source.definition import Definition
+from cl_lint.symbolic.context import Context
+from cl_lint.symbolic.unit import Branch, Unit
+
+_MOST_NAMED = 64
+
+
+class _Tests:
+    """An index of how one unit's own guards test each variable."""
+
+    def __init__(self, unit: Unit) -> None:
+        conditions = [branch.guard.condition for branch in unit.branches if branch.guard]
+        divisors = [logic.nonzero(divisor) for found in conditions for _, divisor in found.divisions]
+        atoms, self.computed = logic.atoms_in([*(found.cond for found in conditions), *divisors])
+        self.tested: dict[object, set[Values]] = {}
+        for atom in atoms:
+            self.tested.setdefault(atom.subject, set()).add(atom.values)
+        # What a branch asks of a variable outright.
+        self.needed: dict[object, set[Values]] = {}
+        for branch in unit.branches:
+            for part in branch.taken.args if branch.taken.op == "and" else [branch.taken]:
+                if part.op == "in":
+                    self.needed.setdefault(part.subject, set()).add(part.values)
+        self.guarded: dict[str, list[tuple[Definition, Branch]]] = {}
+        for definition, around in unit.definitions.items():
+            if around:
+                self.guarded.setdefault(definition.name, []).append((definition, around))
+
+
+class _HeaderTests(dict[Unit, _Tests]):
+    """The indexes of a session's headers."""
+
+
+class NamedValues:
+    """The named values and the defaults of the free macros of one root and its headers."""
+
+    def __init__(self, root: Unit, context: Context) -> None:
+        known = context.side_table(_HeaderTests)
+        self._tests = [
+            _Tests(root),
+            *(known.get(unit) or known.setdefault(unit, _Tests(unit)) for unit in root.units),
+        ]
+        self._assumptions: dict[Var, Cond] = {}
+
+    def assumption(self, var: Var) -> Cond:
+        """That the macro has a named value. TRUE for one that is computed with, or compared by size."""
+        if var not in self._assumptions:
+            self._assumptions[var] = logic.atom(var, self._named(var))
+        return self._assumptions[var]
+
+    def value_matters(self, var: Var) -> bool:
+        """Whether some guard asks more of it than whether it is defined."""
+        return self._is_computed(var) or any(map(_edges, self._tested(var)))
+
+    def default(self, var: Var) -> Definition | None:
+        """The first definition that the source gives the macro for lacking one."""
+        for tests in self._tests:
+            for definition, branch in tests.guarded.get(var.name, ()):
+                if logic.both(branch.when, logic.is_defined(var)) is FALSE:
+                    return definition
+        return None
+
+    def _is_computed(self, var: Var) -> bool:
+        return any(tests.computed & var.vars for tests in self._tests)
+
+    def _tested(self, var: Var) -> set[Values]:
+        return {members for tests in self._tests for members in tests.tested.get(var, ())}
+
+    def _named(self, var: Var) -> Values:
+        tested = self._tested(var)
+        if self._is_computed(var) or any(values.size(_edges(members)) > _MOST_NAMED for members in tested):
+            return values.ALL
+        points = {point for members in tested for point in values.members(_edges(members))}
+        if len(points - {0}) < 2:
+            points |= {0} if points - {0} else {1, *points}
+        if 0 in points or any(
+            values.contains(members, UNDEFINED) != values.contains(members, 0) for members in tested
+        ):
+            points.add(UNDEFINED)
+        named = values.of(points)
+        for members in sorted({members for tests in self._tests for members in tests.needed.get(var, ())}):
+            if not values.intersect(named, members):
+                named = values.union(named, members)
+        return named
+
+
+def _edges(members: Values) -> Values:
+    """The numbers that a test singles out, whether it accepts or refuses them."""
+    return tuple(edge for edge in members if edge > UNDEFINED + 1)
