@@ -1,0 +1,47 @@
+"""The file that a mistyped path stands for. Folders are listed, so letter case counts on every system."""
+
+import os
+from collections.abc import Callable, Iterator
+
+
+class NearFiles:
+    """The listings of the folders that a session has looked into."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, dict[str, list[str]]] = {}
+
+    def spellings(self, folder: str, name: str, is_slip: Callable[[str, str], bool]) -> list[str]:
+        """The paths of files under `folder` that are `name` but for letter case and at most one slip.
+
+        `is_slip` is given a part of the name and an entry of the folder, both in lower case.
+        """
+        return ["/".join(path) for path in self._walk(folder, name.split("/"), is_slip)]
+
+    def _walk(
+        self, folder: str, parts: list[str], is_slip: Callable[[str, str], bool] | None
+    ) -> Iterator[list[str]]:
+        if not parts:
+            if os.path.isfile(folder):
+                yield []
+            return
+        part, listing = parts[0], self._listing(folder)
+        same = [part] if part in ("", ".", "..") else listing.get(part.lower(), [])
+        steps = [(entry, is_slip) for entry in same]
+        if is_slip and not same:
+            near = (key for key in listing if is_slip(part.lower(), key))
+            steps = [(entry, None) for key in near for entry in listing[key]]
+        for entry, slip_left in steps:
+            for rest in self._walk(os.path.join(folder, entry), parts[1:], slip_left):
+                yield [entry, *rest]
+
+    def _listing(self, folder: str) -> dict[str, list[str]]:
+        """A folder's entries, by their names in lower case."""
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            try:
+                entries = sorted(os.listdir(folder))
+            except (OSError, ValueError):
+                entries = []
+            for entry in entries:
+                listing.setdefault(entry.lower(), []).append(entry)
+        return self._listings[folder]
