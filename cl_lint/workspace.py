@@ -71,7 +71,7 @@ class Workspace:
         return self._explained[1]
 
     def is_device_code(self, path: str) -> bool:
-        """Whether it is a kernel by its suffix, a header beside one, or included by a file that was checked."""
+        """Whether it is a kernel by its suffix, a header beside one, or included by a checked file."""
         neighbours = files_in(os.path.dirname(path)) if path.endswith(HEADER_SUFFIXES) else []
         kept = self._current(path)
         self._stamps[path] = kept.stamps

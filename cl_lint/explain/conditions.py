@@ -12,6 +12,7 @@ from cl_lint.solve.solver import Solver
 from cl_lint.source import tokens
 from cl_lint.symbolic.condition import condition_of
 from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import Place
 
 
 class Wording:
@@ -19,7 +20,7 @@ class Wording:
 
     def __init__(self, file: Engine) -> None:
         self._declared = file.declared
-        self.given = Assumptions(file.declared.constraints, Solver())
+        self.given = Assumptions(file.allowed.parts, Solver())
         self._conditions: dict[Formula, Condition] = {}
 
     def simplified(self, formula: Formula) -> Formula:
@@ -45,7 +46,7 @@ class Wording:
     def _holds_at_top(self, formula: Formula) -> bool:
         """Whether its text means the same before the source has defined anything."""
         lowering = Lowering(self._declared.context, self._declared.table.get)
-        top = condition_of(formulas.as_guard(formula), lowering, "top")
+        top = condition_of(formulas.as_guard(formula), lowering, Place(None))
         differences = [
             logic.both(top.cond, logic.negate(formula.cond)),
             logic.both(logic.negate(top.cond), formula.cond),

@@ -11,11 +11,12 @@ from cl_lint.errors import ClLintError
 from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
 from cl_lint.explain.inputs import explain_file
-from cl_lint.explain.line import explain_line
+from cl_lint.explain.line import explain_line, opens_branch
 from cl_lint.explain.macro import explain_macro
 from cl_lint.explain.places import offset_of
 from cl_lint.explain.results import (
     DefinitionSite,
+    Explanation,
     FileExplanation,
     GuardHint,
     LineExplanation,
@@ -25,7 +26,7 @@ from cl_lint.explain.results import (
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
-from cl_lint.source import directives, tokens
+from cl_lint.source import tokens
 from cl_lint.source.paths import display
 from cl_lint.spelling import nearest
 
@@ -76,22 +77,11 @@ class Explainer:
                 raise ClLintError(f"has no macro `{name}`" + (f"; did you mean {close}?" if close else ""))
             return explain_macro(self._file, name)
 
-    def at(self, line: int, column: int) -> LineExplanation | MacroExplanation | None:
-        """The macro at a position; or else the branch, if the position is in a guard or an `#else`."""
-        if (name := self._name_at(line, column)) and self._is_macro(name):
-            return self.macro(name)
-        return self.branch_at(line)
-
-    def branch_at(self, line: int) -> LineExplanation | None:
-        """The branch that a line opens, if it does."""
-        source = self._file.source
-        whole = source.logical_line(offset_of(source, line))
-        opens = any(
-            whole.start <= directive.start < whole.end
-            and directive.name in (*directives.OPENERS, *directives.MIDDLES)
-            for directive in source.directives
-        )
-        return self.line(line) if opens else None
+    def at(self, line: int, column: int) -> list[Explanation]:
+        """The branch that the line opens, if it does, and the macro at the position, if there is one."""
+        found: list[Explanation] = [self.line(line)] if opens_branch(self._file.source, line) else []
+        name = self._name_at(line, column)
+        return [*found, self.macro(name)] if name and self._is_macro(name) else found
 
     def definitions_at(self, line: int, column: int) -> list[DefinitionSite]:
         """Each `#define` that can be in force for the name at a position."""
@@ -130,7 +120,9 @@ class Explainer:
         }
 
     def _is_macro(self, name: str) -> bool:
-        return name in self._macros or any(found.name == name for found in self._inputs.inputs)
+        return name in self._macros or (
+            name.isupper() and any(found.name == name for found in self._inputs.inputs)
+        )
 
     def _name_at(self, line: int, column: int) -> str | None:
         source = self._file.source

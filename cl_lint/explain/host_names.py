@@ -33,5 +33,5 @@ class HostNameJudge:
         if name in self._declared.pins or name in self._declared.domains:
             return True
         if is_tested:
-            return name not in opencl.TYPE_NAMES and name not in ("true", "false", "defined")
+            return name not in opencl.TYPE_NAMES and name not in ("true", "false", *opencl.OPERATOR_NAMES)
         return name.isupper() and name not in self._in_code and not opencl.compiler_may_define(name)

@@ -27,7 +27,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
-from cl_lint.symbolic.macro_table import Cases, Leaf, State, cases
+from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases
 
 _WAYS_TO_A_NAME = 4
 
@@ -94,7 +94,8 @@ class _InputSurvey:
         branch = region.branch
         reads = branch.guard.condition.reads if branch.guard and not branch.parked else {}
         defaulted = idioms.defaults(branch)
-        for name, state in reads.items():
+        for name, read in reads.items():
+            state = read if read is REMOVED else self._replay.table.get(name)  # an include guard starts so
             if any(_is_outside(leaf) for _, leaf in self._cases(state, branch.group.when)):
                 self._usage(name, state, branch.directive.span).in_guards |= name not in defaulted
         for name in defaulted:

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.witnesses import Witness, regardless
+from cl_lint.analysis.witnesses import Witness
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.formula import NEVER, Formula, Predicate
@@ -15,7 +15,9 @@ from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.solve.unknowns import regardless
 from cl_lint.source import directives
+from cl_lint.source.file import Source
 from cl_lint.source.paths import display
 
 _BRANCHING = (*directives.OPENERS, *directives.MIDDLES)
@@ -23,8 +25,7 @@ _BRANCHING = (*directives.OPENERS, *directives.MIDDLES)
 
 def explain_line(file: Engine, line: int) -> LineExplanation:
     source = file.source
-    whole = source.logical_line(offset_of(source, line))
-    offset = whole.end - len(whole.text.lstrip())
+    offset = _first_token(source, line)
     wording = Wording(file)
     region, is_dead = _innermost(file, offset, wording)
     formula = NEVER if is_dead else region.formula
@@ -34,7 +35,7 @@ def explain_line(file: Engine, line: int) -> LineExplanation:
     return LineExplanation(
         display(source.path),
         line,
-        any(other.start == offset and other.name in _BRANCHING for other in source.directives),
+        opens_branch(source, line),
         wording.condition(formula),
         None if is_dead else _fewest_options(file, when, wording.on_options(wording.simplified(formula))),
         tuple(
@@ -48,6 +49,17 @@ def explain_line(file: Engine, line: int) -> LineExplanation:
         len(builds),
         left_unchecked(file, before=offset),
     )
+
+
+def opens_branch(source: Source, line: int) -> bool:
+    offset = _first_token(source, line)
+    return any(other.start == offset and other.name in _BRANCHING for other in source.directives)
+
+
+def _first_token(source: Source, line: int) -> int:
+    """Where the code starts on the line, or on the first of those that it continues."""
+    whole = source.logical_line(offset_of(source, line))
+    return whole.end - len(whole.text.lstrip())
 
 
 def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[Region, bool]:

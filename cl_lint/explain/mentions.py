@@ -18,7 +18,7 @@ from cl_lint.symbolic.expansions import Expansion, Expansions
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.unit import Unit
 
-# Strings, numbers and members such as `.x` are matched only to be passed over.
+# Strings and numbers are matched only to be passed over.
 _WORD = re.compile(rf"{tokens.QUOTE}|{tokens.NUMBER}|({tokens.NAME})")
 _PARENTHESIS = re.compile(rf"{tokens.QUOTE}|([()])")
 _OPENS = re.compile(r"\s*\(")
@@ -94,12 +94,11 @@ def _words(text: str) -> Iterator[Mention]:
 
 
 def _in_result(result: Expansion) -> Iterator[Mention]:
-    free = [name for name, leaf in result.chosen.items() if leaf is None and name.isupper()]
+    guessed = dict(result.guessed)
     for name in dict.fromkeys(word.name for word in _words(result.text)):
         # `floatWIDTH` is what comes of pasting a WIDTH that the host was to define.
-        pieces = [piece for piece in free if name.endswith(piece) or name.startswith(piece)]
-        if name in result.guessed and not name.isupper():
-            yield from (Mention(piece, 0, result.when) for piece in pieces if piece != name)
+        if name in guessed and not name.isupper():
+            yield from (Mention(part, 0, result.when) for part in sorted(guessed[name]))
         else:
             yield Mention(name, 0, result.when)
 

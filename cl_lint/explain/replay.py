@@ -14,6 +14,7 @@ from cl_lint.explain.on_options import on_options
 from cl_lint.explain.written import written
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.outline import Item
 from cl_lint.symbolic.macro_table import Key, Table
@@ -93,7 +94,7 @@ class Replay:
 
     def __init__(self, file: Engine) -> None:
         self.file = file
-        self._scopes = Scopes(dict(file.declared.table))
+        self._scopes = Scopes(dict(file.declared.table_for(file.language)))
         self.table = self._scopes.table
         self.time = 0
         self.set_at: dict[Key, int] = {}
@@ -161,7 +162,7 @@ def expanded_text(visit: Visit) -> Span | None:
     """The text of a visit in which macros are replaced, other than a guard."""
     if isinstance(visit, Span):
         return visit
-    if isinstance(visit, Inclusion) and visit.directive.text[:1] not in '"<':
+    if isinstance(visit, Inclusion) and tokens.IDENTIFIER.match(visit.directive.text):
         return visit.directive.body
     if isinstance(visit, Directive) and visit.name == "pragma" and visit.text.startswith("unroll"):
         return visit.part(len("unroll"), len(visit.text))

@@ -23,7 +23,7 @@ def why_dead(file: Engine, branch: Branch) -> Iterator[Related]:
     steps = branch.path()
     conds = [_needed(other, value) for other, value in steps]
     by_settings = Solver().possible(logic.all_of(conds)) is not False
-    core = _unsat_core(conds, Assumptions(file.declared.constraints if by_settings else [], Solver()))
+    core = _unsat_core(conds, Assumptions(file.allowed.parts if by_settings else [], Solver()))
     for index in core:
         other, value = steps[index]
         if len(core) > 1:
@@ -42,7 +42,7 @@ def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
     """The fewest `#error`s that between them stop every build in which `when` holds, if they do."""
     errors = file.error_directives.events
     avoided = [logic.negate(error.when) for error in errors]
-    given = Assumptions([*file.declared.constraints, when], Solver())
+    given = Assumptions([*file.allowed.parts, when], Solver())
     if errors and given.possible(logic.all_of([when, *avoided])) is False:
         for index in _unsat_core(avoided, given, when):
             directive = errors[index].directive

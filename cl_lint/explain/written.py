@@ -14,8 +14,8 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.context import Context
-from cl_lint.symbolic.guards import place
 from cl_lint.symbolic.lower import Lowering
+from cl_lint.symbolic.macro_table import Place, Table
 from cl_lint.symbolic.unit import Branch, Guard
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -41,11 +41,14 @@ class _Splitter:
         self._context = context
         self._at = at
         self._set_at = set_at
+        self._table: Table = dict([*guard.condition.reads.items(), *guard.condition.pasted])
 
     def formula(self) -> Formula:
         whole = self._guard.condition
         tree = try_parse(self._guard.text)
-        if tree and not whole.gave_up and "__LINE__" not in self._directive.text:
+        # What cannot be evaluated is one unknown for the whole guard.
+        is_known = not (whole.gave_up or whole.faults or "__LINE__" in whole.reads)
+        if tree and is_known:
             try:
                 return self._split(tree)
             except _Inseparable:
@@ -85,8 +88,8 @@ class _Splitter:
         return _spaced(self._guard.text[node.start : node.end])
 
     def _meaning(self, text: str) -> GuardCondition:
-        lowering = Lowering(self._context, self._guard.condition.reads.get)
-        return condition_of(text, lowering, place(self._directive))
+        lowering = Lowering(self._context, self._table.get)
+        return condition_of(text, lowering, Place(self._directive))
 
     def _predicate(self, text: str, opposite: str, meaning: GuardCondition) -> Predicate:
         set_at = tuple((name, self._set_at.get(name, 0)) for name in meaning.reads)

@@ -67,19 +67,20 @@ class KeptSession:
             if resolver.excluded(path):
                 return Report(), ()
             result = self._checker.check(Task(path, display(path), self._unsaved.get(path)))
-            self._watch_folders({os.path.dirname(header) for header in result.headers})
+            for header in result.headers:  # each may have been checked alone, under its own settings
+                self.watch(header)
             return withhold_fixes(self._baselines.apply(collect([result]))), result.headers
         finally:
             self.watch(path)
 
     def watch(self, path: str) -> None:
         """Stamp what a question about the file can have read."""
-        self._watch_folders({os.path.dirname(path)})
+        self._watch_folder(os.path.dirname(path))
         with suppress(ClLintError):
-            new = self.session.consulted() - self._consulted.keys()
+            settings = self.session.resolver.settings(path)
+            new = self.session.header_cache(settings).loader.consulted() - self._consulted.keys()
             self._consulted.update((header, identity(header)) for header in new)
             self.stamps.add(new)
-            settings = self.session.resolver.settings(path)
             named = [
                 settings.builds,
                 self.session.resolver.baseline(path),
@@ -88,9 +89,9 @@ class KeptSession:
             ]
             self.stamps.add(filter(None, [*named, *map(os.path.dirname, settings.host_sources)]))
 
-    def _watch_folders(self, folders: set[str]) -> None:
+    def _watch_folder(self, folder: str) -> None:
         """Rules read a file's neighbours, and its settings come from any folder above it."""
-        for folder in folders - self._folders:
+        if folder not in self._folders:
             self._folders.add(folder)
             sources = [path for path in files_in(folder) if path.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)]
             self.stamps.add([folder, *sources])

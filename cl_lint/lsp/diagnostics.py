@@ -1,0 +1,81 @@
+"""Findings, failures and dead code as diagnostics."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from cl_lint.explain.results import Lines
+from cl_lint.finding import Finding, Related, Report
+from cl_lint.lsp.document import Document
+from cl_lint.lsp.documents import Documents
+from cl_lint.report import plain
+
+SOURCE = "cl-lint"
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+class Checked(NamedTuple):
+    """What a check found in one version of a document."""
+
+    document: Document
+    report: Report
+    never_compiled: Iterable[Lines] = ()
+
+
+def diagnostics(checked: Checked, documents: Documents, shows_related: bool) -> list[types.Diagnostic]:
+    """If the client `shows_related` places, they are left out of the messages."""
+    document = checked.document
+    return [
+        *(diagnostic(finding, document, documents, shows_related) for finding in checked.report),
+        *(
+            types.Diagnostic(
+                document.whole_lines(1, 1),
+                plain.printable(f"not fully checked: {failure.reason}"),
+                types.DiagnosticSeverity.Warning,
+                source=SOURCE,
+            )
+            for failure in checked.report.failures
+        ),
+        *(
+            types.Diagnostic(
+                document.whole_lines(run.first, run.last),
+                "no configuration compiles this",
+                types.DiagnosticSeverity.Hint,
+                source=SOURCE,
+                tags=[types.DiagnosticTag.Unnecessary],
+            )
+            for run in checked.never_compiled
+        ),
+    ]
+
+
+def diagnostic(
+    finding: Finding, document: Document, documents: Documents, shows_related: bool
+) -> types.Diagnostic:
+    place = document.range((finding.line, finding.column), (finding.end_line, finding.end_column))
+    message, related = finding.message, finding.related
+    if not is_in(finding, document):  # a compiler's error in a header
+        place = document.whole_lines(1, 1)
+        message = f"in {plain.location(finding)}, {message}"
+        related = (Related(finding.path, finding.line, "it happens here"), *related)
+    details = plain.details(finding)[len(finding.related) if shows_related else 0 :]
+    return types.Diagnostic(
+        place,
+        "\n".join(map(plain.printable, [message, *details])),
+        _SEVERITIES[finding.severity],
+        code=finding.rule,
+        source=SOURCE,
+        related_information=[_related(other, documents) for other in related] or None,
+    )
+
+
+def is_in(finding: Finding, document: Document) -> bool:
+    return os.path.abspath(finding.path) == document.path
+
+
+def _related(other: Related, documents: Documents) -> types.DiagnosticRelatedInformation:
+    document = documents.at(other.path)
+    place = types.Location(document.uri, document.whole_lines(other.line, other.line))
+    return types.DiagnosticRelatedInformation(place, plain.printable(other.message))
