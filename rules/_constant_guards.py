@@ -83,7 +83,7 @@ def with_swap(file: Analysis, branch: Branch, constant: Node, problem: Problem) 
     # The innermost first, since `defined(X) && (X == 1 && X == 2)` has its slip there.
     for chain, whole in [part for node in chains[::-1] for part in _stretches(node)][:_CHAINS_TRIED]:
         other = "&&" if chain.op == "||" else "||"
-        edits = [(mark, mark + 2, other) for mark in chain.marks]
+        edits = [(mark, _operator_end(directive.text, mark), other) for mark in chain.marks]
         if not whole:
             edits = [(chain.start, chain.start, "("), *edits, (chain.end, chain.end, ")")]
         text = directive.text[: constant.end]
@@ -93,10 +93,17 @@ def with_swap(file: Analysis, branch: Branch, constant: Node, problem: Problem) 
             changes = tuple(replace(directive.part(start, end), new) for start, end, new in edits)
             return problem._replace(
                 help=f"did you mean {other} instead of {chain.op}?",
-                label=(directive.part(chain.marks[0], chain.marks[0] + 2), _why(chain, directive.text)),
+                label=(
+                    directive.part(chain.marks[0], _operator_end(directive.text, chain.marks[0])),
+                    _why(chain, directive.text),
+                ),
                 fix=Fix(f"replace {chain.op} with {other}", changes, safe=False),
             )
     return None
+
+
+def _operator_end(text: str, mark: int) -> int:
+    return mark + (3 if text.startswith("and", mark) else 2)
 
 
 def _stretches(chain: Node) -> list[tuple[Node, bool]]:

@@ -2,7 +2,8 @@
 
 That build fails. A divisor that is a free macro is not reported, since hosts do not pass 0 for it,
 nor is a header's default of 0, which is there for the kernels that do not use the macro.
-Short-circuiting counts: `PAD != 0 && WIDTH % PAD` is safe.
+Short-circuiting counts: `PAD != 0 && WIDTH % PAD` is safe. A definition of 0 that breaks several
+guards is one finding, at the definition.
 
 Bad:
 
@@ -36,18 +37,25 @@ from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem, Stage
+from cl_lint.source.definition import Definition
+
+from ._one_definition import by_definition
 
 SEVERITY = "error"
 STAGE = Stage.CONTEXT
 
 
 def check(file: Analysis) -> Iterator[Problem]:
+    return by_definition(file, "division-by-zero", _dividing(file), "divide by zero")
+
+
+def _dividing(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
     for event, guard in file.hazards():
         witness = file.dividing_by_zero(event, guard)
         if witness is None:
             continue
         declared = file.divides_by_declared(guard)
-        yield Problem(
+        problem = Problem(
             event.directive.body,
             "this guard divides by zero" + " for declared values" * declared,
             "test the divisor first, as in `D != 0 && N % D`",
@@ -55,3 +63,4 @@ def check(file: Analysis) -> Iterator[Problem]:
             cause=event.directive,
             via=event.via,
         )
+        yield problem, None if declared else file.zero_divisor(guard)

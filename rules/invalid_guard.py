@@ -3,7 +3,8 @@
 The preprocessor takes integer expressions only: no floats, strings, casts, `sizeof` or `=`, and not
 an empty one. A macro that is defined with no value in some configuration leaves a hole in
 `#if MACRO`; the witness names that configuration. A header's default for an undeclared macro is not
-held against a kernel, whose host may always pass the macro.
+held against a kernel, whose host may always pass the macro. A definition that breaks several guards
+is one finding, at the definition.
 
 Bad:
 
@@ -39,29 +40,36 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Branch, Fault
 from cl_lint.expr.parser import syntax_error
 from cl_lint.rule import Problem, quoted
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive
+
+from ._cut_short import blaming_backslashes
+from ._one_definition import by_definition
 
 SEVERITY = "error"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
+    return blaming_backslashes(by_definition(file, "invalid-guard", _faulty(file), "do not compile"))
+
+
+def _faulty(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
+    """Each guard that fails, with the definition that makes it fail."""
     broken = set()
     for branch in file.branches:
         if problem := _as_written(file, branch):
-            broken.add(branch)
-            yield problem
-    blamed = set()
+            broken.add(branch.directive)
+            yield problem, None
     for event, guard in file.hazards():
-        for fault in guard.condition.faults if event.branch not in broken else ():
+        for fault in guard.condition.faults if event.directive not in broken else ():
             witness = file.failing(event, guard, fault)
-            if witness is None:
-                continue
-            # A header's guards are not this file's to mend, so there its definition is the one fault.
-            cause = fault.culprit if event.via and fault.culprit in file.own_definitions else event.directive
-            if cause not in blamed:
-                blamed.add(cause)
-                yield _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via)
-            break
+            if witness is not None:
+                broken.add(event.directive)
+                yield (
+                    _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via),
+                    fault.culprit,
+                )
+                break
 
 
 def _as_written(file: Analysis, branch: Branch) -> Problem | None:

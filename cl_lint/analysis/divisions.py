@@ -2,6 +2,8 @@
 
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, Num
+from cl_lint.source.definition import Definition
+from cl_lint.symbolic.macro_table import cases
 from cl_lint.symbolic.unit import Guard
 
 
@@ -23,3 +25,14 @@ def zero_division(guard: Guard, declared_vars: int) -> Cond:
         return known[term]
 
     return logic.any_of(logic.both(when, is_zero(divisor)) for when, divisor in guard.condition.divisions)
+
+
+def zero_definition(guard: Guard) -> Definition | None:
+    """The definition as 0 of a macro in one of the guard's divisors, if there is just one."""
+    divisors = (
+        [node.args[1] for node in guard.written.walk() if node.op in ("/", "%")] if guard.written else []
+    )
+    states = [guard.condition.reads.get(node.name) for divisor in divisors for node in divisor.walk()]
+    leaves = {leaf for state in states for _, leaf in cases(state)}
+    zeros = [leaf for leaf in leaves if isinstance(leaf, Definition) and leaf.body.strip("() ") == "0"]
+    return zeros[0] if len(zeros) == 1 else None

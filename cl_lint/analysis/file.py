@@ -7,7 +7,9 @@ from typing import TypeVar, cast
 from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
 from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.dead_branches import Proof
+from cl_lint.analysis.divisions import zero_definition
 from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.late_definitions import LateDefinition, late_definitions
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
 from cl_lint.analysis.released import ReleasedNames
 from cl_lint.analysis.witnesses import Witness
@@ -17,12 +19,14 @@ from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
 from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import suppressions
 from cl_lint.symbolic.condition import Fault
 from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
@@ -107,7 +111,7 @@ class Analysis(ReleasedNames):
 
     def constant_part(self, branch: Branch, text: str) -> bool | None:
         """The value of a part of the guard, if that is constant."""
-        return self.constant_guards.of_part(branch, text)
+        return self.constant_guards.of_part(branch, with_symbols(text, self.unit.writes.get))
 
     def pinned(self, branch: Branch) -> tuple[bool, list[str]] | None:
         """The guard's value if knobs fix it, and those knobs."""
@@ -164,16 +168,12 @@ class Analysis(ReleasedNames):
 
     def deciding(self, branch: Branch, part: Node) -> Witness | None:
         """Options under which this part of the guard decides whether the branch is taken."""
-        text = (
-            branch.guard.text
-            if branch.guard and len(branch.guard.text) == len(branch.directive.text)
-            else branch.directive.text
-        )
+        text = with_symbols(branch.directive.text, self.unit.writes.get)
         off, on = (
             self.knobs.as_defined(branch, f"{text[: part.start]} {value} {text[part.end :]}")
             for value in "01"
         )
-        differs = logic.any_of([logic.both(on, logic.negate(off)), logic.both(off, logic.negate(on))])
+        differs = logic.differ(on, off)
         return self.witnesses.example(logic.both(branch.reach, differs)) if branch.live else None
 
     def hazards(self) -> Iterator[tuple[Event, Guard]]:
@@ -195,6 +195,13 @@ class Analysis(ReleasedNames):
             cond, event.directive.span, "whether this guard divides by zero", place=event.when
         )
 
+    def zero_divisor(self, guard: Guard) -> Definition | None:
+        """The one definition that makes a divisor of the guard 0."""
+        return zero_definition(guard)
+
+    def late_definitions(self) -> Iterator[LateDefinition]:
+        return late_definitions(self)
+
     def divides_by_declared(self, guard: Guard) -> bool:
         """Whether a divisor of the guard depends on declared values."""
         return any(divisor.vars & self.declared.domain_vars for _, divisor in guard.condition.divisions)
@@ -209,4 +216,5 @@ class Analysis(ReleasedNames):
 
     def varies(self, branch: Branch, text: str) -> bool:
         """Whether `text` is a valid guard that could go both ways in the branch's place."""
+        text = with_symbols(text, self.unit.writes.get)
         return try_parse(text) is not None and self.constant_guards.varies(branch, text)

@@ -4,6 +4,7 @@ import re
 
 from cl_lint.expr.parser import try_parse
 from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item
 from cl_lint.symbolic.unit import Branch
@@ -61,3 +62,25 @@ def defaults(branch: Branch) -> list[str]:
     code, (_, start, end) = branch.directive.source.code, branch.arm.content
     defined = {found[1] for found in _DEFINE.finditer(code, start, end)} if names else set()
     return [name for name in names if name in defined]
+
+
+def expects_later_definition(branch: Branch, definition: Definition, is_default: bool) -> bool:
+    """Whether a guard stands before a definition on purpose.
+
+    It may ask if the host passed the macro, before its default. It may open a once-only block, with the
+    `#define` right after it. Or each of two names may set the other.
+    """
+    tree = try_parse(branch.guard.text) if branch.guard else None
+    asks = tree is not None and any(
+        node.op == "defined" and node.name == definition.name for node in tree.walk()
+    )
+    place, last = definition.directive, branch.group.branches[-1].arm
+    if place is None or place.source is not branch.directive.source:
+        return asks and is_default
+    between = place.source.code[last.end : place.start]
+    if asks and (is_default or (tree and tree.bare.op == "!" and re.fullmatch(r"#\s*endif\s*", between))):
+        return True
+    guard_before = between.rstrip().rpartition("\n")[2]
+    return guard_before.lstrip().startswith("#") and any(
+        word in branch.group.changes for word in tokens.names(guard_before)[1:]
+    )

@@ -165,6 +165,11 @@ def either(first: Cond, second: Cond) -> Cond:
     return _join("or", (first, second))
 
 
+def differ(first: Cond, second: Cond) -> Cond:
+    """Exclusive or."""
+    return either(both(first, negate(second)), both(second, negate(first)))
+
+
 def all_of(parts: Iterable[Cond]) -> Cond:
     return _join("and", parts)
 

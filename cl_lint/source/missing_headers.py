@@ -17,7 +17,7 @@ class MissingHeaders:
 
     def advice(self, name: str, includer: str) -> str:
         ending = "/" + name.replace("\\", "/")
-        for path in self._files_around(os.path.dirname(includer)).get(os.path.basename(ending), ()):
+        for path in self.files_around(os.path.dirname(includer)).get(os.path.basename(ending), ()):
             if path.replace(os.sep, "/").endswith(ending):
                 return f"add its folder with -I {display(path[: -len(ending)])}"
         return (
@@ -25,7 +25,8 @@ class MissingHeaders:
             "if it is a library's, list it in `system-includes`"
         )
 
-    def _files_around(self, folder: str) -> dict[str, list[str]]:
+    def files_around(self, folder: str) -> dict[str, list[str]]:
+        """The files of the project that a folder lies in."""
         if folder not in self._tops:
             inside = relative_to(folder, os.getcwd()) is not None
             self._tops[folder] = repository_root(folder) or (os.getcwd() if inside else folder)

@@ -39,6 +39,17 @@ def literal_value(node: Node) -> bool | None:
         return None
 
 
+def with_symbols(text: str, lookup: Callable[[Key], State]) -> str:
+    """In C++, a guard with `and` as `&&` and so on, and every offset kept."""
+
+    def symbol(word: re.Match[str]) -> str:
+        state = lookup(word[0])
+        is_operator = isinstance(state, Definition) and state.origin is Origin.BUILTIN
+        return opencl.OPERATOR_NAMES[word[0]].ljust(len(word[0])) if is_operator else word[0]
+
+    return _OPERATOR_NAME.sub(symbol, text)
+
+
 class GuardReader:
     """The reader of one file's guards, with that file's budget for macro expansion.
 
@@ -74,7 +85,7 @@ class GuardReader:
         return Guard(text, None, self._condition(text, directive), None)
 
     def _expression(self, directive: Directive) -> Guard:
-        written = _OPERATOR_NAME.sub(self._as_symbol, directive.text)
+        written = with_symbols(directive.text, self._lookup)
         text = self._resolve_has_include(written, directive)
         node, condition = try_parse(written), self._condition(text, directive)
         switch = node and literal_value(node)
@@ -82,12 +93,6 @@ class GuardReader:
             # Literals that overflow force nothing, since compilers differ on them.
             switch = switch if condition.cond is (TRUE if switch else FALSE) else None
         return Guard(text, node, condition, switch)
-
-    def _as_symbol(self, word: re.Match[str]) -> str:
-        """C++'s `and` as `&&`, with every offset kept."""
-        state = self._lookup(word[0])
-        is_operator = isinstance(state, Definition) and state.origin is Origin.BUILTIN
-        return opencl.OPERATOR_NAMES[word[0]].ljust(len(word[0])) if is_operator else word[0]
 
     def _resolve_has_include(self, text: str, directive: Directive) -> str:
         """Settle `__has_include` of a file that is here. A host may supply others."""

@@ -38,6 +38,7 @@ class _RootInterpreter(Interpreter):
         prelude = self._prelude()
         unit = super().run()
         unit.items[:0] = prelude
+        unit.writes = self._scopes.table
         return unit
 
     def _prelude(self) -> list[Step]:

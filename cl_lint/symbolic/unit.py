@@ -200,6 +200,11 @@ class Unit:
         return self.outline.source
 
     @cached_property
+    def defined_names(self) -> set[str]:
+        """The macros that it defines anywhere, itself or through a header."""
+        return {macro.name for unit in (self, *self.units) for macro in unit.definitions}
+
+    @cached_property
     def unpaired_macros(self) -> list[Definition]:
         """Its definitions whose body leaves a bracket unpaired."""
         return [macro for macro in self.definitions if unpaired(macro.body)]

@@ -129,7 +129,7 @@ def test_a_headers_options_are_not_held_against_another_header_or_itself():
 
 def test_one_bad_definition_is_one_finding_however_often_a_header_tests_it():
     source = lines('#define W / #include "h.h" / #include "h.h"')
-    assert brief(lint(source, {"h.h": lines("#if W / #endif / #if W > 1 / #endif")})) == ["invalid-guard:2"]
+    assert brief(lint(source, {"h.h": lines("#if W / #endif / #if W > 1 / #endif")})) == ["invalid-guard:1"]
 
 
 def test_a_header_is_not_reused_inside_one_that_it_includes():

@@ -1,0 +1,83 @@
+"""How the CPU time of a job grows when it is ten times the size. Start-up is part of each run."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from measure import CL_LINT
+
+Files = dict[str, str]
+
+
+def guarded_headers(size: int) -> Files:
+    header = "#ifndef PART{n}_H\n#define PART{n}_H\n#define TILE_{n} 4\nint part{n}(int x);\n#endif\n"
+    kernel = '#include "part{n}.h"\n#if WIDTH > TILE_{n}\nkernel void k{n}(void) {{}}\n#endif\n'
+    return {
+        name.format(n=n): text.format(n=n)
+        for n in range(size)
+        for name, text in (("part{n}.h", header), ("k{n}.cl", kernel))
+    }
+
+
+def fixable(size: int) -> Files:
+    return {"k.cl": "".join(f"#if MODE == {n}\nint a;\n#endif MODE\n" for n in range(size))}
+
+
+def checks(size: int) -> Files:
+    return {"k.cl": "".join(f'#if M{n} != 0 && M{n} != 1\n#error "bad"\n#endif\n' for n in range(size))}
+
+
+def definitions(size: int) -> Files:
+    return {
+        "k.cl": "".join(f"#define M{n + 1} (M{n} + 1)\n#if M{n + 1} > 500\n#endif\n" for n in range(size))
+    }
+
+
+def elif_chain(size: int) -> Files:
+    arms = "".join(f"#elif W == {n // 20 + 1} && H == {n % 20 + 1}\nint a;\n" for n in range(size))
+    return {"k.cl": f"#if PLAIN\n{arms}#endif\n"}
+
+
+JOBS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
+    "kernels with a guarded header": (guarded_headers, 300, ["-j1"]),
+    "findings under --diff": (fixable, 400, ["--diff"]),
+    "checks under init": (checks, 20, ["init"]),
+    "chained definitions": (definitions, 30, []),
+    "arms of one #elif chain": (elif_chain, 40, []),
+}
+
+
+def cpu_seconds(files: Files, args: list[str]) -> tuple[float, str]:
+    """The time, and the last line of output."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in files.items():
+            Path(folder, name).write_text(text, "utf-8")
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        run = subprocess.run(
+            [*CL_LINT, *args],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, run.stdout.splitlines()[-1]
+
+
+def main() -> None:
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 3
+    for name, (make, size, args) in JOBS.items():
+        small, large = (
+            min(cpu_seconds(make(count), args) for _ in range(rounds)) for count in (size, size * 10)
+        )
+        ratio = large[0] / small[0]
+        print(f"{size:,} to {size * 10:,} {name}: {small[0]:.2f} to {large[0]:.2f} s, ratio {ratio:.1f}")
+        print(f"  {large[1]}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
