@@ -26,6 +26,7 @@ class Workspace:
     """
 
     def __init__(self, options: Options) -> None:
+        Resolver(replace(options, config=None), rule_defaults())  # refuse bad options at once
         self._options = options
         self._texts = _Texts()
         self._kept = KeptSession(options, self._texts)

@@ -1,20 +1,15 @@
 """`explain FILE:LINE`: when a line is compiled, the options and builds that reach it, or why none do."""
 
-from collections.abc import Iterator
-from itertools import islice, product
-
 from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.witnesses import Witness
-from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
-from cl_lint.explain.formula import NEVER, Formula, Predicate
+from cl_lint.explain.fewest import fewest_options
+from cl_lint.explain.formula import NEVER
 from cl_lint.explain.places import left_unchecked, offset_of
 from cl_lint.explain.replay import BranchRegion, GroupStart, Region, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
-from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.solve.terms import FALSE, Evaluation
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import directives
 from cl_lint.source.file import Source
@@ -37,7 +32,7 @@ def explain_line(file: Engine, line: int) -> LineExplanation:
         line,
         opens_branch(source, line),
         wording.condition(formula),
-        None if is_dead else _fewest_options(file, when, wording.on_options(wording.simplified(formula))),
+        None if is_dead else fewest_options(file, when),
         tuple(
             why_dead(file, region.branch)
             if is_dead and isinstance(region, BranchRegion)
@@ -75,24 +70,3 @@ def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[Region, boo
                     if not inner.branch.entered or wording.given.possible(inner.when) is False:
                         return found, True
     return found, False
-
-
-def _fewest_options(file: Engine, when: Cond, on_options: Formula | None) -> Witness | None:
-    """The solver drops each option that it can, but keeps to the alternative that it found first."""
-    when = when if on_options is None else on_options.cond
-    ways = [] if on_options is None else list(islice(_alternatives(on_options), limits.WAYS_TRIED))
-    accepted = [way for way in ways if file.witnesses.accepted.possible(way)] if len(ways) > 1 else []
-    found = [file.witnesses.example(cond) for cond in (when, *(logic.both(when, way) for way in accepted))]
-    return min((options for options in found if options is not None), key=len, default=None)
-
-
-def _alternatives(formula: Formula) -> Iterator[Cond]:
-    """The terms of its disjunctive normal form."""
-    if isinstance(formula, Predicate):
-        yield formula.cond
-    elif formula.op == "||":
-        for part in sorted(formula.parts, key=lambda part: part.size):
-            yield from _alternatives(part)
-    else:
-        choices = [list(islice(_alternatives(part), limits.WAYS_TRIED)) for part in formula.parts]
-        yield from map(logic.all_of, product(*choices))

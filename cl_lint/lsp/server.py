@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from cl_lint.errors import ClLintError
 from cl_lint.lsp import actions, diagnostics
@@ -27,11 +28,19 @@ if TYPE_CHECKING:
 _Item = TypeVar("_Item")
 
 
+class _KernelProtocol(LanguageServerProtocol):
+    """pygls' protocol, but for edits: it counts lines its own way, and rewrites their ranges to fit."""
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Iterator[object]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+
 class KernelServer(LanguageServer):
     """The language server of one client. `is_shut_down` says whether the client asked it to end."""
 
     def __init__(self, options: Options) -> None:
-        super().__init__(diagnostics.SOURCE, VERSION)
+        super().__init__(diagnostics.SOURCE, VERSION, protocol_cls=_KernelProtocol)
         self.documents = Documents()
         self.publisher = Publisher(self, self.documents)
         self.checks = Checks(options, self.documents, self.publisher.publish)
