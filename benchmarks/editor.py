@@ -1,4 +1,4 @@
-"""Edit a kernel through the language server: the wait for diagnostics beside `clang -E`, and the memory gained.
+"""Edit a kernel in the language server: the wait for diagnostics beside `clang -E`, and the memory gained.
 
 Each edit gives a guard a macro that was never seen before, as typing does. Needs Linux.
 """
@@ -87,7 +87,7 @@ def main() -> None:
     server.stop()
     wait, baseline = statistics.median(waits), statistics.median(clang)
     print(
-        f"edit to diagnostics {wait * 1000:.1f} ms, clang -E {baseline * 1000:.1f} ms (ratio {wait / baseline:.2f})"
+        f"an edit takes {wait * 1000:.1f} ms, clang -E {baseline * 1000:.1f} ms (ratio {wait / baseline:.2f})"
     )
     print(f"{opened:.1f} MB with the kernel open; {args.edits:,} edits add {gained:.1f} MB")
 

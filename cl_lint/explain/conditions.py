@@ -16,11 +16,17 @@ from cl_lint.symbolic.macro_table import Place
 
 
 class Wording:
-    """The simplifier for one question, with a budget of its own. Declared values are taken as given."""
+    """The simplifier for one question, with a budget of its own.
+
+    It takes the declared values as given, and that nobody passes an include guard.
+    """
 
     def __init__(self, file: Engine) -> None:
         self._declared = file.declared
-        self.given = Assumptions(file.allowed.parts, Solver())
+        guards = [header.include_guard.name for header in file.unit.headers if header.include_guard]
+        unpassed = [name for name in guards if name not in file.declared.domains]
+        undefined = [logic.negate(logic.is_defined(file.declared.variable(name))) for name in unpassed]
+        self.given = Assumptions([*file.allowed.parts, *undefined], Solver())
         self._conditions: dict[Formula, Condition] = {}
 
     def simplified(self, formula: Formula) -> Formula:

@@ -74,6 +74,7 @@ class _InputSurvey:
         inputs = [
             self._input(name, usage)
             for name, usage in sorted(self._usages.items())
+            if name not in self._replay.include_guards.values()
             if (usage.defaults or name not in self._own)
             and judge.is_input(name, usage.in_guards or bool(usage.defaults))
         ]

@@ -14,9 +14,11 @@ from cl_lint.explain.on_options import on_options
 from cl_lint.explain.written import written
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.values import UNDEFINED
 from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.outline import Item
+from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Key, Table
 from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
@@ -52,7 +54,8 @@ class BranchRegion(Region):
         self.branch = branch
         self._chain = chain
         reads = branch.guard.condition.reads if branch.guard else {}
-        self._context = replay.file.context
+        self._declared = replay.file.declared
+        self._include_guard = replay.include_guards.get(branch.directive)
         self._at = replay.time
         self._set_at = {name: replay.set_at[name] for name in reads if name in replay.set_at}
 
@@ -62,7 +65,12 @@ class BranchRegion(Region):
 
     @cached_property
     def guard(self) -> Formula:
-        return written(self.branch, self._context, self._at, self._set_at)
+        formula = written(self.branch, self._declared.context, self._at, self._set_at)
+        if self._include_guard is None:
+            return formula
+        # Nobody passes an include guard: it says whether an earlier #include was taken.
+        cond = logic.substitute(formula.cond, {self._declared.variable(self._include_guard): UNDEFINED})
+        return _unwritten(cond, self._declared)
 
     @property
     def entry(self) -> Formula:
@@ -96,6 +104,8 @@ class Replay:
         self.file = file
         self._scopes = Scopes(dict(file.declared.table_for(file.language)))
         self.table = self._scopes.table
+        guards = [header.include_guard for header in file.unit.headers if header.include_guard]
+        self.include_guards = {guard.directive: guard.name for guard in guards}
         self.time = 0
         self.set_at: dict[Key, int] = {}
 
@@ -117,7 +127,9 @@ class Replay:
             yield region, step
             if isinstance(step, Inclusion):
                 for cond, unit in step.files:
-                    yield from self._aside(unit.items, unit.outline.items, self._included(region, cond))
+                    yield from self._aside(
+                        unit.items, unit.outline.items, _included(region, cond, self.file.declared)
+                    )
                 self._apply(step.changes)
         for directive in directives:
             yield region, directive
@@ -133,13 +145,6 @@ class Replay:
         self._apply(group.changes)
         yield region, GroupEnd(group, branches)
 
-    def _included(self, region: Region, cond: Cond) -> Region:
-        """A computed include, or one after `#pragma once`, has a condition that no guard spells."""
-        if cond is TRUE:
-            return region
-        unspelled = formulas.Predicate("(the include is read)", "!(the include is read)", cond)
-        return Region(region, cond, on_options(unspelled, self.file.declared) or unspelled)
-
     def _aside(self, steps: list[Step], items: list[Item], region: Region) -> Iterator[tuple[Region, Visit]]:
         self._scopes.open()
         yield from self._steps(steps, items, region)
@@ -150,6 +155,16 @@ class Replay:
             self._scopes.update(changes)
             self.time += 1
             self.set_at.update(dict.fromkeys(changes, self.time))
+
+
+def _included(region: Region, cond: Cond, declared: Declared) -> Region:
+    return region if cond is TRUE else Region(region, cond, _unwritten(cond, declared))
+
+
+def _unwritten(cond: Cond, declared: Declared) -> Formula:
+    """The condition under which a header is read, where no guard spells it."""
+    unspelled = formulas.Predicate("(the header is read)", "!(the header is read)", cond)
+    return on_options(unspelled, declared) or unspelled
 
 
 def _start(step: Span | Group | Inclusion) -> int:

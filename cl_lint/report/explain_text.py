@@ -20,7 +20,7 @@ from cl_lint.report import plain
 
 _WIDTH = 100
 _BREAK = re.compile(r"(?<=, )|(?<=&& )|(?<=\|\| )")
-_OPTIONS_FORM_CHARACTERS = 200
+_SHORT_GUARD_CHARACTERS = 300
 _BUILDS_SHOWN = 10
 _CELL_CHARACTERS = 40
 _HEADINGS = {
@@ -53,7 +53,11 @@ def _inputs(file: FileExplanation) -> Iterator[str]:
         yield from ("", "Code uses macros that only some builds define:")
     for requirement in file.requirements:
         yield from _wrapped(", ".join(requirement.macros), "  ", "  ")
-        yield from _wrapped(_when(requirement.condition), "    ", "      ")
+        is_short = len(requirement.condition.guard) <= _SHORT_GUARD_CHARACTERS
+        when = (
+            _when(requirement.condition) if is_short else "under a long condition, which --format json gives"
+        )
+        yield from _wrapped(when, "    ", "      ")
 
 
 def _input_row(found: Input) -> tuple[str, ...]:
@@ -88,7 +92,7 @@ def _line(line: LineExplanation) -> Iterator[str]:
         yield from _guard(condition.guard)
         if (
             condition.on_options not in (None, condition.guard)
-            and len(condition.on_options or "") <= _OPTIONS_FORM_CHARACTERS
+            and len(condition.on_options or "") <= _SHORT_GUARD_CHARACTERS
         ):
             yield "which, in terms of the options alone, is"
             yield from _guard(condition.on_options or "")
