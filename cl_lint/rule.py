@@ -45,6 +45,7 @@ class Stage(str, Enum):
     TEXT = "text"  # anything
     GUARDS = "guards"  # without a merge conflict
     CONTEXT = "context"  # with conditionals that pair, as well
+    BUILD = "build"  # as for CONTEXT, but the rule runs when the others' errors are known, and yields to them
     LAST = "last"  # as for GUARDS, but the rule runs when the others' suppressions have been counted
 
 

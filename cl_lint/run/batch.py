@@ -1,11 +1,13 @@
 """Check a list of paths."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
-from cl_lint.finding import Failure, Report
-from cl_lint.run.check import Checker, FileResult, Task
+from cl_lint.analysis.builds.listed import builds_file
+from cl_lint.finding import Failure, Finding, Report
+from cl_lint.run.causes import merged
+from cl_lint.run.check import BranchPlace, Checker, FileResult, Task
 from cl_lint.run.discover import Discovery
 from cl_lint.run.session import Session
 
@@ -26,7 +28,7 @@ def check_paths(
         session.validate(session.resolver.settings(task.path))
     results: list[FileResult] = []
     with ExitStack() as stack:
-        run = _runner(session, min(jobs or _jobs_for(tasks), len(tasks)), stack)
+        run = _runner(session, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
         while tasks:
             done = len(results)
             for result in run(tasks):
@@ -34,29 +36,47 @@ def check_paths(
                 if progress:
                     progress(len(results), done + len(tasks))
             tasks = discovery.included({header for result in results[done:] for header in result.headers})
-    return collect(results, discovery.failures)
+    report = collect(results, discovery.failures)
+    report.passed_over = discovery.passed_over()
+    report.notes += [*discovery.notes, *_builds_notes(session, [result.task.path for result in results])]
+    return report
 
 
-def _runner(session: Session, jobs: int, stack: ExitStack) -> Callable[[list[Task]], Iterable[FileResult]]:
-    if jobs > 1:
+def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
+    for path in sorted({session.resolver.settings(kernel).builds or "" for kernel in checked} - {""}):
+        from cl_lint.run.unmatched import unmatched_lines
+
+        yield from unmatched_lines(builds_file(session.context, path), sorted(checked))
+
+
+def _runner(
+    session: Session, jobs: int, files: int, stack: ExitStack
+) -> Callable[[list[Task]], Iterable[FileResult]]:
+    """With fewer files than jobs, the spare jobs compile a file's builds side by side."""
+    workers = max(1, min(jobs, files))
+    session.toolchain.jobs = jobs // workers
+    if workers > 1:
         from cl_lint.run.workers import Pool
 
-        pool = Pool(session.options, jobs)
+        pool = Pool(session.options, workers, session.toolchain.jobs)
         stack.callback(pool.close)
         return pool.run
     checker = Checker(session)
     return lambda tasks: map(checker.check, tasks)
 
 
-def _jobs_for(tasks: list[Task]) -> int:
+def _jobs_for(tasks: list[Task], compiles: bool) -> int:
     size = sum(os.path.getsize(task.path) for task in tasks if os.path.isfile(task.path))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, _MOST_WORKERS, size // _BYTES_A_WORKER))
+    return cores if compiles else max(1, min(cores, _MOST_WORKERS, size // _BYTES_A_WORKER))
 
 
 def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> Report:
     """One report, in an order that does not depend on the order of the results."""
     report = Report(failures=list(failures))
+    in_includes: list[Finding] = []
+    reachable: set[BranchPlace] = set()
+    compiled: set[BranchPlace] = set()
     for result in results:
         if result.failure:
             report.failures.append(Failure(result.task.shown, result.failure))
@@ -64,9 +84,14 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
             report.files.append(result.task.shown)
         if result.traceback:
             report.tracebacks[result.task.shown] = result.traceback
-        report.findings += result.findings
+        for found in result.findings:
+            (report.findings if found.path == result.task.shown else in_includes).append(found)
+        reachable |= result.reachable
+        compiled |= result.compiled
         report.unchecked += result.unchecked
         report.guards += result.guards
+    report.findings = merged(report.findings, in_includes)
+    report.branches, report.compiled = len(reachable), len(compiled)
     report.findings.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
     report.unchecked = sorted(set(report.unchecked))
     report.failures = sorted(set(report.failures))

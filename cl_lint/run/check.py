@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cl_lint.analysis.compile.verdict import Ledger
 from cl_lint.analysis.file import Analysis
-from cl_lint.errors import ClLintError, LimitError
+from cl_lint.errors import ClLintError
 from cl_lint.finding import Finding, Unchecked
-from cl_lint.rule import Problem, Rule, Stage, all_rules
+from cl_lint.rule import Rule, Stage, all_rules
+from cl_lint.run.causes import Raised, most_specific
 from cl_lint.run.findings import Locator, excuses
+from cl_lint.run.headers import HeaderProblems, run_rule
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
-from cl_lint.source.file import Span
-from cl_lint.source.outline import Outline
+from cl_lint.source.suppressions import suppressions
 
-Raised = list[tuple[Rule, Problem]]
+BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
 
 
 class Task(NamedTuple):
@@ -27,6 +29,8 @@ class Task(NamedTuple):
 
 
 class FileResult(NamedTuple):
+    """What one file's check gives. Some findings may lie in its headers or its prelude."""
+
     task: Task
     findings: tuple[Finding, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
@@ -34,6 +38,8 @@ class FileResult(NamedTuple):
     headers: tuple[str, ...] = ()
     failure: str = ""
     traceback: str = ""
+    reachable: frozenset[BranchPlace] = frozenset()
+    compiled: frozenset[BranchPlace] = frozenset()
 
 
 class Checker:
@@ -41,7 +47,7 @@ class Checker:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._alone: dict[tuple[str, str], set[tuple[str, int]]] = {}
+        self._headers = HeaderProblems(session)
 
     def check(self, task: Task, settings: Settings | None = None) -> FileResult:
         """Never raises for a bad file: the other files must still be checked."""
@@ -62,32 +68,36 @@ class Checker:
         return FileResult(task, failure=reason)
 
     def _check(self, task: Task, settings: Settings) -> FileResult:
-        outline = self._session.outline(task.path, task.text)
-        file = self._session.analyse(outline, settings)
+        file = self._session.analyse(self._session.outline(task.path, task.text), settings)
         stages = _stages(file)
         rules = [
             rule
             for rule in all_rules().values()
             if rule.name in settings.rules and rule.stage in stages and rule.applies(file)
         ]
-        early = [rule for rule in rules if rule.stage is not Stage.LAST]
-        raised = _most_specific([(rule, problem) for rule in early for problem in self._problems(rule, file)])
         locator = Locator(file.source, task.shown)
-        findings = [locator.finding(rule, problem) for rule, problem in raised]
-        _mark_stale(file, findings, {rule.name for rule in early})
-        findings += [
-            locator.finding(rule, problem)
+        raised = self._raise([rule for rule in rules if rule.stage not in (Stage.BUILD, Stage.LAST)], file)
+        open_before = len(file.unchecked.notes)
+        raised += self._raise([rule for rule in rules if rule.stage is Stage.BUILD], file)
+        # A suppression may be there for a build that was not judged, or for a kernel that follows a prelude.
+        is_built = (
+            len(file.unchecked.notes) == open_before and settings.prelude_of(task.path) == settings.prelude
+        )
+        ran = {
+            rule.name
             for rule in rules
-            if rule.stage is Stage.LAST
-            for problem in rule.check(file)
+            if rule.stage is not Stage.LAST and (is_built or rule.stage is not Stage.BUILD)
+        }
+        _mark_stale(
+            file, [locator.finding(*entry) for entry in raised if entry[1].span.source is file.source], ran
+        )
+        raised += [
+            (rule, problem) for rule in rules if rule.stage is Stage.LAST for problem in rule.check(file)
         ]
+        ledger = file.ask(Ledger)
         return FileResult(
             task._replace(text=None),
-            tuple(
-                finding
-                for finding in dict.fromkeys(findings)
-                if not any(excuses(comment, finding) for comment in file.suppressions)
-            ),
+            tuple(dict.fromkeys(_unsuppressed(raised, file, locator))),
             tuple(
                 Unchecked(locator.path(span.source), span.line, reason)
                 for span, reason in file.unchecked.notes.items()
@@ -95,45 +105,34 @@ class Checker:
             sum(directive.name in GUARDS for directive in file.source.directives),
             tuple(header.source.path for header in file.headers),
             _cut_short(file),
+            reachable=frozenset((branch.source.identity, branch.start) for branch in ledger.reachable),
+            compiled=frozenset((branch.source.identity, branch.start) for branch in ledger.compiled),
         )
 
-    def _problems(self, rule: Rule, file: Analysis) -> Iterator[Problem]:
-        """The rule's problems, with those in headers dropped or moved to the `#include`."""
-        moved = set()
-        for problem in _run(rule, file):
-            source = problem.span.source
-            if source.path == file.source.path:
-                yield problem
-                continue
-            headers = file.headers
-            own = next(header for header in headers if header.source.path == source.path)
-            via = problem.via or headers[own]
-            between = [header for header in headers if headers[header] is via]
-            place = (source.path, problem.span.start)
-            # A header that is included twice has its fault once.
-            if place not in moved and not any(
-                place in self._found_alone(rule, header) for header in (own, *between)
-            ):
-                moved.add(place)
-                related = ((problem.span, "it happens here"), *problem.related)
-                message = f"in this include, {problem.message}"
-                yield problem._replace(
-                    span=via.body, message=message, related=related, label=None, fix=None, symptom=None
-                )
-
-    def _found_alone(self, rule: Rule, header: Outline) -> set[tuple[str, int]]:
-        key = (rule.name, header.source.path)
-        if key not in self._alone:
-            problems = _run(rule, self._session.analyse(header))
-            self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}
-        return self._alone[key]
+    def _raise(self, rules: list[Rule], file: Analysis) -> Raised:
+        """The problems that speak. The errors among them go in the ledger, for the rules of a later stage."""
+        raised: Raised = []
+        errors = []
+        for rule in rules:
+            problems = list(run_rule(rule, file))
+            errors += [problem for problem in problems if (problem.severity or rule.severity) == "error"]
+            raised += ((rule, problem) for problem in self._headers.placed(rule, file, problems))
+        file.ask(Ledger).reported += (
+            span for error in errors for span in (error.span, error.symptom) if span
+        )
+        return most_specific(raised)
 
 
-def _run(rule: Rule, file: Analysis) -> Iterator[Problem]:
-    try:
-        yield from rule.check(file)
-    except LimitError as error:
-        file.unchecked.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
+def _unsuppressed(raised: Raised, file: Analysis, locator: Locator) -> Iterator[Finding]:
+    """Each finding answers to the comments of the file that it lies in."""
+    comments = {file.source: file.suppressions}
+    for rule, problem in raised:
+        source = problem.span.source
+        if source not in comments:
+            comments[source] = suppressions(source)
+        finding = locator.finding(rule, problem)
+        if not any(excuses(comment, finding) for comment in comments[source]):
+            yield finding
 
 
 def _stages(file: Analysis) -> set[Stage]:
@@ -147,7 +146,7 @@ def _stages(file: Analysis) -> set[Stage]:
         reason = "conditionals do not pair, so rules that depend on nesting were not run"
         file.unchecked.add(file.outline.imbalances[0].directive.span, reason)
     whole = not file.outline.imbalances and source.unclosed_comment is None
-    return set(Stage) if whole else set(Stage) - {Stage.CONTEXT}
+    return set(Stage) if whole else set(Stage) - {Stage.CONTEXT, Stage.BUILD}
 
 
 def _cut_short(file: Analysis) -> str:
@@ -156,25 +155,6 @@ def _cut_short(file: Analysis) -> str:
     if start is None or file.outline.imbalances:
         return ""
     return f"the comment that opens on line {file.source.position(start)[0]} is never closed"
-
-
-def _most_specific(raised: Raised) -> Raised:
-    """One cause, one finding. This comes before suppression, which must not bring the others back."""
-    best: dict[object, Rule] = {}
-    for rule, problem in raised:
-        if problem.cause is not None and rule.rank < best.setdefault(problem.cause, rule).rank:
-            best[problem.cause] = rule
-
-    def speaks(rule: Rule, problem: Problem) -> bool:
-        if problem.cause is not None and best[problem.cause].rank < rule.rank:
-            return False
-        # Rules that are off by default describe healthy code, which explains no fault.
-        return not any(
-            cause in best and best[cause] is not rule and best[cause].default
-            for cause in problem.explained_by
-        )
-
-    return [entry for entry in raised if speaks(*entry)]
 
 
 def _mark_stale(file: Analysis, findings: list[Finding], ran: set[str]) -> None:

@@ -14,6 +14,8 @@ _CONTEXT_CHARACTERS = 2000
 
 
 class Locator:
+    """The maker of findings for the check of one file, which is shown under the name given."""
+
     def __init__(self, source: Source, shown: str) -> None:
         self._source = source
         self._shown = shown
@@ -23,15 +25,16 @@ class Locator:
 
     def finding(self, rule: Rule, problem: Problem) -> Finding:
         span = problem.span
-        start, end = problem.place or self._source.range(span.start, span.end)
+        source = span.source
+        start, end = problem.place or source.range(span.start, span.end)
         focus, label = problem.label or (span, "")
-        (line, column), last = problem.place or self._source.range(focus.start, focus.end)
-        text = self._source.lines[line - 1]
-        whole = self._source.logical_line(span.start)
+        (line, column), last = problem.place or source.range(focus.start, focus.end)
+        text = source.lines[line - 1]
+        whole = source.logical_line(span.start)
         return Finding(
             rule.name,
             problem.severity or rule.severity,
-            self._shown,
+            self.path(source),
             *start,
             *end,
             problem.message,

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from cl_lint.analysis.builds.listed import builds_file
+from cl_lint.analysis.builds.listed import builds_file, settings_build
+from cl_lint.analysis.compile.verdict import Toolchain
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.rule import rule_defaults
@@ -22,7 +23,7 @@ class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
     Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `unsaved` holds
-    text that stands in for what is on disk.
+    text that stands in for what is on disk. Raises ClLintError if the options need a compiler and there is none.
     """
 
     def __init__(
@@ -32,11 +33,20 @@ class Session:
         self.options = options
         self.resolver = Resolver(options, rule_defaults())
         self.context = Context()
+        self.toolchain = self.context.side_table(Toolchain)
+        if options.compile:
+            self._find_compiler()
         self._read_folders = read_folders
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
         self._hosts: dict[tuple[str, ...], HostNames] = {}
         self._folders: dict[str, Folder] = {}
+
+    def _find_compiler(self) -> None:
+        from cl_lint.analysis.compile.finder import command_name, find_clang  # most runs start no process
+
+        self.toolchain.path = find_clang(self.options.compiler)
+        self.toolchain.name = command_name(self.toolchain.path)
 
     def declared(self, settings: Settings) -> Declared:
         if settings not in self._declared:
@@ -46,6 +56,7 @@ class Session:
     def validate(self, settings: Settings) -> None:
         """Raise ClLintError for bad settings, so that they end a run before it starts."""
         self.declared(settings)
+        settings_build(settings)
         if settings.builds:
             builds_file(self.context, settings.builds)
 

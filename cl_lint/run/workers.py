@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,10 +17,15 @@ from cl_lint.settings.model import Options
 _BATCH = 4
 
 
-def _serve(connection: Connection, options: Options) -> None:
+def _serve(connection: Connection, options: Options, compiler_jobs: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    checker = Checker(Session(options))
+    if options.compile:
+        # Unwinding ends the compilers that are running.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    session = Session(options)
+    session.toolchain.jobs = compiler_jobs
+    checker = Checker(session)
     with suppress(EOFError, OSError):
         while True:
             for task in connection.recv():
@@ -29,13 +35,13 @@ def _serve(connection: Connection, options: Options) -> None:
 def _exit_with_parent() -> None:
     if parent := parent_process():
         parent.join()
-        os._exit(1)
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 class _Worker:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, compiler_jobs: int) -> None:
         self.connection, theirs = Pipe()
-        self.process = Process(target=_serve, args=(theirs, options), daemon=True)
+        self.process = Process(target=_serve, args=(theirs, options, compiler_jobs), daemon=True)
         self.process.start()
         theirs.close()
         self.tasks: list[Task] = []
@@ -49,7 +55,8 @@ class _Worker:
 class Pool:
     """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
 
-    def __init__(self, options: Options, size: int) -> None:
+    def __init__(self, options: Options, size: int, compiler_jobs: int = 1) -> None:
+        self._compiler_jobs = compiler_jobs
         self._options = options
         self._size = size
         self._workers: list[_Worker] = []
@@ -75,11 +82,12 @@ class Pool:
 
     def _hand_out(self, pending: list[Task]) -> None:
         while len(self._workers) < min(self._size, len(pending)):
-            self._workers.append(_Worker(self._options))
+            self._workers.append(_Worker(self._options, self._compiler_jobs))
         for worker in self._workers:
-            # One task stays queued, so that a worker never waits for us.
-            if pending and len(worker.tasks) < 2:
-                count = max(1, min(_BATCH, len(pending) // (4 * self._size)))
+            # One quick task stays queued, so that a worker never waits for us. A slow one is not held up.
+            is_slow = self._options.compile
+            if pending and len(worker.tasks) < 2 - is_slow:
+                count = 1 if is_slow else max(1, min(_BATCH, len(pending) // (4 * self._size)))
                 batch, pending[:count] = pending[:count], []
                 worker.tasks += batch
                 with suppress(OSError):  # a dead worker shows when we read from it

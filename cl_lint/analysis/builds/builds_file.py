@@ -78,7 +78,8 @@ class BuildsFile:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        with about(display(path)):
+        self.shown = display(path)
+        with about(self.shown):
             text = decode(read_bytes(path)).text
         self.is_database = path.endswith(".json") or _JSON_START.match(text) is not None
         self.builds: dict[KernelPattern, list[ListedBuild]] = {}

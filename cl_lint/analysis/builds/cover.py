@@ -1,125 +1,146 @@
-"""A few builds that together reach every reachable branch."""
+"""A few builds that together take every reachable branch of a kernel and its headers.
 
-from functools import reduce
-from itertools import pairwise
-from operator import or_
+This is greedy set cover. The targets are the presence conditions of the branches, of skipping each
+group, and of the declared values, alone and in pairs. Each build is made for the first target left and
+meets as many others as it can. With a builds file, the listed builds come first, and each other build
+changes one of them as little as it can.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
+from cl_lint.analysis.builds.planner import Build, Planner
+from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.witnesses import Witness, regardless
-from cl_lint.solve import logic
-from cl_lint.solve.solver import Effort, Solver
-from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, VarKind
+from cl_lint.analysis.options import Witness
+from cl_lint.solve import logic, values
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
+from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Directive
 from cl_lint.symbolic.unit import Branch
 
-
-class Cover(NamedTuple):
-    """`reached` and `missed` are the file's own branches, without those that hold an `#error`."""
-
-    builds: list[Witness]
-    reached: list[Branch]
-    missed: list[tuple[Branch, str]]
+_WHOLE_RANGE = 8  # of a wider range, only the ends are built
+_PAIRS = 2000
 
 
-def cover(file: Engine) -> Cover:
-    targets: dict[Cond, None] = {}
-    for when, group in file.unit.entered():
-        # Skipping a whole group is a case too: a bracket can be missing there.
-        for cond in (*(branch.taken for branch in group.branches if branch.entered), group.otherwise):
-            targets[regardless(logic.both(when, cond))] = None
-    planner = _Planner(file, [*targets])
-    builds = planner.plan([*targets] or [TRUE])
-    evaluations = [Evaluation(model) for model, _ in builds]
-    reached, missed = [], []
-    for branch in file.unit.branches:
-        if not branch.live or any(
-            isinstance(item, Directive) and item.name == "error" for item in branch.arm.items
-        ):
-            continue
-        if branch.entered and any(build.truth(regardless(branch.when)) for build in evaluations):
-            reached.append(branch)
-        else:
-            missed.append((branch, planner.why_not(branch)))
-    return Cover([options for _, options in builds], reached, missed)
+class Missed(NamedTuple):
+    """A branch that no covering build takes."""
+
+    directive: Directive
+    reason: str
 
 
-class _Planner:
-    """Each question gets a solver of its own, since a cover asks far more than one file's budget."""
+class Cover:
+    """The covering builds of one kernel.
 
-    def __init__(self, file: Engine, targets: list[Cond]) -> None:
+    `branches` holds each branch that builds enter, with its condition. Include guards and branches
+    that hold an `#error` do not count.
+    """
+
+    def __init__(self, file: Engine) -> None:
         self._file = file
-        witnesses = file.witnesses
-        errors = [logic.negate(event.when) for event in file.error_directives.events]
-        self._sound = logic.all_of(
-            [*witnesses.existing.parts, *map(regardless, errors + witnesses.no_hazard)]
-        )
-        bits = reduce(or_, (target.vars for target in targets), file.unit.vars)
-        tested = file.context.formulas.variables(bits)
-        self._habits = witnesses.habits(bits)
-        self._preferences = witnesses.preferences(tested)
-        # The options must hold for each target that a build is counted for, also by chance.
-        self._targets = targets
-        # Every build must define the functions that guards call, and -D gives each one value.
-        self._calls = [var for var in tested if var.kind is VarKind.CALL]
-        for first, second in pairwise(self._calls):
-            if first.name.partition("(")[0] == second.name.partition("(")[0]:
-                self._sound = logic.both(self._sound, logic.compare("==", first, second))
+        self.planner = Planner(file)
+        self.branches: dict[Directive, Cond] = {}
+        for region in regions(file.unit):
+            if region.branch and counts(file, region.branch):
+                directive = region.branch.directive
+                self.branches[directive] = logic.either(self.branches.get(directive, FALSE), region.when)
+        self.targets = list(dict.fromkeys([*self._branch_targets(), *self._declared_targets()])) or [TRUE]
 
-    def plan(self, targets: list[Cond]) -> list[tuple[Model, Witness]]:
-        # The narrowest first: the wide ones are mostly met on the way.
-        left = sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
-        builds = []
-        while left:
-            if build := self._build(left):
-                builds.append(build)
-                evaluation = Evaluation(build[0])
-                left = [target for target in left[1:] if not evaluation.truth(target)]
-            else:
-                left = left[1:]
-        return _without_spares(builds, targets)
+    def _branch_targets(self) -> Iterator[Cond]:
+        own: list[Cond] = []
+        in_headers: list[Cond] = []
+        for when, group in self._file.unit.entered():
+            arms = [branch.taken for branch in group.branches if branch.entered]
+            # Skipping a whole group is a case too, if a host would: a bracket can be missing there.
+            if self.planner.is_usual(logic.both(when, group.otherwise)):
+                arms.append(group.otherwise)
+            is_own = group.branches[0].directive.source is self._file.source
+            (own if is_own else in_headers).extend(regardless(logic.both(when, arm)) for arm in arms)
+        for targets in (own, in_headers):
+            # The narrowest first: the wide ones are mostly met on the way.
+            yield from sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
 
-    def _build(self, targets: list[Cond]) -> tuple[Model, Witness] | None:
-        """A build for the first target that meets as many others as it can."""
-        alone = cond = logic.both(self._sound, targets[0])
-        answer = Solver().solve(cond)
-        if not answer.possible:
-            return None
-        model = answer.model()
-        for wish in (*self._habits, *targets[1:], *self._preferences):
-            more = logic.both(cond, wish)
-            if Evaluation(model).truth(wish):
-                cond = more
-            elif (answer := Solver().solve(more, Effort.SEARCH)).possible:
-                cond, model = more, answer.model()
-        for wanted in (cond, alone):
-            shrunk = Solver().witness(wanted)
-            options = None if shrunk is None else self._options(shrunk, wanted)
-            if shrunk is not None and options is not None:
-                return shrunk, options
-        return None
+    def _declared_targets(self) -> Iterator[Cond]:
+        declared, unit = self._file.declared, self._file.unit
+        sources = {unit.source, *(header.source for header in unit.headers)}
+        read_by_guards = []
+        for name, domain in declared.domains.items():
+            if any(name.encode() in source.words for source in sources):
+                var = declared.variable(name)
+                is_wide = isinstance(domain, range) and domain.stop - domain.start > _WHOLE_RANGE
+                chosen = (domain[0], domain[-1]) if is_wide else domain
+                atoms = [logic.atom(var, values.of([declared.code(name, value)])) for value in chosen]
+                yield from atoms
+                if var.vars & unit.vars:
+                    read_by_guards.append(atoms)
+        pairs = (pair for two in combinations(read_by_guards, 2) for pair in product(*two))
+        yield from map(logic.all_of, islice(pairs, _PAIRS))
 
-    def _options(self, model: Model, wanted: Cond) -> Witness | None:
-        met = filter(Evaluation(model).truth, self._targets)
-        values = [logic.within(call, (model.get(call, 0), model.get(call, 0) + 1)) for call in self._calls]
-        return self._file.witnesses.options(model, logic.all_of([wanted, *met, *values]))
+    def builds(self, most: int | None = None) -> list[Build]:
+        """Those that are needed beside the listed builds, or the first `most` of them."""
+        planner = self.planner
+        left = self.targets
+        for build in planner.listed:
+            left = _unmet(left, build)
+        needed = left = [target for target in left if planner.possible(target)]
+        builds: list[Build] = []
+        while left and len(builds) != most:
+            found = planner.build(left[0], () if planner.listed else left[1:])
+            builds += [found] if found else []
+            left = _unmet(left[1:], found) if found else left[1:]
+        return _without_spares(builds, needed)
 
-    def why_not(self, branch: Branch) -> str:
-        if branch.parked:
-            return "a literal switches it off"
-        if not branch.entered or self._file.allowed.possible(branch.when) is False:
+    def options(self, build: Build) -> Witness:
+        """Options that take each branch that the build is counted for, also by chance."""
+        return self.planner.options(build, logic.all_of(filter(Evaluation(build.model).truth, self.targets)))
+
+    def taken(self, build: Build) -> set[Directive]:
+        truth = Evaluation(build.model).truth
+        return {branch for branch, when in self.branches.items() if truth(when) and truth(regardless(when))}
+
+    def missed(self, taken: set[Directive]) -> Iterator[Missed]:
+        """The kernel's other branches, and those of its headers that some build should be able to take."""
+        for branch in self._file.unit.branches:
+            if branch.live and branch.directive not in taken and counts(self._file, branch):
+                when = branch.when if branch.entered else FALSE
+                reason = "a literal switches it off" if branch.parked else self.why_not(when)
+                yield Missed(branch.directive, reason)
+        for directive, when in self.branches.items():
+            is_in_header = directive.source is not self._file.source
+            if is_in_header and directive not in taken and self.planner.possible(when) is not False:
+                yield Missed(directive, self.why_not(when))
+
+    def why_not(self, when: Cond) -> str:
+        if self._file.allowed.possible(when) is False:
             return "no configuration takes it"
-        if self._file.witnesses.existing.possible(branch.when) is False:
+        if Solver().possible(logic.both(self.planner.existing, when)) is False:
             return "no options make the compiler take it"
-        if Solver().possible(regardless(branch.when)) is False:
+        if Solver().possible(regardless(when)) is False:
             return "it rests on a guard that cannot be evaluated"
-        if Solver().possible(logic.both(self._sound, branch.when)) is False:
+        if self.planner.possible(when) is False:
             return "every build that takes it may hit an #error or a guard that fails, or needs more than -D"
         return "no options for it were found"
 
 
-def _without_spares(builds: list[tuple[Model, Witness]], targets: list[Cond]) -> list[tuple[Model, Witness]]:
-    met = [set(filter(Evaluation(model).truth, targets)) for model, _ in builds]
+def counts(file: Engine, branch: Branch) -> bool:
+    """Whether the branch is one to build: no include guard, and without an `#error`."""
+    if any(isinstance(item, Directive) and item.name == "error" for item in branch.arm.items):
+        return False
+    source = branch.directive.source
+    outline = file.outline if source is file.source else file.header_cache.loader.header(source.path)
+    return outline.include_guard is None or outline.include_guard.directive is not branch.directive
+
+
+def _unmet(targets: list[Cond], build: Build) -> list[Cond]:
+    truth = Evaluation(build.model).truth
+    return [target for target in targets if not truth(target)]
+
+
+def _without_spares(builds: list[Build], targets: list[Cond]) -> list[Build]:
+    met = [set(filter(Evaluation(build.model).truth, targets)) for build in builds]
     kept = list(range(len(builds)))
     for index in range(len(builds)):
         if len(kept) > 1 and met[index] <= set().union(*(met[other] for other in kept if other != index)):

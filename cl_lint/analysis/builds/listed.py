@@ -1,9 +1,14 @@
 """The builds that a builds file lists for a kernel, as the solver sees them."""
 
 from cl_lint.analysis.builds.builds_file import BuildsFile, ListedBuild
+from cl_lint.analysis.builds.options import read_options
+from cl_lint.analysis.compiler_macros import macros_set_by
 from cl_lint.analysis.engine import Engine
+from cl_lint.errors import ClLintError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
+from cl_lint.settings.file import about
+from cl_lint.settings.model import Settings
 from cl_lint.solve.terms import Model
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
@@ -35,10 +40,31 @@ def listed_builds(file: Engine) -> list[ListedBuild]:
     ]
 
 
+def settings_build(settings: Settings) -> ListedBuild:
+    """What `compile-flags` adds to every build. Raises ClLintError for an option that is not allowed."""
+    origin = settings.compile_flags[-1][1] if settings.compile_flags else ""
+    with about(origin):
+        found = read_options((flag for flag, _ in settings.compile_flags), settings.folder)
+    if found.refused:
+        origin = next(
+            (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag)), origin
+        )
+        raise ClLintError(
+            f"{origin}: `{found.refused[0]}` is not allowed, since a settings file may pass only options that are "
+            "known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, -W and a few more"
+        )
+    flags = (*found.flags, *found.warnings)
+    return ListedBuild(origin, found.macros, tuple(found.include_dirs), tuple(found.includes), flags)
+
+
 def model_of(file: Engine, build: ListedBuild) -> Model:
     """The value that a guard sees for each macro that the build defines. All others are undefined."""
     declared = file.declared
-    model: Model = {}
+    model = {
+        declared.variable(name): value
+        for flag in build.flags
+        for name, value in macros_set_by(flag.replace("=cl", "=CL")).items()
+    }
     for name, macro in build.macros.items():
         if macro is None:
             continue

@@ -1,0 +1,217 @@
+"""Find builds that can exist: one for a condition, with as many wishes granted as can be.
+
+This is greedy MaxSAT. Each wish is kept if it can hold together with the condition and the wishes
+before it. A build that starts from another one wishes to keep each of that one's values.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from cl_lint import opencl
+from cl_lint.analysis.builds.builds_file import ListedBuild
+from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_build
+from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.options import Speller, Witness, set_by_compiler
+from cl_lint.solve import logic, values
+from cl_lint.solve.assumptions import Assumptions
+from cl_lint.solve.solver import Effort, Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind, holds
+from cl_lint.solve.unknowns import regardless
+from cl_lint.solve.values import UNDEFINED
+from cl_lint.source.language import Language
+
+# A file may serve other compilers too, which these macros tell apart.
+_OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
+_STARTS_TRIED = 3
+_UNLIMITED = 1 << 40
+
+
+class Build(NamedTuple):
+    """A value for each macro, chosen so that `wanted` holds. It may start from a listed build, its `seed`."""
+
+    model: Model
+    wanted: Cond
+    seed: ListedBuild | None = None
+
+
+def has_value(var: Var, model: Model) -> Cond:
+    """That the variable is as in the model."""
+    return logic.atom(var, values.of([model.get(var, UNDEFINED)]))
+
+
+def sizes(file: Engine) -> list[Var]:
+    """The free macros that guards compute with or compare by size, and that have no default."""
+    named, declared = file.witnesses.named_values, file.declared
+    return [
+        var
+        for var in file.context.formulas.variables(file.unit.vars & ~declared.domain_vars)
+        if var.kind is VarKind.MACRO and not opencl.compiler_may_define(var.name)
+        if named.assumption(var) is TRUE and named.value_matters(var) and not named.default(var)
+    ]
+
+
+class Planner:
+    """The builds of one kernel. Each question gets a solver of its own, since there are so many."""
+
+    def __init__(self, file: Engine) -> None:
+        self._file = file
+        bits = file.unit.vars | file.declared.domain_vars
+        self.tested = file.context.formulas.variables(bits)
+        self.of_compiler = {var for var in self.tested if set_by_compiler(var, file.declared, file.language)}
+        # Every build must define the functions that guards call, and -D gives each one value.
+        self._calls = [var for var in self.tested if var.kind is VarKind.CALL]
+        self.listed = [Build(model_of(file, build), TRUE, build) for build in listed_builds(file)]
+        self.existing = logic.all_of([*file.witnesses.existing.parts, *self._fixed()])
+        errors = [logic.negate(event.when) for event in file.error_directives.events]
+        self.accepted = logic.all_of([self.existing, *map(regardless, errors + file.witnesses.no_hazard)])
+        self._cone = Assumptions([self.accepted], Solver()).around
+        self._is_any = Solver().possible(self.accepted)
+        self._speller = Speller(file.declared, file.language, file.witnesses.named_values)
+        self._habits = file.witnesses.habits(bits)
+        self._usual = Assumptions(_Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
+        self._sizes = sizes(file)
+        self._preferences = [
+            *file.witnesses.preferences(self.tested),
+            *(logic.is_defined(var) for var in self.tested if var.name.startswith("cl_khr_")),
+            *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
+        ]
+
+    def _fixed(self) -> list[Cond]:
+        """What the language and `compile-flags` settle."""
+        file = self._file
+        flags = settings_build(file.declared.settings)
+        given = model_of(file, flags)
+        fixed = [has_value(var, given) for var in self.tested if var in given or var.name in flags.macros]
+        for var in self.tested if file.language is Language.OPENCL_C else ():
+            if var.name == "__OPENCL_VERSION__":
+                fixed.append(logic.is_defined(var))
+            elif _OTHER_COMPILERS.fullmatch(var.name):
+                fixed.append(logic.negate(logic.is_defined(var)))
+        for first, second in pairwise(self._calls):
+            if first.name.partition("(")[0] == second.name.partition("(")[0]:
+                fixed.append(logic.compare("==", first, second))
+        return file.witnesses.existing.consistent(fixed)
+
+    def is_up_to_compiler(self, var: Var) -> bool:
+        """Whether a build that does not set it may still have it, from some compiler or device."""
+        return var in self.of_compiler or opencl.compiler_may_define(var.name)
+
+    def possible(self, cond: Cond) -> bool | None:
+        """Whether it holds in some build that hits no `#error` and no guard that fails."""
+        return self._is_any and Solver().possible(self._cone(cond))
+
+    def is_usual(self, cond: Cond) -> bool:
+        """Whether it can hold in a build that keeps to all that hosts usually do."""
+        return cond is not FALSE and bool(self._usual.possible(cond))
+
+    def build(self, cond: Cond, wishes: Iterable[Cond] = (), starts: Sequence[Build] = ()) -> Build | None:
+        """A build in which `cond` holds, with the fewest changes to one of `starts`, or of the listed builds."""
+        if not self.possible(cond):
+            return None
+        if not (starts := starts or self.listed):
+            return self._solve(cond, self._habits, list(wishes), None)
+        # Habits would only disturb the parts of a real build that the condition leaves alone.
+        habits, wishes = self._file.witnesses.habits(cond.vars), list(wishes)
+        found = [
+            (self.changes(start, build), build)
+            for start in self._closest(starts, cond)
+            if (build := self._solve(cond, habits, wishes, start))
+        ]
+        return min(found, key=lambda pair: len(pair[0]))[1] if found else None
+
+    def changes(self, start: Build, build: Build) -> list[Var]:
+        """The host's macros that differ between two builds."""
+        return [
+            var
+            for var in self.tested
+            if var.kind is VarKind.MACRO and var not in self.of_compiler
+            if start.model.get(var, UNDEFINED) != build.model.get(var, UNDEFINED)
+        ]
+
+    def _closest(self, starts: Sequence[Build], cond: Cond) -> list[Build]:
+        parts = logic.conjuncts(cond)
+        return sorted(starts, key=lambda start: -sum(map(Evaluation(start.model).truth, parts)))[
+            :_STARTS_TRIED
+        ]
+
+    def _solve(self, cond: Cond, habits: list[Cond], wishes: list[Cond], start: Build | None) -> Build | None:
+        search = _Greedy(logic.both(self.accepted, cond))
+        if search.model is None:
+            return None
+        alone = search.cond
+        search.grant(habits)
+        wanted = logic.all_of([cond, *search.grant(wishes)])
+        if start:
+            kept = [var for var in self.tested if var in start.model or var not in self.of_compiler]
+            # To add an option is a smaller change than to replace one.
+            search.grant(
+                has_value(var, start.model) for var in sorted(kept, key=lambda var: var not in start.model)
+            )
+        search.grant(self._preferences)
+        for whole, met in ((search.cond, wanted), (alone, cond)):
+            if (model := Solver().witness(whole)) is not None:
+                return Build(model, met, start.seed if start else None)
+        return None
+
+    def plain(self, build: Build) -> Build:
+        """The build without the sizes that it was given only to be more like a real one."""
+        model = dict(build.model)
+        for var in self._sizes:
+            fewer = {other: value for other, value in model.items() if other is not var}
+            if holds(self._cone(build.wanted), fewer):
+                model = fewer
+        return build._replace(model=model)
+
+    def options(self, build: Build, about: Cond = TRUE) -> Witness:
+        """Its options, beyond flags and settings. The compiler's macros are set as far as `about` goes."""
+        model, seed = build.model, build.seed
+        given = model_of(self._file, seed) if seed else {}
+        host = [var for var in self.tested if var not in self.of_compiler and var.kind is VarKind.MACRO]
+        declared = [var for var in self.of_compiler if var.vars & self._file.declared.domain_vars]
+        changed = [
+            var
+            for var in host + declared
+            if model.get(var, UNDEFINED) != given.get(var, UNDEFINED) or var in declared
+        ]
+        calls = [logic.within(call, values.of([model.get(call, 0)])) for call in self._calls]
+        # Only the compiler's macros are left open, so that a seed's options keep their spelling.
+        rest = logic.substitute(
+            logic.both(build.wanted, about), {var: model.get(var, UNDEFINED) for var in host}
+        )
+        cond = logic.all_of([rest, *calls, *(has_value(var, model) for var in changed)])
+        spelled = self._speller.options(model, cond) or ()
+        if seed is None:
+            return spelled
+        replaced = {var.name for var in changed}
+        kept = seed._replace(
+            macros={name: body for name, body in seed.macros.items() if name not in replaced}
+        )
+        return tuple(dict.fromkeys((*kept.options, *spelled)))
+
+
+class _Greedy:
+    """A condition that grows by each wish that it can take, with a model of it."""
+
+    def __init__(self, cond: Cond) -> None:
+        self.cond = cond
+        answer = Solver().solve(cond)
+        self.model = answer.model() if answer.possible else None
+
+    def grant(self, wishes: Iterable[Cond]) -> list[Cond]:
+        if self.model is None:
+            return []
+        granted = []
+        current = Evaluation(self.model)
+        for wish in wishes:
+            more = logic.both(self.cond, wish)
+            if not current.truth(wish):
+                answer = Solver().solve(more, Effort.SEARCH)
+                if not answer.possible:
+                    continue
+                self.model = answer.model()
+                current = Evaluation(self.model)
+            self.cond = more
+            granted.append(wish)
+        return granted

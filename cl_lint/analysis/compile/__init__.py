@@ -1,0 +1,1 @@
+"""Putting a kernel's builds through clang. `verdict` is the way in, and `judge` holds the algorithm."""

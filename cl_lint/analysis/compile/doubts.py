@@ -1,0 +1,172 @@
+"""Reasons why an error of clang's may be no fault of the kernel's."""
+
+import re
+from collections.abc import Iterable
+
+from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
+from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.roles import Role, is_declared
+from cl_lint.analysis.compile.stand_ins import StandIn, looks_like_macro
+from cl_lint.analysis.compile.taint import culprits, scene
+from cl_lint.analysis.compile.trials import Trial, Workshop
+from cl_lint.solve.terms import TRUE
+from cl_lint.source import tokens
+from cl_lint.source.file import Span
+
+_OTHER_LANGUAGE = re.compile(
+    r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+0|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
+    r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
+)
+_PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%")
+# These quote every type that they are about, so a contrast shows whether a stand-in has a part in them.
+_SPELLS_ITS_TYPES = re.compile(
+    r"incompatible (result )?type|no member named|invalid operands|member reference|changes address space"
+    r"|too (few|many) arguments to function call|implicit conversions between|can(no|')t convert"
+    r"|illegal vector component|vector component access exceeds"
+)
+_OF_A_VENDOR = re.compile(r"__builtin|__(ocml|ockl|llvm|spirv|nv)|(intel|amd|arm|qcom|img)_")
+_OF_THE_TARGET = re.compile(r"invalid \w+ constraint|unknown register|needs target feature|on this target")
+_OF_OLD_VERSIONS = re.compile(r"OpenCL (C )?version 1\.[01]\b")
+_NAMES_SHOWN = 8
+
+
+def is_of_a_vendor(name: str) -> bool:
+    return _OF_A_VENDOR.match(name) is not None
+
+
+def recovers(trial: Trial, earlier: Diagnostic, later: Diagnostic) -> bool:
+    """Whether a later error can be believed, in spite of an earlier one."""
+    if earlier.span is None or later.span is None or later.undeclared:
+        return False
+    if trial.text.statement(earlier.span) == trial.text.statement(later.span):
+        return False
+    if earlier.kind in (ErrorKind.SEMANTIC, ErrorKind.ASSEMBLY):
+        # A declaration that clang could not read costs it the rest of that declaration too.
+        is_unread = earlier.undeclared and not trial.text.is_in_body(earlier.span)
+        return not is_unread and not earlier.message.startswith(("unknown type", "type specifier"))
+    return earlier.message.startswith("expected ';' after") and trial.text.is_in_body(earlier.span)
+
+
+class Sceptic:
+    """The judge of whether an error could come from what was invented, or from what the host adds."""
+
+    def __init__(self, program: Program, workshop: Workshop) -> None:
+        self._program = program
+        self._workshop = workshop
+        self._misses_variables = False
+
+    def observe(self, trial: Trial) -> None:
+        """Note what a build shows of the program as a whole."""
+        for error in trial.errors:
+            region = trial.text.region_at(error.span) if error.undeclared and error.span else None
+            if region and region.when is TRUE and not is_declared(self._program, error.undeclared or ""):
+                self._misses_variables = True
+
+    @property
+    def _is_fragment(self) -> bool:
+        """Whether the host seems to join the file to others."""
+        invented = self._workshop.supplies.stand_ins.values()
+        lacks_types = any(each.role is Role.TYPE and not each.name.isupper() for each in invented)
+        return lacks_types or self._misses_variables or not self._program.has_kernel_function
+
+    def doubt_of_listed(self, trial: Trial, error: Diagnostic) -> str | None:
+        """A listed build has all that the host passes. It lacks only what the real compiler has."""
+        if error.span is None:
+            return "the error lies outside the project's files"
+        if error.message.endswith("file not found") or error.message.startswith("cannot open file"):
+            return "add its folder with -I"
+        if error.undeclared and is_of_a_vendor(error.undeclared):
+            return "the vendor's compiler may have it"
+        if _OF_THE_TARGET.search(error.message):
+            return "it depends on the target; set --target in compile-flags"
+        if _OF_OLD_VERSIONS.search(error.message):
+            return "compilers of that version were less strict"
+        return None
+
+    def doubt(self, trial: Trial, error: Diagnostic) -> str | None:
+        """Why the error is no finding, and what to supply."""
+        if reason := self.doubt_of_listed(trial, error):
+            return reason
+        assert error.span is not None
+        if error.kind is ErrorKind.ERROR_DIRECTIVE or "static_assert" in error.message.replace(" ", "_"):
+            return "the kernel rejects this build; list a real one with --builds"
+        if self._is_other_language(trial, error):
+            return "this does not look like OpenCL C"
+        suspects = culprits(self._program, trial.text, trial.invented, error)
+        if error.undeclared:
+            return self._doubt_of_name(error.undeclared, suspects)
+        if guilty := self._not_cleared(trial, error, suspects):
+            return _supply(each.name for each in guilty)
+        return self._doubt_of_context(trial, error, error.span)
+
+    def _doubt_of_name(self, name: str, suspects: list[StandIn]) -> str | None:
+        if hiding := [each.name for each in suspects if each.is_opaque]:
+            return _supply(hiding)
+        if not self._program.mentions(name):
+            return _supply([each.name for each in suspects] or [name])
+        if name in self._program.macros or (looks_like_macro(name) and not is_declared(self._program, name)):
+            return _supply([name])
+        return "name the files that the host puts before this one in `prelude`" if self._is_fragment else None
+
+    def _doubt_of_context(self, trial: Trial, error: Diagnostic, span: Span) -> str | None:
+        region = trial.text.region_at(span)
+        if ("half" in error.message and "is not allowed" in error.message) or "cl_khr_fp16" in error.message:
+            if not self._program.mentions("cl_khr_fp16"):
+                return "the host or the driver may enable cl_khr_fp16"
+        if not self._program.has_kernel_function and not trial.text.is_in_function(span):
+            return "the file may be meant for the inside of another"
+        if self._is_fragment and error.kind is ErrorKind.SEMANTIC and (region is None or region.when is TRUE):
+            return "name the files that the host puts before this one in `prelude`"
+        return None
+
+    def _is_other_language(self, trial: Trial, error: Diagnostic) -> bool:
+        assert error.span is not None
+        text = trial.text
+        near = [text.text(span) for span in scene(text, error)]
+        bodies = [
+            macro.body
+            for name in text.expanded(text.names(scene(text, error)))
+            for macro in text.macros.get(name, ())
+        ]
+        words = _OTHER_LANGUAGE.finditer(" ".join([text.text(text.function(error.span)), *near, *bodies]))
+        return any(found[0] not in text.macros for found in words) or any(map(_PLACEHOLDER.search, near))
+
+    def _not_cleared(self, trial: Trial, error: Diagnostic, suspects: list[StandIn]) -> list[StandIn]:
+        if error.kind is ErrorKind.SYNTAX:
+            return [each for each in suspects if self._may_change_syntax(trial, error, each)]
+        if opaque := [each for each in suspects if each.role not in (Role.TYPE, Role.VALUE)]:
+            return opaque
+        if suspects and not _SPELLS_ITS_TYPES.search(error.message):
+            return suspects
+        # Any type is contrasted, since a macro can declare a name in a way that taint does not follow.
+        varied = suspects or [each for each in trial.invented.values() if each.role is Role.TYPE]
+        if not varied:
+            return []
+        same = self._workshop.with_others(trial, [each.contrast for each in varied]).find(error)
+        return [] if same and same.message == error.message else varied
+
+    def _may_change_syntax(self, trial: Trial, error: Diagnostic, stand_in: StandIn) -> bool:
+        """A type is a type and a value is a value to the parser, whatever the host passes for them."""
+        assert error.span is not None
+        text = trial.text
+        statement = text.statement(error.span)
+        before = tokens.split(text.text(statement._replace(end=error.span.start)))
+        if stand_in.role is Role.FUNCTION:
+            # It may take a type as an argument, or be a whole statement or the head of a loop.
+            opens = stand_in.name in text.expanded(before[:1]) and stand_in.name.isupper()
+            return opens or error.message == "expected expression" or not text.is_in_body(error.span)
+        line = error.span.source.logical_line(error.span.start)
+        after = tokens.split(line._replace(start=error.span.start).text)
+        is_beside = stand_in.name in text.expanded([*before[-1:], *after[:1]])
+        if stand_in.is_opaque:
+            return is_beside or not text.is_in_body(error.span)
+        # In the middle of a line, it may have been meant to join what is on either side.
+        return is_beside and (bool(after) or stand_in.role is None)
+
+
+def _supply(names: Iterable[str]) -> str:
+    found = list(dict.fromkeys(names))
+    more = f" and {len(found) - _NAMES_SHOWN} more" if len(found) > _NAMES_SHOWN else ""
+    return (
+        f"a stand-in may have caused that; supply {', '.join(found[:_NAMES_SHOWN])}{more} with -D or --builds"
+    )

@@ -1,0 +1,98 @@
+"""Run a program with no shell, within limits, so that nothing of it outlives the call."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from cl_lint.analysis.compile import limits
+
+
+class Exit(NamedTuple):
+    """How a program ended, and its stdout and stderr together."""
+
+    status: int
+    output: str
+    timed_out: bool
+
+
+class Processes:
+    """The programs that are running for one caller, on any of its threads."""
+
+    def __init__(self) -> None:
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
+        """Raises OSError if the program cannot be started."""
+        process = self._start(command, stdin)
+        assert process.stdout is not None
+        late = threading.Event()
+
+        def expire() -> None:
+            late.set()
+            _kill(process)
+
+        timer = threading.Timer(seconds, expire)
+        try:
+            timer.start()
+            output = process.stdout.read(limits.OUTPUT_BYTES)
+            if len(output) < limits.OUTPUT_BYTES:
+                process.wait()
+        finally:
+            timer.cancel()
+            _kill(process)
+            process.stdout.close()
+            process.wait()
+            with self._lock:
+                self._running.discard(process)
+        return Exit(process.returncode, os.fsdecode(output), late.is_set())
+
+    def stop(self) -> None:
+        """End those that run, and any that starts later."""
+        with self._lock:
+            self._stopped = True
+            for process in self._running:
+                _kill(process)
+
+    def _start(self, command: Sequence[str], stdin: bytes) -> "subprocess.Popen[bytes]":
+        # A file, since a pipe would block us if the program did not read it.
+        with tempfile.TemporaryFile() as text, self._lock:
+            text.write(stdin)
+            text.seek(0)
+            # In a group of its own, so that a wrapper script's children can be ended with it.
+            process = subprocess.Popen(
+                command, stdin=text, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+            )
+            self._running.add(process)
+            if self._stopped:
+                _kill(process)
+        _confine(process.pid)
+        return process
+
+
+def _confine(pid: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        for kind, most in (
+            (resource.RLIMIT_DATA, limits.MEMORY_BYTES),
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_CPU, 2 * limits.SECONDS),  # this holds even if we are killed outright
+        ):
+            with suppress(OSError, ValueError):  # it has ended, or its limit is lower already
+                resource.prlimit(pid, kind, (most, most))
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)

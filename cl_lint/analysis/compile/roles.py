@@ -1,0 +1,105 @@
+"""What a name that the host supplies must be, going by the tokens around its uses.
+
+Each use votes. `global T* p` and `(T)x` make T a type, `x * N` makes N a value, `F(x)` makes F a
+function, and `INLINE void f()` makes INLINE something that can be left out.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum
+
+from cl_lint import opencl
+from cl_lint.analysis.compile.program import Program, Use
+from cl_lint.source.tokens import is_name
+
+_SPACES = "global local constant private generic read_only write_only read_write kernel".split()
+QUALIFIERS = frozenset(
+    [
+        *_SPACES,
+        *(f"__{word}" for word in _SPACES),
+        *"const volatile restrict __restrict static inline".split(),
+    ]
+)
+_DECLARES = QUALIFIERS | {"typedef", "extern"}
+_STATEMENTS = frozenset("if else for while do switch case default return break continue goto sizeof".split())
+_OPERATOR = re.compile(r"[-+*/%&|^<>=!~?\[\]]+|return|case")
+_STARTS = ("", ";", "{", "}")
+_ALIAS_DEPTH = 4
+
+
+class Role(Enum):
+    """What a stand-in stands for."""
+
+    TYPE = "a type"
+    FUNCTION = "a function"
+    VALUE = "a value"
+    FILLER = "a qualifier, some parameters or a statement"
+
+
+def is_type_word(word: str) -> bool:
+    return (
+        word in opencl.TYPE_NAMES
+        or word in ("struct", "union", "enum", "sampler_t", "event_t")
+        or re.fullmatch(r"image\dd\w*_t", word) is not None
+    )
+
+
+def is_plain_name(word: str) -> bool:
+    """A name that is no keyword."""
+    return is_name(word) and word not in _STATEMENTS and word not in _DECLARES and not is_type_word(word)
+
+
+def role_of(program: Program, name: str) -> Role | None:
+    """None if its uses do not tell."""
+    if name in program.numbers:
+        return Role.VALUE
+    votes = Counter(filter(None, _votes(program, name, _ALIAS_DEPTH)))
+    return max(Role, key=lambda role: votes[role]) if votes else None
+
+
+def is_declared(program: Program, name: str) -> bool:
+    """Whether some branch seems to declare it, so that a macro of that name would wreck that."""
+    return any(_is_declarator(program, use) for use in program.uses(name))
+
+
+def _is_declarator(program: Program, use: Use) -> bool:
+    before = [word for word in use.before if word != "*" and word not in QUALIFIERS]
+    if not before or use.after[:1] not in (["="], [";"], ["["], [","], [")"], ["("]):
+        return False
+    names_a_type = is_type_word(before[-1]) or (before[-1] == "}" and use.after[:1] == [";"])
+    return names_a_type or (is_plain_name(before[-1]) and use.before[-1] != "*")
+
+
+def _votes(program: Program, name: str, depth: int) -> Iterator[Role | None]:
+    for use in program.uses(name):
+        if use.macro and use.macro.parameters is None and not {*use.before, *use.after} - {"(", ")"}:
+            yield from _votes(program, use.macro.name, depth - 1) if depth else ()
+        else:
+            yield _vote(use)
+
+
+def _vote(use: Use) -> Role | None:
+    earlier, last = ["", "", *use.before][-2:]
+    first, second = [*use.after, "", ""][:2]
+    if "##" in (last, first) or last in (".", "->"):
+        return None
+    if first == "(":
+        return Role.FUNCTION
+    if _OPERATOR.fullmatch(last) and last != "*":
+        return Role.VALUE
+    if is_type_word(first) or (first in _DECLARES and is_type_word(second)) or first in _STATEMENTS:
+        return Role.FILLER
+    if is_name(first) and last != "*":
+        is_qualifier = first not in QUALIFIERS and (is_plain_name(second) or second == "*")
+        return Role.FILLER if is_qualifier else Role.TYPE
+    if last in _DECLARES or (first == "*" and (second in (")", "*", *QUALIFIERS) or last in _STARTS[1:])):
+        return Role.TYPE
+    if (last, first) == ("(", ")"):
+        is_cast = (not is_name(earlier) or earlier == "return") and re.match(r"[\w(]|\.\d", second)
+        return Role.TYPE if is_cast or earlier in ("sizeof", "vec_step") else None
+    if first == "*" and last in ("(", ","):
+        return None  # a parameter `T* p`, or an argument `N * i`
+    if last == "*" or _OPERATOR.fullmatch(first) or (last == ")" and is_type_word(earlier)):
+        return Role.VALUE
+    return Role.FILLER if last in _STARTS[1:] and first in (";", "}") and earlier != "=" else None

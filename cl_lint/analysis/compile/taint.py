@@ -1,0 +1,102 @@
+"""Which invented macros an error may depend on: taint analysis, on names and with no regard to scopes.
+
+A name is tainted by a stand-in if it expands to it, or is declared with a type that is tainted by it. After
+
+    #define VEC CAT(DATA_T, 4)
+    VEC sum;
+
+`sum` is tainted by DATA_T, and so is any error in a statement that holds it.
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
+from cl_lint.analysis.compile.program import BuildText, Program, Use
+from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word
+from cl_lint.analysis.compile.stand_ins import StandIn
+from cl_lint.source.file import Span
+
+_AFTER_DECLARATOR = ("=", ",", ";", "[", "(", ")", "")
+
+
+def scene(text: BuildText, error: Diagnostic) -> list[Span]:
+    """The error's statement, and those that its notes point at."""
+    assert error.span is not None
+    return list(dict.fromkeys(map(text.statement, [error.span, *(note.span for note in error.notes)])))
+
+
+def culprits(
+    program: Program, text: BuildText, invented: dict[str, StandIn], error: Diagnostic
+) -> list[StandIn]:
+    """Those that the error's statement expands to come first."""
+    if error.span is None or not invented:
+        return []
+    names = text.expanded(text.names(scene(text, error)))
+    direct = [invented[name] for name in sorted(names & invented.keys())]
+    if error.kind is not ErrorKind.SEMANTIC:
+        return direct
+    # What fills a gap earlier in the function may have declared anything, or made it a kernel.
+    earlier = text.expanded(text.names([text.function(error.span)]))
+    return direct + [
+        stand_in
+        for name, stand_in in sorted(invented.items())
+        if name not in names
+        if (stand_in.is_opaque and name in earlier) or names & _declared_with(program, stand_in)
+    ]
+
+
+def _declared_with(program: Program, stand_in: StandIn) -> set[str]:
+    """The names whose types may depend on it. A value counts only where it is pasted into a type."""
+    key = stand_in.name, stand_in.role, stand_in.is_opaque
+    if key not in program.taints:
+        macros = program.users(stand_in.name)
+        found: set[str] = set()
+        pending = [
+            name
+            for name in macros
+            if stand_in.role not in (Role.VALUE, None) or stand_in.is_opaque or program.may_paste(name)
+        ]
+        while pending:
+            name = pending.pop()
+            for use in program.uses(name):
+                new = set(_declarators(use, name in macros and stand_in.role is Role.TYPE)) - found
+                found |= new
+                pending += new
+        program.taints[key] = found
+    return program.taints[key]
+
+
+def _declarators(use: Use, may_be_argument: bool) -> Iterator[str]:
+    """The names that are declared just after a word that may be a type, or be part of one."""
+    words = use.after
+    is_argument = may_be_argument and words[:1] in ([","], [")"])
+    if words[:1] == ["("] or is_argument:
+        end = _closing(words, int(is_argument))
+        if may_be_argument and (is_argument or use.before[-1:] in ([";"], ["{"], ["}"])):
+            yield from filter(is_plain_name, words[:end])  # a macro may declare its arguments
+        words = words[end + 1 :]
+    depth, expects_name = 0, True
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        if expects_name and (word == "*" or word in QUALIFIERS or is_type_word(word)):
+            continue
+        if expects_name:
+            if not is_plain_name(word):
+                return
+            if following in _AFTER_DECLARATOR or following == "__attribute__":
+                yield word
+                expects_name = False
+            continue
+        depth += (word in "([{") - (word in ")]}")
+        if depth < 0 or (depth == 0 and word in (";", "}")):
+            return
+        expects_name = depth == 0 and word == ","
+        if expects_name and (following in QUALIFIERS or is_type_word(following)):
+            return  # the next parameter, with a type of its own
+
+
+def _closing(words: list[str], depth: int) -> int:
+    for at, word in enumerate(words):
+        depth += (word == "(") - (word == ")")
+        if depth == 0:
+            return at
+    return len(words)

@@ -1,0 +1,68 @@
+"""Where a problem that lies in an included file is reported."""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.errors import LimitError
+from cl_lint.rule import Problem, Rule, Stage
+from cl_lint.run.session import Session
+from cl_lint.source.file import Span
+from cl_lint.source.outline import Outline
+
+
+def run_rule(rule: Rule, file: Analysis) -> Iterator[Problem]:
+    try:
+        yield from rule.check(file)
+    except LimitError as error:
+        file.unchecked.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
+
+
+class HeaderProblems:
+    """The placing of such problems, for the files of one session.
+
+    One that the header also has on its own is left to the header's check. One that it has only here
+    moves to the `#include`. A prelude has no `#include`, and a header has no builds of its own, so the
+    problems of a prelude and of a build stay where they are.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._alone: dict[tuple[str, str], set[tuple[str, int]]] = {}
+
+    def placed(self, rule: Rule, file: Analysis, problems: list[Problem]) -> Iterator[Problem]:
+        moved = set()
+        for problem in problems:
+            source = problem.span.source
+            if source.path == file.source.path:
+                yield problem
+                continue
+            headers = file.headers
+            own = next((header for header in headers if header.source.path == source.path), None)
+            via = problem.via or (headers[own] if own else None)
+            if own is None or via is None or not via.end or rule.stage is Stage.BUILD:
+                if self._is_wanted(rule, source.path):
+                    yield problem._replace(fix=None)  # a fix is applied to the file that is checked
+                continue
+            between = [header for header in headers if headers[header] is via]
+            place = (source.path, problem.span.start)
+            # A header that is included twice has its fault once.
+            if place not in moved and not any(
+                place in self._found_alone(rule, header) for header in (own, *between)
+            ):
+                moved.add(place)
+                related = ((problem.span, "it happens here"), *problem.related)
+                message = f"in this include, {problem.message}"
+                yield problem._replace(
+                    span=via.body, message=message, related=related, label=None, fix=None, symptom=None
+                )
+
+    def _is_wanted(self, rule: Rule, path: str) -> bool:
+        resolver = self._session.resolver
+        return not resolver.excluded(path) and rule.name in resolver.settings(path).rules
+
+    def _found_alone(self, rule: Rule, header: Outline) -> set[tuple[str, int]]:
+        key = (rule.name, header.source.path)
+        if key not in self._alone:
+            problems = run_rule(rule, self._session.analyse(header))
+            self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}
+        return self._alone[key]

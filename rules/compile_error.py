@@ -1,0 +1,57 @@
+"""An error that clang gives for a build of the kernel. Needs `--compile`.
+
+Every branch is [put through clang](compiling.md), with stand-ins for the macros that the host would pass. An
+error is reported if it shows in every build of its place, or of some branch, or under declared values or a
+listed build. One that a stand-in may have caused is listed as unchecked instead, with the macros to supply.
+Where another rule reports the same fault, that one speaks alone.
+
+Bad:
+
+```c
+kernel void shape(global float* v) {
+#if CURVE == 1
+    v[0] = sqrt(v[0])
+#endif
+}
+```
+
+Good:
+
+```c
+kernel void shape(global float* v) {
+#if CURVE == 1
+    v[0] = sqrt(v[0]);
+#endif
+}
+```
+
+Not reported:
+
+```c
+kernel void last(global float* out, global const VECTOR_T* in) {
+#if FOUR_LANES
+    out[0] = in[0].w;
+#endif
+}
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.compile.verdict import Ledger, can_compile, compile_errors
+from cl_lint.analysis.file import Analysis
+from cl_lint.rule import Problem, Stage
+
+SEVERITY = "error"
+STAGE = Stage.BUILD
+
+
+def applies(file: Analysis) -> bool:
+    return file.ask(can_compile)
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for error in compile_errors(file, file.ask(Ledger)):
+        build = f"the build at {error.listed} fails; " if error.listed else ""
+        advice = f"{build}reproduce with: {error.command}"
+        yield Problem(error.span, error.message, advice, error.witness, tuple(error.notes))
