@@ -101,6 +101,14 @@ class Confirmer:
             if any(_touch(region, span) for span in spans) or names & self._provides(number, region)
         ]
 
+    def setting(self, trial: Trial, error: Diagnostic) -> Cond:
+        """The error's place, with each related branch taken or left out as in the build."""
+        truth = Evaluation(trial.build.model).truth
+        related = (region.when for region in self.related(trial, error))
+        return logic.all_of(
+            [place_of(trial, error), *(when if truth(when) else logic.negate(when) for when in related)]
+        )
+
     def _provides(self, number: int, region: Region) -> set[str]:
         if number not in self._provided:
             text = " ".join(span.text for span in region.own_text)
@@ -124,9 +132,11 @@ class Confirmer:
             if error.kind is ErrorKind.SYNTAX and any(region.holds(note.span) for note in error.notes):
                 yield logic.both(place, region.when)  # the fault is in the text of a macro there
             # A header's branch may be there for other kernels.
-            elif region.span.source is self._file.source:
-                if self._planner.possible(logic.both(region.when, logic.negate(place))) is False:
-                    yield regardless(region.when)
+            elif region.span.source is self._file.source and self._implies(region.when, place):
+                yield regardless(region.when)
+
+    def _implies(self, first: Cond, second: Cond) -> bool:
+        return self._planner.possible(logic.both(first, logic.negate(second))) is False
 
     def _survives(self, cond: Cond, error: Diagnostic, related: list[Region], seen: list[Trial]) -> bool:
         """Each related branch must have been both taken and left out. Other guards are turned as well."""

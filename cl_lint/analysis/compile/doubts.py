@@ -27,6 +27,7 @@ _SPELLS_ITS_TYPES = re.compile(
 _OF_A_VENDOR = re.compile(r"__builtin|__(ocml|ockl|llvm|spirv|nv)|(intel|amd|arm|qcom|img)_")
 _OF_THE_TARGET = re.compile(r"invalid \w+ constraint|unknown register|needs target feature|on this target")
 _OF_OLD_VERSIONS = re.compile(r"OpenCL (C )?version 1\.[01]\b")
+_NEEDS_HALF = re.compile(r"half.*is not allowed|cl_khr_fp16")
 _NAMES_SHOWN = 8
 
 
@@ -110,9 +111,8 @@ class Sceptic:
 
     def _doubt_of_context(self, trial: Trial, error: Diagnostic, span: Span) -> str | None:
         region = trial.text.region_at(span)
-        if ("half" in error.message and "is not allowed" in error.message) or "cl_khr_fp16" in error.message:
-            if not self._program.mentions("cl_khr_fp16"):
-                return "the host or the driver may enable cl_khr_fp16"
+        if _NEEDS_HALF.search(error.message) and not self._program.mentions("cl_khr_fp16"):
+            return "the host or the driver may enable cl_khr_fp16"
         if not self._program.has_kernel_function and not trial.text.is_in_function(span):
             return "the file may be meant for the inside of another"
         if self._is_fragment and error.kind is ErrorKind.SEMANTIC and (region is None or region.when is TRUE):

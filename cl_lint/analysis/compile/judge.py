@@ -149,13 +149,13 @@ class _Judge:
         is_explained = self._outcomes.is_explained(trial, error)
         doubt = None if is_explained else self._sceptic.doubt(trial, error)
         if doubt:
-            self._outcomes.doubted(trial, error, doubt)
+            self._outcomes.doubted(trial, error, doubt, place)
         elif not is_explained:
             if confirmed := self._confirmer.confirm(trial, error, self._clean):
                 self._outcomes.confirmed(confirmed.trial, error, None, confirmed.when)
                 self._nogoods.append(confirmed.when)
                 return True
-            self._outcomes.conditional(trial, error)
+            self._outcomes.conditional(trial, error, self._confirmer.setting(trial, error))
         if error is trial.errors[0]:
             self._learn(trial, error, place)
         return is_explained
@@ -165,11 +165,8 @@ class _Judge:
         plainest = self._compile(self._planner.build(place))
         nogood = place
         if plainest and error.span and shows(plainest, error) is False:
-            here, there = (Evaluation(each.build.model).truth for each in (trial, plainest))
-            related = (region.when for region in self._confirmer.related(trial, error))
-            sides = [
-                when if here(when) else logic.negate(when) for when in related if here(when) != there(when)
-            ]
-            nogood = logic.all_of([place, *sides])
+            there = Evaluation(plainest.build.model).truth
+            setting = logic.conjuncts(self._confirmer.setting(trial, error))
+            nogood = logic.all_of([place, *(part for part in setting if not there(part))])
         if not any(Evaluation(clean.build.model).truth(nogood) for clean in self._clean):
             self._nogoods.append(nogood)

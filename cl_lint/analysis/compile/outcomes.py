@@ -13,6 +13,7 @@ from cl_lint.analysis.compile.taint import scene
 from cl_lint.analysis.compile.trials import VERSION_2, Trial, Workshop
 from cl_lint.analysis.compile.verdict import CompileError, Ledger
 from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.options import macros_of
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.file import Span
@@ -32,6 +33,7 @@ class Outcomes:
         self._faults: list[CompileError] = []
         self._causes: set[object] = set()
         self._doubts: dict[str, tuple[Trial, Span, str]] = {}
+        self._conditional: set[str] = set()
         self._any_judged = False
 
     def judged(self, trial: Trial) -> None:
@@ -42,20 +44,20 @@ class Outcomes:
     def failed(self, trial: Trial) -> None:
         self._file.unchecked.add(self._top, f"not compiled{self._with_options(trial)}: {trial.failure}")
 
-    def doubted(self, trial: Trial, error: Diagnostic, doubt: str) -> None:
-        reason = f'not compiled{self._with_options(trial)}: clang says "{error.message}"; {doubt}'
+    def doubted(self, trial: Trial, error: Diagnostic, doubt: str, about: Cond | None = None) -> None:
+        reason = f'not compiled{self._with_options(trial, about)}: clang says "{error.message}"; {doubt}'
         self._doubts.setdefault(doubt, (trial, error.span or self._top, reason))
 
-    def conditional(self, trial: Trial, error: Diagnostic) -> None:
+    def conditional(self, trial: Trial, error: Diagnostic, about: Cond) -> None:
+        """The error needs a mix of options, of which those that `about` tests matter."""
         # Code that needs an extension need not guard against the devices without it.
-        if (
-            not any(flag.startswith("-cl-ext=") for flag in trial.command.flags)
-            or "requires cl_" not in error.message
-        ):
+        is_off = any(flag.startswith("-cl-ext=") for flag in trial.command.flags)
+        if error.gist not in self._conditional and not (is_off and "requires cl_" in error.message):
+            self._conditional.add(error.gist)
             self._file.unchecked.add(
                 error.span or self._top,
-                f'clang says "{error.message}"{self._with_options(trial)}, but not in every build of this '
-                "place; if the host passes that, list it with --builds",
+                f'clang says "{error.message}"{self._with_options(trial, about)}, but not in every build '
+                "of this place; if the host passes that, list it with --builds",
             )
 
     def confirmed(
@@ -97,12 +99,15 @@ class Outcomes:
 
     def _witness(self, trial: Trial) -> tuple[str, ...]:
         """The build's options for its guards, without the stand-ins that only its code needs."""
-        planned = self._cover.planner.options(trial.as_planned)
+        planned = self._cover.planner.options(self._cover.planner.plain(trial.as_planned))
         names = {name: each.option for name, each in trial.invented.items()}
         return tuple(names.get(option[2:].partition("=")[0], option) for option in planned)
 
-    def _with_options(self, trial: Trial) -> str:
+    def _with_options(self, trial: Trial, about: Cond | None = None) -> str:
         options = self._witness(trial)
+        if about is not None:
+            names = {var.name for var in about.variables()}
+            options = tuple(option for option in options if not names.isdisjoint(macros_of((option,))))
         return f" with {shlex.join(options)}" if options else ""
 
     def close(self, workshop: Workshop, is_cut: bool) -> list[CompileError]:

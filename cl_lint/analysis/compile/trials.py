@@ -37,6 +37,7 @@ _NEEDS_VERSION_2 = re.compile(
 _BAD_NUMBER = re.compile(
     r"negative|zero|excess elements|duplicate case|constant|range|too large|positive|power of"
 )
+_OTHER_SIZES = re.compile(r"(\s*,\s*\w+){1,2}\s*\)")
 _UNKNOWN_WORDS = 2
 
 
@@ -121,7 +122,7 @@ class Workshop:
     def _with_missing(self, trial: Trial, needed: set[str]) -> Trial | None:
         missing: dict[str, StandIn] = {}
         for error in trial.errors:
-            if name := error.undeclared:
+            for name in self._missed(error):
                 found = stand_ins.for_undeclared(
                     self._program, name, error.message.startswith("unknown type")
                 )
@@ -133,6 +134,15 @@ class Workshop:
         needed.update(missing)
         self.supplies = self.supplies.with_stand_ins(missing.values())
         return self._try(trial.as_planned, self.supplies, needed)
+
+    def _missed(self, error: Diagnostic) -> list[str]:
+        """The name that clang misses. Of a work-group's three sizes, it names only one at a time."""
+        if error.undeclared is None or error.span is None:
+            return []
+        sizes = _OTHER_SIZES.match(error.span.source.code, error.span.end)
+        is_size = sizes and "work_group_size" in error.span.source.logical_line(error.span.start).text
+        others = tokens.names(sizes[0]) if sizes and is_size else []
+        return [error.undeclared, *(name for name in others if name not in self._program.macros)]
 
     def _with_flags(self, trial: Trial, needed: set[str]) -> Trial | None:
         given = self._maker.given_flags(trial.build)
@@ -218,6 +228,7 @@ def _flags_for(error: Diagnostic) -> list[tuple[str, ...]]:
     return [VERSION_2] if _NEEDS_VERSION_2.search(error.message) else []
 
 
-def _badness(trial: Trial) -> tuple[int, int]:
+def _badness(trial: Trial) -> tuple[int, int, int]:
     """A syntax error hides others, so it weighs more."""
-    return sum(error.kind is not ErrorKind.SEMANTIC for error in trial.errors), len(trial.errors)
+    kinds = [error.kind for error in trial.errors]
+    return kinds.count(ErrorKind.PREPROCESSOR), kinds.count(ErrorKind.SYNTAX), len(kinds)
