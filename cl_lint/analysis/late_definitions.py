@@ -6,6 +6,8 @@ undefined, and gives the two readings different values.
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from cl_lint.analysis.engine import Engine
@@ -58,7 +60,7 @@ def late_definitions(file: Engine) -> Iterator[LateDefinition]:
                 if name not in settings:
                     settings[name] = list(_settings(name, file.unit.items, TRUE, None))
                 if found := _first(file, branch, name, settings[name]):
-                    reported.add(name)
+                    reported.update(branch.guard.condition.reads)
                     yield found
 
 
@@ -105,9 +107,12 @@ def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) ->
         is_default = logic.both(when, logic.negate(absent)) is FALSE
         if idioms.expects_later_definition(branch, definition, is_default):
             return None
+        if when.vars & ~absent.vars & _other_arms(branch):
+            return None  # the group tells two macros apart, and from here on one implies the other
         cond = logic.all_of([branch.reach, when, absent, _turns(file, branch, definition)])
         if file.unchecked.missing_include(0, offset, cond):
             return None
+        cond = logic.both(cond, _not_passed(file, branch))
         question = f"whether the later definition of {name} changes this guard"
         witness = file.witnesses.show(
             cond, branch.directive.span, question, place=logic.both(branch.reach, when)
@@ -115,6 +120,23 @@ def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) ->
         if witness is not None:
             return LateDefinition(branch, definition, witness, is_default)
     return None
+
+
+def _not_passed(file: Engine, branch: Branch) -> Cond:
+    """That the host passes none of the guard's macros which the file ends up defining in every build."""
+    reads = branch.guard.condition.reads if branch.guard else {}
+    late = [
+        name
+        for name, state in reads.items()
+        if state is None and isinstance(file.unit.writes.get(name), Definition)
+    ]
+    return logic.all_of(logic.negate(logic.is_defined(file.declared.variable(name))) for name in late)
+
+
+def _other_arms(branch: Branch) -> int:
+    """The variables that the other guards of its group test."""
+    guards = (other.guard for other in branch.group.branches if other is not branch)
+    return reduce(or_, (guard.condition.cond.vars for guard in guards if guard), 0)
 
 
 def _turns(file: Engine, branch: Branch, definition: Definition) -> Cond:

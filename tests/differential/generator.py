@@ -1,10 +1,23 @@
-"""Random kernels over a few macros with small values. Each branch starts with a marker, `at_LINE`."""
+"""Random kernels over a few macros with small values. Each branch starts with a marker, `at_LINE`.
+
+A wide kernel also has what makes a preprocessor hard: pasting, function-like macros, headers that are
+read twice, pragmas, token values, digraphs, and guards that cannot be evaluated.
+"""
 
 import random
 from dataclasses import dataclass, field
 
 INPUTS = ("A", "B", "C")
 LOCALS = ("K", "M", "OPEN", "SHUT", "PLUS", "HEADER_H")
+WIDE_PROLOGUE = [
+    "#define GLUE_(a, b) a##b",
+    "#define GLUE(a, b) GLUE_(a, b)",
+    "#define DO(x) _Pragma(#x)",
+    "#define HERE __LINE__",
+    *(f"#undef W_{suffix}" for suffix in ("A", "B", "C", "K", "M", "3", "4", "t1", "t2")),
+    *(f"#define W_{suffix} {value}" for suffix, value in (("0", 1), ("1", 0), ("2", 2), ("t0", 1))),
+    "#define t0 2",
+]
 
 
 @dataclass
@@ -25,10 +38,16 @@ class Kernel:
     lines: list = field(default_factory=list)
     header: list = field(default_factory=list)
     branches: list = field(default_factory=list)
+    wide: bool = False
+    more_headers: dict = field(default_factory=dict)
+
+    def files(self):
+        texts = {"kernel.cl": self.lines, "header.h": self.header, **self.more_headers}
+        return {name: "\n".join(lines) + "\n" for name, lines in texts.items()}
 
 
-def generate(seed):
-    return _Generator(random.Random(seed)).kernel
+def generate(seed, wide=False):
+    return (_WideGenerator if wide else _Generator)(random.Random(seed)).kernel
 
 
 class _Generator:
@@ -49,8 +68,12 @@ class _Generator:
         self.out.append("#endif")
         self.out = self.kernel.lines
         # Undefined at the top, so that the permutations of the inputs are all the configurations.
-        self.out += [f"#undef {name}" for name in LOCALS[:4]] + ['#include "header.h"']
+        self.out += [f"#undef {name}" for name in LOCALS[:4]]
+        self.begin()
         self.block(None, 0, rng.randint(2, 5))
+
+    def begin(self):
+        self.out.append('#include "header.h"')
 
     def value(self, names, depth=0):
         rng = self.rng
@@ -144,6 +167,68 @@ class _Generator:
             earlier.append(self.branch(kind, guard, parent, earlier))
             self.block(earlier[-1], depth + 1, rng.randint(0, 2))
         self.out.append("#endif")
+
+
+class _WideGenerator(_Generator):
+    def begin(self):
+        rng, kernel = self.rng, self.kernel
+        kernel.wide = True
+        if "C" in kernel.declared and chance(rng, 0.5):
+            kernel.domains["C"] = rng.sample(["t0", "t1", "t2", 1, None], 3)
+        once = rng.choice(["#pragma once", '_Pragma("once")'])
+        kernel.more_headers = {
+            "twice.h": [
+                f"#if {rng.choice(['GLUE(W_, K)', 'K > 1', 'ODD(K)', 'HERE == K'])}",
+                "#undef M",
+                self.define("M"),
+                "#endif",
+            ],
+            "once.h": [
+                f"#if {rng.choice(INPUTS)}",
+                once,
+                "#endif",
+                f"#undef {rng.choice('KM')}",
+                *["#define K 3"] * chance(rng, 0.5),
+            ],
+        }
+        self.out += WIDE_PROLOGUE
+        self.branch("#if", f"{rng.choice(INPUTS)} > 1", None, [])
+        self.out += ["#define ODD(x) x & 1", "#else", "#define ODD(x) ((x) % 2 != 0)", "#endif"]
+        if chance(rng, 0.15):
+            self.branch(rng.choice(["#ifdef", "#ifndef"]), "HEADER_H", None, [])
+            self.out += [rng.choice(["{", self.define("K")]), "#endif"]
+        super().begin()
+
+    def test(self, names, depth=0):
+        rng = self.rng
+        if self.out is not self.kernel.lines or chance(rng, 0.7):
+            return super().test(names, depth)
+        name = rng.choice(names)
+        hard = [f"GLUE(W_, {name})"] * 4 + [f"ODD({name})", "ODD(K + 1)", "C == t1", "GLUE(W_, K) == 1"]
+        unknown = ["HERE > 30", "__COUNTER__ == 1", "__has_builtin(nope)", f"{name} < 0x8000000000000000"]
+        return rng.choice(["", "!"]) + f"({rng.choice(hard + unknown)})"
+
+    def block(self, parent, depth, size):
+        rng = self.rng
+        for _ in range(size):
+            super().block(parent, depth, 1)
+            pragma = f'{rng.choice(["push", "pop"])}_macro("{rng.choice("KKM")}")'
+            pragmas = [
+                f"#pragma {pragma}",
+                f"DO({pragma})",
+                '_Pragma("{}")'.format(pragma.replace('"', '\\"')),
+            ]
+            self.out += rng.choices(
+                [
+                    [],
+                    [rng.choice(pragmas)] * rng.choice([1, 1, 5]),
+                    ['#include "twice.h"'],
+                    ['#include "once.h"'],
+                    ["#undef OPEN", "#define OPEN {", f"GLUE(OP, EN) y; {rng.choice(['}', '%>', ''])}"],
+                    ["<% x<:0:>; }"],
+                ],
+                [12, 6, 3, 3, 1, 1],
+            )[0]
 
 
 def chance(rng, share):

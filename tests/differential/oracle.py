@@ -5,12 +5,16 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from support import write
+
 from .generator import INPUTS, LOCALS
+
+KINDS = {"redefined": "redefined", "#error": "errors", "by zero": "divides"}
 
 
 @dataclass
 class Build:
-    """Each set holds lines of kernel.cl."""
+    """What gcc says of one configuration. Each set holds lines of kernel.cl, and `places` those of any file."""
 
     values: dict
     taken: set = field(default_factory=set)
@@ -19,22 +23,42 @@ class Build:
     divides: set = field(default_factory=set)
     invalid: set = field(default_factory=set)
     paired: bool = True
+    places: set = field(default_factory=set)
 
     @property
     def evaluable(self):
-        return not self.divides and not self.invalid
+        return not any(kind in ("divides", "invalid") for kind, _, _ in self.places)
 
     def reaches(self, branch):
         inside = branch.parent is None or branch.parent.line in self.taken
         return inside and not any(other.line in self.taken for other in branch.earlier)
 
 
-def run_gcc(configurations):
+def run_gcc(configurations, kernel=None):
+    """A wide `kernel` gets a folder for each build that needs one, so that `#pragma once` starts afresh."""
     text = []
-    for values in configurations:
-        text += [f"#undef {name}" for name in (*INPUTS, *LOCALS)]
+    names = {*INPUTS, *LOCALS, "ODD", *(name for values in configurations for name in values)}
+    apart = kernel is not None and '#include "once.h"' in kernel.lines
+    for number, values in enumerate(configurations):
+        if kernel and kernel.wide:
+            text += [
+                f'#pragma pop_macro("{name}")'
+                for name in "KM"
+                for line in kernel.lines
+                if "push_macro" in line
+            ]
+        text += [f"#undef {name}" for name in sorted(names)]
         text += [f"#define {name} {value}" for name, value in values.items() if value is not None]
-        text += ["#warning NEXT_BUILD", "NEXT_BUILD", '#include "kernel.cl"']
+        path = f"{number}/kernel.cl" if apart else "kernel.cl"
+        if apart:
+            # gcc takes files with the same content for one.
+            write(
+                {
+                    path: kernel.files()["kernel.cl"],
+                    f"{number}/once.h": kernel.files()["once.h"] + f"// {number}\n",
+                }
+            )
+        text += ["#warning NEXT_BUILD", "NEXT_BUILD", f'#include "{path}"']
     Path("all.c").write_text("\n".join(text))
     command = [
         "gcc",
@@ -42,6 +66,7 @@ def run_gcc(configurations):
         "-P",
         "-undef",
         "-nostdinc",
+        "-I.",
         "-fno-diagnostics-show-caret",
         "-ftrack-macro-expansion=0",
     ]
@@ -52,20 +77,16 @@ def run_gcc(configurations):
 
 def _read(values, output, log):
     build = Build(values, {int(line) for line in re.findall(r"at_(\d+)", output)})
-    for line, kind, message in re.findall(
-        r"^kernel\.cl:(\d+):(?:\d+:)? (error|warning): (.*)", log, re.MULTILINE
+    for file, line, level, message in re.findall(
+        r"^(?:\S*/)?([\w.]+):(\d+):(?:\d+:)? (error|warning): (.*)", log, re.MULTILINE
     ):
-        if "redefined" in message:
-            build.redefined.add(int(line))
-        elif kind == "error":
-            found = (
-                build.errors
-                if "#error" in message
-                else build.divides
-                if "by zero" in message
-                else build.invalid
-            )
-            found.add(int(line))
+        if level == "error" or "redefined" in message:
+            kind = next((kind for text, kind in KINDS.items() if text in message), "invalid")
+            build.places.add((kind, file, int(line)))
+            if file == "kernel.cl":
+                getattr(build, kind).add(int(line))
+    for digraph, bracket in (("<%", "{"), ("%>", "}"), ("<:", "["), (":>", "]")):
+        output = output.replace(digraph, bracket)
     left = re.sub(r"[^(){}\[\]]", "", output)
     while left != (left := re.sub(r"\(\)|\[\]|\{\}", "", left)):
         pass

@@ -1,5 +1,6 @@
-"""Every finding and witness on generated files, against gcc. Run more with `--generated 10000`."""
+"""Every finding, witness and covering build on generated files, against gcc. Run more with `--generated 10000`."""
 
+import shlex
 from collections import Counter
 from itertools import product
 
@@ -18,20 +19,28 @@ PROVED = (
     "unavoidable-error",
     "unbalanced-brackets",
 )
+FAILURES = {
+    "macro-redefined": ["redefined"],
+    "division-by-zero": ["divides", "invalid"],
+    "invalid-guard": ["divides", "invalid"],
+}
 
 
 @needs("gcc")
-def test_generated_files(request):
+def test_generated_files(request, cli):
     seen = Counter()
+    first = request.config.getoption("--first-seed")
     count = request.config.getoption("--generated")
-    for seed in range(count):
-        kernel = generate(seed)
+    for seed in range(first, first + count):
+        kernel = generate(seed, wide=seed % 3 > 0)
         try:
-            seen += compare(kernel)
+            seen += compare(kernel, cli)
         except AssertionError as error:
             listing = "\n".join(f"{number:3} {line}" for number, line in enumerate(kernel.lines, 1))
             declared = {name: kernel.domains[name] for name in kernel.declared}
-            raise AssertionError(f"seed {seed}, {declared}\n{listing}\n{kernel.header}\n{error}") from None
+            raise AssertionError(
+                f"seed {seed}, {declared}\n{listing}\n{kernel.header} {kernel.more_headers}\n{error}"
+            ) from None
     print(f"{count} files: {dict(seen)}")
     assert count < 300 or all(seen[rule] for rule in PROVED)
 
@@ -62,27 +71,40 @@ def test_constant_parts_of_generated_guards():
     assert checked >= 5
 
 
-def compare(kernel):
+def compare(kernel, cli):
     permute = [
         f"{name}={','.join('undefined' if value is None else str(value) for value in kernel.domains[name])}"
         for name in kernel.declared
     ]
-    header = {"header.h": "\n".join(kernel.header)}
-    report = lint("\n".join(kernel.lines) + "\n", header, permute=permute, select=PROVED)
+    files = kernel.files()
+    report = lint(files.pop("kernel.cl"), files, permute=permute, select=PROVED)
     shown = [finding for finding in report if finding.witness is not None]
     permutations = [dict(zip(INPUTS, values, strict=True)) for values in product(*kernel.domains.values())]
-    witnesses = [{option[2]: int(option[4:]) for option in finding.witness} for finding in shown]
-    builds = run_gcc(permutations + witnesses)
-    builds, witnessed = builds[: len(permutations)], builds[len(permutations) :]
+    cover = cli("permutations", "--cover", "kernel.cl", *(f"--permute={text}" for text in permute))
+    assert cover.returncode in (0, 1), cover.stderr
+    options = [*(finding.witness for finding in shown), *map(shlex.split, cover.stdout.splitlines())]
+    builds = run_gcc(permutations + [values_of(build) for build in options], kernel)
+    builds, chosen = builds[: len(permutations)], builds[len(permutations) :]
+    witnessed, covering = chosen[: len(shown)], chosen[len(shown) :]
+    assert [build for build in covering if build.errors or not build.evaluable] == []
     for finding in report:
         check_proof(kernel, finding, builds)
     for finding, build in zip(shown, witnessed, strict=True):
         check_witness(kernel, finding, build, builds)
-    if len(kernel.declared) == len(INPUTS) and not report.unchecked:
+    if len(kernel.declared) == len(INPUTS) and not report.unchecked and not kernel.wide:
         check_nothing_missed(kernel, report, builds)
     return Counter(finding.rule for finding in report) + Counter(
-        unchecked=len(report.unchecked), witnesses=len(shown)
+        unchecked=len(report.unchecked), witnesses=len(shown), covering=len(covering)
     )
+
+
+def values_of(options):
+    pairs = (option.removeprefix("-D").partition("=") for option in options)
+    return {name: int(text) if text.lstrip("-").isdigit() else text for name, _, text in pairs}
+
+
+def places_of(finding):
+    return {(place.path, place.line) for place in (finding, *finding.related)}
 
 
 def branch_at(kernel, line):
@@ -111,7 +133,12 @@ def check_witness(kernel, finding, build, builds):
     # After a guard that fails, gcc goes on as it sees fit, so only the first failure can be trusted.
     if finding.rule == "unbalanced-brackets":
         assert not build.paired or not build.evaluable, finding
-    elif min(build.divides | build.invalid, default=finding.line) < finding.line:
+    elif (
+        finding.rule in FAILURES
+        and any(
+            (kind, *place) in build.places for kind in FAILURES[finding.rule] for place in places_of(finding)
+        )
+    ) or (not build.evaluable and fails_before(build, finding)):
         return
     elif finding.rule == "unavoidable-error":
         assert finding.line in build.errors, finding
@@ -124,17 +151,24 @@ def check_witness(kernel, finding, build, builds):
         assert all(
             finding.line in other.errors for other in matching if all(other.values[n] is None for n in unset)
         )
-    elif finding.rule == "macro-redefined":
-        assert finding.line in build.redefined, finding
-    elif finding.rule == "division-by-zero" or finding.rule == "invalid-guard":
-        assert finding.line in build.divides | build.invalid, finding
     else:
+        assert finding.rule not in FAILURES, finding
         assert build.reaches(branch_at(kernel, finding.line)), finding
+
+
+def fails_before(build, finding):
+    last = max(line for path, line in places_of(finding) if path == "kernel.cl")
+    return any(
+        path != "kernel.cl" or line < last
+        for kind, path, line in build.places
+        if kind in ("divides", "invalid")
+    )
 
 
 def check_nothing_missed(kernel, report, builds):
     found = {(finding.rule, finding.line) for finding in report}
     guards = {line for rule, line in found if rule in PROVED[:5]}
+    guards |= {line for finding in report if finding.rule in PROVED[3:5] for _, line in places_of(finding)}
 
     def explained(line):
         """Whether a guard on the way to the line has a finding, which then speaks for it."""

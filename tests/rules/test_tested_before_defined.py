@@ -12,6 +12,7 @@ CONFIG = {"config.h": lines("#ifndef CONFIG_H / #define CONFIG_H / #define WIDE 
         ("#if A / #elif N > 2 / #endif / #if N > 3 / #endif / #define N 4", 2, ()),
         ("#define BIG (N > 2) / #if BIG / #endif / #define N 4", 2, ()),
         ("#if V == 2 / #if N / #endif / #endif / #ifndef N / #define N 1 / #endif", 2, ("-DV=2",)),
+        ("#if T == F16 || T == F32 / #endif / #define F16 1 / #define F32 2", 1, ("-DT=1",)),
         ('#if WIDE / #endif / #include "config.h"', 1, ()),
     ],
 )
@@ -31,6 +32,7 @@ def test_reported(source, line, witness):
         "#if A / #if N / #endif / #else / #define N 1 / #endif",
         "#if A / #if N / #endif / #endif / #if !A / #define N 1 / #endif",
         "#if A || B / #endif / #if B / #define A 1 / #endif",
+        "#if defined LOG2 / #elif defined LOGB / #endif / #ifdef LOGB / #define LOG2 / #endif",
         "#ifndef HAVE_T / typedef int t; / #endif / #define HAVE_T",
         "#ifdef OLD / #define NEW / #endif / #ifdef NEW / #define OLD / #endif",
         '#ifdef CONFIG_H / int a; / #endif / #include "config.h"',
