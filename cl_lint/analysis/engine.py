@@ -47,14 +47,20 @@ class Engine:
                 yield logic.negate(logic.is_defined(self.declared.variable(token)))
 
     def preprocessed(self, witness: Witness) -> str:
-        """The whole program under these options. Raises ClLintError where a compiler would stop."""
+        """The whole program under these options. Raises ClLintError for code that cannot be expanded."""
         from cl_lint.preprocess.whole import preprocess
 
         settings = self.declared.settings
         macros = {**self.declared.pins, **macros_of(witness)}
         prelude = settings.prelude_of(self.source.path)
         return preprocess(
-            self.outline, self.header_cache.loader, macros, True, prelude, settings.system_includes
+            self.outline,
+            self.header_cache.loader,
+            macros,
+            True,
+            prelude,
+            settings.system_includes,
+            keep_going=True,
         )
 
     @cached_property

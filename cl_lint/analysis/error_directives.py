@@ -69,7 +69,13 @@ class ErrorDirectives:
 
     def _report(self, event: Event, permutation: Cond) -> None:
         declared = self._solver.possible(logic.negate(event.when)) is not False
-        if event.branch and not declared and self._unchecked.missing_include(0, event.offset, TRUE):
+        # The root's own guards already take the macros before such an include for unknowns.
+        if (
+            event.via
+            and event.branch
+            and not declared
+            and self._unchecked.missing_include(0, event.offset, TRUE)
+        ):
             self._unchecked.add(
                 event.directive.span,
                 "every build hits this #error, unless an include that was not read averts it",

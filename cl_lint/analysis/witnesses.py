@@ -34,11 +34,13 @@ _USUAL_VERSION = 120
 
 
 def breaks(hazard: Event) -> Cond:
-    """When a guard does not compile or divides by zero."""
+    """When a guard divides by zero, or may not compile."""
     assert hazard.branch is not None and hazard.branch.guard is not None
     condition = hazard.branch.guard.condition
     zeros = [logic.both(when, logic.negate(logic.nonzero(divisor))) for when, divisor in condition.divisions]
-    return logic.both(hazard.when, logic.any_of([*zeros, *(fault.when for fault in condition.faults)]))
+    return logic.both(
+        hazard.when, logic.any_of([*zeros, condition.risk, *(fault.when for fault in condition.faults)])
+    )
 
 
 class Witnesses:
@@ -112,8 +114,10 @@ class Witnesses:
             guard = event.branch.guard if event.kind is EventKind.HAZARD and event.branch else None
             if guard is None:
                 continue
-            if guard.condition.faults or any(
-                divisor.vars & cond.vars for _, divisor in guard.condition.divisions
+            if (
+                guard.condition.faults
+                or guard.condition.risk is not FALSE
+                or any(divisor.vars & cond.vars for _, divisor in guard.condition.divisions)
             ):
                 wishes.append(logic.negate(breaks(event)))
             else:

@@ -48,8 +48,11 @@ class Expander:
     def guard(self, tokens: list[Token]) -> str:
         """Expand a guard, leaving `defined X` alone. A macro met inside itself becomes 0."""
         self._in_guard = True
-        expanded = self.expand(tokens)
-        self._in_guard = False
+        state = set(self._active), self._depth
+        try:
+            expanded = self.expand(tokens)
+        finally:
+            self._in_guard, (self._active, self._depth) = False, state
         return join(Token(OTHER, "0") if token.type == PAINTED else token for token in expanded)
 
     def expand(

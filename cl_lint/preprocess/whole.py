@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from cl_lint import limits, opencl
 from cl_lint.errors import ClLintError, LimitError
@@ -25,6 +26,7 @@ from cl_lint.source.system_headers import is_listed, is_standard
 _DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__")
 _OPERATORS = ("__has_include", "_Pragma")
 _CLOCK = ("__DATE__", "__TIME__", "__TIMESTAMP__")
+_FAILURES = (ExpansionError, UnsupportedError, DefinitionError, GuardSyntaxError, EvaluationError)
 _IMBALANCES = {"unclosed": "has no #endif", "stray": "has no #if", "after-else": "follows #else"}
 
 
@@ -43,8 +45,13 @@ def preprocess(
     builtins: bool,
     prelude: Sequence[str] = (),
     system_includes: Sequence[str] = (),
+    *,
+    keep_going: bool = False,
 ) -> str:
-    """`macros` are the -D options, with None for -U. A system header that is not found adds nothing."""
+    """`macros` are the -D options, with None for -U. A system header that is not found adds nothing.
+
+    With `keep_going`, a directive that fails is passed over, as compilers do after reporting it.
+    """
     predefined = {"__STDC__": "1"}
     if language_of(outline.source.path) is Language.CPP:
         predefined |= {**opencl.OPERATOR_NAMES, **({"__cplusplus": "201703L"} if builtins else {})}
@@ -53,7 +60,8 @@ def preprocess(
         for name in filter(macros.get, macros):
             predefined |= opencl.optional_limits(name)
     table = {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in predefined.items()}
-    return _Preprocessor(outline, loader, {**table, **macros}, system_includes).text(prelude)
+    kind = _LenientPreprocessor if keep_going else _Preprocessor
+    return kind(outline, loader, {**table, **macros}, system_includes).text(prelude)
 
 
 class _Preprocessor:
@@ -244,6 +252,19 @@ class _Preprocessor:
             raise ExpansionError("#line needs a line number")
         file = words[1] if words[1:] else self._renumbered.get(source, (0, f'"{display(source.path)}"'))[1]
         self._renumbered[source] = int(words[0]) - source.position(directive.end - 1)[0] - 1, file
+
+
+class _LenientPreprocessor(_Preprocessor):
+    """A preprocessor that skips the directives that fail. A guard that fails is false."""
+
+    def _taken(self, arm: Arm) -> bool:
+        with suppress(*_FAILURES):
+            return super()._taken(arm)
+        return False
+
+    def _directive(self, directive: Directive, depth: int) -> Iterator[list[Token]]:
+        with suppress(*_FAILURES):
+            yield from super()._directive(directive, depth)
 
 
 def _macro_name(directive: Directive) -> str:

@@ -10,11 +10,11 @@ from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.expr.parser import GuardSyntaxError, parse, try_parse
 from cl_lint.preprocess.errors import UnsupportedError
-from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond, VarKind
+from cl_lint.solve import logic, values
+from cl_lint.solve.terms import FALSE, Cond, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes, pastes_a_free_macro
+from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes, pasted_parts
 from cl_lint.symbolic.lower import Division, Lowering, NeedsExpansion
 from cl_lint.symbolic.macro_table import Key, Place, Reads, State
 
@@ -41,8 +41,10 @@ class GuardCondition(NamedTuple):
     work: int = 0
     compiles: bool = True  # in some configuration
     pasted: tuple[tuple[Key, State], ...] = ()  # the declared values that it depends on
+    risk: Cond = FALSE  # when it may fail, or mean something else, in ways that are no fault of its own
 
 
+_NEGATIVE = (values.UNDEFINED + 1, 0)
 NO_EXPANSION_LEFT = (
     f"the file's guards expand to more than the limit of {limits.FILE_GUARD_EXPANSION_TOKENS:,} tokens"
 )
@@ -87,7 +89,7 @@ def _at_one_width(text: str, lowering: Lowering, expansions: Expansions, may_exp
     except Pastes:
         pass
     lowering.restart()
-    return _combine(expansions.of(text, True), lowering)
+    return _with_pasting(expansions.of(text, True), lowering)
 
 
 def _at_either_width(narrow: GuardCondition, wide: GuardCondition, lowering: Lowering) -> GuardCondition:
@@ -99,9 +101,21 @@ def _at_either_width(narrow: GuardCondition, wide: GuardCondition, lowering: Low
     return narrow._replace(cond=cond)
 
 
+def _with_pasting(expansions: list[Expansion], lowering: Lowering) -> GuardCondition:
+    """A free macro that is pasted makes the guard unknown. Pasting fails on a negative number."""
+    found, parts = _combine(expansions, lowering), pasted_parts(expansions)
+    variable = lowering.context.formulas.variable
+    risks = [
+        logic.atom(variable(name), values.DEFINED if plain else _NEGATIVE) for name, plain in parts.items()
+    ]
+    if all(parts.values()):
+        return found._replace(risk=logic.any_of(risks))
+    reason = "it pastes a macro whose value is not known; declare its values"
+    risk = logic.any_of([*risks, *(fault.when for fault in found.faults)])
+    return GuardCondition(unreadable(lowering), lowering.reads, gave_up=reason, risk=risk)
+
+
 def _combine(expansions: list[Expansion], lowering: Lowering) -> GuardCondition:
-    if pastes_a_free_macro(expansions):
-        raise UnsupportedError("it pastes a macro whose value is not known; declare its values")
     conds = []
     faults = []
     for expansion in expansions:

@@ -110,11 +110,14 @@ class Expansions:
         return tuple((name, frozenset(parts & free)) for name, parts in pasted.items() if parts & free)
 
 
-def pastes_a_free_macro(expansions: list[Expansion]) -> bool:
-    """A part is plain text, and no macro, if it ends in `_` or ever makes a name that the source knows."""
+def pasted_parts(expansions: list[Expansion]) -> dict[str, bool]:
+    """The free names that are pasted, and whether each is plain text and no macro.
+
+    It is taken for text if it ends in `_`, or if it ever makes a name that the source defines.
+    """
     guesses = [(found.chosen.get(name), parts) for found in expansions for name, parts in found.guessed]
-    plain = {part for leaf, parts in guesses if leaf is not None for part in parts}
-    return any(part not in plain and not part.endswith("_") for _, parts in guesses for part in parts)
+    plain = {part for leaf, parts in guesses if isinstance(leaf, Definition) for part in parts}
+    return {part: part in plain or part.endswith("_") for _, parts in guesses for part in sorted(parts)}
 
 
 def _is_token(leaf: Leaf, name: str) -> bool:

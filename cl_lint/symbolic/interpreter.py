@@ -219,7 +219,7 @@ class Interpreter:
             self._record(
                 Event(EventKind.GAP, branch.reach, branch.directive, branch, reason=condition.gave_up)
             )
-        elif condition and (condition.faults or condition.divisions):
+        if condition and (condition.faults or condition.divisions or condition.risk is not FALSE):
             self._unit.exact.update(condition.reads)
             self._record(Event(EventKind.HAZARD, branch.reach, branch.directive, branch))
 

@@ -86,7 +86,8 @@ def compare(kernel, cli):
     builds = run_gcc(permutations + [values_of(build) for build in options], kernel)
     builds, chosen = builds[: len(permutations)], builds[len(permutations) :]
     witnessed, covering = chosen[: len(shown)], chosen[len(shown) :]
-    assert [build for build in covering if build.errors or not build.evaluable] == []
+    for build in covering:
+        assert build.evaluable and not build.errors, build
     for finding in report:
         check_proof(kernel, finding, builds)
     for finding, build in zip(shown, witnessed, strict=True):
@@ -150,7 +151,7 @@ def check_witness(kernel, finding, build, builds):
         ]
         assert all(
             finding.line in other.errors for other in matching if all(other.values[n] is None for n in unset)
-        )
+        ), finding
     else:
         assert finding.rule not in FAILURES, finding
         assert build.reaches(branch_at(kernel, finding.line)), finding

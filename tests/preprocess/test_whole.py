@@ -60,3 +60,9 @@ def test_tokens_match_gcc(cli, source):
     ours = cli("expand", "a.cl", "--no-builtins").stdout
     assert c_tokens(ours) == c_tokens(theirs)
     assert re.findall(r"\+\+|--", ours) == re.findall(r"\+\+|--", theirs)
+
+
+def test_the_limits_of_floating_types(cli):
+    write({"a.cl": "FLT_MAX_EXP FLT_MIN_10_EXP DBL_MANT_DIG\n"})
+    assert cli("expand", "a.cl").stdout == "+128 -37 DBL_MANT_DIG\n"
+    assert cli("expand", "a.cl", "-Dcl_khr_fp64").stdout == "+128 -37 53\n"

@@ -21,3 +21,9 @@ def test_findings(source, expected):
 )
 def test_with_declared_values(source, permute, expected):
     assert brief(lint(lines(source), permute=permute)) == expected
+
+
+def test_a_zero_that_breaks_many_guards_is_the_one_finding():
+    assert brief(lint(lines("#define PAD 0 / #if W % PAD / #endif / #if H % PAD / #endif"))) == [
+        "division-by-zero:1"
+    ]

@@ -34,3 +34,15 @@ def test_findings(source, expected):
 )
 def test_with_declared_values(source, permute, expected):
     assert brief(lint(lines(source), permute=permute)) == expected
+
+
+def test_a_definition_that_breaks_many_guards_is_the_one_finding():
+    guards = "".join(f"#if TILE > {n}\n#endif\n" for n in range(16))
+    (finding,) = lint("#define TILE 8.0\n" + guards)
+    assert (finding.line, finding.message) == (1, "TILE is defined as `8.0`, so 16 guards do not compile")
+    assert brief(lint('#include "a.h"\n' + guards, {"a.h": "#define TILE 8;\n"})) == ["invalid-guard:2"]
+
+
+def test_suppressions_on_such_guards_keep_working():
+    guard = "#if E // cl-lint: ignore[invalid-guard] / #endif"
+    assert brief(lint(lines(f"#define E / {guard} / {guard}"))) == []

@@ -1,10 +1,12 @@
 """The engine against brute force."""
 
+import threading
 from itertools import product
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cl_lint import limits
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import parse
 from cl_lint.solve import logic, smt, values
@@ -94,3 +96,14 @@ def test_hard_questions_drain_the_files_budget():
     questions = [question for question in questions if Solver().possible(question) is not None]
     solver = Solver(budget=0)
     assert None in [solver.possible(question) for question in questions]
+
+
+def test_z3_is_not_stopped_by_wall_time(monkeypatch):
+    """A run that waits, as on a busy machine, uses no CPU and so is never interrupted."""
+    monkeypatch.setattr(limits, "Z3_CPU_SECONDS", 0.1)
+    monkeypatch.setattr(smt, "_WATCH_SECONDS", 0.01)
+    interrupted = threading.Event()
+    with smt._backstop(interrupted.set):
+        assert not interrupted.wait(0.3)
+        while not interrupted.is_set():
+            pass

@@ -16,7 +16,7 @@ from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
-from cl_lint.source.brackets import unpaired
+from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.unit import Group, Step
@@ -47,9 +47,13 @@ def bracket_faults(file: Engine) -> list[BracketFault]:
     found: dict[object, BracketFault] = {}
     try:
         skeleton = Collector(unit, file.declared, file.solver)
-        pairs = cache(partial(_pairs_once_expanded, file))
+        leftovers = cache(partial(_unpaired_once_expanded, file))
         for fault in islice(_FaultFinder(skeleton, file).run(), _MOST * 4):
-            if skeleton.may_paste and fault.witness is not None and pairs(fault.witness):
+            if (
+                skeleton.may_paste
+                and fault.witness is not None
+                and not _confirms(leftovers(fault.witness), fault.char)
+            ):
                 unchecked.add(fault.span if fault.span.source is unit.source else top, _UNCOUNTED)
                 continue
             key = fault.macro or (fault.span.source, fault.span.line)
@@ -64,12 +68,17 @@ def bracket_faults(file: Engine) -> list[BracketFault]:
     return list(found.values())
 
 
-def _pairs_once_expanded(file: Engine, witness: Witness) -> bool:
+def _unpaired_once_expanded(file: Engine, witness: Witness) -> str | None:
     """Pasting can spell the name of any macro, so only real expansion shows which brackets it brings."""
     try:
-        return not unpaired(file.preprocessed(witness))
+        return unpaired(file.preprocessed(witness))
     except ClLintError:
-        return False
+        return None
+
+
+def _confirms(leftovers: str | None, char: str) -> bool:
+    """Code that cannot be expanded at all, as when a call is never closed, confirms any fault."""
+    return leftovers is None or leftovers.count(char) != leftovers.count(PARTNER[char])
 
 
 class _FaultFinder:
