@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -97,6 +98,7 @@ class Workspace:
         if not self._kept.serves(path):
             self._kept = KeptSession(self._options, self._texts)
             self._explained = None
+            gc.collect()  # a session is a web of cycles, and two at once would double the memory
         return self._kept
 
     def _with_defaults(self) -> KeptSession:

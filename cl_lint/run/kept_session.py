@@ -18,8 +18,9 @@ from cl_lint.settings.model import Options
 from cl_lint.source.folder import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import display, identity, parents
 
-# A session never forgets a formula, so it must end for memory to stay level.
-EDITS_A_SESSION = 25
+# A session holds on to parts of each version that it has read, so it must end for memory to stay level.
+EDITS_A_SESSION = 20
+CHARACTERS_A_SESSION = 200_000
 
 
 class KeptSession:
@@ -29,6 +30,7 @@ class KeptSession:
         self._options = options
         self._unsaved = unsaved
         self._edits: list[str] = []
+        self._characters = 0
         self._folders: set[str] = set()
         self._consulted: dict[str, str] = {}  # each path's identity
         self.stamps = Stamps()
@@ -48,6 +50,7 @@ class KeptSession:
 
     def note_edit(self, path: str) -> None:
         self._edits.append(identity(path))
+        self._characters += len(self._unsaved.get(path, ""))
 
     def serves(self, path: str) -> bool:
         """Whether all that it has read still holds, if the file itself is read anew."""
@@ -55,6 +58,7 @@ class KeptSession:
         edited = set(self._edits)
         return (
             len(self._edits) < EDITS_A_SESSION
+            and self._characters < CHARACTERS_A_SESSION
             and edited <= {own}.difference(self._consulted.values())
             and not self.stamps.changed()
         )
