@@ -119,6 +119,24 @@ def optional_limits(extension: str) -> dict[str, str]:
     }
 
 
+def _header_macros() -> dict[str, int]:
+    limits = {**optional_limits("cl_khr_fp64"), **optional_limits("cl_khr_fp16")}
+    others = (
+        "NULL kernel_exec __kernel_exec MAXFLOAT HUGE_VAL HUGE_VALF INFINITY NAN CLK_LOCAL_MEM_FENCE".split()
+    )
+    return {
+        **dict.fromkeys([*others, *(name for name in STANDARD_NAMES if name.startswith("M_"))], 1),
+        **{name: 1 if "x" in body else int(body) for name, body in limits.items()},
+        "CLK_GLOBAL_MEM_FENCE": 2,
+        "FP_ILOGB0": -(1 << 31),
+        "FP_ILOGBNAN": (1 << 31) - 1,
+    }
+
+
+# What clang's own header defines besides CONSTANTS, and no -U takes away. A non-integer counts as 1.
+HEADER_MACROS = _header_macros()
+
+
 def is_feature_test(name: str) -> bool:
     """Whether it is one of the operators with which a guard asks the compiler, such as `__has_builtin`."""
     return name.startswith(("__has_", "__is_"))

@@ -13,10 +13,17 @@ _CPP_STANDARDS = {201103: "c++11", 201402: "c++14", 201703: "c++17", 202002: "c+
 _DEVICE_VERSIONS = (100, 110, 120, 200, 210, 220, 300)
 _ON_OR_OFF = values.of([UNDEFINED, 1])
 _OPTIONAL = re.compile(
-    r"cl(es)?_(khr|ext|amd|arm|intel|nv|clang|img|qcom|APPLE)_|__opencl_c_|__IMAGE_SUPPORT__$"
+    r"cl(es)?_(khr|ext|amd|arm|intel|nv|clang|img|qcom|APPLE)_|__opencl_c_|__IMAGE_SUPPORT__$|FP_FAST_FMA"
 )
 # What clang defines for every target, and what it defines for some.
-_CLANG = {"__clang__": 1, "__llvm__": 1, "__STDC__": 1, "__GNUC__": 4, "__GNUC_MINOR__": 2}
+_CLANG = {
+    "__clang__": 1,
+    "__llvm__": 1,
+    "__STDC__": 1,
+    "__GNUC__": 4,
+    "__GNUC_MINOR__": 2,
+    "__STDC_VERSION__": 199901,
+}
 _SOMETIMES = re.compile(
     r"cl(es)?_(khr_|clang_|intel_(subgroups|device_side)|amd_media_ops|arm_integer_dot)|__opencl_c_|__cl_clang_"
     r"|_?_(clang_\w+|STDC_\w+|LITTLE_ENDIAN|BYTE_ORDER|ORDER_\w+|SIZEOF_\w+|LP64|ELF|OPTIMIZE|FINITE_MATH_ONLY"
@@ -53,6 +60,8 @@ def compiler_macro(name: str, language: Language) -> CompilerMacro | None:
         return CompilerMacro(_ON_OR_OFF, flags=((1, "-cl-fast-relaxed-math"),))
     if name == "__ENDIAN_LITTLE__" and not is_cpp:
         return CompilerMacro(_ON_OR_OFF, 1)
+    if name in opencl.HEADER_MACROS and not is_cpp:
+        return _fixed(opencl.HEADER_MACROS[name])
     if name in _CLANG:
         return CompilerMacro(_ON_OR_OFF if _CLANG[name] == 1 else values.ALL, _CLANG[name])
     possible = _ON_OR_OFF if _OPTIONAL.match(name) else values.ALL

@@ -1,7 +1,6 @@
 """Definitions that replace a different one that is in force."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.analysis.witnesses import Witness, Witnesses
@@ -9,7 +8,6 @@ from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Source
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.symbolic.unit import Branch, Event, Unit
@@ -54,7 +52,7 @@ class Redefinitions:
         beyond: dict[Cond, Cond] = {}
         for cond, earlier in clashes:
             # The earlier one's condition is relative to the branch that holds both.
-            offset = self._offset(earlier)
+            offset = self._unit.offset_after(earlier.directive) if earlier.directive else 0
             shared = _shared_context(event, offset)
             if shared not in beyond:
                 beyond[shared] = _beyond(event.when, shared)
@@ -118,18 +116,6 @@ class Redefinitions:
                     branch = branch.parent
                 return found
         return []
-
-    def _offset(self, definition: Definition) -> int:
-        """Where in the file itself a definition arrives."""
-        place = definition.directive
-        if place is None or place.source is self._unit.source:
-            return place.start if place else 0
-        # Just past the #include: what that header itself failed to include came before or beside it.
-        return self._arrivals.get(place.source, 0)
-
-    @cached_property
-    def _arrivals(self) -> dict[Source, int]:
-        return {header.source: via.end for header, via in reversed(self._unit.headers.items())}
 
 
 def _beyond(cond: Cond, context: Cond) -> Cond:

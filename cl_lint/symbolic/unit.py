@@ -218,6 +218,14 @@ class Unit:
                 index.setdefault(word, []).append(macro)
         return index
 
+    def offset_after(self, place: Directive | Span) -> int:
+        """Where in this file a place has been passed: for one in a header, just after the `#include`."""
+        return place.start if place.source is self.source else self._arrivals.get(place.source, 0)
+
+    @cached_property
+    def _arrivals(self) -> dict[Source, int]:
+        return {header.source: via.end for header, via in reversed(self.headers.items())}
+
     def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
         """Each group that builds reach, here and in headers, with its condition as seen from here."""
         return _groups(self.items, when)

@@ -11,6 +11,8 @@ WITNESSES = [
     ("#ifdef __has_builtin", ()),
     ("#ifndef CHAR_BIT", None),
     ("#ifdef CL_VERSION_2_0", ()),
+    ("#if defined M_PI_F && DBL_MANT_DIG > 24", ()),
+    ("#ifndef NULL", None),
     ("#if __OPENCL_C_VERSION__ > 120", ("-cl-std=CL2.0",)),
     ("#if __OPENCL_C_VERSION__ >= CL_VERSION_1_1", ()),
     ("#if __OPENCL_C_VERSION__ == 7", None),

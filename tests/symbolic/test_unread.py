@@ -12,6 +12,8 @@ FAULTS = [
     ("#define N 1", "#if L == 1 / #elif L == N / #endif", "dead-branch"),
     ("#define N 1", '#if N / #error "no" / #endif', "unavoidable-error"),
     ("#define N 1", "#if N / ) / #endif", "unbalanced-brackets"),
+    ("#define S(v) g(v", "S(1);", "unbalanced-brackets"),
+    ("#define S(v) g(v", "f() { S(1); }", "unbalanced-brackets"),
     ("#undef N", "#if N / #endif", "pinned-guard"),
     ("#define N", '#include "tests_n.h"', "invalid-guard"),
 ]
@@ -44,6 +46,11 @@ def test_a_proof_stops_at_the_include(before, after, rule, layout, proved):
 def test_builds_that_do_not_pass_the_include_are_still_checked():
     (finding,) = lint(lines('#define N / #if !SMALL / #include "gone.h" / #endif / #if N / #endif'))
     assert (finding.rule, finding.witness) == ("invalid-guard", ("-DSMALL=1",))
+
+
+def test_it_may_tie_two_guards_together():
+    report = lint(lines('#if A / { / #endif / #include "gone.h" / #if B / } / #endif'))
+    assert (report.findings, len(report.unchecked) > 1) == ([], True)
 
 
 def test_what_the_host_passes_gets_through():

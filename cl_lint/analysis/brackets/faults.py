@@ -108,7 +108,8 @@ class _FaultFinder:
                     else None
                 )
                 if witness is not None:
-                    yield _fault(blame, witness)
+                    if not (spot.macro and self._may_pair_elsewhere(blame)):
+                        yield _fault(blame, witness)
                 elif (
                     self._allowed.possible(blame.when)
                     and self._witnesses.existing.possible(blame.when) is False
@@ -179,15 +180,22 @@ class _FaultFinder:
         return fault._replace(span=Span(source, start, start + 1))
 
     def _may_pair_elsewhere(self, blame: Blame) -> bool:
-        """A brace that no branch accounts for may be paired by a macro of an include that was not read."""
-        span = blame.spot.span
-        if blame.char not in "{}" or (blame.fork and not blame.spot.macro):
+        """Whether an include that was not read may account for the fault.
+
+        Its macros may supply a brace that no branch accounts for. It may tie together two guards that
+        seem to disagree, or redefine the macro that holds the bracket.
+        """
+        macro, end = blame.spot.macro, len(self._top.source.code)
+        if not blame.exact or (blame.char in "{}" and (macro or not blame.fork)):
+            start = 0
+        elif macro and macro.directive:
+            start, end = self._unit.offset_after(macro.directive), self._unit.offset_after(blame.spot.span)
+        else:
             return False
-        gap = self._unchecked.missing_include(0, len(self._top.source.code), blame.when)
+        gap = self._unchecked.missing_include(start, end, blame.when)
         if gap:
-            self._unchecked.add(
-                span, f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
-            )
+            reason = f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
+            self._unchecked.add(blame.spot.span, reason)
         return gap is not None
 
 
