@@ -1,9 +1,11 @@
 """Tell a mistyped macro's name from its sibling in a family of names."""
 
+import os
 import re
 
 from cl_lint import opencl
 from cl_lint.heuristics import layouts
+from cl_lint.source.folder import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.spelling import difference, one_slip
 
 # Letters that name axes, dimensions, matrices and directions, and so tell siblings apart.
@@ -19,6 +21,7 @@ _OPERATIONS = frozenset(
     ABS FABS MIN MAX FMIN FMAX AMIN AMAX MOD FMOD POW POWN POWR ERF ERFC NOR XOR XNOR NAND MAD MADD HADD
     ELU RELU PRELU LRELU BRELU RRELU SELU CELU GELU SILU SWISH HSWISH MISH SIGMOID HSIGMOID""".split()
 )
+_SOURCE_SUFFIXES = KERNEL_SUFFIXES + HEADER_SUFFIXES
 _KEYS = {
     key: (row, column + row / 2)
     for row, keys in enumerate(("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"))
@@ -83,6 +86,18 @@ def _is_slip_in_a_layout(word: str, layout: str) -> bool:
     """A new letter may be a new axis, as in NCHWX, unless its key lies beside the right one."""
     _, wrong, meant = difference(word, layout)
     return set(word) <= set(layout) or _side_by_side(wrong, meant)
+
+
+def is_file_name_typo(name: str, right: str) -> bool:
+    """Whether the name of a file or folder looks like a slip for `right`."""
+    if not one_slip(name, right):
+        return False
+    (base, suffix), (right_base, right_suffix) = os.path.splitext(name), os.path.splitext(right)
+    if suffix == right_suffix:
+        return is_typo(base, right_base)
+    # `a.c` and `a.h` are two files, but `.cl` and `.clh` are mixed up.
+    is_other_kind = len(suffix) == len(right_suffix) and suffix in (*_SOURCE_SUFFIXES, ".c", ".cu")
+    return right_suffix in _SOURCE_SUFFIXES and not is_other_kind
 
 
 def could_be_vendor_sibling(name: str, other: str) -> bool:

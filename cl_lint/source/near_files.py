@@ -3,6 +3,10 @@
 import os
 from collections.abc import Callable, Iterator
 
+_MOST_PARTS = 32
+
+_SlipTest = Callable[[str, str], bool]
+
 
 class NearFiles:
     """The listings of the folders that a session has looked into."""
@@ -10,26 +14,27 @@ class NearFiles:
     def __init__(self) -> None:
         self._listings: dict[str, dict[str, list[str]]] = {}
 
-    def spellings(self, folder: str, name: str, is_slip: Callable[[str, str], bool]) -> list[str]:
+    def spellings(self, folder: str, name: str, is_slip: _SlipTest | None = None) -> list[str]:
         """The paths of files under `folder` that are `name` but for letter case and at most one slip.
 
         `is_slip` is given a part of the name and an entry of the folder, both in lower case.
         """
-        return ["/".join(path) for path in self._walk(folder, name.split("/"), is_slip)]
+        parts = name.split("/")
+        if not parts[0] or len(parts) > _MOST_PARTS:  # an absolute path is not sought in folders
+            return []
+        return ["/".join(path) for path in self._walk(folder, parts, is_slip)]
 
-    def _walk(
-        self, folder: str, parts: list[str], is_slip: Callable[[str, str], bool] | None
-    ) -> Iterator[list[str]]:
+    def _walk(self, folder: str, parts: list[str], is_slip: _SlipTest | None) -> Iterator[list[str]]:
         if not parts:
             if os.path.isfile(folder):
                 yield []
             return
         part, listing = parts[0], self._listing(folder)
         same = [part] if part in ("", ".", "..") else listing.get(part.lower(), [])
-        steps = [(entry, is_slip) for entry in same]
+        # One entry a step, or links that differ only in case would double the work at each.
+        steps = [(entry, is_slip) for entry in ([part] if part in same else same[:1])]
         if is_slip and not same:
-            near = (key for key in listing if is_slip(part.lower(), key))
-            steps = [(entry, None) for key in near for entry in listing[key]]
+            steps = [(entries[0], None) for key, entries in listing.items() if is_slip(part.lower(), key)]
         for entry, slip_left in steps:
             for rest in self._walk(os.path.join(folder, entry), parts[1:], slip_left):
                 yield [entry, *rest]

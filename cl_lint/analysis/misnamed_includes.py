@@ -1,0 +1,97 @@
+"""Includes whose name is a slip for that of a file that is there."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.witnesses import Witness
+from cl_lint.heuristics.typos import is_file_name_typo
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.directives import INCLUDES
+from cl_lint.source.file import Directive
+from cl_lint.source.loader import HAS_INCLUDE, header_name
+from cl_lint.source.missing_headers import MissingHeaders
+from cl_lint.source.near_files import NearFiles
+from cl_lint.source.paths import identity
+
+# Beside a missing `config.h`, `config.h.in` shows that the build writes it.
+_TEMPLATE_SUFFIXES = ("", ".in", ".cmake", ".cmakein", ".template", ".tmpl", ".j2")
+
+
+class MisnamedInclude(NamedTuple):
+    """An `#include`, the name that it gives, the one that was meant, and options that reach it."""
+
+    directive: Directive
+    name: str
+    right: str
+    witness: Witness | None
+
+
+def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
+    """Those of the file itself. A header's are found when the header is checked."""
+    found = []
+    for event in engine.unit.events:
+        if event.missing and event.via is None and not engine.solver.refuted(event.when):
+            right = _meant(engine, event.missing)
+            if right and not _is_optional(engine, event.missing) and not _is_elsewhere(engine, event.missing):
+                witness = engine.witnesses.example(event.when)
+                found.append(MisnamedInclude(event.directive, event.missing, right, witness))
+    return [*found, *_found_in_another_case(engine)]
+
+
+def _folders(engine: Engine) -> list[str]:
+    return [os.path.dirname(engine.source.path), *engine.header_cache.loader.include_dirs]
+
+
+def _meant(engine: Engine, name: str) -> str | None:
+    """A file that is included under its right name as well is another header, unless only case differs."""
+    near = engine.context.side_table(NearFiles)
+    included = {header.source.identity for header in engine.unit.headers}
+    for folder in _folders(engine):
+        for right in near.spellings(folder, _with_slashes(name), is_file_name_typo):
+            file = identity(os.path.join(folder, right))
+            is_case = right.lower() == _with_slashes(name).lower()
+            if right != name and file != engine.source.identity and (is_case or file not in included):
+                return right
+    return None
+
+
+def _is_optional(engine: Engine, name: str) -> bool:
+    """Whether the file asks `__has_include` about it, and so expects that it may not be there."""
+    return any(asked[1:-1] == name for asked in HAS_INCLUDE.findall(engine.source.code))
+
+
+def _is_elsewhere(engine: Engine, name: str) -> bool:
+    """Whether the project has the very file, or a template for it: it needs an -I or a build step."""
+    files = engine.context.side_table(MissingHeaders).files_around(os.path.dirname(engine.source.path))
+    steps = [step for step in _with_slashes(name).split("/") if step not in ("", ".", "..")]
+    endings = (os.path.join(os.sep, *steps) + suffix for suffix in _TEMPLATE_SUFFIXES)
+    return any(
+        path.endswith(ending) for ending in endings for path in files.get(os.path.basename(ending), ())
+    )
+
+
+def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
+    """Those that only a file system that ignores case finds, so that every system gives one result."""
+    near = engine.context.side_table(NearFiles)
+    for directive in engine.unit.directives:
+        header = header_name(directive.text) if directive.name in INCLUDES else None
+        if header is None or not engine.header_cache.loader.find(*header, engine.source.path):
+            continue
+        name = _with_slashes(header[0])
+        spellings = [right for folder in _folders(engine) for right in near.spellings(folder, name)]
+        if (
+            spellings
+            and name not in spellings
+            and not engine.solver.refuted(when := _when(engine, directive))
+        ):
+            yield MisnamedInclude(directive, header[0], spellings[0], engine.witnesses.example(when))
+
+
+def _when(engine: Engine, directive: Directive) -> Cond:
+    return next((branch.when for branch in engine.unit.branches if directive in branch.arm.items), TRUE)
+
+
+def _with_slashes(name: str) -> str:
+    return name.replace("\\", "/")
