@@ -49,8 +49,8 @@ _PARTS_TRIED = 32
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
-        directive = branch.directive
-        if "&&" not in directive.text and "||" not in directive.text:
+        text = branch.guard.text if branch.guard else ""
+        if "&&" not in text and "||" not in text:
             continue
         if problem := _lone_number(file, branch, tree) or _constant_part(file, branch, tree):
             yield problem

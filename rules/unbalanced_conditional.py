@@ -4,9 +4,9 @@ No build of the file compiles. Until it is mended, rules that depend on nesting 
 file, and that is listed as unchecked. Where an `#endif` is lacking, the finding stands at the `#if`
 that most likely lost it, or that should be an `#elif` (which `--unsafe-fixes` writes). That is a
 judgement, from what the guards test and define, brackets, indents and `#endif` comments, made for up
-to 4 slips in 5,000 conditional directives. The place where the count fails is a related place, and a
-suppression works at either. A comment that is never closed, or a `)"` that ends the kernel's raw
-string before the `#endif`, is named as the cause.
+to 4 slips, while slips times conditional directives stay within 5,000. The place where the count
+fails is a related place, and a suppression works at either. A comment that is never closed, or a `)"`
+that ends the kernel's raw string before the `#endif`, is named as the cause.
 
 Bad:
 
@@ -35,6 +35,7 @@ constant char text[] = "#if";
 ```
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
@@ -66,7 +67,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             related = ((opener, "this comment is never closed"),)
             yield _no_endif(imbalance.directive)._replace(help="close the comment with */", related=related)
             return
-        yield _as_counted(imbalance, sequel, slips)
+        yield _as_counted(file.outline, imbalance, sequel, slips)
 
 
 def _upsets_the_count(directive: Directive) -> bool:
@@ -119,14 +120,19 @@ def _showing_at(problem: Problem, symptom: Imbalance) -> Problem:
     return problem._replace(related=(*others, note), symptom=span)
 
 
-def _as_counted(imbalance: Imbalance, sequel: Imbalance | None, slips: tuple[Directive, ...]) -> Problem:
+def _as_counted(
+    outline: Outline, imbalance: Imbalance, sequel: Imbalance | None, slips: tuple[Directive, ...]
+) -> Problem:
     """The problem at the place where a compiler meets it."""
     directive, name = imbalance.directive, f"#{imbalance.directive.name}"
     if imbalance.kind is ImbalanceKind.UNCLOSED:
         return _no_endif(directive)._replace(explained_by=slips)
     if imbalance.other is None:
         advice = "remove it, or look above for an #endif too many or a missing #if"
-        return Problem(directive.span, f"this {name} has no #if", advice, explained_by=slips)
+        index = bisect_left(outline.conditionals, directive.start, key=lambda entry: entry[0].start)
+        before = outline.conditionals[index - 1][0] if index else None
+        hint = ((before.span, "the conditional before it ends here"),) if before else ()
+        return Problem(directive.span, f"this {name} has no #if", advice, related=hint, explained_by=slips)
     advice = "move the #else to the end, or remove one of the two"
     if sequel and sequel.kind is ImbalanceKind.UNCLOSED:
         advice = f"an #endif is missing; it probably belongs before this {name}"

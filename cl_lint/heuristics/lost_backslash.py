@@ -13,6 +13,10 @@ from cl_lint.source.file import Directive, Span
 # The next line, if it has code. `#x` and `##` may be a macro's operators, so they are judged later.
 _NEXT_LINE = re.compile(r"[^\S\n]*\n([^\S\n]*)(?!#\s*(?:if|el|endif|define|undef|include|pragma))(\S[^\n]*)")
 _OPEN_ENDED = re.compile(r"[\w)\]]\s*(?:&&|\|\||##|[-+/%&|^=?])$")
+_HEAD = re.compile(r"(?:if|else|for|while|switch)\b")
+_NOTHING_FOLLOWS = re.compile(
+    r"\s*(?:\Z|#\s*(?:define|undef|(?:else|endif)\s*(?:\Z|#\s*define)))|\n[^\S\n]*\n\s*\w"
+)
 _MORE_OF_A_GUARD = re.compile(r"(?:&&|\|\|).*\bdefined\b")
 
 
@@ -67,10 +71,17 @@ def _cut_definition(directive: Directive, rest: Span, indented: bool) -> Cut | N
     elif macro.body:
         certain = indented and _OPEN_ENDED.search(macro.body) is not None and takes_parameters
     else:
-        certain = indented and takes_parameters and rest.text.startswith("(") and ";" not in rest.text
+        is_body = takes_parameters or (macro.parameters is None and rest.text.startswith("("))
+        certain = indented and is_body and _is_lone_expression(rest)
     if certain or (unpaired(macro.body) and not unpaired(f"{macro.body} {rest.text}")):
         return Cut(directive, rest, certain)
     return None
+
+
+def _is_lone_expression(line: Span) -> bool:
+    """Whether the line is whole, yet no statement, and nothing after it goes on with it."""
+    is_whole = line.text.rstrip().endswith(")") and not unpaired(line.text) and not _HEAD.match(line.text)
+    return is_whole and _NOTHING_FOLLOWS.match(line.source.code, line.end) is not None
 
 
 def _is_continued(span: Span) -> bool:

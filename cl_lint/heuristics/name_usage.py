@@ -79,7 +79,7 @@ class NameUsage:
         return found
 
     def usage(self, name: str) -> Usage:
-        return _count(_uses(name, self._outlines(name)))
+        return _count(_uses(name, self.mentioning(name)))
 
     def is_defined(self, name: str) -> bool:
         if any(defines(outline.source, name) for outline in self._read_with(name)):
@@ -103,11 +103,14 @@ class NameUsage:
     def _read_with(self, name: str) -> Iterator[Outline]:
         return (outline for outline in self._read.values() if name in outline.source.code)
 
-    def _outlines(self, name: str) -> Iterator[Outline]:
+    def mentioning(self, name: str) -> Iterator[Outline]:
+        """The files that hold the word: this one, its headers, then the rest of its folder."""
         yield from self._read_with(name)
         for path in self._folder.mentions(name):
             if path not in self._read and (outline := self._folder.outline(path)):
                 yield outline
+
+    _outlines = mentioning
 
 
 def _count(places: Iterable[tuple[str, int]]) -> Usage:

@@ -26,7 +26,7 @@ from cl_lint.source.file import Directive
 from cl_lint.source.outline import Outline
 
 MOST_REPAIRS = 4
-MOST_DIRECTIVES = 5000
+MOST_DIRECTIVES = 5000  # for one repair; half as many for two
 _BEAM = 12  # states kept for each number of repairs
 
 
@@ -59,7 +59,7 @@ def likeliest_repairs(outline: Outline) -> tuple[Repair, ...]:
     """The repairs that make the conditionals pair. None are given past the limits, or if none would do."""
     lacking = sum(kind in OPENERS for _, kind in outline.conditionals)
     lacking -= sum(kind == "endif" for _, kind in outline.conditionals)
-    if not 0 < lacking <= MOST_REPAIRS or len(outline.conditionals) > MOST_DIRECTIVES:
+    if not 0 < lacking <= MOST_REPAIRS or len(outline.conditionals) * lacking > MOST_DIRECTIVES:
         return ()
     marks = marks_of(outline)
     signs = Signs(marks, {imbalance.directive for imbalance in outline.imbalances})
@@ -92,19 +92,22 @@ def _moves(path: _Path, mark: Mark, signs: Signs) -> Iterator[_Path]:
         if mark.kind == "if" and top and top.arm.kind != "else":
             repair = Repair(Slip.IF_FOR_ELIF, mark.directive, top.arm.directive)
             price += cost(signs.of_if_for_elif(top, mark))
-            yield _Path(price, top._replace(arm=mark), (*repairs, repair))
+            yield _Path(price, OpenGroup(top.opener, mark, top.parent), (*repairs, repair))
     elif top and mark.kind == "endif":
         yield _Path(price + cost(signs.of_endif(top, mark)), top.parent, repairs)
     elif top and top.arm.kind != "else":
-        yield _Path(price + cost(signs.of_next_arm(top, mark)), top._replace(arm=mark), repairs)
+        yield _Path(
+            price + cost(signs.of_next_arm(top, mark)), OpenGroup(top.opener, mark, top.parent), repairs
+        )
 
 
 def _cheapest(paths: Iterator[_Path], lacking: int) -> list[_Path]:
     """The best path to each state. A repair costs at once and pays later, so each count has its own beam."""
-    best: list[dict[OpenGroup | None, _Path]] = [{} for _ in range(lacking + 1)]
+    best: list[dict[object, _Path]] = [{} for _ in range(lacking + 1)]
     for path in paths:
         if len(path.repairs) <= lacking:
             peers = best[len(path.repairs)]
-            if path.top not in peers or path.cost < peers[path.top].cost:
-                peers[path.top] = path
+            state = path.top and (path.top.opener, path.top.arm, path.top.parent)
+            if state not in peers or path.cost < peers[state].cost:
+                peers[state] = path
     return [path for peers in best for path in nsmallest(_BEAM, peers.values(), key=lambda path: path.cost)]

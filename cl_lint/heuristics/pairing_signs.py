@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import accumulate
-from typing import NamedTuple
 
 from cl_lint.heuristics.pairing_marks import Mark
 from cl_lint.source.directives import OPENERS
@@ -87,12 +86,18 @@ def cost(signs: Iterable[Sign]) -> float:
     return sum(map(COSTS.__getitem__, signs))
 
 
-class OpenGroup(NamedTuple):
-    """A group that waits for its `#endif`, with its latest arm and the group around it."""
+class OpenGroup:
+    """A group that waits for its `#endif`, with its latest arm and the group around it.
 
-    opener: Mark
-    arm: Mark
-    parent: OpenGroup | None
+    It is compared by identity, which takes no time however deep the stack is.
+    """
+
+    __slots__ = ("arm", "opener", "parent")
+
+    def __init__(self, opener: Mark, arm: Mark, parent: OpenGroup | None) -> None:
+        self.opener = opener
+        self.arm = arm
+        self.parent = parent
 
 
 class Signs:

@@ -17,6 +17,8 @@ from support import BUG, brief, lines, lint
         ("#define F(x) /   ((x) + 1)", "backslash-space:1"),
         ("#define F(a, b) (a) + /   (a) * (b)", "backslash-space:1"),
         ("#define F(x) g(x); \\ // first /   h(x);", "backslash-space:1"),
+        ("#define N /   (A + 1) / #define M 2", "backslash-space:1"),
+        ("#define F(x) /   g(x, 1) /  / int a;", "backslash-space:1"),
         ("#define NAME(x) /   #x", "unknown-directive:1"),
         ("#if defined(A) /   && defined(B) / #endif", "backslash-space:1"),
         ("#if A && /   B / #endif", "invalid-guard:1"),
@@ -34,6 +36,8 @@ def test_a_lost_backslash(source, expected):
     [
         "int a = b / #if A /   && c / #endif / ;",
         "#define TRACE(x) /   int y = x;",
+        "void f() { / #define DONE /   (void)g() /   ; }",
+        "void f(int x) { / #define TRACE(x) /   if (x) /     g(); }",
         "#define OP + /   int a;",
         "#define N 4 / int a = \\ /   N;",
         "#if 0 / #define F(x) /   ((x) + 1) / #endif",

@@ -17,7 +17,7 @@ from support import brief, lines, lint
         ("f() { / #if A / { / #endif / #if B / ( / #endif / }", [3, 6]),
         ("#if A / { / #endif / #if B / } / #endif", 1),
         ("#if A > 1 / { / #endif / #if A > 2 / } / #endif", 1),
-        ("#if T == 1 / f() { / #endif / #if T == 2 / g() { / #endif / }", 1),
+        ("#if T == 1 / f() { / #endif / #if T == 2 / g() { / #endif / }", []),
         ("#if V == 1 / f() { / #endif / #if V == 2 / g() {} / #endif", [2]),
         ("#define S(v) g(v / f() { / h(S(1)); / S(2); / }", [3]),
         ("#define S(v) g(v / #define T(v) S(v) / f() { / T(1); / }", [4]),

@@ -66,3 +66,8 @@ def test_a_suppression_works_at_the_symptom_and_at_the_cause(line):
     source = ["#if V == 1", "a;", "#if V == 2", "b;", "#endif"]
     source[line] += " // cl-lint: ignore[unbalanced-conditional]"
     assert brief(lint("\n".join(source))) == []
+
+
+def test_an_endif_that_comes_too_soon_is_related():
+    (finding,) = lint(lines("#if A / #endif / a; / #elif B / #endif"))
+    assert (finding.line, [place.line for place in finding.related]) == (4, [2])
