@@ -215,27 +215,27 @@ class Witnesses:
         habits give way only to `place`, which is `cond` itself by default. Doubt is noted as unchecked.
         """
         possible = self.accepted.possible(cond)
+        usual = cond
         if possible:
             assumptions = Assumptions(self.alternatives if assumed is None else assumed, self._solver)
-            cond = assumptions.around(cond)
-            start = cond if place is None else assumptions.around(place)
-            cond = logic.both(cond, self.usual(start, cond, []))
-            possible = self.accepted.possible(cond)
+            start = assumptions.around(cond if place is None else place)
+            usual = logic.both(assumptions.around(cond), self.usual(start, assumptions.around(cond), []))
+            possible = self.accepted.possible(usual)
         if not possible:
             if possible is None:
                 self._unchecked.undecided(span, question)
             return None
-        cond = regardless(cond)
-        if not self.accepted.possible(cond):
+        sure = logic.both(regardless(cond), usual)
+        if not self.accepted.possible(sure):
             reason = f"could not decide {question}: it depends on something that cannot be evaluated"
             self._unchecked.add(span, reason)
             return None
-        return logic.both(cond, self.no_error)
+        return logic.both(sure, self.no_error)
 
     def essentials(self, cond: Cond, assumed: list[Cond] | None = None) -> Cond:
         """What a witness for `cond` must spell out. Other habits only show that such a build is wanted."""
-        cond = Assumptions(self.alternatives if assumed is None else assumed, self._solver).around(cond)
-        return logic.both(regardless(cond), self.no_error)
+        assumptions = Assumptions(self.alternatives if assumed is None else assumed, self._solver)
+        return logic.both(assumptions.around(regardless(cond)), self.no_error)
 
     def preferences(self, variables: list[Var]) -> list[Cond]:
         """What makes a build plainer: the compiler's macros as clang has them, or else version 1.2."""

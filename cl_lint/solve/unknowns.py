@@ -9,7 +9,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, VarKind
 from cl_lint.solve.values import UNDEFINED
 
-_EXPANDED = 8
+_EXPANDED = 4  # each doubles the formula
 
 
 def regardless(cond: Cond) -> Cond:

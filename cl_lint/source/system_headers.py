@@ -13,7 +13,7 @@ _CPP = """algorithm any array atomic bit bitset charconv chrono compare complex 
     memory_resource mutex new numbers numeric optional ostream queue random ranges ratio regex set
     shared_mutex source_location span sstream stack stdexcept streambuf string string_view system_error
     thread tuple type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector
-    version"""
+    version metal_stdlib"""
 _SDK = """opencl-c opencl-c-base cuda cuComplex cooperative_groups mma nvrtc device_launch_parameters
     device_functions math_constants math_functions vector_types vector_functions builtin_types driver_types"""
 _NAMES = frozenset(
@@ -30,7 +30,7 @@ _FAMILIES = re.compile(
 
 
 def is_standard(name: str) -> bool:
-    """Whether it is a header of C, C++, OpenCL, HIP or CUDA."""
+    """Whether it is a header of C, C++, OpenCL, HIP, CUDA or Metal."""
     return name in _NAMES or _FAMILIES.match(name) is not None
 
 

@@ -48,6 +48,14 @@ def test_builds_that_do_not_pass_the_include_are_still_checked():
     assert (finding.rule, finding.witness) == ("invalid-guard", ("-DSMALL=1",))
 
 
+def test_many_macros_behind_an_include_that_the_witness_avoids():
+    kinds = [f"KIND{n}" for n in range(12)]
+    choose = "".join(f"#{'el' * bool(n)}if V == {n}\n#define {kind}\n" for n, kind in enumerate(kinds))
+    use = "".join(f"#{'el' * bool(n)}if defined {kind}\n#define SPACE {n}\n" for n, kind in enumerate(kinds))
+    source = f'{choose}#endif\n#ifdef KIND0\n#include "gone.h"\n#endif\n{use}#endif\n#if KIND3\n#endif\n'
+    assert [(found.rule, found.witness) for found in lint(source)] == [("invalid-guard", ("-DV=3",))]
+
+
 def test_it_may_tie_two_guards_together():
     report = lint(lines('#if A / { / #endif / #include "gone.h" / #if B / } / #endif'))
     assert (report.findings, len(report.unchecked) > 1) == ([], True)
