@@ -15,7 +15,7 @@ from cl_lint.analysis.builds.regions import Region
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import recovers
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import Program, touch
 from cl_lint.analysis.compile.roles import is_plain_name
 from cl_lint.analysis.compile.taint import scene
 from cl_lint.analysis.compile.trials import Trial
@@ -25,7 +25,6 @@ from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Change
 
 _PLAIN_VARIATIONS = 2
@@ -98,7 +97,7 @@ class Confirmer:
             region
             for number, region in enumerate(self._program.regions)
             if region.branch and region.when is not TRUE
-            if any(_touch(region, span) for span in spans) or names & self._provides(number, region)
+            if any(touch(region.span, span) for span in spans) or names & self._provides(number, region)
         ]
 
     def setting(self, trial: Trial, error: Diagnostic) -> Cond:
@@ -170,12 +169,6 @@ class Confirmer:
             assert build.seed is not None
             distinct[frozenset(_unlike_numbers(build.seed.macros))] = build
         return list(distinct.values())[: limits.VARIATIONS // 2]
-
-
-def _touch(region: Region, span: Span) -> bool:
-    return (
-        region.span.source is span.source and region.span.start <= span.end and span.start <= region.span.end
-    )
 
 
 def _unlike_numbers(macros: dict[str, Definition | None]) -> Iterator[str]:

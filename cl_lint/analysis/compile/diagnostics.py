@@ -41,9 +41,15 @@ class ErrorKind(Enum):
     SEMANTIC = "Semantic Issue"
 
 
-class Note(NamedTuple):
+class ClangNote(NamedTuple):
+    """A place that clang adds to an error."""
+
     span: Span
     message: str
+
+    @property
+    def is_expansion(self) -> bool:
+        return self.message.startswith("expanded from")
 
 
 class Diagnostic(NamedTuple):
@@ -52,7 +58,7 @@ class Diagnostic(NamedTuple):
     span: Span | None
     message: str
     kind: ErrorKind
-    notes: list[Note]
+    notes: list[ClangNote]
 
     @property
     def undeclared(self) -> str | None:
@@ -82,5 +88,5 @@ def errors_in(output: str, locate: Locate) -> list[Diagnostic]:
         elif in_error and span and errors[-1].span is None and errors[-1].kind is ErrorKind.SYNTAX:
             errors[-1] = errors[-1]._replace(span=span)  # the input ended, and this bracket was still open
         elif in_error and span:
-            errors[-1].notes.append(Note(span, found["message"]))
+            errors[-1].notes.append(ClangNote(span, found["message"]))
     return errors

@@ -96,6 +96,10 @@ class Sceptic:
         suspects = culprits(self._program, trial.text, trial.invented, error)
         if error.undeclared:
             return self._doubt_of_name(error.undeclared, suspects)
+        if unplaced := self._workshop.unplaced(trial, error):
+            return (
+                f"the host may define {', '.join(unplaced[:_NAMES_SHOWN])}; supply that with -D or --builds"
+            )
         if guilty := self._not_cleared(trial, error, suspects):
             return _supply(each.name for each in guilty)
         return self._doubt_of_context(trial, error, error.span)
@@ -158,6 +162,20 @@ class Sceptic:
         line = error.span.source.logical_line(error.span.start)
         after = tokens.split(line._replace(start=error.span.start).text)
         is_beside = stand_in.name in text.expanded([*before[-1:], *after[:1]])
+        if stand_in.role is Role.TYPE and stand_in.name in text.expanded(before[:1]):
+            # On a line of its own it may be a statement, and one use is too few to go by.
+            is_alone = (
+                "\n" in text.text(statement).lstrip()[len(before[0]) :].partition(before[1])[0]
+                if before[1:]
+                else True
+            )
+            return (
+                is_alone
+                or (is_beside and bool(after))
+                or not (
+                    error.message.startswith("expected ';'") or len(self._program.uses(stand_in.name)) > 1
+                )
+            )
         if stand_in.is_opaque:
             return is_beside or not text.is_in_body(error.span)
         # In the middle of a line, it may have been meant to join what is on either side.

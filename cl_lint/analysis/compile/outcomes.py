@@ -8,7 +8,7 @@ from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import is_of_a_vendor
-from cl_lint.analysis.compile.stand_ins import looks_like_macro
+from cl_lint.analysis.compile.stand_ins import KEYWORDS
 from cl_lint.analysis.compile.taint import scene
 from cl_lint.analysis.compile.trials import VERSION_2, Trial, Workshop
 from cl_lint.analysis.compile.verdict import CompileError, Ledger
@@ -66,7 +66,7 @@ class Outcomes:
         error = trial.find(error) or error
         assert error.span is not None
         causes: set[object] = {(error.span.source, error.span.line), error.undeclared or error.span}
-        spelled = [note.span for note in error.notes if note.message.startswith("expanded from")]
+        spelled = [note.span for note in error.notes if note.is_expansion]
         if spelled and error.kind is ErrorKind.SYNTAX:
             causes.add(spelled[-1])
         region = trial.text.region_at(error.span)
@@ -152,7 +152,10 @@ class Outcomes:
         names = [
             name
             for name in workshop.supplies.stand_ins
-            if not looks_like_macro(name) and not is_of_a_vendor(name) and not name.startswith("__")
+            if not name.isupper()
+            and not is_of_a_vendor(name)
+            and not name.startswith("__")
+            and name not in KEYWORDS
         ]
         if names and (span := missed[names[0]].span):
             shown = ", ".join(names[:_NAMES_SHOWN]) + ", ..." * (len(names) > _NAMES_SHOWN)

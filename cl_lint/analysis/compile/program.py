@@ -18,6 +18,7 @@ _KERNEL = re.compile(r"\b(__)?kernel\b")
 _PASTE_OR_CALL = re.compile(r"##|\w\s*\(")
 _FUNCTION_HEAD = re.compile(r"(?!\s*(if|else|for|while|switch)\b).*\)\s*\{", re.DOTALL)
 _BETWEEN = ("*", "const", "restrict", "__restrict", "volatile")
+_DEFINE_HEAD = re.compile(r"\s*#\s*define\s+\w+(\([^)]*\))")
 _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
 
@@ -195,12 +196,21 @@ class BuildText:
             depth = depth + 1 if brace[0] == "{" else max(0, depth - 1)
         return self.statement(Span(span.source, opening, opening)) if depth else None
 
+    def parameters_at(self, span: Span) -> tuple[str, ...]:
+        """Those of the macro whose definition holds a place."""
+        head = _DEFINE_HEAD.match(span.source.logical_line(span.start).text)
+        return tuple(tokens.names(head[1])) if head else ()
+
     def text(self, span: Span) -> str:
         is_directive = span.text.lstrip().startswith("#") and "\n" not in span.text
         return span.text if is_directive else self.code(span.source)[span.start : span.end]
 
     def names(self, spans: Iterable[Span]) -> set[str]:
         return {name for span in spans for name in tokens.names(self.text(span))}
+
+
+def touch(first: Span, second: Span) -> bool:
+    return first.source is second.source and first.start <= second.end and second.start <= first.end
 
 
 def _prelude(file: Engine) -> list[str]:

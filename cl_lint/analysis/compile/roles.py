@@ -25,6 +25,7 @@ _DECLARES = QUALIFIERS | {"typedef", "extern"}
 _STATEMENTS = frozenset("if else for while do switch case default return break continue goto sizeof".split())
 _OPERATOR = re.compile(r"[-+*/%&|^<>=!~?\[\]]+|return|case")
 _STARTS = ("", ";", "{", "}")
+_TAGS = ("struct", "union", "enum")
 _ALIAS_DEPTH = 4
 
 
@@ -40,7 +41,7 @@ class Role(Enum):
 def is_type_word(word: str) -> bool:
     return (
         word in opencl.TYPE_NAMES
-        or word in ("struct", "union", "enum", "sampler_t", "event_t")
+        or word in (*_TAGS, "sampler_t", "event_t")
         or re.fullmatch(r"image\dd\w*_t", word) is not None
     )
 
@@ -60,15 +61,39 @@ def role_of(program: Program, name: str) -> Role | None:
 
 def is_declared(program: Program, name: str) -> bool:
     """Whether some branch seems to declare it, so that a macro of that name would wreck that."""
-    return any(_is_declarator(program, use) for use in program.uses(name))
+    return any(map(_is_declarator, program.uses(name)))
 
 
-def _is_declarator(program: Program, use: Use) -> bool:
-    before = [word for word in use.before if word != "*" and word not in QUALIFIERS]
-    if not before or use.after[:1] not in (["="], [";"], ["["], [","], [")"], ["("]):
+def is_surely_declared(program: Program, name: str) -> bool:
+    """Like `is_declared`, but only after a word that is known to be a type. `a B` may be no declaration."""
+    return any(
+        (_is_declarator(use) or (use.after[:1] in (["{"], [":"]) and use.type_word in _TAGS))
+        and (
+            use.type_word == "}"
+            or is_type_word(use.type_word)
+            or (role_of(program, use.type_word) is Role.TYPE and _is_type(program, use.type_word))
+        )
+        for use in program.uses(name)
+    )
+
+
+def _is_type(program: Program, name: str) -> bool:
+    return (
+        name in program.macros
+        or name.isupper()
+        or any(use.after[:1] == [";"] and _is_declarator(use) for use in program.uses(name))
+    )
+
+
+def _is_declarator(use: Use) -> bool:
+    word = use.type_word
+    if use.after[:1] not in (["="], [";"], ["["], [","], [")"], ["("]):
         return False
-    names_a_type = is_type_word(before[-1]) or (before[-1] == "}" and use.after[:1] == [";"])
-    return names_a_type or (is_plain_name(before[-1]) and use.before[-1] != "*")
+    return (
+        is_type_word(word)
+        or (word == "}" and use.after[0] == ";")
+        or (is_plain_name(word) and use.before[-1] != "*")
+    )
 
 
 def _votes(program: Program, name: str, depth: int) -> Iterator[Role | None]:
@@ -91,8 +116,8 @@ def _vote(use: Use) -> Role | None:
     if is_type_word(first) or (first in _DECLARES and is_type_word(second)) or first in _STATEMENTS:
         return Role.FILLER
     if is_name(first) and last != "*":
-        is_qualifier = first not in QUALIFIERS and (is_plain_name(second) or second == "*")
-        return Role.FILLER if is_qualifier else Role.TYPE
+        declares = first in QUALIFIERS or second in ("=", ";", ",", "(", ")", "[", "#", "##", "")
+        return Role.TYPE if declares else Role.FILLER
     if last in _DECLARES or (first == "*" and (second in (")", "*", *QUALIFIERS) or last in _STARTS[1:])):
         return Role.TYPE
     if (last, first) == ("(", ")"):

@@ -14,6 +14,8 @@ _CHOICES = {
     Role.FUNCTION: ("(...)=(__VA_ARGS__)", "(...)=0", "(...)=", "(...)=float"),
     Role.FILLER: ("=", "=global"),
 }
+# Vendors' compilers have these, and clang only under another spelling.
+KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
 _UNSURE = ("=2", "=float", "=", "=1")
 _TYPE_SUFFIX = re.compile(r"(_t|_T|TYPE|Type)\d*$")
 _MACRO_PART = re.compile(r"_*[A-Z][A-Z0-9_]*")
@@ -42,7 +44,7 @@ class StandIn(NamedTuple):
 
     @property
     def others(self) -> list["StandIn"]:
-        choices = _CHOICES[self.role] if self.role else _UNSURE
+        choices = () if self.name in KEYWORDS else _CHOICES[self.role] if self.role else _UNSURE
         return [self._replace(text=text) for text in choices if text != self.text]
 
     @property
@@ -54,7 +56,7 @@ class StandIn(NamedTuple):
 
 
 def looks_like_macro(name: str) -> bool:
-    return (name.lstrip("_")[:1].isupper() and not name[-1].islower()) or name.isupper()
+    return name.lstrip("_")[:1].isupper()
 
 
 def for_role(name: str, role: Role | None) -> StandIn:
@@ -63,6 +65,8 @@ def for_role(name: str, role: Role | None) -> StandIn:
 
 def for_undeclared(program: Program, name: str, is_type: bool) -> StandIn | None:
     """A stand-in for a name that clang misses, unless it is a variable or the source declares it."""
+    if name in KEYWORDS:
+        return StandIn(name, f"={KEYWORDS[name]}", Role.VALUE)
     if not program.mentions(name):
         return _for_pasted(program, name, is_type)
     if name not in program.macros and is_declared(program, name):

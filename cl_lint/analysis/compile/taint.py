@@ -76,7 +76,7 @@ def _declarators(use: Use, may_be_argument: bool) -> Iterator[str]:
             yield from filter(is_plain_name, words[:end])  # a macro may declare its arguments
         words = words[end + 1 :]
     depth, expects_name = 0, True
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         if expects_name and (word == "*" or word in QUALIFIERS or is_type_word(word)):
             continue
         if expects_name:

@@ -7,6 +7,7 @@ is kept: hill climbing. What is found serves the kernel's later builds too.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.planner import Build
@@ -14,10 +15,12 @@ from cl_lint.analysis.compile import limits, stand_ins
 from cl_lint.analysis.compile.clang import Clang, Command
 from cl_lint.analysis.compile.commands import CommandMaker, Prepared, Supplies
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.program import BuildText, Program
-from cl_lint.analysis.compile.roles import Role, is_declared, is_plain_name, role_of
+from cl_lint.analysis.compile.program import BuildText, Program, touch
+from cl_lint.analysis.compile.roles import Role, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.analysis.compile.taint import culprits, scene
+from cl_lint.analysis.compile.taint import culprits
+from cl_lint.analysis.compile.unplaced import unplaced_words
+from cl_lint.analysis.options import macros_of
 from cl_lint.solve.terms import Model
 from cl_lint.source import tokens
 
@@ -38,7 +41,6 @@ _BAD_NUMBER = re.compile(
     r"negative|zero|excess elements|duplicate case|constant|range|too large|positive|power of"
 )
 _OTHER_SIZES = re.compile(r"(\s*,\s*\w+){1,2}\s*\)")
-_UNKNOWN_WORDS = 2
 
 
 class Trial(NamedTuple):
@@ -167,14 +169,18 @@ class Workshop:
         error = next((error for error in trial.errors if not error.undeclared), None)
         if error is None or error.span is None:
             return None
-        for other in self._alternatives(trial, error):
+        statement = trial.text.statement(error.span)
+        for other in islice(self._alternatives(trial, error), limits.TRIALS_AN_ERROR):
             if (other, error.span) in self._tried or self._trials_left <= 0:
                 continue
             self._tried.add((other, error.span))
             self._trials_left -= 1
             supplies = self.supplies.with_stand_ins([other])
             result = self._try(trial.as_planned, supplies, needed | {other.name})
-            if not result.failure and _badness(result) < _badness(trial):
+            is_mended = not any(
+                left.span and not left.undeclared and touch(left.span, statement) for left in result.errors
+            )
+            if is_mended and not result.failure and _badness(result) < _badness(trial):
                 self.supplies = supplies
                 self.first_missed.setdefault(other.name, error)
                 needed.add(other.name)
@@ -182,11 +188,19 @@ class Workshop:
         return None
 
     def _alternatives(self, trial: Trial, error: Diagnostic) -> Iterator[StandIn]:
+        for word in self.unplaced(trial, error):
+            if stand_ins.looks_like_macro(word) or word.startswith("__"):
+                is_call = role_of(self._program, word) is Role.FUNCTION
+                yield StandIn(word, "(...)=" if is_call else "=", Role.FILLER)
         suspects = culprits(self._program, trial.text, trial.invented, error)
         if error.kind is ErrorKind.SEMANTIC:
-            for suspect in suspects:
-                if suspect.role is not Role.VALUE or _BAD_NUMBER.search(error.message):
-                    yield from suspect.others
+            is_about_numbers = _BAD_NUMBER.search(error.message) is not None
+            choices = [
+                each.others
+                for each in suspects
+                if (each.role is Role.VALUE) == is_about_numbers or not each.role
+            ]
+            yield from filter(None, chain(*zip_longest(*choices)))
             return
         for suspect in suspects:
             if suspect.role is Role.TYPE:
@@ -195,27 +209,14 @@ class Workshop:
                 suspect.role is Role.FUNCTION and error.message == "expected expression"
             ):
                 yield from suspect.others
-        # A macro that clang cannot place, as in `int x ALIGNED;`, gives a syntax error and no missing name.
-        for word in self._unknown_words(trial, error)[:_UNKNOWN_WORDS]:
-            is_call = role_of(self._program, word) is Role.FUNCTION
-            yield StandIn(word, "(...)=" if is_call else "=", Role.FILLER)
 
-    def _unknown_words(self, trial: Trial, error: Diagnostic) -> list[str]:
-        """Those around an error that look like macros and are none, the nearest first."""
+    def unplaced(self, trial: Trial, error: Diagnostic) -> list[str]:
+        """The words that may have caused the error by being macros that nothing has defined."""
         assert error.span is not None
-        places: dict[str, int] = {}
-        for span in scene(trial.text, error):
-            for found in tokens.IDENTIFIER.finditer(trial.text.text(span)):
-                distance = abs(span.start + found.start() - error.span.start)
-                places[found[0]] = min(distance, places.get(found[0], distance))
-        known = {*trial.text.macros, *trial.invented, *self._clang.predefined(trial.command.flags)}
-        return [
-            word
-            for word in sorted(places.keys() - known, key=lambda word: (places[word], word))
-            if stand_ins.looks_like_macro(word) or (word.startswith("__") and is_plain_name(word))
-            if not word.startswith(("__attribute", "__asm", "__builtin"))
-            and not is_declared(self._program, word)
-        ]
+        if error.kind is not ErrorKind.SYNTAX and trial.text.is_in_body(error.span):
+            return []
+        known = {*macros_of(trial.command.macros), *self._clang.predefined(trial.command.flags)}
+        return unplaced_words(self._program, trial.text, error, known)
 
 
 def _flags_for(error: Diagnostic) -> list[tuple[str, ...]]:

@@ -1,0 +1,47 @@
+"""Words near an error that may be macros of the host's, though clang does not miss them.
+
+In `int x ALIGNED;` or `void f(int a MORE_PARAMETERS)`, clang sees a syntax error and no undeclared name.
+"""
+
+from collections.abc import Container
+
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.program import BuildText, Program
+from cl_lint.analysis.compile.roles import Role, is_plain_name, is_surely_declared, role_of
+from cl_lint.analysis.compile.stand_ins import looks_like_macro
+from cl_lint.source import tokens
+
+_OF_CLANG = ("__attribute", "__asm", "__builtin", "__typeof", "_Pragma", "true", "false")
+
+
+def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: Container[str]) -> list[str]:
+    """The nearest first. `known` are the macros of the command and of the compiler."""
+    assert error.span is not None
+    in_body = text.is_in_body(error.span)
+    found = []
+    for span in (error.span, *(note.span for note in error.notes if note.is_expansion)):
+        statement = text.statement(span)
+        words = text.text(statement)
+        cut = span.start - statement.start
+        before, after = tokens.split(words[:cut])[::-1], tokens.split(words[cut:])
+        found += [(word, True) for word in (*after[:1], *before[:2])]
+        # In a body, clang would have missed any other by name.
+        found += [(word, False) for word in before + after if not in_body and span is error.span]
+    parameters = {name for note in error.notes for name in text.parameters_at(note.span)}
+    return list(
+        dict.fromkeys(
+            word
+            for word, is_beside in found
+            if is_plain_name(word) and not word.startswith(_OF_CLANG) and word not in parameters
+            if word not in known and word not in text.macros
+            if (is_beside or looks_like_macro(word) or word.startswith("__")) and _has_no_place(program, word)
+        )
+    )
+
+
+def _has_no_place(program: Program, word: str) -> bool:
+    role = role_of(program, word)
+    if word in program.macros:  # but not in this build
+        return True
+    is_odd = role in (None, Role.FILLER) or (role is not Role.VALUE and word.isupper())
+    return is_odd and not is_surely_declared(program, word)
