@@ -2,7 +2,7 @@
 
 from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
-from cl_lint.explain.formula import Formula
+from cl_lint.explain.formula import Formula, Predicate
 from cl_lint.explain.on_options import on_options
 from cl_lint.explain.results import Condition
 from cl_lint.explain.simplify import simplify
@@ -32,14 +32,18 @@ class Wording:
     def simplified(self, formula: Formula) -> Formula:
         return simplify(formula, self.given)
 
-    def on_options(self, formula: Formula) -> Formula | None:
-        found = on_options(formula, self._declared)
-        return None if found is None else self.simplified(found)
+    def _on_options(self, formula: Formula) -> Formula | None:
+        """Written test by test, which keeps the order that protects a division, or whole if that is shorter."""
+        ways = [formula]
+        if not any(test.divides for test in formulas.predicates(formula)):
+            ways.append(Predicate("", "", formula.cond))
+        found = (on_options(way, self._declared) for way in ways)
+        return min((self.simplified(way) for way in found if way is not None), key=lambda way: way.size, default=None)
 
     def condition(self, formula: Formula) -> Condition:
         if formula not in self._conditions:
             own = self.simplified(formula)
-            outer = self.on_options(own)
+            outer = self._on_options(own)
             if outer is not None and (_is_ambiguous(own) or _says_it_shorter(outer, own)):
                 own = outer
             elif self._holds_at_top(own):
@@ -57,7 +61,7 @@ class Wording:
             logic.both(top.cond, logic.negate(formula.cond)),
             logic.both(logic.negate(top.cond), formula.cond),
         ]
-        return not top.divisions and all(map(self.given.refuted, differences))
+        return (not top.divisions or _is_untouched(formula)) and all(map(self.given.refuted, differences))
 
 
 def _is_ambiguous(formula: Formula) -> bool:
@@ -73,5 +77,8 @@ def _is_ambiguous(formula: Formula) -> bool:
 
 def _says_it_shorter(outer: Formula, own: Formula) -> bool:
     """As `N == 4` does for `N >= 4 && N <= 4`. Only macros that the source has not touched can do that."""
-    untouched = all(time == 0 for test in formulas.predicates(own) for _, time in test.set_at)
-    return untouched and outer.size < own.size
+    return _is_untouched(own) and outer.size < own.size
+
+
+def _is_untouched(formula: Formula) -> bool:
+    return all(time == 0 for test in formulas.predicates(formula) for _, time in test.set_at)

@@ -52,7 +52,8 @@ class Influence:
             guard = region.guard
             self._entries[region] = formulas.all_of([reached, self._loosened(guard)])
             self._turns[region] = formulas.all_of([reached, self._difference(guard)])
-            reached = formulas.all_of([reached, self._loosened(formulas.negate(guard))])
+            if reached.size < limits.INFLUENCE_TESTS:  # to leave guards out only widens it
+                reached = formulas.all_of([reached, self._loosened(formulas.negate(guard))])
             self._otherwise[region] = reached
             if self._turns[region] is not NEVER:
                 yield region, self._turns[region]

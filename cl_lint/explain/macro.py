@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
@@ -100,8 +101,9 @@ class _MacroSurvey:
             if (when := self._wording.simplified(formula)) is not NEVER:
                 by_meaning.setdefault(when.cond, (when, []))[1].extend(map(lines_of, spans))
         groups: dict[Formula, tuple[Lines, ...]] = {}
-        for when, runs in sorted(by_meaning.values(), key=lambda group: group[0].size):
-            wider = [run for other, held in groups.items() if self._implies(when, other) for run in held]
+        for when, runs in sorted(by_meaning.values(), key=lambda group: _breadth(group[0])):
+            simplest = islice(groups.items(), limits.COMPARED_GROUPS)
+            wider = [run for other, held in simplest if self._implies(when, other) for run in held]
             if left := [run for run in set(runs) if not any(_holds(other, run) for other in wider)]:
                 groups[when] = _merged(left, display(self._file.source.path))
         return groups
@@ -114,6 +116,8 @@ class _MacroSurvey:
         for when in conditions:
             if not any(self._implies(when, other) for other in widest):
                 widest.append(when)
+            if len(widest) > limits.COMPARED_GROUPS:
+                return ALWAYS
         union = self._wording.simplified(formulas.any_of(widest))
         return union if union.size <= limits.INFLUENCE_TESTS else ALWAYS
 
@@ -129,6 +133,11 @@ class _MacroSurvey:
         for directive in dict.fromkeys([*self._settings, *own]):
             when = self._wording.condition(formulas.any_of(self._settings.get(directive, ())))
             yield MacroDefinition(spelled(directive), when, display(directive.source.path), directive.line)
+
+
+def _breadth(when: Formula) -> tuple[int, int]:
+    """Short conditions come first, and of those, the ones that more samples meet."""
+    return when.size, -when.cond.mask.bit_count()
 
 
 def _sets(directive: Directive, name: str) -> bool:

@@ -96,8 +96,9 @@ def _words(text: str) -> Iterator[Mention]:
 def _in_result(result: Expansion) -> Iterator[Mention]:
     guessed = dict(result.guessed)
     for name in dict.fromkeys(word.name for word in _words(result.text)):
-        # `floatWIDTH` is what comes of pasting a WIDTH that the host was to define.
-        if name in guessed and not name.isupper():
+        # `floatWIDTH` and `REAL4` come of pasting a WIDTH or a REAL that the host was to define.
+        stem = name.rstrip("0123456789")
+        if name in guessed and (not name.isupper() or (stem in guessed[name] and not stem.endswith("_"))):
             yield from (Mention(part, 0, result.when) for part in sorted(guessed[name]))
         else:
             yield Mention(name, 0, result.when)

@@ -20,6 +20,11 @@ from cl_lint.solve.terms import TRUE, Cond
 def simplify(formula: Formula, given: Assumptions) -> Formula:
     """A formula that is equivalent in the builds that meet `given`."""
     formula = factored(formula)
+    if formula.size > limits.SIMPLIFIED_TESTS:  # as at the end of a long #elif chain
+        *earlier, last = formulas.operands("&&", formula)
+        formula = formulas.all_of(
+            [*(part for part in earlier if not _makes_needless(last, part, given)), last]
+        )
     while formula.size <= limits.SIMPLIFIED_TESTS:
         simpler = factored(_within(formula, TRUE, given))
         if simpler.size == formula.size:
@@ -43,6 +48,10 @@ def _within(formula: Formula, context: Cond, given: Assumptions) -> Formula:
         conds = [other.cond if formula.op == "&&" else logic.negate(other.cond) for other in others]
         parts[index] = _within(part, logic.all_of([context, *conds]), given)
     return formulas.join(formula.op, parts)
+
+
+def _makes_needless(later: Formula, part: Formula, given: Assumptions) -> bool:
+    return given.refuted(logic.both(later.cond, logic.negate(part.cond))) and _can_precede(later, part)
 
 
 def _can_precede(later: Formula, part: Formula) -> bool:
