@@ -19,7 +19,9 @@ from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.paths import display
 
 if TYPE_CHECKING:
+    from cl_lint.explain.explainer import Explainer
     from cl_lint.run.includers import Scope
+    from cl_lint.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 _DEFAULTS = Options()
@@ -126,6 +128,20 @@ def save(rewrite: Rewrite) -> None:
     if read_bytes(rewrite.path) != rewrite.before:
         raise ClLintError("changed while it was being fixed, so it was left alone")
     write_atomically(rewrite.path, rewrite.after)
+
+
+def explain_kernel(path: StrPath, options: Options = _DEFAULTS, *, text: str | None = None) -> "Explainer":
+    """A kernel, to ask about its `inputs()`, a `line(number)` or a `macro(name)`. `text` stands in for it."""
+    from cl_lint.explain.explainer import Explainer
+
+    return Explainer.of(Session(options), os.path.abspath(path), text)
+
+
+def open_workspace(options: Options = _DEFAULTS) -> "Workspace":
+    """The files that an editor has open, to check and explain as they change."""
+    from cl_lint.workspace import Workspace
+
+    return Workspace(options)
 
 
 def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:

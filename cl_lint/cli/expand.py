@@ -2,14 +2,16 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from hashlib import sha256
 
 from cl_lint.cli import console, flags, kernels
 from cl_lint.errors import ClLintError
-from cl_lint.permute import space
 from cl_lint.permute.kernel import Kernel
-from cl_lint.preprocess.whole import PreprocessError, RefusedError, preprocess
+from cl_lint.preprocess.whole import PreprocessError, RefusedError
 from cl_lint.report import plain
 from cl_lint.report.matrix import label
+from cl_lint.rule import listed
 from cl_lint.run.atomic import write_atomically
 from cl_lint.settings.file import about
 
@@ -36,22 +38,29 @@ def run(args: Namespace) -> int:
             )
         numbers = range(args.permutation, args.permutation + 1)
     status = 0
+    by_digest: dict[bytes, list[int]] = {}
     for number in numbers:
         title = f"permutation {number} of {len(columns)}: {label(columns[number - 1])}"
-        macros = space.definitions(kernel.declared, kernel.permutations[number - 1])
         try:
-            data = preprocess(kernel.outline, kernel.loader, macros, not args.no_builtins).encode(
-                "utf-8", "surrogateescape"
-            )
+            text = kernel.preprocessed(kernel.permutations[number - 1], builtins=not args.no_builtins)
         except (PreprocessError, RefusedError) as error:
             console.note(f"{error} (in {title})")
             status = max(status, 2 if isinstance(error, RefusedError) else 1)
             continue
+        data = text.encode("utf-8", "surrogateescape")
+        by_digest.setdefault(sha256(data).digest(), []).append(number)
         if args.out is None:
             console.emit(f"// {plain.printable(title)}\n".encode() * (len(numbers) > 1) + data)
         else:
             console.show([plain.line(f"{_save(args, number, data)}: {title}")])
+    _note_repeats(by_digest.values())
     return status
+
+
+def _note_repeats(groups: Iterable[list[int]]) -> None:
+    for numbers in groups:
+        if len(numbers) > 1:
+            console.note(f"permutations {listed(map(str, numbers), most=16)} come out the same")
 
 
 def _save(args: Namespace, number: int, data: bytes) -> str:

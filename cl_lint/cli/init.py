@@ -2,20 +2,14 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
-from cl_lint import api
 from cl_lint.cli import console, flags
 from cl_lint.errors import ClLintError
-from cl_lint.permute.proposal import Proposal, include_dirs, propose
+from cl_lint.permute.draft import draft_settings
 from cl_lint.report import plain
-from cl_lint.rule import rule_defaults
 from cl_lint.run.atomic import write_atomically
-from cl_lint.run.discover import Discovery
 from cl_lint.settings import write
 from cl_lint.settings.file import NAMES, about, read_table
-from cl_lint.settings.model import Options
-from cl_lint.settings.resolve import Resolver
 from cl_lint.source.paths import display, parents, relative_to
 
 EXAMPLE = "cl-lint init src/kernels"
@@ -36,23 +30,25 @@ def run(args: Namespace) -> int:
     # Settings apply only to the files below them.
     root = os.getcwd() if relative_to(path, os.getcwd()) else folder
     _refuse_if_configured(folder)
-    discovery = Discovery([args.path], Resolver(Options(), rule_defaults()))
-    if discovery.failures and not discovery.tasks:
-        raise ClLintError(": ".join(discovery.failures[0]))
-    given = [os.path.abspath(name) for name in options.include_dirs]
-    options = replace(
-        options, include_dirs=include_dirs([task.path for task in discovery.tasks], root, given)
-    )
-    report = api.lint_paths([args.path], options, jobs=None)
+    if not os.path.lexists(path):
+        raise ClLintError(f"{args.path}: no such file or directory")
+    draft, report = draft_settings(path, root, options)
     for failure in report.failures:
         console.note(": ".join(failure))
-    proposal = propose([os.path.abspath(name) for name in report.files], options)
     target = os.path.join(root, NAMES[0])
     with about(display(target)):
-        write_atomically(target, _text(proposal, options, root).encode("utf-8", "replace"))
-    names = {*proposal.shared, *(name for local in proposal.local.values() for name in local.macros)}
+        write_atomically(target, write.render(draft).encode("utf-8", "replace"))
+    names = {*draft.macros, *(name for override in draft.overrides for name in override.macros)}
     counts = f"{plain.counted(len(names), 'macro')} from {plain.counted(len(report.files), 'file')}"
     console.show([plain.line(f"wrote {display(target)} with the values of {counts}")])
+    offers = (
+        ("extend-suffixes", draft.suffixes, draft.uses_suffixes),
+        ("host-sources", draft.host_sources, draft.uses_hosts),
+    )
+    for key, items, is_used in offers:
+        if items:
+            state = "set" if is_used else "proposed in a comment, since it brings new findings"
+            console.show([plain.line(f"{key} ({', '.join(items)}) is {state}")])
     return 2 if report.failures else 0
 
 
@@ -61,17 +57,3 @@ def _refuse_if_configured(folder: str) -> None:
     for path in (os.path.join(parent, name) for parent in parents(folder) for name in NAMES):
         if os.path.lexists(path) and (not path.endswith("pyproject.toml") or read_table(path) is not None):
             raise ClLintError(f"{display(path)}: settings already exist, and init never overwrites them")
-
-
-def _text(proposal: Proposal, options: Options, root: str) -> str:
-    def relative(path: str) -> str:
-        return os.path.relpath(path, root).replace(os.sep, "/")
-
-    groups: dict[str, tuple[list[str], str]] = {}
-    for path, local in proposal.local.items():
-        groups.setdefault(repr(local), ([], path))[0].append(relative(path))
-    given = Resolver(options, rule_defaults()).settings(os.path.join(root, NAMES[0])).macros
-    overrides = [(files, *proposal.local[first]) for files, first in groups.values()]
-    return write.render(
-        [*map(relative, options.include_dirs)], options.defines, {**proposal.shared, **given}, overrides
-    )

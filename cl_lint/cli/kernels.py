@@ -10,17 +10,18 @@ from cl_lint.source.paths import display
 
 
 def permutation_options(kernel: Kernel) -> list[list[str]]:
-    """The options of each permutation. Says which macros were chosen, if none is declared."""
-    if kernel.inferred:
-        chosen = (
-            f"{name}={','.join('undefined' if value is None else str(value) for value in domain)}"
-            for name, domain in kernel.inferred.items()
-        )
-        console.note(f"no macros are declared, so permuting {' '.join(chosen)}")
-    elif kernel.inferred is not None:
-        console.note(
-            "no macros are declared and none could be inferred; declare them with --permute NAME=V,V"
-        )
+    """The options of each permutation. Says which macros were chosen, if any were."""
+    chosen = " ".join(
+        f"{name}={','.join('undefined' if value is None else str(value) for value in domain)}"
+        for name, domain in kernel.inferred.items()
+    )
+    lack = "it reads none of the declared macros" if kernel.declares_macros else "no macros are declared"
+    if kernel.read and chosen:
+        console.note(f"also permuting {chosen}, which its layout depends on")
+    elif chosen:
+        console.note(f"{lack}, so permuting {chosen}")
+    elif not kernel.read:
+        console.note(f"{lack} and none could be inferred; declare them with --permute NAME=V,V")
     return [space.options(kernel.declared, permutation) for permutation in kernel.permutations]
 
 

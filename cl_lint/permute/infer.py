@@ -14,14 +14,24 @@ from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.unit import Branch
 
+INFERRED = "inferred"  # where an assumption comes from, in place of a file's name
 _MOST_VALUES = 64
-_MOST_ASSUMPTIONS = 64
+_MOST_ROUNDS = 64
 _LAYOUT = re.compile(r"(^|_)LAYOUT(_|$)", re.IGNORECASE)
 _ORDER = re.compile(r"(^|_)(NCD?HW|ND?HWC|CHWN)(_|$)", re.IGNORECASE)
 
 
-def inferred_values(file: Analysis) -> dict[str, Domain]:
+def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Domain]:
+    """The values of the free macros that a check limits or that are named like layouts.
+
+    Leaving out a macro that has a default builds nothing new, so only `keep_defaults` counts that.
+    """
     branches = [branch for _, group in file.unit.entered() for branch in group.branches if branch.guard]
+    tests: dict[str, list[Branch]] = {}
+    for branch in branches:
+        for name in branch.guard.condition.reads if branch.guard else ():
+            tests.setdefault(name, []).append(branch)
+    defaults = defaulted(file) if keep_defaults else set()
     checked = logic.all_of(
         logic.negate(check.when) for check in file.error_directives.checks if not check.via
     ).vars
@@ -30,16 +40,26 @@ def inferred_values(file: Analysis) -> dict[str, Domain]:
         if var.kind is not VarKind.MACRO or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
-        if numbers is None and (_LAYOUT.search(var.name) or _ORDER.search(var.name)):
+        if numbers is None and is_layout(var.name):
             numbers = _layout_values(var, branches)
         if numbers is None:
             continue
         absent = logic.negate(logic.is_defined(var))
         lacking = file.witnesses.accepted.possible(absent) and (
-            not numbers or _absence_matters(var.name, branches)
+            not numbers or var.name in defaults or _absence_matters(var.name, tests.get(var.name, []))
         )
         found[var.name] = (*[None] * bool(lacking), *numbers)
     return {name: domain for name, domain in found.items() if domain}
+
+
+def is_layout(name: str) -> bool:
+    return bool(_LAYOUT.search(name) or _ORDER.search(name))
+
+
+def defaulted(file: Analysis) -> set[str]:
+    """The macros that the kernel or its headers define if the host has not."""
+    branches = (branch for _, group in file.unit.entered() for branch in group.branches)
+    return {name for branch in branches for name in idioms.defaults(branch)}
 
 
 def _tested(branches: list[Branch]) -> int:
@@ -63,23 +83,25 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
 
 def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
     """0, 1 and the numbers that guards compare it with."""
-    atoms = {atom for branch in branches if branch.guard for atom in _atoms(branch.guard.condition.cond, var)}
+    atoms = {
+        atom for branch in branches if branch.guard for atom in atoms_about(branch.guard.condition.cond, var)
+    }
     # What is computed with, or compared by size, is no layout.
     if any(atom.subject is not var for atom in atoms):
         return None
     edges = {edge for atom in atoms for edge in atom.values if edge > values.UNDEFINED + 1}
-    is_layout = bool(_LAYOUT.search(var.name))
+    says_layout = bool(_LAYOUT.search(var.name))
     if not edges:
         if _absence_matters(var.name, branches):
             return [1]
-        return [0, 1] if is_layout else None
+        return [0, 1] if says_layout else None
     # A name such as NCHW is as often a size, unless it is tested as a flag.
-    if any(not is_layout or not {edge - 1, edge + 1} & edges for edge in edges - {0, 1, 2}):
+    if any(not says_layout or not {edge - 1, edge + 1} & edges for edge in edges - {0, 1, 2}):
         return None
     return sorted({0, 1, *(edge for edge in edges if edge + 1 in edges)})
 
 
-def _atoms(cond: Cond, var: Var) -> list[Cond]:
+def atoms_about(cond: Cond, var: Var) -> list[Cond]:
     seen = {cond: None}
     for part in (pending := [cond]):
         fresh = [arg for arg in part.args if arg.vars & var.vars and arg not in seen]
@@ -108,19 +130,23 @@ def with_values(
 ) -> Settings:
     """Settings that declare `macros`, and assume away the combinations that the kernel rejects."""
     settings = replace(settings, macros={**settings.macros, **macros})
-    for _ in range(_MOST_ASSUMPTIONS):
+    for _ in range(_MOST_ROUNDS):
         file = session.analyse(outline, settings)
         rejected = [hit.permutation for hit in file.error_directives.unavoidable if hit.permutation.vars]
         if not rejected:
             break
-        chosen = {var.name: _only_value(rejected[0], var.name) for var in rejected[0].variables()}
-        text = " && ".join(_equals(name, value, settings.macros[name]) for name, value in chosen.items())
-        settings = replace(settings, assume=(*settings.assume, (f"!({text})", "inferred")))
+        texts = dict.fromkeys(_excluding(permutation, settings) for permutation in rejected)
+        settings = replace(settings, assume=(*settings.assume, *((text, INFERRED) for text in texts)))
     return settings
 
 
+def _excluding(permutation: Cond, settings: Settings) -> str:
+    chosen = {var.name: _only_value(permutation, var.name) for var in permutation.variables()}
+    return f"!({' && '.join(_equals(name, value, settings.macros[name]) for name, value in chosen.items())})"
+
+
 def _only_value(permutation: Cond, name: str) -> Value:
-    value = _atoms(permutation, permutation.formulas.variable(name))[0].values[0]
+    value = atoms_about(permutation, permutation.formulas.variable(name))[0].values[0]
     return None if value == values.UNDEFINED else value
 
 

@@ -3,11 +3,15 @@
 import os
 from functools import cached_property
 
+from cl_lint import limits
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.permute import space
 from cl_lint.permute.infer import inferred_values, with_values
+from cl_lint.permute.reads import Reads
+from cl_lint.permute.selectors import inferred_selectors
 from cl_lint.run.session import Session
+from cl_lint.settings import domains
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Domain, Options, Settings
 from cl_lint.source.paths import display
@@ -15,17 +19,21 @@ from cl_lint.symbolic.declared import Declared
 
 
 class Kernel:
-    """Raises ClLintError if the file cannot be read or the settings are bad."""
+    """A file under its settings. Raises ClLintError if the file cannot be read or the settings are bad."""
 
     def __init__(self, name: str, options: Options) -> None:
         path = os.path.abspath(name)
         self.shown = display(path)
         self._session = Session(options)
         self._given = self._session.resolver.settings(path)
-        self._session.declared(self._given)
+        self._session.validate(self._given)
         self.loader = self._session.header_cache(self._given).loader
         with about(self.shown):
             self.outline = self._session.outline(path)
+
+    @property
+    def declares_macros(self) -> bool:
+        return bool(self._given.macros)
 
     def require_sound(self) -> None:
         """Branches mean nothing in a file whose conditionals do not pair."""
@@ -42,9 +50,26 @@ class Kernel:
         return self._session.analyse(self.outline, self._given)
 
     @cached_property
-    def inferred(self) -> dict[str, Domain] | None:
-        """The values that stand in when nothing is declared, or None if something is."""
-        return None if self._given.macros else inferred_values(self.as_declared)
+    def read(self) -> list[str]:
+        """The declared macros to permute: those that the kernel reads, and all that flags name."""
+        flagged = {domains.from_flag(text)[0] for text in self._session.options.permute}
+        declared = self._given.macros
+        wanted = (
+            {*flagged, *Reads(self.as_declared).among(declared)} if declared.keys() - flagged else flagged
+        )
+        return [name for name in declared if name in wanted]
+
+    @cached_property
+    def inferred(self) -> dict[str, Domain]:
+        """Values that stand in if it reads no declared macro, and the selectors of its layouts."""
+        if self._session.options.permute:
+            return {}
+        found = {} if self.read else inferred_values(self.as_declared)
+        permuted = {**{name: self._given.macros[name] for name in self.read}, **found}
+        for name, domain in inferred_selectors(self.as_declared, permuted).items():
+            if space.count([*permuted.values(), domain]) <= limits.PERMUTATIONS:
+                permuted[name] = found[name] = domain
+        return found
 
     @cached_property
     def _settings(self) -> Settings:
@@ -61,7 +86,15 @@ class Kernel:
     @cached_property
     def permutations(self) -> list[space.Permutation]:
         with about(self.shown):
-            return space.permutations(self.declared)
+            return space.permutations(self.declared, {*self.read, *self.inferred})
+
+    def preprocessed(self, permutation: space.Permutation, builtins: bool) -> str:
+        """The text after its preludes. Raises PreprocessError or RefusedError."""
+        from cl_lint.preprocess.whole import preprocess
+
+        macros = space.definitions(self.declared, permutation)
+        prelude = self._given.prelude_of(self.outline.source.path)
+        return preprocess(self.outline, self.loader, macros, builtins, prelude, self._given.system_includes)
 
     def analyse(self) -> Analysis:
         return self._session.analyse(self.outline, self._settings)

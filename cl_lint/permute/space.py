@@ -1,15 +1,17 @@
 """List the permutations that declared values and assumptions allow."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from math import prod
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.settings.domains import size
-from cl_lint.settings.model import Value
+from cl_lint.settings.model import Domain, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.answer import OutOfSteps, Steps
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source.definition import Definition
@@ -18,37 +20,48 @@ from cl_lint.symbolic.declared import Declared
 Permutation = dict[str, Value]
 
 
-def permutations(declared: Declared) -> list[Permutation]:
-    """In the order of declaration, the last macro changing fastest."""
-    total = prod(map(size, declared.domains.values()))
+def permutations(declared: Declared, names: Collection[str]) -> list[Permutation]:
+    """Those of some declared macros, in the order of declaration, the last macro changing fastest."""
+    order = [name for name in declared.domains if name in names]
+    total = count(declared.domains[name] for name in order)
     if total <= limits.PERMUTATIONS or declared.assumed:
         # Assumptions can cut a huge product down to a short list, so it gets a bounded try.
-        search = _extend(declared, {}, logic.all_of(declared.assumed), Steps(limits.PERMUTATIONS * 5))
-        try:
+        search = _Search(declared, order).extend({}, logic.all_of(declared.assumed))
+        with suppress(OutOfSteps):
             found = list(islice(search, limits.PERMUTATIONS + 1))
             if len(found) <= limits.PERMUTATIONS:
                 return found
-        except OutOfSteps:
-            pass
     raise LimitError(
         f"the declared values give {total:,} permutations, more than the limit of {limits.PERMUTATIONS:,}; "
         "declare fewer, or use `cl-lint permutations --cover` for a few builds that reach every branch"
     )
 
 
-def _extend(declared: Declared, chosen: Permutation, assumed: Cond, steps: Steps) -> Iterator[Permutation]:
-    if len(chosen) == len(declared.domains):
-        if Solver().possible(assumed) is not False:
+def count(domains: Iterable[Domain]) -> int:
+    """How many permutations there are before any assumption."""
+    return prod(map(size, domains))
+
+
+class _Search:
+    """Backtracking over the macros in `order`, which drops a choice once the assumptions rule it out."""
+
+    def __init__(self, declared: Declared, order: list[str]) -> None:
+        self._declared = declared
+        self._order = order
+        self._steps = Steps(limits.PERMUTATIONS * 5)
+        self._in_domains = Assumptions(declared.constraints[: len(declared.domains)], Solver())
+
+    def extend(self, chosen: Permutation, assumed: Cond) -> Iterator[Permutation]:
+        if len(chosen) == len(self._order):
             yield chosen
-        return
-    name = list(declared.domains)[len(chosen)]
-    for value in declared.domains[name]:
-        steps.spend(1 if size(declared.domains[name]) > 1 else 0)
-        left = logic.substitute(assumed, {declared.variable(name): declared.code(name, value)})
-        if left.mask or not Solver().refuted(
-            logic.all_of([left, *declared.constraints[: len(declared.domains)]])
-        ):
-            yield from _extend(declared, {**chosen, name: value}, left, steps)
+            return
+        name = self._order[len(chosen)]
+        var, domain = self._declared.variable(name), self._declared.domains[name]
+        for value in domain:
+            self._steps.spend(1 if size(domain) > 1 else 0)
+            left = logic.substitute(assumed, {var: self._declared.code(name, value)})
+            if left is assumed or Solver().possible(self._in_domains.around(left)) is not False:
+                yield from self.extend({**chosen, name: value}, left)
 
 
 def condition(declared: Declared, permutation: Permutation) -> Cond:

@@ -13,22 +13,37 @@ def label(options: list[str]) -> str:
     return shlex.join(options) or "(no options)"
 
 
+def _merged(rows: list[Row], count: int) -> list[list[int]]:
+    """The permutations' indices, with those whose columns are equal in one group."""
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for index in range(count):
+        groups.setdefault(tuple(row.cells[index] for row in rows), []).append(index)
+    return list(groups.values())
+
+
 def as_text(rows: list[Row], columns: list[list[str]]) -> list[str]:
+    groups = _merged(rows, len(columns))
+    first = {index: group[0] for group in groups for index in group}
     width = len(str(len(columns)))
-    numbers = " ".join(f"{number:>{width}}" for number in range(1, len(columns) + 1))
-    lines = [f"{number:>{width}}: {label(options)}" for number, options in enumerate(columns, 1)]
-    lines += ["", f" line  {numbers}  guard"]
-    lines += [
-        f"{row.line:5}  {' '.join(f'{_SIGNS[cell]:>{width}}' for cell in row.cells)}  {row.guard}"
-        for row in rows
+    lines = [
+        f"{index + 1:>{width}}: {label(options)}"
+        + f"  (same as {first[index] + 1})" * (first[index] != index)
+        for index, options in enumerate(columns)
     ]
+    lines += ["", f" line  {' '.join(f'{group[0] + 1:>{width}}' for group in groups)}  guard"]
+    for row in rows:
+        signs = " ".join(f"{_SIGNS[row.cells[group[0]]]:>{width}}" for group in groups)
+        lines.append(f"{row.line:5}  {signs}  {row.guard}")
     return [*map(plain.line, lines), "", _LEGEND]
 
 
 def as_markdown(rows: list[Row], columns: list[list[str]]) -> list[str]:
-    head = markdown.row(["Line", "Guard", *map(label, columns)])
-    body = [markdown.row([str(row.line), row.guard, *row.cells]) for row in rows]
-    return [head, "|---" * (len(columns) + 2) + "|", *body]
+    groups = _merged(rows, len(columns))
+    titles = ["; ".join(label(columns[index]) for index in group) for group in groups]
+    body = [
+        markdown.row([str(row.line), row.guard, *(row.cells[group[0]] for group in groups)]) for row in rows
+    ]
+    return [markdown.row(["Line", "Guard", *titles]), "|---" * (len(groups) + 2) + "|", *body]
 
 
 def as_json(rows: list[Row], columns: list[list[str]], path: str) -> list[str]:

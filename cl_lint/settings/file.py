@@ -51,6 +51,17 @@ def check_rules(names: list[str], known: Collection[str]) -> tuple[str, ...]:
     return tuple(known) if "all" in names else tuple(names)
 
 
+def parse_table(text: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise ClLintError(f"not valid TOML: {error}") from None
+
+
 def read_table(path: str) -> dict[str, Any] | None:
     """The settings in a file, or None for a pyproject.toml that has none."""
     with about(display(path)):
@@ -58,14 +69,7 @@ def read_table(path: str) -> dict[str, Any] | None:
         shared = os.path.basename(path) == "pyproject.toml"
         if shared and "cl-lint" not in text:
             return None
-        if sys.version_info >= (3, 11):
-            import tomllib
-        else:
-            import tomli as tomllib
-        try:
-            data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-        except (ValueError, RecursionError) as error:
-            raise ClLintError(f"not valid TOML: {error}") from None
+        data = parse_table(text)
         tools = data.get("tool")
         table = tools.get("cl-lint") if isinstance(tools, dict) else None
         if table is None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
@@ -29,6 +30,10 @@ class Resolver:
             if table is None:
                 raise ClLintError(f"{options.config}: has no [tool.cl-lint] table")
             self._named = SettingsFile(path, table, rules)
+
+    def suppose(self, path: str, table: dict[str, Any]) -> None:
+        """Go on as if a settings file were saved at `path`."""
+        self._nearest = {os.path.dirname(path): SettingsFile(path, table, self._rules)}
 
     def file_above(self, folder: str) -> SettingsFile | None:
         if self._named:

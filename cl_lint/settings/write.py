@@ -2,33 +2,59 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cl_lint.settings.model import Domain
 
-# The files of an override, then its macros and its assumptions.
-Override = tuple[Sequence[str], Mapping[str, Domain], Sequence[str]]
+_MORE_KERNELS = "# More files that hold device code."
+_HOSTS = "# Where the host writes its -D options. Setting this turns on unknown-macro."
+_NOT_USED = "# This brings new findings, so uncomment it when you are ready to read them."
 
 
-def render(
-    include_dirs: Sequence[str],
-    defines: Sequence[str],
-    macros: Mapping[str, Domain],
-    overrides: Iterable[Override],
-) -> str:
+class Override(NamedTuple):
+    """Values and assumptions for some files."""
+
+    files: list[str]
+    macros: Mapping[str, Domain]
+    assume: Sequence[str]
+
+
+@dataclass
+class Draft:
+    """Proposed settings, with paths relative to their file.
+
+    Host sources and suffixes are commented out unless they are in use. `suffix_folders` confines the
+    suffixes, each pair being a folder and a suffix.
+    """
+
+    include_dirs: list[str]
+    defines: list[str]
+    macros: dict[str, Domain]
+    overrides: list[Override]
+    host_sources: list[str] = field(default_factory=list)
+    uses_hosts: bool = False
+    suffixes: list[str] = field(default_factory=list)
+    suffix_folders: list[tuple[str, str]] = field(default_factory=list)
+    uses_suffixes: bool = False
+
+
+def render(draft: Draft) -> str:
+    suffixes = [] if draft.suffix_folders else draft.suffixes
     lines = [
         "# Settings for cl-lint. Paths and patterns are relative to this file.",
         "",
         "# Folders to search for includes, as with -I.",
-        _setting("include-dirs", include_dirs, "include"),
+        _setting("include-dirs", draft.include_dirs, "include"),
         "# Macros that every build defines, as with -D.",
-        _setting("defines", defines, "STATIC_BUILD=1"),
+        _setting("defines", draft.defines, "STATIC_BUILD=1"),
         "# Files to leave unchecked, as gitignore patterns.",
         _setting("exclude", [], "third_party/"),
         "# Rules to switch off. `cl-lint rule` lists them.",
         _setting("ignore", [], "unquoted-error"),
-        "# Where the host writes its -D options. Setting this turns on unknown-macro.",
-        _setting("host-sources", [], "src/**/*.cpp"),
+        *_list_offer(_MORE_KERNELS, "extend-suffixes", suffixes, draft.uses_suffixes),
+        *_list_offer(_HOSTS, "host-sources", draft.host_sources, draft.uses_hosts),
         "# Conditions that every build meets.",
         _setting("assume", [], "USE_HALF + USE_FLOAT == 1"),
         "# Findings to accept for now. Write the file with --write-baseline, then uncomment this.",
@@ -38,14 +64,35 @@ def render(
         '# "float", or { min = 1, max = 64 }. Those below were inferred from #error checks and from',
         "# names like layouts. Findings rest on them, so add any value that is missing.",
         "[macros]",
-        *_macros(macros),
+        *_macros(draft.macros),
     ]
-    for files, own, assume in overrides:
-        patterns = ["/" + re.sub(r"([\\*?\[\]]| $)", r"\\\1", name) for name in files]
-        lines += ["", "# These hold for some kernels only.", "[[overrides]]", _setting("files", patterns)]
+    for files, own, assume in draft.overrides:
+        lines += ["", "# These hold for some kernels only.", "[[overrides]]"]
+        lines += [_setting("files", [*map(_anchored, files)])]
         lines += [_setting("assume", assume)] if assume else []
         lines += ["[overrides.macros]", *_macros(own)] if own else []
+    if draft.suffix_folders:
+        patterns = [
+            f"{_anchored(folder)}/*{suffix}".replace("/./", "/") for folder, suffix in draft.suffix_folders
+        ]
+        table = ["[[overrides]]", _setting("files", patterns), _setting("extend-suffixes", draft.suffixes)]
+        lines += ["", *_offer(_MORE_KERNELS, table, draft.uses_suffixes)]
     return "\n".join([*lines, ""])
+
+
+def _list_offer(comment: str, key: str, items: list[str], is_used: bool) -> list[str]:
+    return _offer(comment, [_setting(key, items)], is_used) if items else []
+
+
+def _offer(comment: str, settings: list[str], is_used: bool) -> list[str]:
+    if is_used:
+        return [comment, *settings]
+    return [comment, _NOT_USED, *(f"# {line}" for line in "\n".join(settings).split("\n"))]
+
+
+def _anchored(path: str) -> str:
+    """A gitignore pattern for just this path."""
+    return "/" + re.sub(r"([\\*?\[\]]| $)", r"\\\1", path)
 
 
 def _toml(value: object) -> str:

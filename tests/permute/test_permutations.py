@@ -57,7 +57,7 @@ def test_assumptions_cut_a_huge_product_down(cli):
     assume = " && ".join(f"{low} <= {high}" for low, high in pairwise(names))
     write(
         {
-            "a.cl": "",
+            "a.cl": " ".join(names),
             "cl-lint.toml": f'assume = ["{assume}"]\n[macros]\n'
             + "".join(f"{name} = [0, 1]\n" for name in names),
         }

@@ -1,0 +1,83 @@
+"""Draft a first settings file for a folder of kernels, and try it before it is written."""
+
+import os
+from dataclasses import replace
+
+from cl_lint.errors import ClLintError
+from cl_lint.finding import Report
+from cl_lint.permute import survey
+from cl_lint.permute.proposal import Proposal, propose
+from cl_lint.run.batch import check_paths
+from cl_lint.run.discover import Discovery, FolderFiles
+from cl_lint.run.session import Session
+from cl_lint.settings.file import NAMES, parse_table
+from cl_lint.settings.model import Options
+from cl_lint.settings.write import Draft, Override, render
+from cl_lint.source.paths import relative_to
+
+
+def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Report]:
+    """Settings at `root` for the kernels at `path`, and the report on them, which must not change."""
+    resolver = Session(options).resolver
+    tree = FolderFiles(root, resolver, skip_broken=True)
+    discovery = Discovery([path], resolver)
+    devices = survey.device_sources(other for other in tree.others if relative_to(other, path))
+    if discovery.failures and not discovery.tasks and not devices:
+        raise ClLintError(": ".join(discovery.failures[0]))
+    given = [os.path.abspath(name) for name in options.include_dirs]
+    kernels = [task.path for task in discovery.tasks]
+    options = replace(options, include_dirs=survey.include_dirs(kernels or devices, root, given))
+    report = check_paths([path] if kernels else [], Session(options), jobs=None)
+    checked = {os.path.abspath(name) for name in report.files}
+    # Files under a settings file of their own would not see the new one.
+    proposal = propose(
+        sorted(name for name in checked if not resolver.file_above(os.path.dirname(name))), options
+    )
+    draft = _with_values(proposal, root, options)
+    hosts = {*tree.others} - checked - {*devices}
+    draft.host_sources = survey.host_sources(hosts, root, proposal.free)
+    _add_suffixes(draft, [name for name in devices if name not in checked], hosts, root)
+
+    def is_harmless(changed: Draft) -> bool:
+        return _places(_trial(changed, path, root, options)) == _places(report)
+
+    draft.uses_suffixes = bool(draft.suffixes) and (
+        not kernels or is_harmless(replace(draft, uses_suffixes=True))
+    )
+    draft.uses_hosts = bool(draft.host_sources) and is_harmless(replace(draft, uses_hosts=True))
+    return draft, report
+
+
+def _relative(path: str, root: str) -> str:
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
+def _with_values(proposal: Proposal, root: str, options: Options) -> Draft:
+    overrides: dict[str, Override] = {}
+    for path, local in proposal.local.items():
+        overrides.setdefault(repr(local), Override([], *local)).files.append(_relative(path, root))
+    flagged = Session(options).resolver.settings(os.path.join(root, NAMES[0])).macros
+    return Draft(
+        [_relative(folder, root) for folder in options.include_dirs],
+        list(options.defines),
+        {**proposal.shared, **flagged},
+        list(overrides.values()),
+    )
+
+
+def _add_suffixes(draft: Draft, devices: list[str], hosts: set[str], root: str) -> None:
+    """For the whole tree, unless the host has files of the same suffix."""
+    draft.suffixes = sorted({os.path.splitext(path)[1] for path in devices})
+    if any(path.endswith(tuple(draft.suffixes)) for path in hosts):
+        kinds = {(_relative(os.path.dirname(path), root), os.path.splitext(path)[1]) for path in devices}
+        draft.suffix_folders = sorted(kinds)
+
+
+def _trial(draft: Draft, path: str, root: str, options: Options) -> Report:
+    session = Session(options)
+    session.resolver.suppose(os.path.join(root, NAMES[0]), parse_table(render(draft)))
+    return check_paths([path], session, jobs=1)
+
+
+def _places(report: Report) -> list[object]:
+    return [*((found.path, found.line, found.rule) for found in report), *report.failures]
