@@ -35,7 +35,6 @@ constant char text[] = "#if";
 ```
 """
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
@@ -129,9 +128,8 @@ def _as_counted(
         return _no_endif(directive)._replace(explained_by=slips)
     if imbalance.other is None:
         advice = "remove it, or look above for an #endif too many or a missing #if"
-        index = bisect_left(outline.conditionals, directive.start, key=lambda entry: entry[0].start)
-        before = outline.conditionals[index - 1][0] if index else None
-        hint = ((before.span, "the conditional before it ends here"),) if before else ()
+        end = missing_endif.early_endif(outline, directive)
+        hint = ((end.span, "this #endif may have closed its conditional too soon"),) if end else ()
         return Problem(directive.span, f"this {name} has no #if", advice, related=hint, explained_by=slips)
     advice = "move the #else to the end, or remove one of the two"
     if sequel and sequel.kind is ImbalanceKind.UNCLOSED:

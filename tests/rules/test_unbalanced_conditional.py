@@ -2,6 +2,7 @@ import pytest
 from support import brief, lines, lint
 
 from cl_lint.heuristics.pairing import MOST_REPAIRS
+from cl_lint.heuristics.pairing_signs import COSTS, Sign
 
 
 @pytest.mark.parametrize(
@@ -69,5 +70,9 @@ def test_a_suppression_works_at_the_symptom_and_at_the_cause(line):
 
 
 def test_an_endif_that_comes_too_soon_is_related():
-    (finding,) = lint(lines("#if A / #endif / a; / #elif B / #endif"))
-    assert (finding.line, [place.line for place in finding.related]) == (4, [2])
+    (finding,) = lint(lines("#if A / #endif / #if C / #else / #endif / #elif B / #endif"))
+    assert (finding.line, [place.line for place in finding.related]) == (6, [2])
+
+
+def test_each_sign_has_a_cost():
+    assert set(COSTS) == set(Sign)
