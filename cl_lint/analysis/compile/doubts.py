@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.roles import Role, is_declared
@@ -14,7 +15,7 @@ from cl_lint.source import tokens
 from cl_lint.source.file import Span
 
 _OTHER_LANGUAGE = re.compile(
-    r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+0|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
+    r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+(0|.C.)|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
 _PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%")
@@ -28,6 +29,8 @@ _OF_A_VENDOR = re.compile(r"__builtin|__(ocml|ockl|llvm|spirv|nv)|(intel|amd|arm
 _OF_THE_TARGET = re.compile(r"invalid \w+ constraint|unknown register|needs target feature|on this target")
 _OF_OLD_VERSIONS = re.compile(r"OpenCL (C )?version 1\.[01]\b")
 _NEEDS_HALF = re.compile(r"half.*is not allowed|cl_khr_fp16")
+_NO_OVERLOAD = re.compile(r"is ambiguous|no matching function")
+_EXTENSION = re.compile(r"EXTENSION\s+(cl\w+)")
 _NAMES_SHOWN = 8
 
 
@@ -107,6 +110,8 @@ class Sceptic:
     def _doubt_of_name(self, name: str, suspects: list[StandIn]) -> str | None:
         if hiding := [each.name for each in suspects if each.is_opaque]:
             return _supply(hiding)
+        if name in opencl.TYPE_NAMES:
+            return "that type needs an extension"
         if not self._program.mentions(name):
             return _supply([each.name for each in suspects] or [name])
         if name in self._program.macros or (looks_like_macro(name) and not is_declared(self._program, name)):
@@ -117,21 +122,33 @@ class Sceptic:
         region = trial.text.region_at(span)
         if _NEEDS_HALF.search(error.message) and not self._program.mentions("cl_khr_fp16"):
             return "the host or the driver may enable cl_khr_fp16"
+        if _NO_OVERLOAD.search(error.message) and self._needs_vendor(trial, error, span):
+            return "the vendor's compiler may have more overloads"
         if not self._program.has_kernel_function and not trial.text.is_in_function(span):
             return "the file may be meant for the inside of another"
         if self._is_fragment and error.kind is ErrorKind.SEMANTIC and (region is None or region.when is TRUE):
             return "name the files that the host puts before this one in `prelude`"
         return None
 
+    def _needs_vendor(self, trial: Trial, error: Diagnostic, span: Span) -> bool:
+        """Whether the code is for a compiler or an extension that clang does not know."""
+        around = [region for region in trial.text.taken if region.holds(span) and region.when is not TRUE]
+        if re.search("'(atom|sub_group|work_group)", error.message):
+            around = trial.text.taken
+        names = {
+            name for region in around for own in region.own_text for name in _EXTENSION.findall(own.text)
+        }
+        tested = {
+            var.name for region in around for var in region.when.variables() if var in trial.build.model
+        }
+        names.update(filter(opencl.compiler_may_define, tested - {"__OPENCL_VERSION__"}))
+        return not names <= self._workshop.predefined(trial).keys()
+
     def _is_other_language(self, trial: Trial, error: Diagnostic) -> bool:
         assert error.span is not None
         text = trial.text
         near = [text.text(span) for span in scene(text, error)]
-        bodies = [
-            macro.body
-            for name in text.expanded(text.names(scene(text, error)))
-            for macro in text.macros.get(name, ())
-        ]
+        bodies = [macro.body for macros in text.macros.values() for macro in macros]
         words = _OTHER_LANGUAGE.finditer(" ".join([text.text(text.function(error.span)), *near, *bodies]))
         return any(found[0] not in text.macros for found in words) or any(map(_PLACEHOLDER.search, near))
 

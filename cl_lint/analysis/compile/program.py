@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.planner import sizes
@@ -19,6 +20,8 @@ _PASTE_OR_CALL = re.compile(r"##|\w\s*\(")
 _FUNCTION_HEAD = re.compile(r"(?!\s*(if|else|for|while|switch)\b).*\)\s*\{", re.DOTALL)
 _BETWEEN = ("*", "const", "restrict", "__restrict", "volatile")
 _DEFINE_HEAD = re.compile(r"\s*#\s*define\s+\w+(\([^)]*\))")
+_TYPEDEF = re.compile(r"(?:\btypedef\b[^;{]{1,200}?|\}\s*)\b(\w+)\s*;")
+_BEFORE, _AFTER = 3, 60
 _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
 
@@ -29,11 +32,23 @@ class Use(NamedTuple):
     before: list[str]
     after: list[str]
     macro: Definition | None
+    ends_line: bool
 
     @property
     def type_word(self) -> str:
         """The word that would be its type, if this use declared it."""
         return next((word for word in self.before[::-1] if word not in _BETWEEN), "")
+
+
+class _Passage(NamedTuple):
+    words: list[str]
+    line_ends: set[int]
+    macro: Definition | None
+
+
+def _passage(text: str, macro: Definition | None) -> _Passage:
+    lines = [tokens.split(line) for line in text.split("\n")]
+    return _Passage(list(chain(*lines)), set(accumulate(map(len, lines[:-1]))), macro)
 
 
 class Program:
@@ -62,38 +77,42 @@ class Program:
         return any(word in source.words for source in self.sources)
 
     @cached_property
-    def _passages(self) -> list[tuple[list[str], Definition | None]]:
-        """The tokens of each file's code, with a `#` for each directive, and of each macro's body."""
-        code: dict[Source, dict[Span, None]] = {}
+    def _passages(self) -> list[_Passage]:
+        """Each file's code, with all its branches in a row, and each macro's body."""
+        code: dict[Source, dict[Span, str]] = {}
         for region in self.regions:
-            code.setdefault(region.span.source, {}).update(dict.fromkeys(_code(region)))
+            pieces = code.setdefault(region.span.source, {})
+            pieces.update((span, span.text) for span in _code(region))
+            if region.branch and region.branch.index:  # it does not follow the branch before it
+                pieces[region.branch.directive.span] = " # "
+        texts = ("".join(pieces[span] for span in sorted(pieces, key=_start)) for pieces in code.values())
         return [
-            *(
-                (tokens.split(" # ".join(span.text for span in sorted(spans, key=_start))), None)
-                for spans in code.values()
-            ),
-            *((macro.tokens, macro) for macros in self.macros.values() for macro in macros),
+            *(_passage(text, None) for text in texts),
+            *(_passage(macro.body, macro) for macros in self.macros.values() for macro in macros),
         ]
 
     @cached_property
-    def _index(self) -> dict[str, list[tuple[int, int]]]:
-        index: dict[str, list[tuple[int, int]]] = {}
-        for number, (words, _) in enumerate(self._passages):
-            for place, word in enumerate(words):
-                index.setdefault(word, []).append((number, place))
+    def _index(self) -> dict[str, list[tuple[_Passage, int]]]:
+        index: dict[str, list[tuple[_Passage, int]]] = {}
+        for passage in self._passages:
+            for place, word in enumerate(passage.words):
+                index.setdefault(word, []).append((passage, place))
         return index
 
     def uses(self, name: str) -> list[Use]:
         """Guards do not count, nor does a macro's parameter of that name."""
         if name not in self._uses:
-            self._uses[name] = []
-            for number, place in self._index.get(name, ()):
-                words, macro = self._passages[number]
-                if macro is None or name not in (macro.parameters or ()):
-                    self._uses[name].append(
-                        Use(words[max(0, place - 3) : place], words[place + 1 : place + 60], macro)
-                    )
+            self._uses[name] = [
+                Use(words[max(0, at - _BEFORE) : at], words[at + 1 : at + _AFTER], macro, at + 1 in line_ends)
+                for (words, line_ends, macro), at in self._index.get(name, ())
+                if macro is None or name not in (macro.parameters or ())
+            ]
         return self._uses[name]
+
+    @cached_property
+    def type_names(self) -> set[str]:
+        """Those that a `typedef` seems to declare."""
+        return {name for source in self.sources for name in _TYPEDEF.findall(source.code)}
 
     def users(self, name: str) -> set[str]:
         """The name, and the macros that can expand to it in any build."""

@@ -65,23 +65,19 @@ def is_declared(program: Program, name: str) -> bool:
 
 
 def is_surely_declared(program: Program, name: str) -> bool:
-    """Like `is_declared`, but only after a word that is known to be a type. `a B` may be no declaration."""
-    return any(
-        (_is_declarator(use) or (use.after[:1] in (["{"], [":"]) and use.type_word in _TAGS))
-        and (
-            use.type_word == "}"
-            or is_type_word(use.type_word)
-            or (role_of(program, use.type_word) is Role.TYPE and _is_type(program, use.type_word))
-        )
+    """Like `is_declared`, but only after a word that is known to be a type: `a B` may be no declaration."""
+    return name in program.type_names or any(
+        use.type_word in _TAGS or (_is_declarator(use) and _is_type(program, use.type_word))
         for use in program.uses(name)
     )
 
 
-def _is_type(program: Program, name: str) -> bool:
+def _is_type(program: Program, word: str) -> bool:
+    bodies = (macro.tokens for macro in program.macros.get(word, ()))
     return (
-        name in program.macros
-        or name.isupper()
-        or any(use.after[:1] == [";"] and _is_declarator(use) for use in program.uses(name))
+        is_type_word(word)
+        or word in program.type_names
+        or any(is_type_word(body[-1]) for body in bodies if body)
     )
 
 
@@ -115,6 +111,8 @@ def _vote(use: Use) -> Role | None:
         return Role.VALUE
     if is_type_word(first) or (first in _DECLARES and is_type_word(second)) or first in _STATEMENTS:
         return Role.FILLER
+    if use.ends_line and last in _STARTS and first != "*" and not _OPERATOR.fullmatch(first):
+        return None if second == "(" else Role.FILLER  # a function's type, or a statement
     if is_name(first) and last != "*":
         declares = first in QUALIFIERS or second in ("=", ";", ",", "(", ")", "[", "#", "##", "")
         return Role.TYPE if declares else Role.FILLER

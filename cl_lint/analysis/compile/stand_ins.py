@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from cl_lint import opencl
-from cl_lint.analysis.compile.program import Program
-from cl_lint.analysis.compile.roles import Role, is_declared, role_of
+from cl_lint.analysis.compile.program import BuildText, Program
+from cl_lint.analysis.compile.roles import Role, is_declared, is_surely_declared, role_of
 
 # What to try for each role, the likeliest first. A function's text follows its name.
 _CHOICES = {
@@ -18,6 +18,7 @@ _CHOICES = {
 KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
 _UNSURE = ("=2", "=float", "=", "=1")
 _TYPE_SUFFIX = re.compile(r"(_t|_T|TYPE|Type)\d*$")
+_WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
 _MACRO_PART = re.compile(r"_*[A-Z][A-Z0-9_]*")
 
 
@@ -60,16 +61,23 @@ def looks_like_macro(name: str) -> bool:
 
 
 def for_role(name: str, role: Role | None) -> StandIn:
-    return StandIn(name, _CHOICES[role][0] if role else _UNSURE[0], role)
+    width = _WIDTH.search(name) if role is Role.TYPE else None
+    return StandIn(name, (_CHOICES[role][0] if role else _UNSURE[0]) + (width[0] if width else ""), role)
 
 
-def for_undeclared(program: Program, name: str, is_type: bool) -> StandIn | None:
+def for_undeclared(program: Program, text: BuildText, name: str, is_type: bool) -> StandIn | None:
     """A stand-in for a name that clang misses, unless it is a variable or the source declares it."""
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", Role.VALUE)
-    if not program.mentions(name):
-        return _for_pasted(program, name, is_type)
-    if name not in program.macros and is_declared(program, name):
+    if name in opencl.TYPE_NAMES:
+        return None
+    if not program.mentions(name) or any(macro.parameters is None for macro in text.macros.get(name, ())):
+        return _for_pasted(program, text, name) or _for_name(program, name, is_type)
+    return _for_name(program, name, is_type)
+
+
+def _for_name(program: Program, name: str, is_type: bool) -> StandIn | None:
+    if name not in program.macros and is_declared(program, name) and not _follows_names_only(program, name):
         return None
     role = role_of(program, name)
     if (is_type and role is not Role.FILLER) or (role is None and _TYPE_SUFFIX.search(name)):
@@ -78,17 +86,24 @@ def for_undeclared(program: Program, name: str, is_type: bool) -> StandIn | None
     return None if is_variable and not name.startswith("__") else for_role(name, role)
 
 
-def _for_pasted(program: Program, name: str, is_type: bool) -> StandIn | None:
+def _follows_names_only(program: Program, name: str) -> bool:
+    """In `f(x MORE)` and `STATEMENT LIMIT = 0`, the word before a macro is no type."""
+    return name.isupper() and not is_surely_declared(program, name)
+
+
+def _for_pasted(program: Program, text: BuildText, name: str) -> StandIn | None:
     """`floatWIDTH` lacks WIDTH, and `convert_DATA_T4` lacks DATA_T."""
     parts = [
         (name[:start], name[start:end])
         for run in _MACRO_PART.finditer(name[:100])
         for start in range(run.start(), run.end())
         for end in range(start + 2, run.end() + 1)
-        if program.uses(name[start:end]) and name[start:end] not in program.macros
+        if program.uses(name[start:end]) and name[start:end] not in text.macros
     ]
     if not parts:
-        return for_role(name, Role.TYPE if is_type else None) if is_type or looks_like_macro(name) else None
+        return None
     prefix, part = max(parts, key=lambda found: len(found[1]))
+    if prefix.endswith("_image"):  # the suffix of read_imagef
+        return StandIn(part, "=f", None)
     is_width = prefix.endswith((*opencl.TYPE_NAMES, "vload", "vstore", "_half"))
     return for_role(part, Role.VALUE if is_width else role_of(program, part) or Role.TYPE)

@@ -117,6 +117,7 @@ class Workshop:
     def _compile(self, build: Build, prepared: Prepared) -> Trial:
         command, model, invented = prepared
         text = BuildText(self._program, model)
+        invented = {name: each for name, each in invented.items() if name not in text.macros}
         return Trial(
             build._replace(model=model), build.model, command, text, invented, *self._clang.check(command)
         )
@@ -126,7 +127,7 @@ class Workshop:
         for error in trial.errors:
             for name in self._missed(error):
                 found = stand_ins.for_undeclared(
-                    self._program, name, error.message.startswith("unknown type")
+                    self._program, trial.text, name, error.message.startswith("unknown type")
                 )
                 if found and found.name not in needed and found.name not in trial.invented:
                     missing.setdefault(found.name, self.supplies.stand_ins.get(found.name, found))
@@ -148,7 +149,7 @@ class Workshop:
 
     def _with_flags(self, trial: Trial, needed: set[str]) -> Trial | None:
         given = self._maker.given_flags(trial.build)
-        for error in trial.errors:
+        for error in trial.errors if len(trial.errors) < limits.ERRORS else ():
             for flags in _flags_for(error):
                 is_chosen = any(
                     flag.startswith(flags[0].partition("=")[0]) for flag in (*given, *trial.command.flags[1:])
@@ -210,12 +211,15 @@ class Workshop:
             ):
                 yield from suspect.others
 
+    def predefined(self, trial: Trial) -> dict[str, str]:
+        return self._clang.predefined(trial.command.flags)
+
     def unplaced(self, trial: Trial, error: Diagnostic) -> list[str]:
         """The words that may have caused the error by being macros that nothing has defined."""
         assert error.span is not None
         if error.kind is not ErrorKind.SYNTAX and trial.text.is_in_body(error.span):
             return []
-        known = {*macros_of(trial.command.macros), *self._clang.predefined(trial.command.flags)}
+        known = {*macros_of(trial.command.macros), *self.predefined(trial)}
         return unplaced_words(self._program, trial.text, error, known)
 
 

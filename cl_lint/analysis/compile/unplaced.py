@@ -4,10 +4,11 @@ In `int x ALIGNED;` or `void f(int a MORE_PARAMETERS)`, clang sees a syntax erro
 """
 
 from collections.abc import Container
+from itertools import takewhile
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.program import BuildText, Program
-from cl_lint.analysis.compile.roles import Role, is_plain_name, is_surely_declared, role_of
+from cl_lint.analysis.compile.roles import Role, is_declared, is_plain_name, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import looks_like_macro
 from cl_lint.source import tokens
 
@@ -24,7 +25,7 @@ def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: 
         words = text.text(statement)
         cut = span.start - statement.start
         before, after = tokens.split(words[:cut])[::-1], tokens.split(words[cut:])
-        found += [(word, True) for word in (*after[:1], *before[:2])]
+        found += [(word, True) for word in (*after[:1], *takewhile(tokens.is_name, before[:2]))]
         # In a body, clang would have missed any other by name.
         found += [(word, False) for word in before + after if not in_body and span is error.span]
     parameters = {name for note in error.notes for name in text.parameters_at(note.span)}
@@ -44,4 +45,5 @@ def _has_no_place(program: Program, word: str) -> bool:
     if word in program.macros:  # but not in this build
         return True
     is_odd = role in (None, Role.FILLER) or (role is not Role.VALUE and word.isupper())
-    return is_odd and not is_surely_declared(program, word)
+    is_variable = not looks_like_macro(word) and len(program.uses(word)) > 1 and is_declared(program, word)
+    return is_odd and not is_variable and not is_surely_declared(program, word)
