@@ -110,8 +110,6 @@ class NameUsage:
             if path not in self._read and (outline := self._folder.outline(path)):
                 yield outline
 
-    _outlines = mentioning
-
 
 def _count(places: Iterable[tuple[str, int]]) -> Usage:
     """`places` are the code and the offset of each use."""
