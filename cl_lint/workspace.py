@@ -12,6 +12,7 @@ from cl_lint.explain.explainer import Explainer
 from cl_lint.finding import Report
 from cl_lint.rule import rule_defaults
 from cl_lint.run.kept_session import KeptSession, files_in
+from cl_lint.run.session import Session
 from cl_lint.run.stamps import Stamps
 from cl_lint.settings.file import SettingsFile
 from cl_lint.settings.model import Options
@@ -27,7 +28,7 @@ class Workspace:
     """
 
     def __init__(self, options: Options) -> None:
-        Resolver(replace(options, config=None), rule_defaults())  # refuse bad options at once
+        Session(replace(options, config=None))  # refuse bad options at once
         self._options = options
         self._texts = _Texts()
         self._kept = KeptSession(options, self._texts)

@@ -33,12 +33,14 @@ class Wording:
         return simplify(formula, self.given)
 
     def _on_options(self, formula: Formula) -> Formula | None:
-        """Written test by test, which keeps the order that protects a division, or whole if that is shorter."""
+        """Test by test, which keeps the order that protects a division, or whole if that is shorter."""
         ways = [formula]
         if not any(test.divides for test in formulas.predicates(formula)):
             ways.append(Predicate("", "", formula.cond))
         found = (on_options(way, self._declared) for way in ways)
-        return min((self.simplified(way) for way in found if way is not None), key=lambda way: way.size, default=None)
+        return min(
+            (self.simplified(way) for way in found if way is not None), key=lambda way: way.size, default=None
+        )
 
     def condition(self, formula: Formula) -> Condition:
         if formula not in self._conditions:

@@ -6,11 +6,10 @@ from cl_lint import opencl
 from cl_lint.analysis.engine import Engine
 from cl_lint.source import tokens
 
-_CAPITALS = r"[A-Z_][A-Z0-9_]*"
 _NOT_TYPES = frozenset("return else case goto do sizeof const volatile global local constant private".split())
-# `int N =`, `T* A,` and `void F(`: a name that follows a type.
+# A name in capitals after a type, as in `int N =`, `T* A,` and `void F(`. A `*` with even spacing multiplies.
 _DECLARATOR = re.compile(
-    rf"\b(\w+)(?:\s+|\s*\*+\s*)(?:const\s+|_*restrict_*\s+)*({_CAPITALS})\s*(?=[=;,\[()])"
+    r"(?<!define )\b(\w+)(?:\s+\**|\*+\s+)(?:const\s+|_*restrict_*\s+)*([A-Z_][A-Z0-9_]*)\s*(?=[=;,\[()])"
 )
 _ENUM = re.compile(r"\benum\b[^{};]*\{([^}]*)\}")
 

@@ -15,7 +15,7 @@ from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.explain.mentions import Mentions
-from cl_lint.explain.replay import BranchRegion, GroupEnd, GroupStart, Region, Replay
+from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupEnd, GroupStart, Replay
 from cl_lint.explain.simplify import factored
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
@@ -33,7 +33,7 @@ class Influence:
         self._variable = replay.file.declared.variable(macro).vars
         self._replay = replay
         self.mentions = Mentions(replay)
-        self._entries: dict[Region, Formula] = {}
+        self._entries: dict[CodeRegion, Formula] = {}
         self._otherwise: dict[BranchRegion, Formula] = {}  # that it, and all before it, are passed over
         self._turns: dict[BranchRegion, Formula] = {}
         self._chosen: dict[tuple[Key, State], Formula] = {}
@@ -41,7 +41,7 @@ class Influence:
         self._known: dict[tuple[str, State, bool], Formula] = {}
         self._known_at = 0
 
-    def around(self, region: Region) -> Formula:
+    def around(self, region: CodeRegion) -> Formula:
         """When some value of the macro takes a build into the region."""
         return formulas.all_of(self._entries.get(outer, ALWAYS) for outer in region.ancestry())
 

@@ -19,8 +19,8 @@ from cl_lint.explain.host_names import HostNameJudge
 from cl_lint.explain.mentions import Mentions
 from cl_lint.explain.named_values import named_values
 from cl_lint.explain.places import left_unchecked
-from cl_lint.explain.replay import BranchRegion, GroupStart, Region, Replay, expanded_text
-from cl_lint.explain.results import Condition, FileExplanation, Input, Requirement, Supply
+from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupStart, Replay, expanded_text
+from cl_lint.explain.results import Condition, FileExplanation, HostChoice, Input, Supply
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
@@ -43,7 +43,7 @@ class _Usage:
     first: Span
     in_guards: bool = False
     in_code: bool = False
-    needs: dict[Region, None] = field(default_factory=dict)
+    needs: dict[CodeRegion, None] = field(default_factory=dict)
     defaults: dict[str, None] = field(default_factory=dict)
     values: set[int] = field(default_factory=set)
     bounds: dict[str, None] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class _InputSurvey:
         self._mentions = Mentions(self._replay)
         self._usages: dict[str, _Usage] = {}
         self._own: set[str] = set()  # defined by the source when they were first met
-        self._defined: dict[str, list[Region]] = {}
+        self._defined: dict[str, list[CodeRegion]] = {}
 
     def explanation(self) -> FileExplanation:
         for region, visit in self._replay:
@@ -79,17 +79,15 @@ class _InputSurvey:
             and judge.is_input(name, usage.in_guards or bool(usage.defaults))
         ]
         unchecked = left_unchecked(self._file, self._mentions.incomplete)
-        return FileExplanation(
-            display(self._file.source.path), tuple(inputs), self._requirements(), unchecked
-        )
+        return FileExplanation(display(self._file.source.path), tuple(inputs), self._choices(), unchecked)
 
-    def _requirements(self) -> tuple[Requirement, ...]:
+    def _choices(self) -> tuple[HostChoice, ...]:
         names: dict[Condition, list[str]] = {}
         for name in sorted(self._own):
             if self._usages[name].needs and not self._usages[name].defaults:
                 defined = formulas.any_of(region.formula for region in self._defined[name])
                 names.setdefault(self._wording.condition(defined), []).append(name)
-        return tuple(Requirement(tuple(macros), when) for when, macros in names.items() if not when.always)
+        return tuple(HostChoice(tuple(macros), when) for when, macros in names.items() if not when.always)
 
     def _guard(self, region: BranchRegion) -> None:
         branch = region.branch
@@ -111,7 +109,7 @@ class _InputSurvey:
         if region.parent and branch.entered and idioms.only_complains(branch.arm.items):
             self._demand(region, region.parent)
 
-    def _demand(self, region: BranchRegion, parent: Region) -> None:
+    def _demand(self, region: BranchRegion, parent: CodeRegion) -> None:
         """An `#error` that stops each build without a macro makes that required."""
         if not any(isinstance(item, Directive) and item.name == "error" for item in region.branch.arm.items):
             return
@@ -121,14 +119,16 @@ class _InputSurvey:
             if var.name in self._usages and without is not FALSE and self._file.solver.refuted(escapes):
                 self._usages[var.name].needs[parent] = None
 
-    def _code(self, region: Region, code: Span) -> None:
+    def _code(self, region: CodeRegion, code: Span) -> None:
         seen: dict[str, set[Cond]] = {}
         for mention in self._mentions.in_text(code.text):
             if not mention.passed:
                 place = Span(code.source, code.start + mention.offset, code.start + mention.offset)
                 self._follow(mention.name, logic.both(region.when, mention.when), region, place, seen)
 
-    def _follow(self, name: str, when: Cond, region: Region, place: Span, seen: dict[str, set[Cond]]) -> None:
+    def _follow(
+        self, name: str, when: Cond, region: CodeRegion, place: Span, seen: dict[str, set[Cond]]
+    ) -> None:
         """Note a use of a name, and of those that it expands to."""
         ways = seen.setdefault(name, set())
         if when in ways or len(ways) == _WAYS_TO_A_NAME:
@@ -210,7 +210,7 @@ def _default_bodies(region: BranchRegion, name: str) -> Iterator[str]:
             yield " ".join(macro.body.split())
 
 
-def _common_region(regions: list[Region]) -> Region:
+def _common_region(regions: list[CodeRegion]) -> CodeRegion:
     """The innermost one that holds them all."""
     shared = set.intersection(*(set(region.ancestry()) for region in regions))
     return next(region for region in reversed(regions[0].ancestry()) if region in shared)

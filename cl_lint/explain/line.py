@@ -6,7 +6,7 @@ from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import NEVER
 from cl_lint.explain.places import left_unchecked, offset_of
-from cl_lint.explain.replay import BranchRegion, GroupStart, Region, Replay
+from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
 from cl_lint.solve.terms import FALSE, Evaluation
@@ -57,9 +57,9 @@ def _first_token(source: Source, line: int) -> int:
     return whole.end - len(whole.text.lstrip())
 
 
-def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[Region, bool]:
+def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion, bool]:
     """The branch around an offset, or the outermost such branch that is dead; and whether it is."""
-    found = Region()
+    found = CodeRegion()
     for _, visit in Replay(file):
         if isinstance(visit, GroupStart) and visit.group.branches[0].directive.source is file.source:
             if visit.group.branches[0].directive.start > offset:

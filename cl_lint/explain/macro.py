@@ -12,7 +12,7 @@ from cl_lint.explain.conditions import Wording
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula
 from cl_lint.explain.influence import Influence
 from cl_lint.explain.places import left_unchecked, lines_of, related, spelled
-from cl_lint.explain.replay import GroupEnd, GroupStart, Region, Replay, expanded_text
+from cl_lint.explain.replay import CodeRegion, GroupEnd, GroupStart, Replay, expanded_text
 from cl_lint.explain.results import Lines, MacroDefinition, MacroEffect, MacroExplanation
 from cl_lint.finding import Related
 from cl_lint.heuristics import idioms
@@ -66,7 +66,7 @@ class _MacroSurvey:
             elif isinstance(visit, Directive) and _sets(visit, self._name):
                 self._settings.setdefault(visit, []).append(region.formula)
 
-    def _guards(self, region: Region, start: GroupStart) -> None:
+    def _guards(self, region: CodeRegion, start: GroupStart) -> None:
         for inner, when in self._influence.start_group(start):
             branch = inner.branch
             if idioms.is_check(branch):
@@ -85,13 +85,13 @@ class _MacroSurvey:
             isinstance(item, Directive) and _sets(item, self._name) for item in items
         )
 
-    def _code(self, region: Region, code: Span) -> None:
+    def _code(self, region: CodeRegion, code: Span) -> None:
         for mention in self._influence.mentions.in_text(code.text):
             if (when := self._influence.on_name(mention.name)) is not NEVER:
                 offset = code.start + mention.offset
                 self._note(region, when, Span(code.source, offset, offset + 1))
 
-    def _note(self, region: Region, when: Formula, span: Span) -> None:
+    def _note(self, region: CodeRegion, when: Formula, span: Span) -> None:
         self._sites.setdefault(formulas.all_of([self._influence.around(region), when]), []).append(span)
 
     def _groups(self) -> dict[Formula, tuple[Lines, ...]]:

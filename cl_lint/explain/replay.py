@@ -24,10 +24,10 @@ from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
 
 
-class Region:
+class CodeRegion:
     """A part of the program, which is compiled `when` a condition holds. This one is the whole."""
 
-    def __init__(self, parent: Region | None = None, taken: Cond = TRUE, entry: Formula = ALWAYS) -> None:
+    def __init__(self, parent: CodeRegion | None = None, taken: Cond = TRUE, entry: Formula = ALWAYS) -> None:
         self.parent = parent
         self.when: Cond = logic.both(parent.when, taken) if parent else taken
         self._entry = entry
@@ -41,15 +41,15 @@ class Region:
     def formula(self) -> Formula:
         return formulas.all_of([self.parent.formula if self.parent else ALWAYS, self.entry])
 
-    def ancestry(self) -> list[Region]:
+    def ancestry(self) -> list[CodeRegion]:
         """From the whole program down to this region."""
         return [*(self.parent.ancestry() if self.parent else ()), self]
 
 
-class BranchRegion(Region):
+class BranchRegion(CodeRegion):
     """A branch, as met on one walk through its file. `chain` holds all the branches of its group."""
 
-    def __init__(self, parent: Region, branch: Branch, chain: list[BranchRegion], replay: Replay) -> None:
+    def __init__(self, parent: CodeRegion, branch: Branch, chain: list[BranchRegion], replay: Replay) -> None:
         super().__init__(parent, branch.taken)
         self.branch = branch
         self._chain = chain
@@ -109,10 +109,12 @@ class Replay:
         self.time = 0
         self.set_at: dict[Key, int] = {}
 
-    def __iter__(self) -> Iterator[tuple[Region, Visit]]:
-        return self._steps(self.file.unit.items, self.file.outline.items, Region())
+    def __iter__(self) -> Iterator[tuple[CodeRegion, Visit]]:
+        return self._steps(self.file.unit.items, self.file.outline.items, CodeRegion())
 
-    def _steps(self, steps: list[Step], items: list[Item], region: Region) -> Iterator[tuple[Region, Visit]]:
+    def _steps(
+        self, steps: list[Step], items: list[Item], region: CodeRegion
+    ) -> Iterator[tuple[CodeRegion, Visit]]:
         """A step does not say which directive it came from, so those are taken from the outline's `items`."""
         directives = deque(item for item in items if isinstance(item, Directive))
         for step in steps:
@@ -134,7 +136,7 @@ class Replay:
         for directive in directives:
             yield region, directive
 
-    def _group(self, group: Group, region: Region) -> Iterator[tuple[Region, Visit]]:
+    def _group(self, group: Group, region: CodeRegion) -> Iterator[tuple[CodeRegion, Visit]]:
         branches: list[BranchRegion] = []
         for branch in group.branches:
             branches.append(BranchRegion(region, branch, branches, self))
@@ -145,7 +147,9 @@ class Replay:
         self._apply(group.changes)
         yield region, GroupEnd(group, branches)
 
-    def _aside(self, steps: list[Step], items: list[Item], region: Region) -> Iterator[tuple[Region, Visit]]:
+    def _aside(
+        self, steps: list[Step], items: list[Item], region: CodeRegion
+    ) -> Iterator[tuple[CodeRegion, Visit]]:
         self._scopes.open()
         yield from self._steps(steps, items, region)
         self.time += bool(self._scopes.close())
@@ -157,8 +161,8 @@ class Replay:
             self.set_at.update(dict.fromkeys(changes, self.time))
 
 
-def _included(region: Region, cond: Cond, declared: Declared) -> Region:
-    return region if cond is TRUE else Region(region, cond, _unwritten(cond, declared))
+def _included(region: CodeRegion, cond: Cond, declared: Declared) -> CodeRegion:
+    return region if cond is TRUE else CodeRegion(region, cond, _unwritten(cond, declared))
 
 
 def _unwritten(cond: Cond, declared: Declared) -> Formula:

@@ -60,7 +60,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Requirement:
+class HostChoice:
     """Macros that code uses, and that the source defines only in the builds where `condition` holds."""
 
     macros: tuple[str, ...]
@@ -73,7 +73,7 @@ class FileExplanation:
 
     path: str
     inputs: tuple[Input, ...]
-    requirements: tuple[Requirement, ...]
+    choices: tuple[HostChoice, ...]
     unchecked: tuple[Unchecked, ...]
 
 

@@ -47,6 +47,7 @@ class Checks:
         self._options = options
         self._documents = documents
         self._publish = publish
+        self._compiling = api.open_workspace(options)  # this refuses a missing compiler at once
         self._workspace = api.open_workspace(replace(options, compile=False, compiler=None))
         self._worker = ThreadPoolExecutor(1)
         self._compiler = ThreadPoolExecutor(1)
@@ -69,8 +70,10 @@ class Checks:
 
     def edited(self, document: Document) -> None:
         """A document was opened, changed or closed."""
-        is_open = document.uri in self._documents
-        self._worker.submit(self._workspace.update, document.path, document.text if is_open else None)
+        text = document.text if document.uri in self._documents else None
+        self._worker.submit(self._workspace.update, document.path, text)
+        if self._options.compile:
+            self._compiler.submit(self._compiling.update, document.path, text)
         self._edits += 1
         self._edited.add(document.path)
         self._due = {document.uri: True} | self._due  # it goes first
@@ -109,7 +112,7 @@ class Checks:
             awaited = self._due.pop(uri)
             checked = await self.check(self._documents[uri]) if uri in self._documents else None
             await self._mark_includers()
-            if self._edits != edits:
+            if self._edits != edits or uri in self._due:
                 self.recheck([uri], awaited)
                 return
             if checked:
@@ -130,9 +133,14 @@ class Checks:
         if self._edits != edits or not self._to_compile:
             return
         uri, checked = next(iter(self._to_compile.items()))
-        job = self._compiler.submit(_compile, self._options, checked.document, list(self._documents.values()))
-        report = await asyncio.wrap_future(job)
-        await self.look_at_disk()
+        try:
+            report = await asyncio.wrap_future(
+                self._compiler.submit(self._compiling.check, checked.document.path)
+            )
+            await self.look_at_disk()
+        except Exception:
+            self._to_compile.pop(uri, None)
+            raise
         if self._edits == edits and self._to_compile.get(uri) is checked:
             del self._to_compile[uri]
             self._publish(checked._replace(report=report), False)
@@ -160,10 +168,3 @@ def _check(workspace: Workspace, document: Document) -> Checked:
         return Checked(document, report, workspace.explain(path).never_compiled() if report.files else ())
     except ClLintError as error:
         return Checked(document, Report(notes=[str(error)]))
-
-
-def _compile(options: Options, document: Document, documents: list[Document]) -> Report:
-    workspace = api.open_workspace(options)
-    for other in documents:
-        workspace.update(other.path, other.text)
-    return workspace.check(document.path)

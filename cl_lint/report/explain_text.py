@@ -49,14 +49,12 @@ def _inputs(file: FileExplanation) -> Iterator[str]:
         if rows:
             yield from ("", f"{heading}:")
             yield from _table(("macro", "used by", "default", "values in guards", "only when"), rows)
-    if file.requirements:
+    if file.choices:
         yield from ("", "Code uses macros that only some builds define:")
-    for requirement in file.requirements:
-        yield from _wrapped(", ".join(requirement.macros), "  ", "  ")
-        is_short = len(requirement.condition.guard) <= _SHORT_GUARD_CHARACTERS
-        when = (
-            _when(requirement.condition) if is_short else "under a long condition, which --format json gives"
-        )
+    for choice in file.choices:
+        yield from _wrapped(", ".join(choice.macros), "  ", "  ")
+        is_short = len(choice.condition.guard) <= _SHORT_GUARD_CHARACTERS
+        when = _when(choice.condition) if is_short else "under a long condition, which --format json gives"
         yield from _wrapped(when, "    ", "      ")
 
 

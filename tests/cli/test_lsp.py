@@ -40,6 +40,12 @@ def test_a_bad_flag_is_refused_at_the_start(program):
     assert b"did you mean dead-branch?" in run.stderr
 
 
+def test_a_missing_compiler_is_refused_at_the_start(program):
+    run = program("lsp", "--compile", "--compiler", "./no-such-clang", input=b"")
+    assert (run.returncode, run.stdout) == (2, b"")
+    assert b"no-such-clang" in run.stderr
+
+
 def test_without_pygls_it_names_the_extra():
     run = python(
         "import sys; sys.modules['pygls'] = None; from cl_lint.cli import main; sys.exit(main(['lsp']))"

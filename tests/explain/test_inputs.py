@@ -64,6 +64,4 @@ def test_a_choice_that_the_host_must_make():
         "#if FP16 / #define REAL half / #endif / #if FP32 / #define REAL float / #endif / REAL a;"
     )
     assert [item.name for item in found.inputs] == ["FP16", "FP32"]
-    assert [(item.macros, item.condition.guard) for item in found.requirements] == [
-        (("REAL",), "FP16 || FP32")
-    ]
+    assert [(item.macros, item.condition.guard) for item in found.choices] == [(("REAL",), "FP16 || FP32")]

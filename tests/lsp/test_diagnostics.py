@@ -202,4 +202,7 @@ async def test_it_compiles_when_the_editor_asks(start):
     await editor.open("a.cl", TYPE_ERROR)
     (found,) = await editor.diagnostics("a.cl", ["compile-error"])
     assert found.range.start.line == 2
-    assert await editor.edit("a.cl", TYPE_ERROR.replace("out->x", "1")) == []
+    assert await editor.edit("a.cl", '#include "b.h"\n') == []
+    await editor.open("b.h", TYPE_ERROR, "c")
+    (found,) = await editor.diagnostics("a.cl", ["compile-error"])
+    assert found.related_information[0].location.uri == editor.uri("b.h")
