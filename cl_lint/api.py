@@ -14,7 +14,7 @@ from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import Fixed, fix_text, withhold_fixes
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
-from cl_lint.settings.suffixes import is_c_like
+from cl_lint.settings.suffixes import STDIN_NAME, is_c_like
 from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.paths import display
 
@@ -150,7 +150,7 @@ def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
 
 def _unsaved(path: StrPath | None, options: Options) -> tuple[Session, Task]:
     session = Session(options, read_folders=path is not None)
-    task = Task(os.path.abspath(path or "<stdin>"), display(os.fspath(path or "<stdin>")))
+    task = Task(os.path.abspath(path or STDIN_NAME), display(os.fspath(path or STDIN_NAME)))
     session.validate(session.resolver.settings(task.path))
     return session, task
 

@@ -11,6 +11,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Report
 from cl_lint.report import plain
 from cl_lint.settings.file import about
+from cl_lint.settings.suffixes import STDIN_NAME
 from cl_lint.source.decode import check_size, decode
 from cl_lint.source.paths import identity, parents
 
@@ -152,7 +153,7 @@ def _print_diff(rewrites: list[api.Rewrite]) -> None:
 
 def _stdin(args: Namespace) -> Report:
     name, options = args.stdin_filename, flags.options(args)
-    with about(name or "<stdin>"):
+    with about(name or STDIN_NAME):
         data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
         check_size(len(data))
         text = decode(data).text

@@ -21,12 +21,13 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
     resolver = Session(options).resolver
     tree = FolderFiles(root, resolver, skip_broken=True)
     discovery = Discovery([path], resolver)
-    devices = survey.device_sources(other for other in tree.others if relative_to(other, path))
+    nearby = [other for other in tree.others if relative_to(other, path)]
+    devices = survey.device_sources(nearby)
     if discovery.failures and not discovery.tasks and not devices:
         raise ClLintError(": ".join(discovery.failures[0]))
     given = [os.path.abspath(name) for name in options.include_dirs]
     kernels = [task.path for task in discovery.tasks]
-    options = replace(options, include_dirs=survey.include_dirs(kernels or devices, root, given))
+    options = replace(options, include_dirs=survey.include_dirs(kernels + devices, root, given, nearby))
     report = check_paths([path] if kernels else [], Session(options), jobs=None)
     checked = {os.path.abspath(name) for name in report.files}
     # Files under a settings file of their own would not see the new one.
@@ -68,9 +69,15 @@ def _with_values(proposal: Proposal, root: str, options: Options) -> Draft:
 def _add_suffixes(draft: Draft, devices: list[str], hosts: set[str], root: str) -> None:
     """For the whole tree, unless the host has files of the same suffix."""
     draft.suffixes = sorted({os.path.splitext(path)[1] for path in devices})
-    if any(path.endswith(tuple(draft.suffixes)) for path in hosts):
-        kinds = {(_relative(os.path.dirname(path), root), os.path.splitext(path)[1]) for path in devices}
-        draft.suffix_folders = sorted(kinds)
+    rivals = [path for path in hosts if path.endswith(tuple(draft.suffixes))]
+    if not rivals:
+        return
+    top = os.path.commonpath([os.path.dirname(path) for path in devices])
+    if any(relative_to(path, top) for path in rivals):
+        kinds = {(os.path.dirname(path), "*" + os.path.splitext(path)[1]) for path in devices}
+    else:
+        kinds = {(top, "")}
+    draft.suffix_folders = sorted((_relative(folder, root), names) for folder, names in kinds)
 
 
 def _trial(draft: Draft, path: str, root: str, options: Options) -> Report:

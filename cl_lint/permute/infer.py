@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
 from cl_lint.expr.parser import try_parse
 from cl_lint.heuristics import idioms
@@ -37,7 +38,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     ).vars
     found: dict[str, Domain] = {}
     for var in file.declared.context.formulas.variables(checked | _tested(branches)):
-        if var.kind is not VarKind.MACRO or var.name in file.declared.table:
+        if not is_hosts(var) or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
         if numbers is None and is_layout(var.name):
@@ -50,6 +51,11 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
         )
         found[var.name] = (*[None] * bool(lacking), *numbers)
     return {name: domain for name, domain in found.items() if domain}
+
+
+def is_hosts(var: Var) -> bool:
+    """Whether it is a macro for the host to pass, and not the compiler's or an unknown."""
+    return var.kind is VarKind.MACRO and not opencl.compiler_may_define(var.name)
 
 
 def is_layout(name: str) -> bool:

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.heuristics import idioms
-from cl_lint.permute.infer import atoms_about, is_layout
+from cl_lint.permute.infer import atoms_about, is_hosts, is_layout
 from cl_lint.settings.model import Domain
 from cl_lint.solve import logic, values
-from cl_lint.solve.terms import Cond, Var, VarKind
+from cl_lint.solve.terms import Cond, Var
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Branch, Group
@@ -31,7 +31,7 @@ def inferred_selectors(file: Analysis, permuted: Iterable[str]) -> dict[str, Dom
     for layout in filter(is_layout, permuted):
         places = list(_places(layout, groups))
         for var in sorted({var for place in places for var in place.variables()}, key=lambda var: var.name):
-            if var.kind is not VarKind.MACRO or var.name in taken:
+            if not is_hosts(var) or var.name in taken:
                 continue
             unset = logic.negate(logic.is_defined(var))
             hidden = [file.allowed.refuted(logic.both(place, unset)) for place in places]

@@ -7,13 +7,13 @@ import glob
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cl_lint.errors import ClLintError
 from cl_lint.settings.suffixes import SOURCE_SUFFIXES
 from cl_lint.source import directives
 from cl_lint.source.folder import read_utf8
-from cl_lint.source.loader import Loader, header_name, read_outline
+from cl_lint.source.loader import Loader, header_name
 from cl_lint.source.paths import parents, relative_to
 
 _HOST_SUFFIXES = (*SOURCE_SUFFIXES, ".py", ".rs", ".go", ".java", ".cs", ".jl", ".m", ".mm", ".js", ".ts")
@@ -24,25 +24,44 @@ _DEVICE_CODE = re.compile(
 )
 
 
-def include_dirs(paths: list[str], root: str, given: list[str]) -> list[str]:
-    """`given`, and the folders up to `root` from which missing includes would be found."""
-    loader = Loader(given)
+def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str]) -> list[str]:
+    """`given`, and the folders from which missing includes would be found.
+
+    Those are the includer's folders up to `root`, or else that of the only file of `nearby` with the name.
+    """
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for path in nearby:
+        by_name[os.path.basename(path)].append(path)
     votes: Counter[str] = Counter()
-    for path in paths:
-        try:
-            found = read_outline(path).source.directives
-        except ClLintError:
-            continue
-        folders = [
+    for path, name in _missing_includes(paths, Loader(given)):
+        above = [
             folder for folder in parents(os.path.dirname(path)) if folder == root or relative_to(folder, root)
         ]
+        holders = [folder for folder in above if os.path.isfile(os.path.join(folder, name))]
+        tail = os.sep + os.path.normpath(name)
+        namesakes = [
+            other.removesuffix(tail) for other in by_name[os.path.basename(name)] if other.endswith(tail)
+        ]
+        votes.update(holders[:1] or (namesakes if len(namesakes) == 1 else []))
+    return [*given, *sorted(votes, key=lambda folder: (-votes[folder], folder))]
+
+
+def _missing_includes(paths: list[str], loader: Loader) -> Iterator[tuple[str, str]]:
+    """Each include that is not found, in these files and the headers that they reach: where, and its name."""
+    seen = set(paths)
+    for path in (pending := list(paths)):
+        try:
+            found = loader.root(path).source.directives
+        except ClLintError:
+            continue
         for directive in found:
             header = header_name(directive.text) if directive.name in directives.INCLUDES else None
-            if header and not loader.find(header[0], True, path):
-                votes.update(
-                    [folder for folder in folders if os.path.isfile(os.path.join(folder, header[0]))][:1]
-                )
-    return [*given, *sorted(votes, key=lambda folder: (-votes[folder], folder))]
+            target = loader.find(*header, path) if header else None
+            if header and not target:
+                yield path, header[0]
+            elif target and target not in seen:
+                seen.add(target)
+                pending.append(target)
 
 
 def host_sources(paths: Iterable[str], root: str, macros: set[str]) -> list[str]:
@@ -61,14 +80,27 @@ def host_sources(paths: Iterable[str], root: str, macros: set[str]) -> list[str]
     return chosen
 
 
-def device_sources(paths: Iterable[str]) -> list[str]:
-    """The files of each folder and suffix of which half or more hold device code."""
-    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for path in paths:
-        if path.endswith(SOURCE_SUFFIXES):
-            groups[os.path.dirname(path), os.path.splitext(path)[1]].append(path)
+def device_sources(paths: list[str]) -> list[str]:
+    """The files of each suffix in the widest folders where half or more of them hold device code."""
     found = []
-    for group in groups.values():
-        holding = [path for path in group if _DEVICE_CODE.search(read_utf8(path))]
-        found += group if 2 * len(holding) >= len(group) else []
+    for suffix in SOURCE_SUFFIXES:
+        holds = {path: bool(_DEVICE_CODE.search(read_utf8(path))) for path in paths if path.endswith(suffix)}
+        found += _mostly_device_code(holds)
     return sorted(found)
+
+
+def _mostly_device_code(holds: dict[str, bool]) -> list[str]:
+    """Try the folder that has all the device code, and failing that, its own files and each subfolder."""
+    if not any(holds.values()):
+        return []
+    top = os.path.commonpath([os.path.dirname(path) for path in holds if holds[path]])
+    parts: dict[str, dict[str, bool]] = defaultdict(dict)
+    for path in holds:
+        if relative := relative_to(path, top):
+            parts[relative.partition("/")[0] if "/" in relative else ""][path] = holds[path]
+    inside = [path for part in parts.values() for path in part]
+    own = parts.pop("", {})
+    is_ours = 2 * sum(own.values()) >= len(own)
+    if own and is_ours and 2 * sum(holds.values()) >= len(inside):
+        return inside
+    return [*own] * is_ours + [path for part in parts.values() for path in _mostly_device_code(part)]

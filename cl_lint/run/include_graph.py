@@ -94,8 +94,11 @@ class IncludeGraph:
                 beside = (loader.find(literal[0], True, os.path.join(folder, "")) for folder in folders)
                 found += filter(None, beside)
                 continue
-            is_set = operand in settings.pins or operand in settings.macros
-            spelled = self._spelled(operand, path if path == kernel and not is_set else None)
+            # An option can change the very name: the macro that stands for it, or a word in it.
+            words = [operand, *(name.partition(".")[0] for name in _FILE_NAME.findall(operand))]
+            if any(word in settings.pins or word in settings.macros for word in words):
+                return None
+            spelled = self._spelled(operand, path if path == kernel else None)
             if not spelled:
                 return None
             found += spelled

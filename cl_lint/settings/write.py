@@ -26,7 +26,7 @@ class Draft:
     """Proposed settings, with paths relative to their file.
 
     Host sources and suffixes are commented out unless they are in use. `suffix_folders` confines the
-    suffixes, each pair being a folder and a suffix.
+    suffixes, each pair being a folder and a glob for the names in it, or "" for all that is below it.
     """
 
     include_dirs: list[str]
@@ -73,7 +73,7 @@ def render(draft: Draft) -> str:
         lines += ["[overrides.macros]", *_macros(own)] if own else []
     if draft.suffix_folders:
         patterns = [
-            f"{_anchored(folder)}/*{suffix}".replace("/./", "/") for folder, suffix in draft.suffix_folders
+            f"{_anchored(folder)}/{names}".replace("/./", "/") for folder, names in draft.suffix_folders
         ]
         table = ["[[overrides]]", _setting("files", patterns), _setting("extend-suffixes", draft.suffixes)]
         lines += ["", *_offer(_MORE_KERNELS, table, draft.uses_suffixes)]

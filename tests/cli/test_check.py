@@ -3,13 +3,15 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
-from support import BUG, CLEAN, git, needs, needs_posix, write
+from support import BUG, CLEAN, needs_posix, write
 
 import cl_lint
+from cl_lint.cli.arguments import COMMANDS, parse
 
 WARNING = "#if A || A\n#endif\n"
 
@@ -51,6 +53,8 @@ def test_fail_on(cli):
         (["--unsafe-fixes"], "needs --fix"),
         (["-", "a.cl"], "stdin"),
         (["--config", "gone.toml"], "gone.toml: no such file"),
+        (["exapnd", "a.cl"], "exapnd: no such file, folder or command; did you mean expand?"),
+        (["--includers", "-"], "cannot be combined with stdin"),
     ],
 )
 def test_bad_usage(cli, args, message):
@@ -117,25 +121,36 @@ def test_flags_between_paths_and_odd_names(cli):
     assert checked(cli, "a.cl", "-DX", "b.txt", "./a.cl", "--", "-c.cl") == ["-c.cl", "a.cl", "b.txt"]
 
 
-@needs("git")
-def test_gitignore_applies_to_walking_only(cli):
-    git("init")
-    ignores = {".gitignore": "build/\n*.gen.cl\n", "k/.gitignore": "!keep.gen.cl\n"}
-    write({**ignores, **dict.fromkeys(["build/a.cl", "k/a.cl", "k/b.gen.cl", "k/keep.gen.cl"], BUG)})
-    assert checked(cli) == checked(cli, "k") == ["k/a.cl", "k/keep.gen.cl"]
-    assert checked(cli, "k/b.gen.cl", "build") == ["build/a.cl", "k/b.gen.cl"]
+def test_a_file_named_like_a_flag_needs_no_dashes(cli):
+    write({"-bad.cl": BUG, "-Dir/a.cl": BUG})
+    assert checked(cli, "-bad.cl", "-Dir/a.cl", "-DX=a.cl") == ["-Dir/a.cl", "-bad.cl"]
 
 
-def test_exclude_applies_to_named_files_too(cli):
-    write(
-        {
-            "cl-lint.toml": 'exclude = ["vendor/"]\n',
-            "vendor/a.cl": BUG,
-            "vendor/h.h": BUG,
-            "a.cl": '#include "vendor/h.h"\n',
-        }
-    )
-    assert [cli(*args).returncode for args in (["vendor/a.cl"], ["."])] == [0, 0]
+def test_fail_on_unchecked(cli):
+    write({"a.cl": '#include "gone.h"\n', "b.cl": CLEAN})
+    assert [cli(*args).returncode for args in (["a.cl"], ["b.cl", "--fail-on-unchecked"])] == [0, 0]
+    run = cli("a.cl", "--fail-on-unchecked")
+    assert (run.returncode, run.stdout[:18]) == (1, "a.cl:1: unchecked:")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_help_has_an_example_that_parses(command, capsys):
+    with pytest.raises(SystemExit):
+        parse([command, "--help"])
+    examples = capsys.readouterr().out.partition("\nexample:\n")[2].splitlines()
+    assert examples
+    for example in examples:
+        words = shlex.split(re.split(r" [|>] ", example)[0], comments=True)
+        assert words[0] == "cl-lint"
+        assert parse(words[1:]).run.__module__ == f"cl_lint.cli.{command}"
+
+
+@needs_posix
+@pytest.mark.parametrize("args", [["a.cl"], ["a.cl", "--diff"], ["rule"], ["expand", "a.cl"]])
+def test_a_closed_stdout_changes_no_status(program, args):
+    write({"a.cl": "#if A\n#endif A\n"})
+    closed = program(*args, preexec_fn=lambda: os.close(1))
+    assert (closed.returncode, b"internal error" in closed.stderr) == (program(*args).returncode, False)
 
 
 def test_stdin_stands_for_a_file(program):
@@ -187,6 +202,14 @@ def test_colour_on_terminals_only(cli):
     assert re.search(rb"\x1b\[\d+m#if\x1b", on_a_terminal(code))
     assert b"\x1b" not in on_a_terminal(code, NO_COLOR="1")
     assert "\x1b" not in cli().stdout
+
+
+@needs_posix
+def test_a_rule_is_drawn_on_a_terminal_and_markdown_in_a_pipe(cli):
+    code = "from cl_lint.cli import main; main(['rule', 'dead-branch'])"
+    drawn, plain = on_a_terminal(code), on_a_terminal(code, NO_COLOR="1")
+    assert (b"\x1b[" in drawn, b"\x1b[" in plain, b"```" in drawn + plain) == (True, False, False)
+    assert "```c" in cli("rule", "dead-branch").stdout
 
 
 @needs_posix

@@ -1,16 +1,15 @@
-"""permutations, matrix and init."""
+"""permutations, expand and matrix."""
 
 import json
 import re
 import shlex
 import subprocess
 from itertools import pairwise, product
-from pathlib import Path
 
 import pytest
 from differential.generator import INPUTS, generate
 from differential.oracle import run_gcc
-from support import BUG, lines, needs, write
+from support import lines, needs, write
 
 CHECKED = lines(
     '#if DIMS != 2 && DIMS != 3 / #error "dims" / #endif / #if DIMS == 3 && LAYOUT_NHWC / #error "no" / #endif'
@@ -120,35 +119,6 @@ def test_matrix(cli):
     assert r"| 6 | \#if L \!= 0 \|\| L \!= 1 | taken | taken |" in cli(*args, "--format", "markdown").stdout
 
 
-def test_init_writes_settings_that_add_no_finding(cli):
-    files = {
-        "src/k/a.cl": '#include "k/h.h"\n' + CHECKED,
-        "src/k/b [1].cl": lines(
-            '#if DIMS < 4 || DIMS > 5 / #error "dims" / #endif / #ifdef USE_NHWC / int a; / #endif'
-        ),
-        "src/k/c.cl": "#if DIMS == 7\n#endif\n",
-        "src/k/h.h": "",
-    }
-    write(files)
-    assert cli("init", "src/k").returncode == 0
-    text = Path("cl-lint.toml").read_text()
-    for part in (
-        'include-dirs = ["src"]',
-        'USE_NHWC = ["undefined", 1]',
-        'assume = ["!(DIMS == 3 && LAYOUT_NHWC == 1)"]',
-    ):
-        assert f"\n{part}\n" in text
-    assert cli("src").stdout == "4 files, 6 guards, 0 findings, 0 unchecked\n"
-    assert "-DDIMS=5" in cli("permutations", "src/k/b [1].cl").stdout
-
-
-@pytest.mark.parametrize("name", ["cl-lint.toml", ".cl-lint.toml", "pyproject.toml"])
-def test_init_never_overwrites(cli, name):
-    write({"a.cl": BUG, name: "[tool.cl-lint]\n"})
-    assert cli("init").returncode == 2
-    assert [path.read_text() for path in Path().glob("*.toml")] == ["[tool.cl-lint]\n"]
-
-
 def test_sizes_named_like_layouts_are_not_permuted(cli):
     write({"a.cl": lines("#if LAYOUT_BLOCK % 16 / #elif LAYOUT_TILE > 8 / #elif LAYOUT == 3 / #endif")})
     assert "permuting LAYOUT=0,1,3\n" in cli("permutations", "a.cl").stderr
@@ -169,3 +139,79 @@ def test_cover_holds_for_an_opencl_compiler(cli):
         for build in builds
     ]
     assert set("abcde") <= set("".join(outputs).split("\n"))
+
+
+def test_only_the_declared_macros_that_a_kernel_reads_are_permuted(cli):
+    names = ["IN_GUARD", "IN_CODE", "IN_HEADER", "IN_PRELUDE", "IN_PIN", "SIZE_2", "IN_COMMENT", "NOWHERE"]
+    head = 'prelude = ["p.h"]\ndefines = ["PIN=IN_PIN", "IDLE=NOWHERE"]\nassume = ["IN_GUARD <= NOWHERE"]\n[macros]\n'
+    source = '#include "h.h" / #if IN_GUARD / #endif / #define SIZE(n) SIZE_##n / IN_CODE PIN // IN_COMMENT'
+    write({"a.cl": lines(source), "h.h": "IN_HEADER", "p.h": "IN_PRELUDE"})
+    write({"cl-lint.toml": head + "".join(f"{name} = [0, 1]\n" for name in names)})
+    builds = cli("permutations", "a.cl").stdout.splitlines()
+    assert (len(builds), builds[0].split()[2:]) == (64, [f"-D{name}=0" for name in names[:6]])
+
+
+VARIANTS = lines(
+    "#ifndef VARIANT / #define VARIANT 255 / #endif / #if VARIANT == 0 / zero / #elif VARIANT == 1"
+    " / #if TILE > 8 && LAYOUT_NHWC / #elif LAYOUT_NHWC / nhwc / #else / nchw / #endif / #elif VARIANT == 2 / two / #endif"
+)
+
+
+@pytest.mark.parametrize("settings", ["", "[macros]\nLAYOUT_NHWC = [0, 1]\nOTHER = [0, 1]\n"])
+def test_expand_infers_the_selector_and_says_what_comes_out_the_same(cli, settings):
+    write({"a.cl": VARIANTS, "cl-lint.toml": settings})
+    run = cli("expand", "a.cl")
+    assert re.findall(r"^\w+", run.stdout, re.MULTILINE) == ["zero", "nchw", "two", "zero", "nhwc", "two"]
+    assert "VARIANT=0,1,2" in run.stderr
+    assert re.findall("permutations (.*) come out the same", run.stderr) == ["1 and 4", "3 and 6"]
+
+
+@pytest.mark.parametrize(
+    ("source", "chosen"),
+    [
+        ("#ifdef FAST / #if LAYOUT / #endif / #endif", " FAST=undefined,1"),
+        ("#if FAST / #if LAYOUT / #endif / #endif / #if LAYOUT / #endif", ""),
+        ("#if WIDTH > 8 / #if LAYOUT / #endif / #endif", ""),
+        ("#if V == 0 / #elif V == 1 / #if LAYOUT / #endif / #else / int a; / #endif", " V=0,1,2"),
+        (
+            "#if LAYOUT / #endif / #if V == 1 / #elif V == 2 / int a = LAYOUT; / #elif V == 3 / #endif",
+            " V=1,2,3",
+        ),
+    ],
+)
+def test_what_counts_as_a_selector(cli, source, chosen):
+    write({"a.cl": lines(source)})
+    assert f"permuting LAYOUT=0,1{chosen}\n" in cli("permutations", "a.cl").stderr
+
+
+def test_flags_say_exactly_what_to_permute(cli):
+    write({"a.cl": VARIANTS})
+    assert cli("permutations", "a.cl", "--permute", "LAYOUT_NHWC=0,1").stdout.count("\n") == 2
+
+
+def test_equal_columns_are_merged(cli):
+    write({"a.cl": "#if N > 1\n#endif\n"})
+    args = ("matrix", "a.cl", "--permute", "N=0..2")
+    assert cli(*args).stdout.startswith(
+        "1: -DN=0\n2: -DN=1  (same as 1)\n3: -DN=2\n\n line  1 3  guard\n    1  F T  #if N > 1\n"
+    )
+    assert cli(*args, "--format", "markdown").stdout.startswith("| Line | Guard | -DN=0; -DN=1 | -DN=2 |\n")
+
+
+def test_a_build_with_no_options_is_said(cli):
+    write({"a.cl": "int a;\n"})
+    run = cli("permutations", "a.cl")
+    assert (run.stdout, "needs no options" in run.stderr) == ("\n", True)
+
+
+def test_every_command_reads_the_prelude(cli):
+    write(
+        {
+            "cl-lint.toml": 'prelude = ["p.h"]\n',
+            "p.h": "#define WIDE (LAYOUT == 1)\n",
+            "a.cl": lines("#if WIDE / wide / #endif"),
+        }
+    )
+    assert cli("permutations", "a.cl").stdout == "-DLAYOUT=0\n-DLAYOUT=1\n"
+    assert cli("expand", "a.cl", "--permutation", "2").stdout.split() == ["wide"]
+    assert "    1  F T  #if WIDE\n" in cli("matrix", "a.cl").stdout

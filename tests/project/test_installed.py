@@ -2,8 +2,10 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -34,6 +36,20 @@ def test_the_wheel_holds_every_module_and_no_top_level_rules(project):
     assert {name for name in names if ".dist-info/" not in name} == expected | {"cl_lint/py.typed"}
 
 
+def test_the_source_archive_holds_what_the_tests_read():
+    ignore = shutil.ignore_patterns(".git", ".*cache", ".venv", "__pycache__", "*.egg-info", "build")
+    shutil.copytree(ROOT, "copy", ignore=ignore)
+    built = run(sys.executable, "-m", "build", "--sdist", "--outdir", "dist", "copy")
+    assert built.returncode == 0, built.stdout
+    with tarfile.open(next(Path("dist").iterdir())) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    folders = ("cl_lint", "rules", "tests", "docs", "examples", "scripts", "benchmarks", ".github")
+    needed = {
+        path.relative_to("copy").as_posix() for name in folders for path in Path("copy", name).rglob("*.*")
+    }
+    assert {*needed, "action.yml", ".pre-commit-hooks.yaml"} - names == set()
+
+
 def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     pre_commit = (sys.executable, "-m", "pre_commit")
@@ -44,7 +60,9 @@ def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
     monkeypatch.chdir("repo")
     git("init")
     config = yaml.safe_dump({"repos": [{"repo": str(project), "rev": revision, "hooks": hooks}]})
-    write({".pre-commit-config.yaml": config, "k/a b.cl": CLEAN, "notes.txt": BUG})
+    write({".pre-commit-config.yaml": config, "k/a b.cl": CLEAN, "notes.txt": BUG, "-odd.cl": CLEAN})
+    write({"k/tiled.cl": '#include "sizes.h"\n#if TILE > 4\n#endif\n', "k/sizes.h": "#define TILE 8\n"})
+    write({"host/sizes.h": BUG, "host/main.cpp": BUG})
     assert run(*pre_commit, "install").returncode == 0
     git("add", ".")
     harmless = git("commit", "-m", "harmless")
@@ -54,6 +72,23 @@ def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
     stopped = git("commit", "-am", "broken")
     assert stopped.returncode == 1
     assert "k/a b.cl:1:5: error[always-true-guard]" in stopped.stderr
+
+    write({"k/a b.cl": CLEAN, "k/sizes.h": "#define TILE\n"})
+    stopped = git("commit", "-am", "an empty macro")
+    assert (stopped.returncode, "k/tiled.cl:2:" in stopped.stderr) == (1, True)
+
+    write({"k/sizes.h": "#define TILE 8\n", "cl-lint.toml": 'extend-suffixes = [".cpp"]\n'})
+    git("add", ".")
+    stopped = git("commit", "-m", "new settings")
+    assert (stopped.returncode, "host/main.cpp:1:" in stopped.stderr) == (1, True)
+    git("rm", "--force", "cl-lint.toml")
+
+    write(
+        {".pre-commit-config.yaml": config.replace("- id: cl-lint\n", "- id: cl-lint\n    files: ^host/\n")}
+    )
+    git("add", ".")
+    own_pattern = run(*pre_commit, "run", "--all-files").stdout
+    assert re.findall(r"^(\S+):1:5: error", own_pattern, re.MULTILINE) == ["host/main.cpp", "host/sizes.h"]
 
     write({"k/a b.cl": "#if A\n#endif A\n"})
     run(*pre_commit, "run", "--hook-stage", "manual", "--all-files", "cl-lint-fix")

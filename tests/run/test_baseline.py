@@ -1,8 +1,17 @@
 import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from filelock import SoftFileLock
 from support import BUG, CLEAN, write
+
+from cl_lint import lint_paths
+from cl_lint.finding import Symptom
+from cl_lint.run import baseline
 
 OLD = "int a;\n" + BUG + "int b;\n"
 
@@ -72,3 +81,28 @@ def test_a_corrupt_or_newer_file_is_refused_and_kept(cli, flag, text, message):
     assert (run.returncode, Path("base.json").read_text()) == (2, text)
     assert run.stderr.startswith("cl-lint: base.json: ")
     assert message in run.stderr
+
+
+def test_writers_in_parallel_lose_nothing():
+    names = [f"{number}.cl" for number in range(8)]
+    write(dict.fromkeys(names, OLD))
+    command = [sys.executable, "-m", "cl_lint", "--write-baseline", "base.json"]
+    writers = [subprocess.Popen([*command, name]) for name in names]
+    assert [writer.wait() for writer in writers] == [0] * len(names)
+    assert (entries(), sorted(os.listdir())) == (names, [*names, "base.json"])
+
+
+def test_a_lock_that_is_never_released_is_named(cli, monkeypatch):
+    write({"a.cl": OLD})
+    monkeypatch.setattr(baseline, "LOCK_SECONDS", 0)
+    with SoftFileLock("base.json.lock"):
+        run = cli("--write-baseline", "base.json")
+    assert (run.returncode, run.stderr.endswith("delete base.json.lock\n")) == (2, True)
+
+
+def test_an_entry_where_a_fault_shows_excuses_it_where_it_is_made():
+    write({"a.cl": OLD})
+    (finding,) = lint_paths("a.cl")
+    known = baseline.Baseline("base.json", [baseline.Entry("a.cl", finding.rule, finding.code, "")])
+    moved = replace(finding, code="#define X", symptom=Symptom(2, finding.code, finding.context))
+    assert (known.new([moved]), known.new([moved, finding])) == ([], [moved])

@@ -154,3 +154,35 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch):
     run = cli("--fix")
     assert (run.returncode, os.listdir(), Path("a.cl").read_text()) == (2, ["a.cl"], LABELLED)
     assert "a.cl: cannot be written: no space left" in run.stderr
+
+
+@needs("git")
+@needs_posix
+@pytest.mark.parametrize("name", ["a.cl", "a b.cl", 'é "q".cl', "tab\tnew\nline\\.cl"])
+def test_the_diff_is_the_one_that_git_writes(program, name):
+    write({name: "".join(f"#if A{number}\n#endif A\n" + "\n" * number for number in range(9))})
+    git("init")
+    git("add", ".")
+    ours = program("--diff").stdout.decode()
+    program("--fix")
+    theirs = git("-c", "core.quotePath=true", "diff", "--no-color", "--no-ext-diff").stdout
+    assert ours == theirs[theirs.index("--- ") :]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "is_fixed"),
+    [
+        ("host.py", "", False),
+        ("setup.py.in", "", False),
+        ("Makefile", "", False),
+        ("build", "#!/bin/sh\n", False),
+        ("a.hip", "", True),
+        ("a.cl.in", "", True),
+        ("a.kernel", "", True),
+    ],
+)
+def test_only_c_like_files_are_fixed(cli, name, head, is_fixed):
+    text = head + "#if A\n# error handling isn't done\n#endif\n"
+    write({name: text})
+    assert "fixable" not in cli("--fix", name).stdout
+    assert (Path(name).read_text() != text) == is_fixed

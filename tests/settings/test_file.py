@@ -44,6 +44,11 @@ def test_flags_win():
     assert brief(lint(TWO + BUG, files, config="other.toml")) == ["always-true-guard:3"]
 
 
+def test_one_string_in_the_options_is_one_item():
+    source = '#ifdef FOO\n#error "no"\n#endif\n' + BUG
+    assert brief(lint(source, defines="FOO", select="unavoidable-error")) == ["unavoidable-error:2"]
+
+
 def test_paths_are_relative_to_the_file(monkeypatch):
     write(
         {
@@ -71,6 +76,8 @@ def test_paths_are_relative_to_the_file(monkeypatch):
         ('[macros]\nassume = ["A"]', "macros.assume: this is a setting"),
         ('assume = ["L =="]', "assume: `L ==` is not a valid condition"),
         ('assume = ["L > 1"]\n' + FLAG, "assume: no configuration satisfies `L > 1`"),
+        ('extend-suffixes = ["*.cpp"]', "extend-suffixes: `*.cpp` is not a suffix"),
+        ('exclude = ["[a-Z]"]', "exclude: `[a-Z]` is not a valid pattern"),
         ("[[overrides]]\nmacros = {}", "overrides[0]: files:"),
         ('host-sources = ["none/*.cpp"]', "host-sources: `none/*.cpp` matches no file"),
     ],
