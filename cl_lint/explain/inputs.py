@@ -14,6 +14,7 @@ from cl_lint import opencl
 from cl_lint.analysis.engine import Engine
 from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
+from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.host_names import HostNameJudge
 from cl_lint.explain.mentions import Mentions
@@ -28,8 +29,6 @@ from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
 from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases
-
-_WAYS_TO_A_NAME = 4
 
 
 def explain_file(file: Engine) -> FileExplanation:
@@ -131,7 +130,7 @@ class _InputSurvey:
     ) -> None:
         """Note a use of a name, and of those that it expands to."""
         ways = seen.setdefault(name, set())
-        if when in ways or len(ways) == _WAYS_TO_A_NAME:
+        if when in ways or len(ways) == limits.WAYS_TO_A_NAME:
             return
         ways.add(when)
         state = self._replay.table.get(name)
@@ -181,9 +180,7 @@ class _InputSurvey:
         return Input(
             name,
             supply,
-            self._wording.condition(_common_region(list(usage.needs)).formula)
-            if supply is Supply.REQUIRED
-            else None,
+            self._in_any(list(usage.needs)) if supply is Supply.REQUIRED else None,
             usage.in_guards,
             usage.in_code,
             tuple(usage.defaults),
@@ -192,6 +189,15 @@ class _InputSurvey:
             display(usage.first.source.path),
             usage.first.line,
         )
+
+    def _in_any(self, regions: list[CodeRegion]) -> Condition:
+        """When a build has one of the regions; or, if that takes long to say, the one around them all."""
+        around = _common_region(regions)
+        if around not in regions and len(regions) <= limits.REQUIRING_REGIONS:
+            exact = self._wording.simplified(formulas.any_of(region.formula for region in regions))
+            if exact.size <= around.formula.size + limits.REQUIRING_TESTS:
+                return self._wording.condition(exact)
+        return self._wording.condition(around.formula)
 
 
 def _is_outside(leaf: Leaf) -> bool:

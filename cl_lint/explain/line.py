@@ -1,19 +1,21 @@
 """`explain FILE:LINE`: when a line is compiled, the options and builds that reach it, or why none do."""
 
+from cl_lint.analysis.builds.builds_file import ListedBuild
 from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import NEVER
 from cl_lint.explain.places import left_unchecked, offset_of
-from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupStart, Replay
+from cl_lint.explain.replay import CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
-from cl_lint.solve.terms import FALSE, Evaluation
+from cl_lint.solve.terms import FALSE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import directives
 from cl_lint.source.file import Source
 from cl_lint.source.paths import display
+from cl_lint.symbolic.unit import Branch
 
 _BRANCHING = (*directives.OPENERS, *directives.MIDDLES)
 
@@ -22,25 +24,17 @@ def explain_line(file: Engine, line: int) -> LineExplanation:
     source = file.source
     offset = _first_token(source, line)
     wording = Wording(file)
-    region, is_dead = _innermost(file, offset, wording)
-    formula = NEVER if is_dead else region.formula
-    when = FALSE if is_dead else region.when
+    region, dead = _innermost(file, offset, wording)
+    when = FALSE if dead else region.when
     builds = listed_builds(file)
-    reaching = [build for build in builds if Evaluation(model_of(file, build)).truth(regardless(when))]
     return LineExplanation(
         display(source.path),
         line,
         opens_branch(source, line),
-        wording.condition(formula),
-        None if is_dead else fewest_options(file, when),
-        tuple(
-            why_dead(file, region.branch)
-            if is_dead and isinstance(region, BranchRegion)
-            else why_rejected(file, when)
-        ),
-        tuple(ReachingBuild(build.origin, tuple(build.options)) for build in reaching)
-        if file.declared.settings.builds
-        else None,
+        wording.condition(NEVER if dead else region.formula),
+        None if dead else fewest_options(file, when),
+        tuple(why_dead(file, dead) if dead else why_rejected(file, when)),
+        _reaching(file, builds, when) if file.declared.settings.builds else None,
         len(builds),
         left_unchecked(file, before=offset),
     )
@@ -57,8 +51,8 @@ def _first_token(source: Source, line: int) -> int:
     return whole.end - len(whole.text.lstrip())
 
 
-def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion, bool]:
-    """The branch around an offset, or the outermost such branch that is dead; and whether it is."""
+def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion, Branch | None]:
+    """The region around an offset, and the outermost dead branch around it, if there is one."""
     found = CodeRegion()
     for _, visit in Replay(file):
         if isinstance(visit, GroupStart) and visit.group.branches[0].directive.source is file.source:
@@ -68,5 +62,14 @@ def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion,
                 if inner.branch.directive.start <= offset < inner.branch.arm.end:
                     found = inner
                     if not inner.branch.entered or wording.given.possible(inner.when) is False:
-                        return found, True
-    return found, False
+                        return found, inner.branch
+    return found, None
+
+
+def _reaching(file: Engine, builds: list[ListedBuild], when: Cond) -> tuple[ReachingBuild, ...]:
+    certain = regardless(when)
+    return tuple(
+        ReachingBuild(build.origin, tuple(build.options))
+        for build in builds
+        if Evaluation(model_of(file, build)).truth(certain)
+    )

@@ -24,6 +24,7 @@ from cl_lint.version import VERSION
 
 if TYPE_CHECKING:
     from cl_lint.explain.explainer import Explainer
+    from cl_lint.workspace import Workspace
 
 _Item = TypeVar("_Item")
 
@@ -55,14 +56,13 @@ class KernelServer(LanguageServer):
         document = self.documents.get(uri)
         if document is None:
             return []
+
+        def answer(workspace: Workspace) -> list[_Item]:
+            is_ours = is_checked(workspace, document)
+            return question(workspace.explain(document.path), document) if is_ours else []
+
         try:
-            return await self.checks.ask(
-                lambda workspace: (
-                    question(workspace.explain(document.path), document)
-                    if is_checked(workspace, document)
-                    else []
-                )
-            )
+            return await self.checks.ask(answer)
         except ClLintError:
             return []
 
@@ -113,9 +113,8 @@ def _surroundings_changed(ls: KernelServer, params: object) -> None:
 
 async def _code_actions(ls: KernelServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     document = ls.documents.get(params.text_document.uri)
-    if document is None or types.CodeActionKind.QuickFix not in (
-        params.context.only or [types.CodeActionKind.QuickFix]
-    ):
+    kinds = params.context.only
+    if document is None or (kinds and types.CodeActionKind.QuickFix not in kinds):
         return []
     checked = ls.publisher.current(document) or await ls.checks.check(document)
     traits = ClientTraits(ls.client_capabilities)

@@ -51,6 +51,8 @@ def test_uses_defaults_and_values():
 def test_one_that_only_some_builds_need():
     _, size, _ = explained("#if V == 1 / #if A / int a[N]; / #else / int b[N]; / #endif / #endif").inputs
     assert size.required_when.guard == "V == 1"
+    *_, size = explained("#if A / int a[N]; / #endif / #if B / int b[N]; / #endif").inputs
+    assert size.required_when.guard == "A || B"
 
 
 def test_flags_and_preludes_count():
