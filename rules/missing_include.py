@@ -35,7 +35,6 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.misnamed_includes import misnamed_includes
 from cl_lint.finding import Fix
 from cl_lint.rule import Problem, replace
 from cl_lint.spelling import difference
@@ -44,7 +43,7 @@ SEVERITY = "error"
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for directive, name, right, witness in file.ask(misnamed_includes):
+    for directive, name, right, witness in file.misnamed_includes():
         if name.lower() == right.lower():
             message = f"{name} differs from {right} in letter case, so not every system finds it"
         else:

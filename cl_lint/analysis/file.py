@@ -10,6 +10,7 @@ from cl_lint.analysis.dead_branches import Proof
 from cl_lint.analysis.divisions import zero_definition
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.late_definitions import LateDefinition, late_definitions
+from cl_lint.analysis.misnamed_includes import MisnamedInclude, misnamed_includes
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
 from cl_lint.analysis.released import ReleasedNames
 from cl_lint.analysis.witnesses import Witness
@@ -198,6 +199,9 @@ class Analysis(ReleasedNames):
     def zero_divisor(self, guard: Guard) -> Definition | None:
         """The one definition that makes a divisor of the guard 0."""
         return zero_definition(guard)
+
+    def misnamed_includes(self) -> list[MisnamedInclude]:
+        return misnamed_includes(self)
 
     def late_definitions(self) -> Iterator[LateDefinition]:
         return late_definitions(self)

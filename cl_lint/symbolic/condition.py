@@ -111,6 +111,7 @@ def _with_pasting(expansions: list[Expansion], lowering: Lowering) -> GuardCondi
     if all(parts.values()):
         return found._replace(risk=logic.any_of(risks))
     reason = "it pastes a macro whose value is not known; declare its values"
+    risks += [logic.negate(logic.nonzero(divisor)) for _, divisor in found.divisions]
     risk = logic.any_of([*risks, *(fault.when for fault in found.faults)])
     return GuardCondition(unreadable(lowering), lowering.reads, gave_up=reason, risk=risk)
 

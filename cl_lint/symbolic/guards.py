@@ -53,8 +53,8 @@ def with_symbols(text: str, lookup: Callable[[Key], State]) -> str:
 class GuardReader:
     """The reader of one file's guards, with that file's budget for macro expansion.
 
-    `used` holds the places whose unknown is taken in this root. The guards that are given up on here
-    add theirs to it, and to `unknowns`.
+    `used` holds the places whose unknown is taken in this root. The guards here that need a new one
+    add it to it, and to `unknowns`.
     """
 
     def __init__(self, lookup: Callable[[Key], State], header_cache: HeaderCache, used: set[Place]) -> None:
@@ -122,9 +122,9 @@ class GuardReader:
         ):
             place = self._fresh_place(directive)
             found = condition_of(text, Lowering(self._context, self._lookup), place, self.work_left > 0)
-            if found.gave_up:
+            if found.gave_up or not opencl.MOVING_MACROS.isdisjoint(found.reads):
                 self._take(place)
-            elif not found.faults and "__LINE__" not in found.reads:
+            elif not found.faults:
                 self._memory[text] = found
         elif found.work and self.work_left <= 0:
             return self._unknown(directive)._replace(reads=found.reads, gave_up=NO_EXPANSION_LEFT)

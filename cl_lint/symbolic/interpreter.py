@@ -55,7 +55,7 @@ class Program:
         self.header_cache = header_cache
         self.folder = os.path.dirname(root.source.path)
         self.scopes = Scopes(dict(table))
-        self.unknowns: set[Place] = set()  # the guards that were given up on
+        self.unknowns: set[Place] = set()  # the guards whose unknown is taken
         self.pragma_macros: set[str] = set()  # those that may expand to a `_Pragma` with an effect
 
 
@@ -169,7 +169,7 @@ class Interpreter:
                 for effect in found:
                     self._apply(effect, None)
                 outcomes.append((cond, self._scopes.close()))
-            changes |= self._scopes.merge(outcomes, len(outcomes) == 1, None)
+            changes |= self._scopes.merge(outcomes, True, None)
         return [Change(key, state) for key, state in changes.items()]
 
     def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
@@ -201,8 +201,9 @@ class Interpreter:
         if conditional.endif:
             self._unit.directives.append(conditional.endif)
         if any(changes for _, changes in outcomes):
-            only = len(outcomes) == 1 and self._solver.refuted(logic.both(when, group.otherwise))
-            group.changes = self._scopes.merge(outcomes, only, conditional.arms[0].directive)
+            rest = logic.both(when, group.otherwise)
+            exhaustive = rest is FALSE or (len(outcomes) == 1 and self._solver.refuted(rest))
+            group.changes = self._scopes.merge(outcomes, exhaustive, conditional.arms[0].directive)
         return group
 
     def _enter(self, branch: Branch, when: Cond) -> Table:

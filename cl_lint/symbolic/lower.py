@@ -34,6 +34,7 @@ from cl_lint.symbolic.macro_table import (
 
 _OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
 _CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))
+_MOVES = 64
 
 Typed = tuple[Num, bool]  # a value, and whether it is unsigned
 
@@ -73,6 +74,7 @@ class Lowering:
         self.reads: Reads = {}
         self.pasted: Table = {}  # the declared values that were looked up
         self.place = Place(None)
+        self.moved = 0  # how often a macro such as __COUNTER__ was read, each time as a new unknown
         # An unsuffixed literal from 2**63 is unsigned at 64 bits, and signed at 128.
         self.wide = False
         self.met_large_literal = False
@@ -245,17 +247,19 @@ class Lowering:
         return found
 
     def _macro(self, name: str) -> Typed:
-        if name not in self._values:
+        known = self._values.get(name)
+        if known is None:
             if name in self._open or len(self._open) > limits.NESTED_MACROS:
                 raise NeedsExpansion
-            count = len(self.divisions)
+            count, moved = len(self.divisions), self.moved
             self._open.add(name)
-            self._values[name] = self._merge(name), list(dict.fromkeys(self.divisions[count:]))
+            known = self._merge(name), list(dict.fromkeys(self.divisions[count:]))
             self._open.remove(name)
             del self.divisions[count:]
-        value, divisions = self._values[name]
-        self.divisions += divisions
-        return value
+            if self.moved == moved:
+                self._values[name] = known
+        self.divisions += known[1]
+        return known[0]
 
     def _merge(self, name: str) -> Typed:
         merged: Typed | None = None
@@ -282,10 +286,11 @@ class Lowering:
             return self._placeholders[name]
         if isinstance(leaf, Unread):
             return leaf.value
-        if leaf is None and name == "__LINE__":
-            return self.unknown(name)
         if leaf is None and name in opencl.MOVING_MACROS:
-            raise UnsupportedError(f"it reads {name}, whose value moves")
+            self.moved += 1
+            if self.moved > _MOVES:
+                raise UnsupportedError(f"it reads {name} more than {_MOVES} times")
+            return self.unknown(f"{name}{self.moved}")
         if name == "true":
             return self._constant(1)
         if leaf is not None or (name not in self.freed and (name == "false" or name in opencl.TYPE_NAMES)):

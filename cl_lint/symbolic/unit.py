@@ -189,7 +189,7 @@ class Unit:
         self.exact: set[Key] = set()
         self.writes: Table = {}
         self.kernel_folder: str | None = None  # if an include was sought there
-        self.unknowns: set[Place] = set()  # the guards that were given up on
+        self.unknowns: set[Place] = set()  # the guards that took an unknown of their own
         self.vars = 0  # those that its guards and its headers' guards test
         self.size = len(outline.source.directives) + 1
         self.depth = 0
