@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from cl_lint import opencl
+from cl_lint.analysis.compiler_macros import compiler_macro
 from cl_lint.analysis.file import Analysis
 from cl_lint.expr.parser import try_parse
 from cl_lint.heuristics import idioms
@@ -38,7 +38,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     ).vars
     found: dict[str, Domain] = {}
     for var in file.declared.context.formulas.variables(checked | _tested(branches)):
-        if not is_hosts(var) or var.name in file.declared.table:
+        if not is_hosts(var, file) or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
         if numbers is None and is_layout(var.name):
@@ -53,9 +53,9 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     return {name: domain for name, domain in found.items() if domain}
 
 
-def is_hosts(var: Var) -> bool:
+def is_hosts(var: Var, file: Analysis) -> bool:
     """Whether it is a macro for the host to pass, and not the compiler's or an unknown."""
-    return var.kind is VarKind.MACRO and not opencl.compiler_may_define(var.name)
+    return var.kind is VarKind.MACRO and compiler_macro(var.name, file.language) is None
 
 
 def is_layout(name: str) -> bool:

@@ -4,6 +4,7 @@ Harm is a finding lost or gained, or a kernel with too many permutations to list
 group testing: all at once, and by halves only where that does harm.
 """
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,6 +19,8 @@ from cl_lint.permute.reads import Reads
 from cl_lint.run.check import Checker, Task
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Domain, Options, Settings
+
+MOST_TRIALS = 32  # of one file's own values; those still untried are left out
 
 Declaration = tuple[str, Domain]
 
@@ -105,7 +108,11 @@ class _Trial:
         return [name for name in names if name not in kept]
 
     def _harmless(self, inferred: dict[str, Domain]) -> Local:
+        trials = itertools.count()
+
         def passes(macros: dict[str, Domain]) -> bool:
+            if next(trials) >= MOST_TRIALS:
+                return False
             try:
                 return self._passes(self._with_assumptions(macros))
             except ClLintError:  # the kernel rejects every one of these values

@@ -31,7 +31,7 @@ def inferred_selectors(file: Analysis, permuted: Iterable[str]) -> dict[str, Dom
     for layout in filter(is_layout, permuted):
         places = list(_places(layout, groups))
         for var in sorted({var for place in places for var in place.variables()}, key=lambda var: var.name):
-            if not is_hosts(var) or var.name in taken:
+            if not is_hosts(var, file) or var.name in taken:
                 continue
             unset = logic.negate(logic.is_defined(var))
             hidden = [file.allowed.refuted(logic.both(place, unset)) for place in places]
