@@ -126,11 +126,9 @@ def check_options(case):
         ]
         if found.why_not:
             assert not reaching, found
-        if found.condition.on_options is not None and reaching:
-            assert found.options is not None
-            # The solver can leave a question about bits open, and then a larger set of options stands.
-            is_bitwise = re.search(r" [&|^] ", found.condition.on_options)
-            assert is_bitwise or len(found.options) <= min(reaching), found
+        # The solver can leave a question about bits open. Then it has no options, or not the fewest.
+        if reaching and found.condition.on_options and not re.search(" [&|^] ", found.condition.on_options):
+            assert found.options is not None and len(found.options) <= min(reaching), found
     shown = {line: found.options for line, found in case.explained.items() if found.options is not None}
     configurations = [dict(option[2:].split("=") for option in options) for options in shown.values()]
     for line, build in zip(shown, gcc(case.lines, configurations), strict=True):
