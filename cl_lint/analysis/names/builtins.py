@@ -1,0 +1,57 @@
+"""The names that a compiler declares: OpenCL C's, and those of the dialects that kernels are shared with.
+
+A name that is missing here does no harm until a source declares it for some builds only, as a polyfill.
+"""
+
+import re
+
+from cl_lint import opencl
+
+TYPES = opencl.TYPE_NAMES | frozenset(
+    """_Bool image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t
+    image2d_array_depth_t image3d_t sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t""".split()
+)
+_ADDRESS_AND_ACCESS = "kernel global local constant private generic read_only write_only read_write".split()
+QUALIFIERS = frozenset(
+    [
+        *_ADDRESS_AND_ACCESS,
+        *(f"__{word}" for word in _ADDRESS_AND_ACCESS),
+        *"""const volatile restrict static extern inline typedef register __const __volatile __volatile__
+        __restrict __restrict__ __inline __inline__ __extension__ __device__ __host__ __global__ __shared__
+        __constant__ __forceinline__""".split(),
+    ]
+)
+
+_MATH = """acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos cosh
+    cospi erfc erf exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod fract frexp hypot ilogb ldexp
+    lgamma lgamma_r log log2 log10 log1p logb mad maxmag minmag modf nan nextafter pow pown powr remainder
+    remquo rint rootn round rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc lrint lround
+    nearbyint scalbn""".split()
+_OPENCL = """abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi mad_sat max min mul_hi rotate sub_sat
+    upsample popcount mad24 mul24 degrees mix radians step smoothstep sign cross dot distance length
+    normalize fast_distance fast_length fast_normalize isequal isnotequal isgreater isgreaterequal isless
+    islessequal islessgreater isfinite isinf isnan isnormal isordered isunordered signbit any all bitselect
+    select barrier mem_fence read_mem_fence write_mem_fence wait_group_events prefetch shuffle shuffle2
+    printf to_global to_local to_private bit_reverse bitfield_insert bitfield_extract_signed
+    bitfield_extract_unsigned dot_acc_sat enqueue_kernel enqueue_marker vec_step pipe"""
+_C = """assert errno stdin stdout stderr malloc calloc free memcpy memmove memset memcmp strlen strcmp exit
+    abort fprintf offsetof nullptr static_assert va_list wchar_t ssize_t"""
+_CUDA = "threadIdx blockIdx blockDim gridDim warpSize dim3 clock clock64"
+_WORDS = frozenset([*_MATH, *(f"{name}f" for name in _MATH), *f"{_OPENCL} {_C} {_CUDA}".split()])
+
+_SCALAR = "(?:u?(?:char|short|int|long)|half|float|double)"
+_FAMILIES = re.compile(
+    rf"(?:as|convert|make)_{_SCALAR}\d*(?:_sat)?(?:_rt.)?$|v(?:load|store)a?(?:_half)?\d*(?:_rt.)?$"
+    r"|u?int\d+_t$|u?longlong\d$|(?:read|write)_image(?:f|h|i|ui)$|atomic[A-Z]|hip[A-Z]|cuda[A-Z]"
+    r"|get_(?:work_dim|fence|default_queue|(?:global|local|group|num|enqueued|max|sub|image|kernel|pipe)_)"
+    r"|(?:native|half|atom|atomic|memory|sub_group|work_group|async_work_group|ndrange|dot_4x8packed)_"
+    r"|(?:intel|amd|arm|qcom|img)_"
+)
+
+
+def is_builtin(name: str) -> bool:
+    """Whether some compiler may declare it with no help from the source or the host."""
+    if name in _WORDS or name in TYPES or name in QUALIFIERS or _FAMILIES.match(name):
+        return True
+    # Kernels use `_NAME` for their own macros, though C reserves it.
+    return opencl.compiler_may_define(name) and not (name.isupper() and re.match("_[A-Z]", name))

@@ -1,0 +1,152 @@
+"""A subparser's state, and the merging of those that have come to the same point."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Final, NamedTuple
+
+from cl_lint.analysis.names.facts import Count, Site
+from cl_lint.solve import logic
+from cl_lint.solve.terms import Cond
+
+# When each name of a block is declared. ANY_NAME stands for what the host's macros may declare there.
+Scope = dict[str, Cond]
+ANY_NAME: Final = ""
+
+
+def add_name(scope: Scope, name: str, when: Cond) -> None:
+    scope[name] = logic.either(scope[name], when) if name in scope else when
+
+
+class Mode(Enum):
+    """How far a statement or declaration has got."""
+
+    START = "start"  # nothing but qualifiers
+    TAG = "tag"  # after `struct` or `union`
+    ENUM_TAG = "enum tag"
+    TYPED = "typed"  # the next name is declared
+    DECLARED = "declared"  # after that name
+    OPENED = "opened"  # just after a call's `(`
+    INITIALIZER = "initializer"  # an expression that a comma ends
+    CASE = "case"  # an expression that a colon ends
+    EXPRESSION = "expression"
+
+
+class Bracket(Enum):
+    """What an open bracket holds."""
+
+    FILE = "file"
+    BLOCK = "block"  # an initializer list reads well enough as one
+    MEMBERS = "members"
+    ENUMERATORS = "enumerators"
+    PARAMETERS = "parameters"
+    LOOP_HEAD = "loop head"
+    CONDITION = "condition"
+    ARGUMENTS = "arguments"
+    OPERAND = "operand"
+    INDEX = "index"
+
+
+class Tally:
+    """The commas seen so far in the arguments or parameters of `name`, which opened where `when` holds."""
+
+    __slots__ = ("fixed", "name", "site", "varying", "when")
+
+    def __init__(self, name: str, when: Cond, site: Site) -> None:
+        self.name = name
+        self.when = when
+        self.site = site
+        self.fixed = 0
+        self.varying: list[Cond] = []
+
+    def add(self, when: Cond) -> None:
+        if when is self.when:
+            self.fixed += 1
+        else:
+            self.varying.append(when)
+
+    def count(self, empty: bool) -> Count:
+        return Count(self.fixed + (not empty), tuple(self.varying))
+
+
+class Frame(NamedTuple):
+    """An open bracket, with the mode and the scopes to go on with after it."""
+
+    kind: Bracket
+    resume: Mode
+    scopes: tuple[Scope, ...]
+    tally: Tally | None
+    outer: Frame | None
+    depth: int
+
+
+class Cursor:
+    """A subparser: it reads the builds where `when` holds, and has got to index `at` of its stream.
+
+    `implied` are conditions known to follow from `when`. `start` is where the current function began.
+    """
+
+    __slots__ = ("at", "frame", "implied", "mode", "scopes", "start", "when")
+
+    def __init__(self, when: Cond, mode: Mode, frame: Frame, scopes: tuple[Scope, ...], start: Site) -> None:
+        self.when = when
+        self.implied = frozenset((when,))
+        self.mode = mode
+        self.frame = frame
+        self.scopes = scopes
+        self.start = start
+        self.at = 0
+
+    @property
+    def between_declarations(self) -> bool:
+        return self.frame.kind is Bracket.FILE and self.mode is Mode.START
+
+    def narrowed(self, when: Cond) -> Cursor:
+        inner = Cursor(when, self.mode, self.frame, self.scopes, self.start)
+        inner.implied |= self.implied
+        return inner
+
+    def absorb(self, other: Cursor) -> bool:
+        """Take over the other's builds, if both would read on alike.
+
+        Scopes are simply pooled, since each declaration carries its own condition.
+        """
+        if self.at != other.at or self.mode is not other.mode or not _alike(self.frame, other.frame):
+            return False
+        self.frame = _pooled_frame(self.frame, other.frame)
+        self.scopes = _pooled(self.scopes, other.scopes)
+        self.start = other.start if other.start.order < self.start.order else self.start
+        self.when = logic.either(self.when, other.when)
+        self.implied = self.implied & other.implied | {self.when}
+        return True
+
+
+def merged(cursors: list[Cursor]) -> list[Cursor]:
+    kept: list[Cursor] = []
+    for cursor in cursors:
+        if not any(other.absorb(cursor) for other in kept):
+            kept.append(cursor)
+    return kept
+
+
+def _alike(first: Frame | None, second: Frame | None) -> bool:
+    while first is not second:
+        if not (first and second and first[:2] == second[:2] and first.tally is second.tally):
+            return False
+        first, second = first.outer, second.outer
+    return True
+
+
+def _pooled_frame(first: Frame, second: Frame) -> Frame:
+    if first is second or first.outer is None or second.outer is None:
+        return first
+    return first._replace(
+        scopes=_pooled(first.scopes, second.scopes), outer=_pooled_frame(first.outer, second.outer)
+    )
+
+
+def _pooled(first: tuple[Scope, ...], second: tuple[Scope, ...]) -> tuple[Scope, ...]:
+    if first is second:
+        return first
+    known = set(map(id, first))
+    return (*first, *(scope for scope in second if id(scope) not in known))

@@ -1,0 +1,126 @@
+"""What a scan learns of one file: declarations, and the uses and calls that it cannot settle alone."""
+
+from __future__ import annotations
+
+from enum import Enum
+from itertools import islice
+from typing import NamedTuple
+
+from cl_lint.analysis.names import stream
+from cl_lint.solve.terms import Cond
+from cl_lint.source.definition import Definition
+from cl_lint.source.file import Span
+from cl_lint.symbolic.macro_table import State
+
+
+class Site(NamedTuple):
+    """A token of a stretch of code, by its number. What a macro brings in stands at the macro's name."""
+
+    code: Span
+    token: int
+
+    @property
+    def span(self) -> Span:
+        source, start, end = self.code
+        found = next(islice(stream.TOKEN.finditer(source.code, start, end), self.token, None), None)
+        return Span(source, *found.span()) if found else Span(source, end, end)
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return self.code.start, self.token
+
+    def find(self, name: str) -> Span:
+        """The name itself if it is among the arguments of the macro that stands here, else this token."""
+        first = self.span
+        source, depth = first.source, 0
+        for found in stream.TOKEN.finditer(source.code, first.end, self.code.end):
+            depth += (found[0] == "(") - (found[0] == ")")
+            if depth <= 0 or first.text == name:
+                break
+            if found[0] == name:
+                return Span(source, *found.span())
+        return first
+
+
+class Role(Enum):
+    """What a name must be, going by the tokens around it."""
+
+    VALUE = "value"
+    FUNCTION = "function"
+    TYPE = "type"
+    UNCLEAR = "unclear"  # as in `(a) * b`
+
+
+class Count(NamedTuple):
+    """The length of a list: `fixed`, and one more for each of `varying` that holds."""
+
+    fixed: int
+    varying: tuple[Cond, ...] = ()
+
+
+class Signature(NamedTuple):
+    """A function's parameters in the builds where `when` holds. They are not known where `unknown` does."""
+
+    when: Cond
+    site: Site
+    parameters: Count
+    unknown: Cond
+
+
+class Declaration(NamedTuple):
+    """A declaration. `start` is where its function, or whatever else holds it at file scope, begins."""
+
+    when: Cond
+    site: Site
+    start: Site
+
+
+class Use(NamedTuple):
+    """A use that builds have `when`, and that no local declaration serves where `missing` holds.
+
+    Where `unknown` holds, code that could not be read may declare it. `place` is the presence condition
+    of the line, which is wider than `when` if a macro brings the name. `macro` is its state in the table.
+    """
+
+    name: str
+    role: Role
+    when: Cond
+    missing: Cond
+    unknown: Cond
+    place: Cond
+    site: Site
+    start: Site
+    macro: State
+
+
+class Call(NamedTuple):
+    """A call of a function, or a call of a `macro` that is known to be wrong."""
+
+    name: str
+    arguments: Count
+    when: Cond
+    place: Cond
+    site: Site
+    start: Site
+    macro: Definition | None = None
+
+
+class Facts:
+    """One file's names. Conditions are relative to its `#include`, so a header's facts can be shared.
+
+    Of equal uses or calls only the first is kept. In the `unread` builds the file could not be followed.
+    """
+
+    def __init__(self) -> None:
+        self.globals: dict[str, list[Declaration]] = {}
+        self.locals: dict[str, list[Declaration]] = {}
+        self.signatures: dict[str, list[Signature]] = {}
+        self.uses: dict[tuple[object, ...], Use] = {}
+        self.calls: dict[tuple[object, ...], Call] = {}
+        self.unread: dict[Cond, Site] = {}
+        self.skipped: dict[str, Site] = {}  # by the limit that was met
+        self.headers: list[tuple[Cond, Facts]] = []
+
+    def declares(self, name: str) -> bool:
+        """Whether it or a header declares the name at file scope, in some build."""
+        return name in self.globals or any(header.declares(name) for _, header in self.headers)

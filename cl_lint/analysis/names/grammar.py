@@ -1,0 +1,437 @@
+"""A fuzzy parser for C's declarations and scopes: a pushdown automaton that needs no types.
+
+A name that starts a statement is a type if a name or `*` follows it, so `real x = y;` declares `x` and
+uses `y`, whatever `real` is. Any doubt is settled towards "declared": that can hide a fault, but cannot
+make one up. Each handler reads the token at `at`, and gives the index of the next one to read.
+"""
+
+from collections.abc import Callable
+
+from cl_lint.analysis.names import limits
+from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
+from cl_lint.analysis.names.cursor import ANY_NAME, Bracket, Cursor, Frame, Mode, Tally, add_name
+from cl_lint.analysis.names.facts import Count, Role
+from cl_lint.analysis.names.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
+from cl_lint.analysis.names.symbols import Symbols
+from cl_lint.errors import LimitError
+
+_Items = list[Item]
+_START, _TYPED, _DECLARED, _EXPRESSION = Mode.START, Mode.TYPED, Mode.DECLARED, Mode.EXPRESSION
+_IN_EXPRESSION = (_EXPRESSION, Mode.INITIALIZER, Mode.CASE)
+_IN_TAG = (Mode.TAG, Mode.ENUM_TAG)
+_BRACES = (Bracket.FILE, Bracket.BLOCK, Bracket.MEMBERS, Bracket.ENUMERATORS)
+_SPECIFIERS = TYPES | QUALIFIERS | {"struct", "union", "enum"}
+_ANNOTATIONS = ("__attribute__", "__attribute", "__declspec", "_Pragma", "_Alignas", "__launch_bounds__")
+_CPP = ("::", "template", "namespace", "operator")
+_TAKE_TYPES = ("sizeof", "vec_step", "_Alignof", "__alignof__", "alignof")
+
+
+class Grammar:
+    """The transitions of the automaton. They tell `symbols` what is declared, used and called."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        # Tokens that mean nothing more in an expression, until a scope closes.
+        self._settled: set[Item] = set()
+
+    def read(self, cursor: Cursor, items: _Items, stop: int) -> None:
+        """Move the cursor up to `stop`, or to a fork. `items` ends in one more token, to look ahead at."""
+        settled = self._settled
+        settled.clear()
+        at = cursor.at
+        while at < stop:
+            token = items[at]
+            if token in settled and cursor.mode in _IN_EXPRESSION:
+                at += 1
+            elif isinstance(token, str):
+                handler = _HANDLERS.get(token) or (Grammar._name if is_name(token) else Grammar._operator)
+                at = handler(self, cursor, items, at)
+            elif isinstance(token, Fork):
+                break
+            else:
+                site = self.symbols.site(at)
+                self.symbols.call(cursor, token.macro.name, Count(token.given), cursor.when, site, token.macro)
+                at += 1
+        cursor.at = at
+
+    # Names
+
+    def _name(self, cursor: Cursor, items: _Items, at: int) -> int:
+        name, after, mode = head(items[at]), head(items[at + 1]), cursor.mode
+        if mode is _START:
+            return self._first_name(cursor, items, at)
+        if mode is _TYPED or mode is _DECLARED:
+            return self._declarator(cursor, items, at)
+        if mode in _IN_TAG:
+            cursor.mode = mode if after in ("{", ":", END) else _TYPED
+            return at + 1
+        if mode is Mode.OPENED:
+            cursor.mode = _EXPRESSION
+        if after == "(":
+            return self._call(cursor, items, at, cursor.mode)
+        if self.symbols.is_resolved(cursor, name):
+            self._settled.add(name)
+        elif after != "]" or _word(items, at + 2)[0] != '"':  # an asm operand's label, as in [x] "r"(y)
+            self.symbols.use(cursor, name, _role(cursor, items, at), at)
+        return at + 1
+
+    def _use(self, cursor: Cursor, items: _Items, at: int, role: Role) -> bool:
+        """Whether the name is plainly resolved."""
+        name = head(items[at])
+        resolved = self.symbols.is_resolved(cursor, name)
+        if not resolved:
+            self.symbols.use(cursor, name, role, at)
+        return resolved
+
+    def _first_name(self, cursor: Cursor, items: _Items, at: int) -> int:
+        name, after, kind = head(items[at]), head(items[at + 1]), cursor.frame.kind
+        if kind is Bracket.ENUMERATORS or (kind is Bracket.FILE and after in (";", ",")):
+            cursor.mode = _TYPED
+            return self._declarator(cursor, items, at)
+        if after == ":" and kind is Bracket.BLOCK:
+            return at + 2  # a label
+        if after == "(":
+            return self._first_call(cursor, items, at)
+        if after == "*" or (is_name(after) and after not in _HANDLERS and after is not END):
+            self._use(cursor, items, at, Role.TYPE)
+            cursor.mode = _TYPED
+        elif is_name(after) or after in ("{", ";", "}") or kind is Bracket.PARAMETERS:
+            # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
+            if not self._use(cursor, items, at, Role.UNCLEAR if looks_like_macro(name) else Role.TYPE):
+                self.symbols.doubt(cursor, at)
+            if after is END or not is_name(after):
+                cursor.mode = _TYPED if kind is Bracket.PARAMETERS else _START
+        else:
+            self._statement(cursor, at)
+            self._use(cursor, items, at, Role.VALUE)
+        return at + 1
+
+    def _first_call(self, cursor: Cursor, items: _Items, at: int) -> int:
+        """`f(...)` at the start: a call, `T (*p)[4]`, or one of the host's macros."""
+        name, end = head(items[at]), group_end(items, at + 1)
+        after = _word(items, end) if end else ";"
+        if items[at + 2] == "*" and after in ("[", "(", "="):
+            cursor.mode = _TYPED
+            return at + 1
+        in_code = cursor.frame.kind in (Bracket.BLOCK, Bracket.LOOP_HEAD)
+        if in_code and not (looks_like_macro(name) or is_name(after) or after == "{"):
+            return self._call(cursor, items, at, _EXPRESSION)
+        declares = after in ("*", "(") or (is_name(after) and after not in _HANDLERS and after is not END)
+        resume = _TYPED if declares else _START if is_name(after) or after in "{;" else _EXPRESSION
+        if not in_code and end:
+            self._use(cursor, items, at, Role.FUNCTION)
+            self.symbols.doubt(cursor, at)
+            for word in filter(is_name, map(head, items[at + 2 : end])):
+                self.symbols.declare(cursor, word, cursor.when, at)
+            cursor.mode = _DECLARED if after == "(" else resume
+            return end
+        if not declares and not self._use(cursor, items, at, Role.FUNCTION):
+            self.symbols.doubt(cursor, at)
+        return self._call(cursor, items, at, resume, is_macro=True)
+
+    def _call(self, cursor: Cursor, items: _Items, at: int, resume: Mode, is_macro: bool = False) -> int:
+        name = head(items[at])
+        resolved = self._use(cursor, items, at, Role.FUNCTION)
+        if not isinstance(items[at + 1], str) or at + 2 == len(items):
+            cursor.mode = resume
+            return at + 1
+        self._open(cursor, Bracket.ARGUMENTS, resume, Mode.OPENED, Tally(name, cursor.when, self.symbols.site(at)))
+        # A macro may drop an argument, or take it as a type or a member.
+        if not resolved and (is_macro or looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))):
+            cursor.scopes += ({ANY_NAME: cursor.when},)
+        return at + 2
+
+    def _declarator(self, cursor: Cursor, items: _Items, at: int) -> int:
+        name = head(items[at])
+        if cursor.mode is _DECLARED:  # two names in a row: one of them is a macro
+            self.symbols.doubt(cursor, at)
+        self.symbols.declare(cursor, name, cursor.when, at)
+        cursor.mode = _DECLARED
+        if items[at + 1] != "(" or at + 2 == len(items):
+            return at + 1
+        self._open_parameters(cursor, Tally(name, cursor.when, self.symbols.site(at)), at)
+        return at + 2
+
+    def _member(self, cursor: Cursor, items: _Items, at: int) -> int:
+        """`.`, `->` and `goto`: the name that follows is in no scope."""
+        self._operator(cursor, items, at)
+        self._settled.discard(items[at])
+        return at + (2 if is_name(head(items[at + 1])) and at + 2 < len(items) else 1)
+
+    # Keywords
+
+    def _type(self, cursor: Cursor, items: _Items, at: int) -> int:
+        mode, kind = cursor.mode, cursor.frame.kind
+        if mode is Mode.OPENED:
+            cursor.mode = _EXPRESSION
+        elif kind is Bracket.PARAMETERS and items[at] == "void" and items[at + 1] == ")":
+            pass
+        elif mode not in _IN_EXPRESSION or (mode is _EXPRESSION and kind in _BRACES):
+            cursor.mode = _TYPED
+        return at + 1
+
+    def _typeof(self, cursor: Cursor, items: _Items, at: int) -> int:
+        return self._annotation(cursor, items, self._type(cursor, items, at) - 1)
+
+    def _tag(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.mode in _IN_EXPRESSION or cursor.mode is Mode.OPENED:
+            return self._member(cursor, items, at)
+        cursor.mode = Mode.ENUM_TAG if items[at] == "enum" else Mode.TAG
+        return at + 1
+
+    def _qualifier(self, cursor: Cursor, items: _Items, at: int) -> int:
+        return at + 1
+
+    def _annotation(self, cursor: Cursor, items: _Items, at: int) -> int:
+        end = group_end(items, at + 1)
+        if end is None and items[at + 1] == "(":
+            self._open(cursor, Bracket.OPERAND, cursor.mode, _EXPRESSION)
+            cursor.scopes += ({ANY_NAME: cursor.when},)
+            return min(at + 2, len(items) - 1)
+        return min(end or at + 1, len(items) - 1)
+
+    def _control(self, cursor: Cursor, items: _Items, at: int) -> int:
+        self._statement(cursor, at)
+        if items[at + 1] != "(" or at + 2 == len(items):
+            cursor.mode = _START
+            return at + 1
+        if items[at] == "for":
+            self._open(cursor, Bracket.LOOP_HEAD, _START, _START)
+            cursor.scopes += ({},)
+        else:
+            self._open(cursor, Bracket.CONDITION, _START, _EXPRESSION)
+        return at + 2
+
+    def _keyword(self, cursor: Cursor, items: _Items, at: int) -> int:
+        self._statement(cursor, at)
+        cursor.mode = _AFTER_KEYWORD[head(items[at])]
+        return at + 1
+
+    def _statement(self, cursor: Cursor, at: int) -> None:
+        if cursor.frame.kind is Bracket.FILE:  # a fragment of a function, or a brace has gone astray
+            self.symbols.give_up(cursor, at)
+        cursor.mode = _EXPRESSION
+
+    def _cpp(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if items[at] != "::":
+            if cursor.frame.kind is not Bracket.FILE or cursor.mode is not _START:
+                return self._name(cursor, items, at)
+        elif not is_name(head(items[at + 1])):  # an asm statement with no outputs
+            return at + 1
+        self.symbols.give_up(cursor, at)
+        return at + 1
+
+    # Punctuation
+
+    def _operator(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.mode is _START or cursor.mode is Mode.OPENED:
+            cursor.mode = _EXPRESSION
+        self._settled.add(items[at])
+        return at + 1
+
+    def _assign(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.mode is _DECLARED or cursor.mode is _TYPED:
+            cursor.mode = Mode.INITIALIZER
+        return self._operator(cursor, items, at)
+
+    def _colon(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.mode is Mode.CASE:
+            cursor.mode = _START
+        elif cursor.mode is _DECLARED or cursor.mode is _TYPED:  # a bit field
+            cursor.mode = Mode.INITIALIZER
+        return at + 1
+
+    def _ellipsis(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.frame.kind is Bracket.PARAMETERS:
+            self.symbols.doubt(cursor, at)
+        return at + 1
+
+    def _comma(self, cursor: Cursor, items: _Items, at: int) -> int:
+        frame = cursor.frame
+        if frame.tally:
+            frame.tally.add(cursor.when)
+        if frame.kind is Bracket.PARAMETERS or frame.kind is Bracket.ENUMERATORS:
+            cursor.mode = _START
+        elif cursor.mode is _DECLARED or cursor.mode is Mode.INITIALIZER:
+            cursor.mode = _TYPED
+        elif cursor.mode is Mode.OPENED:
+            cursor.mode = _EXPRESSION
+        return at + 1
+
+    def _semicolon(self, cursor: Cursor, items: _Items, at: int) -> int:
+        kind = cursor.frame.kind
+        if kind is Bracket.LOOP_HEAD:
+            cursor.mode = _EXPRESSION
+        elif kind in _BRACES:
+            self._resume(cursor, _START, at)
+        elif ANY_NAME not in (cursor.scopes or ({},))[-1]:  # the host's macro may take statements
+            self._recover(cursor, at)
+            self._resume(cursor, _START, at)
+        return at + 1
+
+    # Brackets
+
+    def _open(
+        self, cursor: Cursor, kind: Bracket, resume: Mode, mode: Mode, tally: Tally | None = None
+    ) -> None:
+        outer = cursor.frame
+        if max(outer.depth, len(cursor.scopes) // 2) >= limits.NESTING:
+            raise LimitError(f"brackets nest past the limit of {limits.NESTING}")
+        cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer, outer.depth + 1)
+        cursor.mode = mode
+
+    def _close(self, cursor: Cursor, at: int, keep_scope: bool = False) -> None:
+        frame = cursor.frame
+        if frame.outer is None:
+            self.symbols.give_up(cursor, at)
+            return
+        if not keep_scope and cursor.scopes is not frame.scopes:
+            cursor.scopes = frame.scopes
+            self._settled.clear()
+        cursor.frame = frame.outer
+        self._resume(cursor, frame.resume, at)
+
+    def _resume(self, cursor: Cursor, mode: Mode, at: int) -> None:
+        cursor.mode = mode
+        if mode is _START and cursor.frame.kind is Bracket.FILE:
+            cursor.scopes, cursor.start = (), self.symbols.site(at)
+            self._settled.clear()
+
+    def _recover(self, cursor: Cursor, at: int) -> None:
+        """After brackets that do not pair, go on in the block around them and trust nothing there."""
+        while cursor.frame.kind not in _BRACES and cursor.frame.outer:
+            cursor.frame = cursor.frame.outer
+        if cursor.frame.kind is not Bracket.BLOCK or cursor.frame.outer is None:
+            self.symbols.give_up(cursor, at)
+        cursor.scopes += ({ANY_NAME: cursor.when},)
+
+    def _open_parameters(self, cursor: Cursor, tally: Tally | None, at: int) -> None:
+        if cursor.frame.kind is Bracket.MEMBERS:  # a C++ method
+            self.symbols.give_up(cursor, at)
+        self._open(cursor, Bracket.PARAMETERS, _DECLARED, _START, tally)
+        cursor.scopes += ({},)
+
+    def _parenthesis(self, cursor: Cursor, items: _Items, at: int) -> int:
+        mode = cursor.mode
+        if mode is _DECLARED:
+            self._open_parameters(cursor, None, at)
+        elif mode is _TYPED and (end := group_end(items, at)) and end < len(items):  # `(*name)`
+            for word in filter(is_name, map(head, items[at:end])):
+                self.symbols.declare(cursor, word, cursor.when, at)
+            cursor.mode = _DECLARED
+            return end
+        else:
+            self._open(cursor, Bracket.OPERAND, mode if mode in _IN_EXPRESSION else _EXPRESSION, _EXPRESSION)
+            if items[at - 1] == "^":  # a block literal's parameters
+                self.symbols.give_up(cursor, at)
+        return at + 1
+
+    def _end_parenthesis(self, cursor: Cursor, items: _Items, at: int) -> int:
+        kind, _, outside, tally, outer, _ = cursor.frame
+        if kind in _BRACES or kind is Bracket.INDEX:
+            self._recover(cursor, at)
+            return at + 1
+        if tally and kind is Bracket.ARGUMENTS:
+            count = tally.count(empty=cursor.mode is Mode.OPENED)
+            self.symbols.call(cursor, tally.name, count, cursor.when, tally.site)
+        elif tally and outer and outer.kind is Bracket.FILE:
+            self.symbols.sign(cursor, tally.name, tally.count(empty=cursor.mode is _START), tally.site)
+        self._close(cursor, at, keep_scope=kind is Bracket.PARAMETERS or kind is Bracket.LOOP_HEAD)
+        if kind is Bracket.LOOP_HEAD and items[at + 1] == "{" and at + 2 < len(items):
+            # The loop's variables end with its braces. Without braces, they last to the end of the block.
+            self._brace(cursor, items, at + 1)
+            cursor.frame = cursor.frame._replace(scopes=outside)
+            return at + 2
+        if kind is Bracket.LOOP_HEAD:
+            _fold_scopes(cursor, len(outside))
+        return at + 1
+
+    def _index(self, cursor: Cursor, items: _Items, at: int) -> int:
+        mode = cursor.mode
+        self._open(cursor, Bracket.INDEX, _EXPRESSION if mode in (_START, Mode.OPENED) else mode, _EXPRESSION)
+        return at + 1
+
+    def _end_index(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.frame.kind is Bracket.INDEX:
+            self._close(cursor, at)
+        else:
+            self._recover(cursor, at)
+        return at + 1
+
+    def _brace(self, cursor: Cursor, items: _Items, at: int) -> int:
+        mode = cursor.mode
+        if mode in _IN_TAG:
+            self._open(cursor, Bracket.MEMBERS if mode is Mode.TAG else Bracket.ENUMERATORS, _TYPED, _START)
+            return at + 1
+        in_operand = mode is Mode.INITIALIZER or cursor.frame.kind not in _BRACES or items[at - 1] == "="
+        headless = cursor.frame.kind is Bracket.FILE and not cursor.scopes and not in_operand
+        resume = _START if not in_operand else mode if mode in _IN_EXPRESSION else _EXPRESSION
+        self._open(cursor, Bracket.BLOCK, resume, _START)
+        cursor.scopes += ({ANY_NAME: cursor.when} if headless else {},)
+        return at + 1
+
+    def _end_brace(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if cursor.frame.kind not in _BRACES:
+            self._recover(cursor, at)
+        self._close(cursor, at)
+        return at + 1
+
+
+def _fold_scopes(cursor: Cursor, kept: int) -> None:
+    """Move the names of the inner scopes into the innermost of the first `kept`."""
+    if kept:
+        for scope in cursor.scopes[kept:]:
+            for name, when in scope.items():
+                add_name(cursor.scopes[kept - 1], name, when)
+        cursor.scopes = cursor.scopes[:kept]
+
+
+def _word(items: _Items, at: int) -> str:
+    return head(items[at]) if at < len(items) else END
+
+
+def _role(cursor: Cursor, items: _Items, at: int) -> Role:
+    """The role of a name in an expression, where it may be the type of a cast."""
+    before, after, next_after = _word(items, at - 1), _word(items, at + 1), _word(items, at + 2)
+    if (at and before in _SPECIFIERS) or after in _SPECIFIERS or (after == "*" and next_after in ")*"):
+        return Role.TYPE
+    if is_name(after) or (before == "(" and after == ")" and _word(items, at - 2) in _TAKE_TYPES):
+        return Role.UNCLEAR
+    if after == "*" and next_after in QUALIFIERS:
+        return Role.TYPE
+    if (before != "(" and at) or after != ")" or cursor.frame.kind is not Bracket.OPERAND:
+        return Role.VALUE
+    if next_after is END or next_after in "*&+-.":
+        return Role.UNCLEAR
+    return Role.TYPE if next_after[0].isalnum() or next_after[0] in "_({~!" else Role.VALUE
+
+
+_AFTER_KEYWORD = {
+    **dict.fromkeys(("else", "do"), _START),
+    **dict.fromkeys(("case", "default"), Mode.CASE),
+    **dict.fromkeys(("return", "break", "continue"), _EXPRESSION),
+}
+_HANDLERS: dict[str, Callable[[Grammar, Cursor, _Items, int], int]] = {
+    **dict.fromkeys(TYPES, Grammar._type),
+    **dict.fromkeys(QUALIFIERS, Grammar._qualifier),
+    **dict.fromkeys(_ANNOTATIONS, Grammar._annotation),
+    **dict.fromkeys(_AFTER_KEYWORD, Grammar._keyword),
+    **dict.fromkeys(_CPP, Grammar._cpp),
+    **dict.fromkeys((*_TAKE_TYPES, "asm", "__asm", "__asm__", "true", "false"), Grammar._operator),
+    **dict.fromkeys(("typeof", "__typeof", "__typeof__"), Grammar._typeof),
+    **dict.fromkeys(("struct", "union", "enum"), Grammar._tag),
+    **dict.fromkeys(("if", "while", "switch", "for"), Grammar._control),
+    **dict.fromkeys((".", "->", "goto"), Grammar._member),
+    "=": Grammar._assign,
+    ":": Grammar._colon,
+    "...": Grammar._ellipsis,
+    ",": Grammar._comma,
+    ";": Grammar._semicolon,
+    "(": Grammar._parenthesis,
+    ")": Grammar._end_parenthesis,
+    "[": Grammar._index,
+    "]": Grammar._end_index,
+    "{": Grammar._brace,
+    "}": Grammar._end_brace,
+}
+KEYWORDS = frozenset(_HANDLERS)  # with the punctuation that matters

@@ -1,0 +1,245 @@
+"""Walk a unit in source order, expanding and parsing its code under the macros of each place.
+
+A header that is included between declarations is scanned on its own. Its facts are remembered with the
+macros that it read, and reused wherever those are the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from cl_lint.analysis.names import limits, stream
+from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode
+from cl_lint.analysis.names.expansion import ExpansionMemory, ForkingExpander, unchanged
+from cl_lint.analysis.names.facts import Facts, Site
+from cl_lint.analysis.names.sieve import MacroWords, Sieve, Skimmer
+from cl_lint.analysis.names.stream import END, UNFOLLOWED, Item
+from cl_lint.analysis.names.subparsers import Budget, Subparsers
+from cl_lint.analysis.names.symbols import Symbols
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic, values
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.definition import Definition, Origin
+from cl_lint.source.file import Span
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.macro_table import Choice, State, Table, same_value
+from cl_lint.symbolic.scopes import Scopes
+from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
+
+_SCANS_KEPT = 4
+
+
+class _HeaderScan(NamedTuple):
+    """A header's facts, the macros that they depend on, and the work that they took."""
+
+    facts: Facts
+    reads: Table
+    work: int
+    large: bool
+
+
+class ScanMemory:
+    """What the scans of one session share."""
+
+    def __init__(self) -> None:
+        self.expansions = ExpansionMemory()
+        self.headers: WeakKeyDictionary[Unit, list[_HeaderScan]] = WeakKeyDictionary()
+        self.words: dict[State, MacroWords] = {}
+        self.tables: WeakKeyDictionary[Declared, Table] = WeakKeyDictionary()
+
+    def first_table(self, declared: Declared) -> Table:
+        if declared not in self.tables:
+            self.tables[declared] = _first_table(declared)
+        return self.tables[declared]
+
+
+def _first_table(declared: Declared) -> Table:
+    """The macros that the settings give. Declared numbers become definitions too, since they may be pasted."""
+    table: Table = {name: declared.table[name] for name in (*declared.pins, *declared.domains)}
+    for name, domain in declared.domains.items():
+        if len(domain[: limits.PASTED_VALUES + 1]) <= limits.PASTED_VALUES:
+            arms: list[tuple[Cond, State]] = [
+                (
+                    logic.atom(declared.variable(name), values.of([declared.code(name, value)])),
+                    Definition(f"{name} {value}", origin=Origin.DECLARED),
+                )
+                for value in domain
+                if value is not None
+            ]
+            table[name] = Choice(arms, None, None)
+    return table
+
+
+def scan(unit: Unit, declared: Declared) -> Facts:
+    """Raises LimitError."""
+    memory = declared.context.side_table(ScanMemory)
+    size = sum(len(outline.source.code) for outline in (unit.outline, *unit.headers))
+    table = dict(memory.first_table(declared))
+    return _RootScanner(unit, table, memory, size > limits.SIEVED_CHARACTERS).file(unit.items)
+
+
+class Scanner:
+    """The scanner of one file, from the macros in `table`. In a `large` program, it is sieved."""
+
+    def __init__(self, unit: Unit, table: Table, memory: ScanMemory, large: bool = False) -> None:
+        self._top = Site(Span(unit.source, 0, 0), 0)
+        self._macros = Scopes(table)
+        self._memory = memory
+        self._large = large
+        self._budget = Budget()
+        self._header_work = 0
+        self._expander = ForkingExpander(table, memory.expansions)
+        self._symbols = Symbols(table, self._top.code)
+        self._parsers = Subparsers(self._symbols, self._budget)
+
+    def file(self, steps: Iterable[Step]) -> Facts:
+        frame = Frame(Bracket.FILE, Mode.START, (), None, None, 0)
+        facts = self._symbols.facts
+        for cursor in self._steps([Cursor(TRUE, Mode.START, frame, (), self._top)], steps):
+            if cursor.frame.kind is not Bracket.FILE:
+                facts.unread.setdefault(cursor.when, cursor.start)
+        return facts
+
+    def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
+        when, implied = cursors[0].when, cursors[0].implied
+        for step in steps:
+            if isinstance(step, Change):
+                self._macros.set(step.name, step.state)
+                continue
+            if isinstance(step, Span):
+                for piece in self._pieces(step, cursors):
+                    cursors = self._code(cursors, piece, when)
+            else:
+                cursors = self._parsers.join([end for cursor in cursors for end in self._choice(cursor, step)])
+                self._macros.update(step.changes)
+            if len(cursors) == 1:
+                cursors[0].when, cursors[0].implied = when, implied
+        return cursors
+
+    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
+        """The parts of the code that are read."""
+        return (code,)
+
+    def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
+        cursor.at = 0
+        if isinstance(step, Group):
+            arms = [(branch.taken, branch.items) for branch in step.branches if branch.entered]
+            otherwise = step.otherwise
+        elif cursor.between_declarations:
+            for cond, unit in step.files:
+                self._symbols.facts.headers.append((logic.both(cursor.when, cond), self._header(unit).facts))
+            return [cursor]
+        else:
+            arms = [(cond, unit.items) for cond, unit in step.files]
+            otherwise = logic.negate(logic.any_of(cond for cond, _ in arms))
+        if all(isinstance(inner, Change) for _, items in arms for inner in items):
+            return [cursor]
+        return self._parsers.split(cursor, [*arms, (otherwise, [])], self._branch)
+
+    def _branch(self, cursor: Cursor, steps: list[Step]) -> list[Cursor]:
+        self._budget.spend(len(steps))
+        self._macros.open()
+        cursors = self._steps([cursor], steps)
+        self._macros.close()
+        return cursors
+
+    def _header(self, unit: Unit) -> _HeaderScan:
+        table = self._macros.table
+        scans = self._memory.headers.setdefault(unit, [])
+        found = next((old for old in scans if old.large == self._large and _serves(old.reads, table)), None)
+        if found is None:
+            found = _HeaderScanner(unit, dict(table), self._memory, self._large).run(unit, table)
+            scans[:] = [found, *scans[: _SCANS_KEPT - 1]]
+        self._header_work += found.work + 1
+        if self._header_work > limits.HEADER_TOKENS:
+            raise LimitError(f"its headers expand past the limit of {limits.HEADER_TOKENS:,} tokens")
+        return found
+
+    def _code(self, cursors: list[Cursor], code: Span, place: Cond) -> list[Cursor]:
+        self._symbols.code, self._symbols.place = code, place
+        for cursor in cursors:
+            if cursor.between_declarations:
+                cursor.start = Site(code, 0)
+        return self._parsers.read(cursors, *self._expanded(code))
+
+    def _tokens(self, code: Span) -> list[str]:
+        return stream.TOKEN.findall(code.source.code, code.start, code.end)
+
+    def _expanded(self, code: Span) -> tuple[list[Item], list[int]]:
+        """The code's stream, and for each item the number of the token that it comes from."""
+        tokens = self._tokens(code)
+        items: list[Item] = []
+        origins: list[int] = []
+        done = 0
+        for at in compress(range(len(tokens)), map(self._macros.table.get, tokens)):
+            if at >= done:
+                items += tokens[done:at]
+                origins += range(done, at)
+                expansion, done = self._use(tokens, code, at)
+                items += expansion
+                origins += [at] * len(expansion)
+        return [*items, *tokens[done:], END], [*origins, *range(done, len(tokens) + 1)]
+
+    def _use(self, tokens: list[str], code: Span, at: int) -> tuple[list[Item], int]:
+        try:
+            found = self._expander.use(tokens, at)
+        except LimitError as error:
+            self._symbols.facts.skipped.setdefault(str(error), Site(code, at))
+            found = [UNFOLLOWED], at + 1
+        self._budget.spend(self._expander.work)
+        return found
+
+
+class _RootScanner(Scanner):
+    """The scanner of the file that is being checked."""
+
+    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
+        if not self._large or len(cursors) > 1 or cursors[0].when is not TRUE:
+            return (code,)
+        sieve = Sieve(self._top.code.source, self._macros.table, self._symbols.facts, self._memory.words)
+        return sieve.pieces(code, cursors[0])
+
+
+class _HeaderScanner(Scanner):
+    """The scanner of a header, which also notes each name whose meaning as a macro matters."""
+
+    def run(self, unit: Unit, table: Table) -> _HeaderScan:
+        """`table` has the macros at the `#include`."""
+        self._skimmer = Skimmer()
+        facts = self.file(unit.items)
+        names = [name for name in self._expander.reads if isinstance(name, str) and stream.is_name(name)]
+        work = limits.FILE_TOKENS - self._budget.left + self._header_work
+        return _HeaderScan(facts, {name: table.get(name) for name in names}, work, self._large)
+
+    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
+        return self._skimmer.pieces(code) if self._large else (code,)
+
+    def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
+        self._fork_point = replace(self._skimmer)
+        return super()._choice(cursor, step)
+
+    def _branch(self, cursor: Cursor, steps: list[Step]) -> list[Cursor]:
+        if not steps:
+            return [cursor]
+        self._skimmer = replace(start := self._fork_point)
+        cursors = super()._branch(cursor, steps)
+        self._fork_point = start
+        return cursors
+
+    def _header(self, unit: Unit) -> _HeaderScan:
+        found = super()._header(unit)
+        self._expander.reads.update(found.reads)
+        return found
+
+    def _tokens(self, code: Span) -> list[str]:
+        tokens = super()._tokens(code)
+        self._expander.reads.update(dict.fromkeys(tokens))
+        return tokens
+
+
+def _serves(reads: Table, table: Table) -> bool:
+    return unchanged(reads, table) or all(same_value(table.get(name), state) for name, state in reads.items())

@@ -1,0 +1,179 @@
+"""Fork-merge parsing, as in SuperC: a subparser forks where builds differ, and the forks merge again.
+
+In `#if A` / `for (...) {` / `#endif`, one subparser ends a block deeper than the other. Both read on,
+the one that is behind first, until a later group closes the brace and they are alike once more.
+
+Most forks come from macros, and all their arms leave the parser in the same state. What such a fork
+does is worked out once, as an `_Effect`, and replayed at each use.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
+from typing import NamedTuple, TypeVar, cast
+
+from cl_lint.analysis.names import limits
+from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
+from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode, Scope, Tally, merged
+from cl_lint.analysis.names.facts import Call, Use
+from cl_lint.analysis.names.grammar import KEYWORDS, Grammar
+from cl_lint.analysis.names.stream import END, Fork, Item, head, is_name
+from cl_lint.analysis.names.symbols import Symbols
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+
+_Arm = TypeVar("_Arm")
+_AT = attrgetter("at")
+
+
+class _Effect(NamedTuple):
+    """What reading a fork does, with conditions relative to its place."""
+
+    mode: Mode
+    uses: list[Use]
+    declared: Scope
+    calls: list[Call]
+    commas: list[Cond]
+
+
+class Budget:
+    """The tokens that one file may still expand and parse."""
+
+    def __init__(self) -> None:
+        self.left = limits.FILE_TOKENS
+
+    def spend(self, tokens: int) -> None:
+        self.left -= tokens
+        if self.left < 0:
+            raise LimitError(f"its code expands past the limit of {limits.FILE_TOKENS:,} tokens")
+
+
+class Subparsers:
+    """The driver of the cursors over one file's streams."""
+
+    def __init__(self, symbols: Symbols, budget: Budget) -> None:
+        self._symbols = symbols
+        self._grammar = Grammar(symbols)
+        self._budget = budget
+        self._solver = Solver()
+
+    def read(self, cursors: list[Cursor], items: list[Item], origins: Sequence[int]) -> list[Cursor]:
+        """The cursors after a stream, whose last item is only looked ahead at."""
+        end = len(items) - 1
+        self._budget.spend(end * len(cursors))
+        whole = (cursors[0].when, cursors[0].implied) if len(cursors) == 1 else None
+        for cursor in cursors:
+            cursor.at = 0
+        while (cursor := min(cursors, key=_AT)).at < end:
+            self._symbols.origins = origins
+            if len(cursors) == 1:
+                cursors = self._advance(cursor, items, end)
+            else:
+                others = [other for other in cursors if other is not cursor]
+                cursors = others + self._advance(cursor, items, _next_pause(items, cursor.at))
+            if len(cursors) > 1:
+                cursors = self.join(cursors)
+                if whole and len(cursors) == 1:
+                    cursors[0].when, cursors[0].implied = whole
+        return cursors
+
+    def split(
+        self,
+        cursor: Cursor,
+        arms: Iterable[tuple[Cond, _Arm]],
+        read: Callable[[Cursor, _Arm], list[Cursor]],
+    ) -> list[Cursor]:
+        """The cursors after a choice of arms that covers every build."""
+        ends = []
+        for cond, arm in arms:
+            when = logic.both(cursor.when, cond)
+            self._budget.spend(1)
+            if when.mask or not (when is FALSE or self._solver.refuted(when)):
+                for end in read(cursor.narrowed(when), arm):
+                    end.at = cursor.at
+                    ends.append(end)
+        ends = self.join(ends) or [cursor]
+        if len(ends) == 1:
+            ends[0].when, ends[0].implied = cursor.when, cursor.implied
+        return ends
+
+    def join(self, cursors: list[Cursor]) -> list[Cursor]:
+        cursors = merged(cursors) if len(cursors) > 1 else cursors
+        for dropped in cursors[limits.SUBPARSERS :]:
+            self._symbols.facts.unread.setdefault(dropped.when, dropped.start)
+        return cursors[: limits.SUBPARSERS]
+
+    def _advance(self, cursor: Cursor, items: list[Item], stop: int) -> list[Cursor]:
+        """Read up to `stop`, or until the cursor forks for good."""
+        while True:
+            self._grammar.read(cursor, items, stop)
+            at = cursor.at
+            if at >= stop:
+                return [cursor]
+            fork, after = cast(Fork, items[at]), _lookahead(head(items[at + 1]))
+            cursor.at += 1
+            if effect := self._effect(cursor, fork, after):
+                self._replay(cursor, effect, at)
+            else:
+                return self._fork(cursor, fork, after, self._symbols.origins[at])
+
+    def _fork(self, cursor: Cursor, fork: Fork, after: str, origin: int) -> list[Cursor]:
+        def read(inner: Cursor, arm: list[Item]) -> list[Cursor]:
+            ends = self.read([inner], [*arm, after], [origin] * (len(arm) + 1))
+            for end in ends:
+                if after == ";" and end.frame.kind is Bracket.BLOCK:
+                    end.mode = Mode.START  # they would merge one token later anyway
+            return ends
+
+        return self.split(cursor, fork.arms, read)
+
+    def _effect(self, cursor: Cursor, fork: Fork, after: str) -> _Effect | None:
+        key = (cursor.mode, cursor.frame.kind, bool(cursor.scopes), after)
+        if key not in fork.effects:
+            fork.effects[key] = self._probe(cursor, fork, after)
+        return cast("_Effect | None", fork.effects[key])
+
+    def _probe(self, cursor: Cursor, fork: Fork, after: str) -> _Effect | None:
+        """Read a fork on its own, inside a bracket that it must not leave."""
+        symbols = Symbols({}, self._symbols.code)
+        declared: Scope = {}
+        scopes = (declared,) if cursor.scopes else ()
+        tally = Tally("", TRUE, cursor.start)
+        frame = Frame(cursor.frame.kind, Mode.START, scopes, tally, None, 0)
+        start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start)
+        first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
+        facts = symbols.facts
+        if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
+            return None
+        commas = [TRUE] * tally.fixed + tally.varying
+        return _Effect(first.mode, list(facts.uses.values()), declared, list(facts.calls.values()), commas)
+
+    def _replay(self, cursor: Cursor, effect: _Effect, at: int) -> None:
+        symbols, when = self._symbols, cursor.when
+        self._budget.spend(len(effect.uses) + len(effect.calls) + len(effect.declared) + len(effect.commas))
+        cursor.mode = effect.mode
+        for use in effect.uses:
+            if not symbols.is_resolved(cursor, use.name):
+                symbols.use(cursor, use.name, use.role, at, use)
+        for name, cond in effect.declared.items():
+            symbols.declare(cursor, name, logic.both(when, cond), at)
+        for call in effect.calls:
+            here = logic.both(when, call.when)
+            symbols.call(cursor, call.name, call.arguments, here, symbols.site(at), call.macro)
+        if cursor.frame.tally:
+            for cond in effect.commas:
+                cursor.frame.tally.add(logic.both(when, cond))
+
+
+def _lookahead(token: str) -> str:
+    """One token for all that the grammar does not tell apart, so that effects are shared."""
+    if token is END or token in KEYWORDS:
+        return "int" if token in TYPES or token in QUALIFIERS else token
+    return "name" if is_name(token) else token if token == "*" else "+"
+
+
+def _next_pause(items: list[Item], at: int) -> int:
+    """The next point at which cursors are likely to be alike."""
+    end = len(items) - 1
+    return next((index + 1 for index in range(at, end) if items[index] in (";", ",", "{")), end)
