@@ -48,7 +48,6 @@ class Role(Enum):
     VALUE = "value"
     FUNCTION = "function"
     TYPE = "type"
-    UNCLEAR = "unclear"  # as in `(a) * b`
 
 
 class Count(NamedTuple):
@@ -118,6 +117,7 @@ class Facts:
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}
         self.unread: dict[Cond, Site] = {}
+        self.hosted: list[Cond] = []  # where a system header is included
         self.skipped: dict[str, Site] = {}  # by the limit that was met
         self.headers: list[tuple[Cond, Facts]] = []
 

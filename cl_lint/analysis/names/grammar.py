@@ -97,7 +97,7 @@ class Grammar:
             cursor.mode = _TYPED
         elif is_name(after) or after in ("{", ";", "}") or kind is Bracket.PARAMETERS:
             # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
-            if not self._use(cursor, items, at, Role.UNCLEAR if looks_like_macro(name) else Role.TYPE):
+            if not self._use(cursor, items, at, Role.TYPE):
                 self.symbols.doubt(cursor, at)
             if after is END or not is_name(after):
                 cursor.mode = _TYPED if kind is Bracket.PARAMETERS else _START
@@ -322,7 +322,7 @@ class Grammar:
             return end
         else:
             self._open(cursor, Bracket.OPERAND, mode if mode in _IN_EXPRESSION else _EXPRESSION, _EXPRESSION)
-            if items[at - 1] == "^":  # a block literal's parameters
+            if items[at - 1] == "^" and _word(items, at - 2) in "=(,":  # a block literal's parameters
                 self.symbols.give_up(cursor, at)
         return at + 1
 
@@ -393,17 +393,14 @@ def _word(items: _Items, at: int) -> str:
 def _role(cursor: Cursor, items: _Items, at: int) -> Role:
     """The role of a name in an expression, where it may be the type of a cast."""
     before, after, next_after = _word(items, at - 1), _word(items, at + 1), _word(items, at + 2)
-    if (at and before in _SPECIFIERS) or after in _SPECIFIERS or (after == "*" and next_after in ")*"):
+    if (at and before in _SPECIFIERS) or (is_name(after) and after is not END):
         return Role.TYPE
-    if is_name(after) or (before == "(" and after == ")" and _word(items, at - 2) in _TAKE_TYPES):
-        return Role.UNCLEAR
-    if after == "*" and next_after in QUALIFIERS:
+    if after == "*" and (next_after in ")*" or next_after in QUALIFIERS):
         return Role.TYPE
-    if (before != "(" and at) or after != ")" or cursor.frame.kind is not Bracket.OPERAND:
+    if before != "(" or after != ")" or cursor.frame.kind is not Bracket.OPERAND:
         return Role.VALUE
-    if next_after is END or next_after in "*&+-.":
-        return Role.UNCLEAR
-    return Role.TYPE if next_after[0].isalnum() or next_after[0] in "_({~!" else Role.VALUE
+    starts_operand = next_after[0].isalnum() or next_after[0] in "_({~!"
+    return Role.TYPE if starts_operand or _word(items, at - 2) in _TAKE_TYPES else Role.VALUE
 
 
 _AFTER_KEYWORD = {

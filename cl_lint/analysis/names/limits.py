@@ -12,3 +12,4 @@ PERMUTATIONS = 16  # of the declared values, tried for one suspect
 NAME_LENGTH = 1024  # characters of a pasted name
 HEADER_TOKENS = 20_000_000  # for all the headers of one file
 SIEVED_CHARACTERS = 500_000  # a larger program, headers included, goes through the sieve
+INCLUSIONS = 10_000  # times that one file enters a header

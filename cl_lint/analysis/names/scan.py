@@ -95,14 +95,16 @@ class Scanner:
         self._expander = ForkingExpander(table, memory.expansions)
         self._symbols = Symbols(table, self._top.code)
         self._parsers = Subparsers(self._symbols, self._budget)
+        self.facts = self._symbols.facts
 
     def file(self, steps: Iterable[Step]) -> Facts:
-        frame = Frame(Bracket.FILE, Mode.START, (), None, None, 0)
-        facts = self._symbols.facts
-        for cursor in self._steps([Cursor(TRUE, Mode.START, frame, (), self._top)], steps):
+        for cursor in self._steps([self._first_cursor()], steps):
             if cursor.frame.kind is not Bracket.FILE:
-                facts.unread.setdefault(cursor.when, cursor.start)
-        return facts
+                self.facts.unread.setdefault(cursor.when, cursor.start)
+        return self.facts
+
+    def _first_cursor(self) -> Cursor:
+        return Cursor(TRUE, Mode.START, Frame(Bracket.FILE, Mode.START, (), None, None, 0), (), self._top)
 
     def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
         when, implied = cursors[0].when, cursors[0].implied
@@ -129,9 +131,12 @@ class Scanner:
         if isinstance(step, Group):
             arms = [(branch.taken, branch.items) for branch in step.branches if branch.entered]
             otherwise = step.otherwise
+        elif not step.files and step.directive.text.startswith("<"):
+            self.facts.hosted.append(cursor.when)
+            return [cursor]
         elif cursor.between_declarations:
             for cond, unit in step.files:
-                self._symbols.facts.headers.append((logic.both(cursor.when, cond), self._header(unit).facts))
+                self.facts.headers.append((logic.both(cursor.when, cond), self._header(unit).facts))
             return [cursor]
         else:
             arms = [(cond, unit.items) for cond, unit in step.files]
@@ -188,7 +193,7 @@ class Scanner:
         try:
             found = self._expander.use(tokens, at)
         except LimitError as error:
-            self._symbols.facts.skipped.setdefault(str(error), Site(code, at))
+            self.facts.skipped.setdefault(str(error), Site(code, at))
             found = [UNFOLLOWED], at + 1
         self._budget.spend(self._expander.work)
         return found
@@ -200,7 +205,7 @@ class _RootScanner(Scanner):
     def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
         if not self._large or len(cursors) > 1 or cursors[0].when is not TRUE:
             return (code,)
-        sieve = Sieve(self._top.code.source, self._macros.table, self._symbols.facts, self._memory.words)
+        sieve = Sieve(self._top.code.source, self._macros.table, self.facts, self._memory.words)
         return sieve.pieces(code, cursors[0])
 
 

@@ -1,0 +1,140 @@
+"""The calls of macros and functions that some build gives the wrong number of arguments.
+
+With `#if` inside a list, its length is a sum of conditions. Those that the call and the function share
+cancel out, and dynamic programming over the rest gives the condition for each difference.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.analysis.names import limits, stream
+from cl_lint.analysis.names.builtins import is_builtin
+from cl_lint.analysis.names.check import NameCheck
+from cl_lint.analysis.names.facts import Call, Count, Signature
+from cl_lint.analysis.names.stream import Item
+from cl_lint.analysis.names.verdict import Suspicion, Verdict
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.file import Span
+
+
+class WrongCount(NamedTuple):
+    """A call that has `given` arguments for the `wanted` parameters of what `declaration` declares."""
+
+    name: str
+    span: Span
+    given: int
+    wanted: int
+    is_macro: bool
+    is_variadic: bool
+    declaration: Span | None
+    verdict: Verdict
+    rival_causes: tuple[object, ...]
+
+
+def wrong_counts(check: NameCheck) -> Iterator[WrongCount]:
+    """Calls of one name that are wrong in the same way are one fault."""
+    reported = set()
+    for included, call in check.program.calls():
+        suspicion = _suspicion(check, included, call)
+        verdict = suspicion and check.judge.certain(suspicion)
+        found = suspicion and verdict and _confirmed(check, call, suspicion, verdict)
+        if found and (found.name, found.given, found.wanted) not in reported:
+            reported.add((found.name, found.given, found.wanted))
+            yield found
+
+
+def _suspicion(check: NameCheck, included: Cond, call: Call) -> Suspicion | None:
+    when = logic.both(included, call.when)
+    if call.macro:
+        # The other definitions of the macro may fit.
+        when, failing, unknown = logic.both(included, call.place), when, FALSE
+    else:
+        signatures = check.program.signatures(call.name)
+        if all(found.parameters == call.arguments for found in signatures) or is_builtin(call.name):
+            return None
+        fits = logic.any_of(logic.both(s.when, _equal(s.parameters, call.arguments)) for s in signatures)
+        declared = logic.any_of(found.when for found in signatures)
+        when = logic.both(when, declared)
+        failing = logic.both(when, logic.negate(fits))
+        unknown = logic.any_of(logic.both(found.when, found.unknown) for found in signatures)
+    if not check.judge.may_be_certain(when, failing):
+        return None
+    check.count_suspect()
+    check.note_unfollowed(call.site, call.name)
+    return Suspicion(when, failing, logic.either(unknown, check.unknown(call.site)))
+
+
+def _equal(first: Count, second: Count) -> Cond:
+    """When two lists have the same length. TRUE if there are too many conditions to tell."""
+    weights = Counter(first.varying)
+    weights.subtract(second.varying)
+    terms = [(cond, weight) for cond, weight in weights.items() if weight]
+    if len(terms) > limits.VARYING_COMMAS:
+        return TRUE
+    sums = {first.fixed - second.fixed: TRUE}
+    for cond, weight in terms:
+        before, sums = sums, {}
+        for total, when in before.items():
+            for step, side in ((weight, cond), (0, logic.negate(cond))):
+                if (here := logic.both(when, side)) is not FALSE:
+                    sums[total + step] = logic.either(sums.get(total + step, FALSE), here)
+    return sums.get(0, FALSE)
+
+
+def _length(count: Count, verdict: Verdict) -> int:
+    return count.fixed + sum(map(verdict.has, count.varying))
+
+
+def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verdict) -> WrongCount | None:
+    given = _length(call.arguments, verdict)
+    reader = check.function(call.start, call.site, verdict.model)
+    again = [c for c in reader.facts.calls.values() if c[:2] == (call.name, Count(given)) and c.macro is call.macro]
+    if not again or reader.facts.unread:
+        return None
+    if macro := call.macro:
+        wanted, declaration = len(macro.parameters or ()) - macro.variadic, macro.span
+    else:
+        signatures = [found for found in check.program.signatures(call.name) if verdict.has(found.when)]
+        signature = min(signatures, key=lambda found: abs(_length(found.parameters, verdict) - given))
+        wanted, declaration = _length(signature.parameters, verdict), signature.site.find(call.name)
+        if _may_be_overloaded(check, signatures) or call.name in check.program.root.locals:
+            return None
+        if given < wanted and _may_carry_commas(check, reader.items, again[0].site.token):
+            return None
+    return WrongCount(
+        call.name,
+        call.site.find(call.name),
+        given,
+        wanted,
+        macro is not None,
+        macro is not None and macro.variadic,
+        declaration,
+        verdict,
+        check.rival_causes(call.name, suspicion.failing),
+    )
+
+
+def _may_be_overloaded(check: NameCheck, signatures: list[Signature]) -> bool:
+    """Whether the function is one of a set, whose other members may be in other fragments or the compiler."""
+    unit = check.program.unit
+    return any(
+        "overloadable" in outline.source.code and any(found.site.code.source is outline.source for found in signatures)
+        for outline in (unit.outline, *unit.headers)
+    )
+
+
+def _may_carry_commas(check: NameCheck, items: list[Item], at: int) -> bool:
+    """Whether an argument of the call at an index starts or ends with a list that the host may define."""
+    end = stream.group_end(items, at + 1) or at
+    tested = {var.name for var in check.file.context.formulas.variables(check.file.unit.vars)}
+    for argument in stream.split_at_commas(items[at + 2 : end - 1]):
+        words = [stream.head(item) for item in argument]
+        for word, beside in zip(words[:1] + words[-1:], (words[1:2], words[-2:-1]), strict=False):
+            stands_apart = not beside or stream.is_name(beside[0]) or beside[0] in "()]" or beside[0].isdigit()
+            is_unknown = check.program.declared(word) is FALSE and not check.program.locals(word)
+            if stream.is_name(word) and stream.looks_like_macro(word) and stands_apart and is_unknown:
+                if word not in tested and not is_builtin(word):
+                    return True
+    return False

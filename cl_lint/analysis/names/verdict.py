@@ -1,0 +1,167 @@
+"""When a broken build is a finding.
+
+A kernel does not say which options its host combines, so "some build fails" is not enough. A fault is
+certain if it shows in every build that has the use, in every build that takes some written branch, or
+under declared values or a listed build whatever the other macros are. Builds are those that the file
+accepts and a host would ask for.
+"""
+
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from cl_lint.analysis.builds.listed import listed_builds, model_of
+from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.names import limits
+from cl_lint.analysis.options import Witness
+from cl_lint.heuristics import idioms
+from cl_lint.solve import logic, values
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
+from cl_lint.solve.unknowns import regardless
+from cl_lint.symbolic.unit import Branch
+
+
+class Ground(Enum):
+    """Why a fault is reported."""
+
+    ALWAYS = "always"
+    BRANCH = "branch"
+    DECLARED = "declared"
+    LISTED = "listed"
+    POSSIBLE = "possible"  # it depends on which options the host combines
+
+
+class Suspicion(NamedTuple):
+    """Code that builds have `when`, and that is wrong where `failing` holds. `unknown` builds say nothing."""
+
+    when: Cond
+    failing: Cond
+    unknown: Cond
+
+
+class Verdict(NamedTuple):
+    """A failing build. `branch` is the written branch that always fails, and `origin` the listed build."""
+
+    ground: Ground
+    model: Model
+    witness: Witness
+    branch: Branch | None = None
+    origin: str = ""
+
+    def has(self, cond: Cond) -> bool:
+        """Whether a condition holds in the failing build."""
+        return Evaluation(self.model).truth(cond)
+
+
+class Judge:
+    """The judge of one file's suspicions."""
+
+    def __init__(self, file: Engine) -> None:
+        self._file = file
+
+    @cached_property
+    def _branches(self) -> list[Branch]:
+        """Those that show that somebody means to take them. A default is there in case nobody does."""
+        return [
+            branch
+            for branch in self._file.unit.branches
+            if branch.live and branch.entered and branch.items and not idioms.defaults(branch)
+        ]
+
+    @cached_property
+    def _evidence(self) -> int:
+        """The variables that the file's own guards test or that settings declare."""
+        found = self._file.declared.domain_vars
+        for branch in self._file.unit.branches:
+            found |= branch.when.vars
+        return found
+
+    @cached_property
+    def listed(self) -> list[tuple[Model, Witness, str]]:
+        return [
+            (model_of(self._file, build), tuple(build.options), build.origin)
+            for build in listed_builds(self._file)
+        ]
+
+    def may_be_certain(self, when: Cond, failing: Cond) -> bool:
+        """A quick test, which most suspicions fail."""
+        if failing is FALSE:
+            return False
+        healthy = when.mask & ~failing.mask
+        if healthy and not failing.vars & self._evidence and not self.listed:
+            return False
+        return not self._file.solver.refuted(failing)
+
+    def certain(self, suspicion: Suspicion) -> Verdict | None:
+        known = logic.negate(suspicion.unknown)
+        failing = logic.both(suspicion.failing, known)
+        if self._file.allowed.refuted(failing):
+            return None
+        return (
+            self._throughout(logic.both(suspicion.when, known), failing, Ground.ALWAYS)
+            or next(self._by_branch(known, failing), None)
+            or self._by_declared_values(known, failing)
+            or self._by_listed_build(failing)
+        )
+
+    def possible(self, suspicion: Suspicion) -> Verdict | None:
+        place = logic.both(suspicion.when, logic.negate(suspicion.unknown))
+        failing = logic.both(place, suspicion.failing)
+        if self._file.allowed.refuted(failing):
+            return None
+        return self._shown(self._file.witnesses.usual(place, failing), failing, Ground.POSSIBLE)
+
+    def _throughout(self, place: Cond, failing: Cond, ground: Ground) -> Verdict | None:
+        """A verdict if every usual build in `place` fails."""
+        witnesses = self._file.witnesses
+        usual = witnesses.usual(place, failing)
+        if witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False:
+            return None
+        return self._shown(usual, logic.both(place, failing), ground)
+
+    def _by_branch(self, known: Cond, failing: Cond) -> Iterator[Verdict]:
+        branches = [branch for branch in self._branches if branch.when.vars & failing.vars]
+        if not branches:
+            return
+        witnesses = self._file.witnesses
+        healthy = witnesses.accepted.around(logic.both(witnesses.usual(known, failing), logic.negate(failing)))
+        tried = set()
+        for branch in branches:
+            if branch.when not in tried and not branch.when.mask & healthy.mask:
+                tried.add(branch.when)
+                if verdict := self._throughout(logic.both(branch.when, known), failing, Ground.BRANCH):
+                    yield verdict._replace(branch=branch)
+
+    def _by_declared_values(self, known: Cond, failing: Cond) -> Verdict | None:
+        """Try the permutations that can fail, until one fails whatever the other macros are."""
+        witnesses = self._file.witnesses
+        declared = witnesses.formulas.variables(failing.vars & self._file.declared.domain_vars)
+        candidates = failing
+        for _ in range(limits.PERMUTATIONS if declared else 0):
+            model = witnesses.model(logic.both(candidates, witnesses.no_error))
+            if model is None:
+                break
+            permutation = logic.all_of(
+                logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in declared
+            )
+            if verdict := self._throughout(logic.both(permutation, known), failing, Ground.DECLARED):
+                return verdict
+            candidates = logic.both(candidates, logic.negate(permutation))
+        return None
+
+    def _by_listed_build(self, failing: Cond) -> Verdict | None:
+        failing = regardless(failing) if self.listed else TRUE
+        for model, options, origin in self.listed:
+            if Evaluation(model).truth(failing):
+                return Verdict(Ground.LISTED, model, options, origin=origin)
+        return None
+
+    def _shown(self, usual: Cond, failing: Cond, ground: Ground) -> Verdict | None:
+        witnesses = self._file.witnesses
+        wanted = regardless(logic.both(usual, failing))
+        if not witnesses.accepted.possible(wanted):
+            return None
+        model = witnesses.model(logic.both(wanted, witnesses.no_error))
+        witness = None if model is None else witnesses.options(model, witnesses.essentials(failing))
+        return None if model is None or witness is None else Verdict(ground, model, witness)

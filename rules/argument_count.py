@@ -1,0 +1,74 @@
+"""A macro or function that a build calls with too few or too many arguments.
+
+That build does not compile. It covers function-like macros and the program's own functions, with `#if`
+inside either list and with macros that carry commas. Which builds count is as for `undeclared-name`.
+Overloaded and variadic functions are left alone, and so is a short call with one of the host's macros
+as an argument, since that may hold several.
+
+Bad:
+
+```c
+#define AT(row, column) ((row) * 16 + (column))
+kernel void zero(global int* p) {
+#if TRANSPOSED
+    p[AT(1)] = 0;
+#endif
+}
+```
+
+Good:
+
+```c
+#define AT(row, column) ((row) * 16 + (column))
+kernel void zero(global int* p) {
+#if TRANSPOSED
+    p[AT(1, 0)] = 0;
+#endif
+}
+```
+
+Not reported:
+
+```c
+float shade(float base
+#if TEXTURED
+    , float texel
+#endif
+    ) { return base; }
+kernel void paint(global float* p) {
+    p[0] = shade(p[1]
+#if TEXTURED
+        , p[2]
+#endif
+    );
+}
+```
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import NameCheck, wrong_counts
+from cl_lint.rule import Problem, Stage
+from cl_lint.rules import _names
+
+SEVERITY = "error"
+STAGE = Stage.CONTEXT
+applies = _names.is_opencl_c
+
+
+def check(file: Analysis) -> Iterator[Problem]:
+    for call in wrong_counts(file.ask(NameCheck)):
+        failing, shown = _names.grounds(call.verdict)
+        kind = "macro" if call.is_macro else "function"
+        wanted = "at least " * call.is_variadic + f"{call.wanted} argument" + "s" * (call.wanted != 1)
+        through = "" if call.span.text == call.name else f" by {call.span.text}"
+        declared = [(call.declaration, f"`{call.name}` is declared here")] if call.declaration else []
+        yield Problem(
+            call.span,
+            f"the {kind} `{call.name}` takes {wanted} and is given {call.given}{through}{failing}",
+            "make the call and the parameters agree in every build",
+            call.verdict.witness,
+            (*declared, *shown),
+            explained_by=call.rival_causes,
+        )
