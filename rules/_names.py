@@ -1,7 +1,8 @@
 """What the rules about names share."""
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.results import Ground, Lack, Undeclared, Verdict
+from cl_lint.analysis.names.undeclared import Lack, Undeclared
+from cl_lint.analysis.names.verdict import Ground, Verdict
 from cl_lint.rule import Problem
 from cl_lint.source.file import Span
 from cl_lint.source.language import Language
@@ -16,7 +17,11 @@ _WORDING = {
         "is declared here",
     ),
     Lack.UNDEFINED: ("is used after its #undef", "move the #undef below the last use", "is undefined here"),
-    Lack.NOT_PASSED: ("is used in a build that does not define it", "give it a default, or guard the use", ""),
+    Lack.NOT_PASSED: (
+        "is used in a build that does not define it",
+        "give it a default, or guard the use",
+        "",
+    ),
 }
 
 

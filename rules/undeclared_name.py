@@ -48,9 +48,11 @@ kernel void spread(global uint* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.results import NameCheck, UndeclaredNames
+from cl_lint.analysis.names.check import NameCheck
+from cl_lint.analysis.names.undeclared import UndeclaredNames
 from cl_lint.rule import Problem, Stage
-from cl_lint.rules import _names
+
+from . import _names
 
 SEVERITY = "error"
 STAGE = Stage.CONTEXT

@@ -46,24 +46,23 @@ def wrong_counts(check: NameCheck) -> Iterator[WrongCount]:
 
 
 def _suspicion(check: NameCheck, included: Cond, call: Call) -> Suspicion | None:
-    when = logic.both(included, call.when)
-    if call.macro:
-        # The other definitions of the macro may fit.
-        when, failing, unknown = logic.both(included, call.place), when, FALSE
+    place, when = logic.both(included, call.place), logic.both(included, call.when)
+    if call.macro:  # its other definitions may fit
+        suspicion = Suspicion(place, place, when)
     else:
         signatures = check.program.signatures(call.name)
         if all(found.parameters == call.arguments for found in signatures) or is_builtin(call.name):
             return None
         fits = logic.any_of(logic.both(s.when, _equal(s.parameters, call.arguments)) for s in signatures)
         declared = logic.any_of(found.when for found in signatures)
-        when = logic.both(when, declared)
-        failing = logic.both(when, logic.negate(fits))
+        failing = logic.all_of([when, declared, logic.negate(fits)])
         unknown = logic.any_of(logic.both(found.when, found.unknown) for found in signatures)
-    if not check.judge.may_be_certain(when, failing):
+        suspicion = Suspicion(place, logic.both(when if fits is FALSE else place, declared), failing, unknown)
+    if not check.judge.may_be_certain(suspicion):
         return None
     check.count_suspect()
     check.note_unfollowed(call.site, call.name)
-    return Suspicion(when, failing, logic.either(unknown, check.unknown(call.site)))
+    return suspicion._replace(unknown=logic.either(suspicion.unknown, check.unknown(call.site)))
 
 
 def _equal(first: Count, second: Count) -> Cond:
@@ -90,7 +89,9 @@ def _length(count: Count, verdict: Verdict) -> int:
 def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verdict) -> WrongCount | None:
     given = _length(call.arguments, verdict)
     reader = check.function(call.start, call.site, verdict.model)
-    again = [c for c in reader.facts.calls.values() if c[:2] == (call.name, Count(given)) and c.macro is call.macro]
+    again = [
+        c for c in reader.facts.calls.values() if c[:2] == (call.name, Count(given)) and c.macro is call.macro
+    ]
     if not again or reader.facts.unread:
         return None
     if macro := call.macro:
@@ -120,7 +121,8 @@ def _may_be_overloaded(check: NameCheck, signatures: list[Signature]) -> bool:
     """Whether the function is one of a set, whose other members may be in other fragments or the compiler."""
     unit = check.program.unit
     return any(
-        "overloadable" in outline.source.code and any(found.site.code.source is outline.source for found in signatures)
+        "overloadable" in outline.source.code
+        and any(found.site.code.source is outline.source for found in signatures)
         for outline in (unit.outline, *unit.headers)
     )
 
@@ -128,13 +130,14 @@ def _may_be_overloaded(check: NameCheck, signatures: list[Signature]) -> bool:
 def _may_carry_commas(check: NameCheck, items: list[Item], at: int) -> bool:
     """Whether an argument of the call at an index starts or ends with a list that the host may define."""
     end = stream.group_end(items, at + 1) or at
-    tested = {var.name for var in check.file.context.formulas.variables(check.file.unit.vars)}
     for argument in stream.split_at_commas(items[at + 2 : end - 1]):
         words = [stream.head(item) for item in argument]
         for word, beside in zip(words[:1] + words[-1:], (words[1:2], words[-2:-1]), strict=False):
-            stands_apart = not beside or stream.is_name(beside[0]) or beside[0] in "()]" or beside[0].isdigit()
+            stands_apart = (
+                not beside or stream.is_name(beside[0]) or beside[0] in "()]" or beside[0].isdigit()
+            )
             is_unknown = check.program.declared(word) is FALSE and not check.program.locals(word)
-            if stream.is_name(word) and stream.looks_like_macro(word) and stands_apart and is_unknown:
-                if word not in tested and not is_builtin(word):
-                    return True
+            is_hosts = stream.is_name(word) and stream.looks_like_macro(word) and not is_builtin(word)
+            if is_hosts and stands_apart and is_unknown and word not in check.tested:
+                return True
     return False

@@ -4,6 +4,7 @@ A name that is missing here does no harm until a source declares it for some bui
 """
 
 import re
+from functools import lru_cache
 
 from cl_lint import opencl
 
@@ -35,7 +36,8 @@ _OPENCL = """abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi mad_sat max mi
     printf to_global to_local to_private bit_reverse bitfield_insert bitfield_extract_signed
     bitfield_extract_unsigned dot_acc_sat enqueue_kernel enqueue_marker vec_step pipe"""
 _C = """assert errno stdin stdout stderr malloc calloc free memcpy memmove memset memcmp strlen strcmp exit
-    abort fprintf offsetof nullptr static_assert va_list wchar_t ssize_t"""
+    abort fprintf offsetof nullptr static_assert va_list wchar_t ssize_t static_cast reinterpret_cast
+    const_cast this"""
 _CUDA = "threadIdx blockIdx blockDim gridDim warpSize dim3 clock clock64"
 _WORDS = frozenset([*_MATH, *(f"{name}f" for name in _MATH), *f"{_OPENCL} {_C} {_CUDA}".split()])
 
@@ -49,6 +51,7 @@ _FAMILIES = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_builtin(name: str) -> bool:
     """Whether some compiler may declare it with no help from the source or the host."""
     if name in _WORDS or name in TYPES or name in QUALIFIERS or _FAMILIES.match(name):

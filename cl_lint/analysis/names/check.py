@@ -21,6 +21,8 @@ class NameCheck:
     def __init__(self, file: Engine) -> None:
         self.file = file
         self.judge = Judge(file)
+        self.tested = {var.name for var in file.context.formulas.variables(file.unit.vars)}
+        self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
         self._suspects = 0
         self._read: dict[tuple[object, ...], FunctionReader] = {}
         try:
@@ -40,11 +42,7 @@ class NameCheck:
     def unknown(self, site: Site) -> Cond:
         """The builds in which code that was not read or not followed may declare anything for this site."""
         own = site.code.source is self.file.source
-        missing = [
-            event.when
-            for event in self.file.unit.events
-            if event.is_unread_include and not (own and event.offset > site.code.start)
-        ]
+        missing = [event.when for event in self._unread_includes if not own or event.offset <= site.code.start]
         return logic.any_of([self.program.unread, *missing])
 
     def note_unfollowed(self, site: Site, name: str) -> None:
@@ -71,6 +69,8 @@ class NameCheck:
             if branch.when.vars & failing.vars or tokens.find_word(source.code, name, start, end) >= 0:
                 groups[branch.group] = None
         for branch in (branch for group in groups for branch in group.branches):
-            if branch.guard and (branch.when.vars & failing.vars or not all(b.entered for b in branch.group.branches)):
+            if branch.guard and (
+                branch.when.vars & failing.vars or not all(b.entered for b in branch.group.branches)
+            ):
                 causes += branch.directive, *branch.guard.condition.reads
         return tuple(causes)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cl_lint.analysis.names.facts import Site
-from cl_lint.analysis.names.scan import Scanner, ScanMemory
+from cl_lint.analysis.names.scan import ScanMemory, Scanner
 from cl_lint.analysis.names.stream import END, Item
 from cl_lint.solve.terms import Evaluation, Model
 from cl_lint.source.definition import Definition

@@ -11,6 +11,7 @@ a quoted argument becomes an empty string, and a paste is not checked.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -47,7 +48,7 @@ class _Result(NamedTuple):
 
 
 class ExpansionMemory:
-    """The expansions that a session's files share. One is reused where the macros that it read are the same."""
+    """The expansions that a session's files share. Each serves where the macros that it read are alike."""
 
     def __init__(self) -> None:
         self.bodies: WeakKeyDictionary[Definition, _Body] = WeakKeyDictionary()
@@ -55,7 +56,7 @@ class ExpansionMemory:
 
 
 class ForkingExpander:
-    """The expander of one file. `table` changes as the file is walked, and `reads` gathers what was looked up.
+    """The expander of one file. `table` changes as the file is walked, and `reads` gathers each lookup.
 
     A remembered expansion is charged like a fresh one, so that no result depends on other files.
     """
@@ -256,7 +257,7 @@ def _compile(macro: Definition) -> _Body:
     tokens = stream.TOKEN.findall(macro.body)
     names = [name.removesuffix("...") or "__VA_ARGS__" for name in macro.parameters or ()]
     places = {name: place for place, name in enumerate(names)}
-    beside = [word for pair in zip(tokens, tokens[1:], strict=False) if "##" in pair for word in pair]
+    beside = [word for pair in pairwise(tokens) if "##" in pair for word in pair]
     return _Body(tokens, places, sorted({places[word] for word in beside if word in places}))
 
 

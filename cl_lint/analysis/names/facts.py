@@ -113,6 +113,7 @@ class Facts:
     def __init__(self) -> None:
         self.globals: dict[str, list[Declaration]] = {}
         self.locals: dict[str, list[Declaration]] = {}
+        self.members: set[str] = set()
         self.signatures: dict[str, list[Signature]] = {}
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}

@@ -50,7 +50,9 @@ class Grammar:
                 break
             else:
                 site = self.symbols.site(at)
-                self.symbols.call(cursor, token.macro.name, Count(token.given), cursor.when, site, token.macro)
+                self.symbols.call(
+                    cursor, token.macro.name, Count(token.given), cursor.when, site, token.macro
+                )
                 at += 1
         cursor.at = at
 
@@ -84,7 +86,7 @@ class Grammar:
         return resolved
 
     def _first_name(self, cursor: Cursor, items: _Items, at: int) -> int:
-        name, after, kind = head(items[at]), head(items[at + 1]), cursor.frame.kind
+        after, kind = head(items[at + 1]), cursor.frame.kind
         if kind is Bracket.ENUMERATORS or (kind is Bracket.FILE and after in (";", ",")):
             cursor.mode = _TYPED
             return self._declarator(cursor, items, at)
@@ -92,7 +94,7 @@ class Grammar:
             return at + 2  # a label
         if after == "(":
             return self._first_call(cursor, items, at)
-        if after == "*" or (is_name(after) and after not in _HANDLERS and after is not END):
+        if after == "*" or _is_plain_name(after):
             self._use(cursor, items, at, Role.TYPE)
             cursor.mode = _TYPED
         elif is_name(after) or after in ("{", ";", "}") or kind is Bracket.PARAMETERS:
@@ -116,13 +118,13 @@ class Grammar:
         in_code = cursor.frame.kind in (Bracket.BLOCK, Bracket.LOOP_HEAD)
         if in_code and not (looks_like_macro(name) or is_name(after) or after == "{"):
             return self._call(cursor, items, at, _EXPRESSION)
-        declares = after in ("*", "(") or (is_name(after) and after not in _HANDLERS and after is not END)
+        declares = after in ("*", "(") or _is_plain_name(after)
         resume = _TYPED if declares else _START if is_name(after) or after in "{;" else _EXPRESSION
         if not in_code and end:
             self._use(cursor, items, at, Role.FUNCTION)
             self.symbols.doubt(cursor, at)
             for word in filter(is_name, map(head, items[at + 2 : end])):
-                self.symbols.declare(cursor, word, cursor.when, at)
+                self.symbols.guess(cursor, word, at)
             cursor.mode = _DECLARED if after == "(" else resume
             return end
         if not declares and not self._use(cursor, items, at, Role.FUNCTION):
@@ -135,17 +137,28 @@ class Grammar:
         if not isinstance(items[at + 1], str) or at + 2 == len(items):
             cursor.mode = resume
             return at + 1
-        self._open(cursor, Bracket.ARGUMENTS, resume, Mode.OPENED, Tally(name, cursor.when, self.symbols.site(at)))
+        self._open(
+            cursor, Bracket.ARGUMENTS, resume, Mode.OPENED, Tally(name, cursor.when, self.symbols.site(at))
+        )
         # A macro may drop an argument, or take it as a type or a member.
-        if not resolved and (is_macro or looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))):
+        if not resolved and (
+            is_macro or looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))
+        ):
             cursor.scopes += ({ANY_NAME: cursor.when},)
         return at + 2
 
     def _declarator(self, cursor: Cursor, items: _Items, at: int) -> int:
-        name = head(items[at])
-        if cursor.mode is _DECLARED:  # two names in a row: one of them is a macro
+        name, after = head(items[at]), head(items[at + 1])
+        if cursor.mode is _DECLARED or after == "*" or (_is_plain_name(after) and not looks_like_macro(after)):
+            # More names in a row than a type and a declarator: one of them is the host's macro.
             self.symbols.doubt(cursor, at)
-        self.symbols.declare(cursor, name, cursor.when, at)
+            self.symbols.guess(cursor, name, at)
+            if cursor.mode is _TYPED:
+                return at + 1
+        elif name.isupper() and items[at - 1] == "*":  # as likely a product in an initializer list
+            self.symbols.guess(cursor, name, at)
+        else:
+            self.symbols.declare(cursor, name, cursor.when, at)
         cursor.mode = _DECLARED
         if items[at + 1] != "(" or at + 2 == len(items):
             return at + 1
@@ -180,6 +193,8 @@ class Grammar:
         return at + 1
 
     def _qualifier(self, cursor: Cursor, items: _Items, at: int) -> int:
+        if items[at] == "extern" and head(items[at + 1])[0] == '"':
+            self.symbols.give_up(cursor, at)
         return at + 1
 
     def _annotation(self, cursor: Cursor, items: _Items, at: int) -> int:
@@ -313,11 +328,12 @@ class Grammar:
 
     def _parenthesis(self, cursor: Cursor, items: _Items, at: int) -> int:
         mode = cursor.mode
-        if mode is _DECLARED:
+        is_grouping = head(items[at + 1]) in "*^(" or _word(items, at + 2) == ")"
+        if mode is _DECLARED or (mode is _TYPED and not is_grouping):
             self._open_parameters(cursor, None, at)
         elif mode is _TYPED and (end := group_end(items, at)) and end < len(items):  # `(*name)`
             for word in filter(is_name, map(head, items[at:end])):
-                self.symbols.declare(cursor, word, cursor.when, at)
+                self.symbols.guess(cursor, word, at)
             cursor.mode = _DECLARED
             return end
         else:
@@ -384,6 +400,10 @@ def _fold_scopes(cursor: Cursor, kept: int) -> None:
             for name, when in scope.items():
                 add_name(cursor.scopes[kept - 1], name, when)
         cursor.scopes = cursor.scopes[:kept]
+
+
+def _is_plain_name(token: str) -> bool:
+    return is_name(token) and token not in _HANDLERS and token is not END
 
 
 def _word(items: _Items, at: int) -> str:

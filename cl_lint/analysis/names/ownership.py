@@ -66,6 +66,8 @@ class Ownership:
         clashes = any(not self._solver.refuted(logic.both(local.when, missing)) for local in nearby or found)
         if not clashes and (use.name.isupper() or self._takes_lower_case):
             return False
+        if not nearby and (use.name.isupper() or not clashes and not _is_written_there(use)):
+            return False
         return (bool(nearby) or not self._takes_lower_case) and not self._declared_by_neighbour(use.name)
 
     def _is_stray_variable(self, use: Use) -> bool:
@@ -74,6 +76,7 @@ class Ownership:
             use.role is Role.VALUE
             and use.name[0].islower()
             and use.when is not TRUE
+            and (_is_written_there(use) or self._program.is_member(use.name))
             and not self._takes_lower_case
             and use.name not in self._not_variables
             and not self._declared_by_neighbour(use.name)
@@ -84,8 +87,12 @@ class Ownership:
         numbered = _NUMBERED.fullmatch(use.name)
         if numbered is None or use.when is use.place:
             return False
-        family = [name for name in self._names if name.startswith(numbered[1]) and name[len(numbered[1]) :].isdigit()]
-        return len(family) > 1 and not any(self._usage._outlines(use.name))
+        family = [
+            name
+            for name in self._names
+            if name.startswith(numbered[1]) and name[len(numbered[1]) :].isdigit()
+        ]
+        return len(family) > 1 and not any(self._usage.mentioning(use.name))
 
     def slip_for(self, use: Use) -> str | None:
         """The declared name that this one is plainly a slip for, if no other file has it."""
@@ -93,7 +100,9 @@ class Ownership:
         if name.isupper() or use.when is TRUE:
             return None
         meant = min((other for other in self.candidates(use) if is_typo(name, other)), default=None)
-        if meant is None or any(found.source is not use.site.code.source for found in self._usage._outlines(name)):
+        if meant is None or any(
+            found.source is not use.site.code.source for found in self._usage.mentioning(name)
+        ):
             return None
         return meant if name.lower() == meant.lower() or self._usage.local_usage(name).other == 1 else None
 
@@ -132,9 +141,14 @@ class Ownership:
         own = {self._program.unit.outline, *self._program.unit.headers}
         return any(
             _is_at_file_scope(outline.source, name)
-            for outline in self._usage._outlines(name)
+            for outline in self._usage.mentioning(name)
             if outline not in own
         )
+
+
+def _is_written_there(use: Use) -> bool:
+    """Whether the file itself spells the name. One from a header's macro or from `##` is often the host's."""
+    return use.name.encode("utf-8", "replace") in use.site.code.source.words
 
 
 def in_same_function(local: Declaration, use: Use) -> bool:

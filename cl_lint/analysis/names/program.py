@@ -69,6 +69,9 @@ class Program:
             for found in facts.signatures[name]
         ]
 
+    def is_member(self, name: str) -> bool:
+        return any(name in facts.members for _, facts in self._files)
+
     def declared(self, name: str) -> Cond:
         """When the name is declared at file scope."""
         if name not in self._declared:

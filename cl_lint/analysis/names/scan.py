@@ -58,7 +58,7 @@ class ScanMemory:
 
 
 def _first_table(declared: Declared) -> Table:
-    """The macros that the settings give. Declared numbers become definitions too, since they may be pasted."""
+    """The macros that settings give. Declared numbers become definitions too, since they may be pasted."""
     table: Table = {name: declared.table[name] for name in (*declared.pins, *declared.domains)}
     for name, domain in declared.domains.items():
         if len(domain[: limits.PASTED_VALUES + 1]) <= limits.PASTED_VALUES:
@@ -116,7 +116,9 @@ class Scanner:
                 for piece in self._pieces(step, cursors):
                     cursors = self._code(cursors, piece, when)
             else:
-                cursors = self._parsers.join([end for cursor in cursors for end in self._choice(cursor, step)])
+                cursors = self._parsers.join(
+                    [end for cursor in cursors for end in self._choice(cursor, step)]
+                )
                 self._macros.update(step.changes)
             if len(cursors) == 1:
                 cursors[0].when, cursors[0].implied = when, implied

@@ -69,7 +69,7 @@ class Sieve:
         self._known = known
 
     def pieces(self, code: Span, cursor: Cursor) -> Iterator[Span]:
-        """Unguarded code without the insides of its steady blocks. Each piece is read before the next is cut."""
+        """Unguarded code without its steady blocks' insides. Each piece is read before the next is cut."""
         source, start = code.source, code.start
         for opening, closing in _outermost_blocks(code):
             if _holds_code(source, opening) and self._is_steady(Span(source, start, closing), cursor):
@@ -101,7 +101,9 @@ class Sieve:
 
     def _words_of(self, state: State) -> MacroWords:
         if state not in self._known:
-            self._known[state] = _macro_words([leaf for _, leaf in cases(state) if isinstance(leaf, Definition)])
+            self._known[state] = _macro_words(
+                [leaf for _, leaf in cases(state) if isinstance(leaf, Definition)]
+            )
         return self._known[state]
 
     def _any_conditional(self, names: set[str], cursor: Cursor) -> bool:

@@ -12,9 +12,9 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
+from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES, is_builtin
 from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode, Scope, Tally, merged
-from cl_lint.analysis.names.facts import Call, Use
+from cl_lint.analysis.names.facts import Call, Facts, Use
 from cl_lint.analysis.names.grammar import KEYWORDS, Grammar
 from cl_lint.analysis.names.stream import END, Fork, Item, head, is_name
 from cl_lint.analysis.names.symbols import Symbols
@@ -147,7 +147,7 @@ class Subparsers:
         if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
             return None
         commas = [TRUE] * tally.fixed + tally.varying
-        return _Effect(first.mode, list(facts.uses.values()), declared, list(facts.calls.values()), commas)
+        return _Effect(first.mode, _pooled_uses(facts), declared, _pooled_calls(facts), commas)
 
     def _replay(self, cursor: Cursor, effect: _Effect, at: int) -> None:
         symbols, when = self._symbols, cursor.when
@@ -164,6 +164,31 @@ class Subparsers:
         if cursor.frame.tally:
             for cond in effect.commas:
                 cursor.frame.tally.add(logic.both(when, cond))
+
+
+def _pooled_uses(facts: Facts) -> list[Use]:
+    """One use a name, for all the arms that have it."""
+    alike: dict[object, list[Use]] = {}
+    for use in facts.uses.values():
+        alike.setdefault((use.name, use.role, use.unknown), []).append(use)
+    return [
+        uses[0]._replace(
+            when=logic.any_of(use.when for use in uses), missing=logic.any_of(use.missing for use in uses)
+        )
+        for uses in alike.values()
+        if not is_builtin(uses[0].name)
+    ]
+
+
+def _pooled_calls(facts: Facts) -> list[Call]:
+    alike: dict[object, list[Call]] = {}
+    for call in facts.calls.values():
+        alike.setdefault((call.name, call.arguments, call.macro), []).append(call)
+    return [
+        calls[0]._replace(when=logic.any_of(call.when for call in calls))
+        for calls in alike.values()
+        if calls[0].macro or not is_builtin(calls[0].name)
+    ]
 
 
 def _lookahead(token: str) -> str:

@@ -32,6 +32,7 @@ class Symbols:
     def declare(self, cursor: Cursor, name: str, when: Cond, at: int) -> None:
         kind = cursor.frame.kind
         if kind is Bracket.MEMBERS:
+            self.facts.members.add(name)
             return
         found = self.facts.globals
         if cursor.scopes and kind is not Bracket.FILE:
@@ -40,6 +41,13 @@ class Symbols:
             found = self.facts.locals
         if name != ANY_NAME:
             found.setdefault(name, []).append(Declaration(when, self.site(at), cursor.start))
+
+    def guess(self, cursor: Cursor, name: str, at: int) -> None:
+        """Note that a name may be declared here. That excuses its uses, and is no evidence against any."""
+        if not cursor.scopes or cursor.frame.kind is Bracket.FILE:
+            self.declare(cursor, name, TRUE, at)
+        elif cursor.frame.kind is not Bracket.MEMBERS:
+            add_name(cursor.scopes[-1], name, cursor.when)
 
     def doubt(self, cursor: Cursor, at: int) -> None:
         """Note that one of the host's macros may declare anything here."""

@@ -56,15 +56,14 @@ class UndeclaredNames:
         self._check = check
         self._file = file = check.file
         self._program = check.program
-        self._tested = {var.name for var in file.context.formulas.variables(file.unit.vars)}
-        self._ownership = Ownership(check.program, usage, file.solver, self._tested)
+        self._ownership = Ownership(check.program, usage, file.solver, self._check.tested)
 
     def certain(self) -> Iterator[Undeclared]:
         judge, reported = self._check.judge, set()
-        for use, when, missing in self._open_uses():
-            if use.name in reported or not judge.may_be_certain(when, missing):
+        for use, lacking in self._open_uses():
+            if use.name in reported or not judge.may_be_certain(lacking):
                 continue
-            suspicion = self._suspicion(use, when, missing, lenient=False)
+            suspicion = self._suspicion(use, lacking, lenient=False)
             if suspicion and (found := self._confirmed(use, suspicion, judge.certain(suspicion))):
                 reported.add(use.name)
                 yield found
@@ -72,28 +71,30 @@ class UndeclaredNames:
     def possible(self) -> Iterator[Undeclared]:
         """Those that depend on which options the host combines."""
         judge, reported = self._check.judge, {found.name for found in self.certain()}
-        for use, when, missing in self._open_uses():
-            if use.name in reported or self._file.solver.refuted(missing):
+        for use, lacking in self._open_uses():
+            if use.name in reported or self._file.solver.refuted(lacking.failing):
                 continue
-            suspicion = self._suspicion(use, when, missing, lenient=True)
+            suspicion = self._suspicion(use, lacking, lenient=True)
             if suspicion and (found := self._confirmed(use, suspicion, judge.possible(suspicion))):
                 reported.add(use.name)
                 yield found
 
-    def _open_uses(self) -> Iterator[tuple[Use, Cond, Cond]]:
-        """Each use that file scope does not plainly serve, when builds have it, and when they lack the name."""
+    def _open_uses(self) -> Iterator[tuple[Use, Suspicion]]:
+        """Each use that file scope does not plainly serve, with the builds in which the source lacks it."""
         program = self._program
         for included, use in program.uses():
             declared = program.declared(use.name)
             if declared is TRUE or declared is use.when or is_builtin(use.name):
                 continue
-            # That a macro is left unexpanded is the fault itself, and no part of the place.
-            when = use.when if use.macro is None else use.place
+            place = logic.both(included, use.place)
             missing = logic.both(logic.both(included, use.missing), logic.negate(declared))
-            yield use, logic.both(included, when), missing
+            # If some builds have the name, a macro's definition and a guard that disagree are no proof.
+            is_never_there = use.macro is None and declared is FALSE and use.missing is use.when
+            yield use, Suspicion(place, missing if is_never_there else place, missing)
 
-    def _suspicion(self, use: Use, when: Cond, missing: Cond, lenient: bool) -> Suspicion | None:
-        """What is left of `missing` once the host has supplied what it may."""
+    def _suspicion(self, use: Use, lacking: Suspicion, lenient: bool) -> Suspicion | None:
+        """What is left of a suspicion once the host has supplied what it may."""
+        missing = lacking.failing
         leaves = cases(use.macro)
         removed = logic.any_of(cond for cond, leaf in leaves if leaf is REMOVED)
         if removed is not FALSE and not (use.name.isupper() or self._program.macros(use.name)):
@@ -107,14 +108,14 @@ class UndeclaredNames:
             if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
                 free = FALSE
         failing = logic.both(missing, logic.either(removed, free))
-        if failing is FALSE:
+        if failing is FALSE or not (lenient or self._check.judge.may_be_certain(lacking._replace(failing=failing))):
             return None
         self._check.count_suspect()
         self._check.note_unfollowed(use.site, use.name)
         unknown = self._check.unknown(use.site)
         if use.unknown is not FALSE and not self._is_slip(use):
             unknown = logic.either(unknown, use.unknown)
-        return Suspicion(when, failing, unknown)
+        return lacking._replace(failing=failing, unknown=unknown)
 
     def _is_slip(self, use: Use) -> bool:
         program = self._program
@@ -123,7 +124,7 @@ class UndeclaredNames:
 
     def _is_option(self, name: str) -> bool:
         """Whether it is known to be a macro that the host may pass or leave out."""
-        return name in self._tested or name in self._file.declared.domains or name in self._listed_options
+        return name in self._check.tested or name in self._file.declared.domains or name in self._listed_options
 
     @cached_property
     def _listed_options(self) -> set[str]:
@@ -202,5 +203,3 @@ class UndeclaredNames:
             or next((name for name in candidates if len(words) > 1 and name == words[-1]), None)
             or nearest(use.name, candidates, _LIKENESS)
         )
-
-

@@ -33,11 +33,15 @@ class Ground(Enum):
 
 
 class Suspicion(NamedTuple):
-    """Code that builds have `when`, and that is wrong where `failing` holds. `unknown` builds say nothing."""
+    """Code at a `place` that is wrong where `failing` holds. The `unknown` builds say nothing.
 
+    `when` narrows the place to the builds that have the wrong tokens, which a macro may bring.
+    """
+
+    place: Cond
     when: Cond
     failing: Cond
-    unknown: Cond
+    unknown: Cond = FALSE
 
 
 class Verdict(NamedTuple):
@@ -59,6 +63,7 @@ class Judge:
 
     def __init__(self, file: Engine) -> None:
         self._file = file
+        self._declared = file.declared.domain_vars
 
     @cached_property
     def _branches(self) -> list[Branch]:
@@ -72,7 +77,7 @@ class Judge:
     @cached_property
     def _evidence(self) -> int:
         """The variables that the file's own guards test or that settings declare."""
-        found = self._file.declared.domain_vars
+        found = self._declared
         for branch in self._file.unit.branches:
             found |= branch.when.vars
         return found
@@ -84,14 +89,21 @@ class Judge:
             for build in listed_builds(self._file)
         ]
 
-    def may_be_certain(self, when: Cond, failing: Cond) -> bool:
+    def may_be_certain(self, suspicion: Suspicion) -> bool:
         """A quick test, which most suspicions fail."""
+        _, when, failing, _ = suspicion
+        solver = self._file.solver
         if failing is FALSE:
             return False
-        healthy = when.mask & ~failing.mask
-        if healthy and not failing.vars & self._evidence and not self.listed:
-            return False
-        return not self._file.solver.refuted(failing)
+        if self._rests_on_headers(failing) and not (self.listed or failing.vars & self._declared):
+            is_throughout = failing is when or not when.mask & ~failing.mask
+            if not is_throughout or not solver.refuted(logic.both(when, logic.negate(failing))):
+                return False
+        return not solver.refuted(failing)
+
+    def _rests_on_headers(self, failing: Cond) -> bool:
+        """Whether it takes options that only headers test. Those may be there for other kernels."""
+        return bool(failing.vars & ~self._evidence)
 
     def certain(self, suspicion: Suspicion) -> Verdict | None:
         known = logic.negate(suspicion.unknown)
@@ -99,33 +111,35 @@ class Judge:
         if self._file.allowed.refuted(failing):
             return None
         return (
-            self._throughout(logic.both(suspicion.when, known), failing, Ground.ALWAYS)
+            self._throughout(logic.both(suspicion.place, known), failing, Ground.ALWAYS, suspicion.when)
             or next(self._by_branch(known, failing), None)
             or self._by_declared_values(known, failing)
             or self._by_listed_build(failing)
         )
 
     def possible(self, suspicion: Suspicion) -> Verdict | None:
-        place = logic.both(suspicion.when, logic.negate(suspicion.unknown))
+        place = logic.both(suspicion.place, logic.negate(suspicion.unknown))
         failing = logic.both(place, suspicion.failing)
         if self._file.allowed.refuted(failing):
             return None
         return self._shown(self._file.witnesses.usual(place, failing), failing, Ground.POSSIBLE)
 
-    def _throughout(self, place: Cond, failing: Cond, ground: Ground) -> Verdict | None:
-        """A verdict if every usual build in `place` fails."""
+    def _throughout(self, place: Cond, failing: Cond, ground: Ground, when: Cond = TRUE) -> Verdict | None:
+        """A verdict if every usual build in `place` fails, as far as `when` holds in it."""
         witnesses = self._file.witnesses
-        usual = witnesses.usual(place, failing)
+        usual = logic.both(witnesses.usual(place, failing), when)
         if witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False:
             return None
         return self._shown(usual, logic.both(place, failing), ground)
 
     def _by_branch(self, known: Cond, failing: Cond) -> Iterator[Verdict]:
         branches = [branch for branch in self._branches if branch.when.vars & failing.vars]
-        if not branches:
+        if not branches or self._rests_on_headers(failing):
             return
         witnesses = self._file.witnesses
-        healthy = witnesses.accepted.around(logic.both(witnesses.usual(known, failing), logic.negate(failing)))
+        healthy = witnesses.accepted.around(
+            logic.both(witnesses.usual(known, failing), logic.negate(failing))
+        )
         tried = set()
         for branch in branches:
             if branch.when not in tried and not branch.when.mask & healthy.mask:
@@ -136,7 +150,7 @@ class Judge:
     def _by_declared_values(self, known: Cond, failing: Cond) -> Verdict | None:
         """Try the permutations that can fail, until one fails whatever the other macros are."""
         witnesses = self._file.witnesses
-        declared = witnesses.formulas.variables(failing.vars & self._file.declared.domain_vars)
+        declared = witnesses.formulas.variables(failing.vars & self._declared)
         candidates = failing
         for _ in range(limits.PERMUTATIONS if declared else 0):
             model = witnesses.model(logic.both(candidates, witnesses.no_error))
