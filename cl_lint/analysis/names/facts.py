@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
@@ -122,6 +123,7 @@ class Facts:
         self.skipped: dict[str, Site] = {}  # by the limit that was met
         self.headers: list[tuple[Cond, Facts]] = []
 
-    def declares(self, name: str) -> bool:
-        """Whether it or a header declares the name at file scope, in some build."""
-        return name in self.globals or any(header.declares(name) for _, header in self.headers)
+    def with_headers(self) -> Iterator[Facts]:
+        yield self
+        for _, header in self.headers:
+            yield from header.with_headers()

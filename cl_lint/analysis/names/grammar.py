@@ -22,7 +22,8 @@ _IN_TAG = (Mode.TAG, Mode.ENUM_TAG)
 _BRACES = (Bracket.FILE, Bracket.BLOCK, Bracket.MEMBERS, Bracket.ENUMERATORS)
 _SPECIFIERS = TYPES | QUALIFIERS | {"struct", "union", "enum"}
 _ANNOTATIONS = ("__attribute__", "__attribute", "__declspec", "_Pragma", "_Alignas", "__launch_bounds__")
-_CPP = ("::", "template", "namespace", "operator")
+# C++, and the bare `error ...` line that some write for `#error`.
+_NOT_C = ("::", "template", "namespace", "error")
 _TAKE_TYPES = ("sizeof", "vec_step", "_Alignof", "__alignof__", "alignof")
 
 
@@ -149,6 +150,8 @@ class Grammar:
 
     def _declarator(self, cursor: Cursor, items: _Items, at: int) -> int:
         name, after = head(items[at]), head(items[at + 1])
+        if after == "(" and looks_like_macro(name) and _holds_statements(items, at + 1):
+            return self._first_call(cursor, items, at)
         if cursor.mode is _DECLARED or after == "*" or (_is_plain_name(after) and not looks_like_macro(after)):
             # More names in a row than a type and a declarator: one of them is the host's macro.
             self.symbols.doubt(cursor, at)
@@ -193,8 +196,10 @@ class Grammar:
         return at + 1
 
     def _qualifier(self, cursor: Cursor, items: _Items, at: int) -> int:
-        if items[at] == "extern" and head(items[at + 1])[0] == '"':
-            self.symbols.give_up(cursor, at)
+        if items[at] == "extern" and head(items[at + 1])[0] == '"' and at + 2 < len(items):
+            if items[at + 2] == "{":
+                self.symbols.give_up(cursor, at)
+            return at + 2
         return at + 1
 
     def _annotation(self, cursor: Cursor, items: _Items, at: int) -> int:
@@ -227,7 +232,7 @@ class Grammar:
             self.symbols.give_up(cursor, at)
         cursor.mode = _EXPRESSION
 
-    def _cpp(self, cursor: Cursor, items: _Items, at: int) -> int:
+    def _not_c(self, cursor: Cursor, items: _Items, at: int) -> int:
         if items[at] != "::":
             if cursor.frame.kind is not Bracket.FILE or cursor.mode is not _START:
                 return self._name(cursor, items, at)
@@ -402,8 +407,14 @@ def _fold_scopes(cursor: Cursor, kept: int) -> None:
         cursor.scopes = cursor.scopes[:kept]
 
 
+def _holds_statements(items: _Items, at: int) -> bool:
+    """Whether the parentheses at an index hold what no list of parameters does."""
+    inside = items[at : group_end(items, at) or at]
+    return "{" in inside or ";" in inside or any(isinstance(item, Fork) and item.has_brace for item in inside)
+
+
 def _is_plain_name(token: str) -> bool:
-    return is_name(token) and token not in _HANDLERS and token is not END
+    return is_name(token) and (token not in _HANDLERS or token in _NOT_C) and token is not END
 
 
 def _word(items: _Items, at: int) -> str:
@@ -433,7 +444,7 @@ _HANDLERS: dict[str, Callable[[Grammar, Cursor, _Items, int], int]] = {
     **dict.fromkeys(QUALIFIERS, Grammar._qualifier),
     **dict.fromkeys(_ANNOTATIONS, Grammar._annotation),
     **dict.fromkeys(_AFTER_KEYWORD, Grammar._keyword),
-    **dict.fromkeys(_CPP, Grammar._cpp),
+    **dict.fromkeys(_NOT_C, Grammar._not_c),
     **dict.fromkeys((*_TAKE_TYPES, "asm", "__asm", "__asm__", "true", "false"), Grammar._operator),
     **dict.fromkeys(("typeof", "__typeof", "__typeof__"), Grammar._typeof),
     **dict.fromkeys(("struct", "union", "enum"), Grammar._tag),

@@ -85,7 +85,7 @@ class Ownership:
     def _is_gap(self, use: Use) -> bool:
         """Whether pasting has made a name that a numbered family of macros or functions lacks."""
         numbered = _NUMBERED.fullmatch(use.name)
-        if numbered is None or use.when is use.place:
+        if numbered is None or use.when is use.place or _is_written_there(use):
             return False
         family = [
             name
@@ -97,9 +97,10 @@ class Ownership:
     def slip_for(self, use: Use) -> str | None:
         """The declared name that this one is plainly a slip for, if no other file has it."""
         name = use.name
-        if name.isupper() or use.when is TRUE:
+        if name.isupper() or use.when is TRUE or not _is_written_there(use):
             return None
-        meant = min((other for other in self.candidates(use) if is_typo(name, other)), default=None)
+        alike = (other for other in self.candidates(use) if other[0] == name[0] or other[-1] == name[-1])
+        meant = min((other for other in alike if is_typo(name, other)), default=None)
         if meant is None or any(
             found.source is not use.site.code.source for found in self._usage.mentioning(name)
         ):

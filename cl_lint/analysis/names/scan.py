@@ -7,7 +7,6 @@ macros that it read, and reused wherever those are the same.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -16,7 +15,7 @@ from cl_lint.analysis.names import limits, stream
 from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode
 from cl_lint.analysis.names.expansion import ExpansionMemory, ForkingExpander, unchanged
 from cl_lint.analysis.names.facts import Facts, Site
-from cl_lint.analysis.names.sieve import MacroWords, Sieve, Skimmer
+from cl_lint.analysis.names.sieve import MacroWords, RootSieve, Sieve
 from cl_lint.analysis.names.stream import END, UNFOLLOWED, Item
 from cl_lint.analysis.names.subparsers import Budget, Subparsers
 from cl_lint.analysis.names.symbols import Symbols
@@ -39,7 +38,7 @@ class _HeaderScan(NamedTuple):
     facts: Facts
     reads: Table
     work: int
-    large: bool
+    sieved: bool
 
 
 class ScanMemory:
@@ -79,17 +78,20 @@ def scan(unit: Unit, declared: Declared) -> Facts:
     memory = declared.context.side_table(ScanMemory)
     size = sum(len(outline.source.code) for outline in (unit.outline, *unit.headers))
     table = dict(memory.first_table(declared))
-    return _RootScanner(unit, table, memory, size > limits.SIEVED_CHARACTERS).file(unit.items)
+    scanner = Scanner(unit, table, memory)
+    if size > limits.SIEVED_CHARACTERS:
+        scanner.sieve = RootSieve(unit, table, scanner.facts, memory.words)
+    return scanner.file(unit.items)
 
 
 class Scanner:
-    """The scanner of one file, from the macros in `table`. In a `large` program, it is sieved."""
+    """The scanner of one file, from the macros in `table`. In a large program, it has a `sieve`."""
 
-    def __init__(self, unit: Unit, table: Table, memory: ScanMemory, large: bool = False) -> None:
+    def __init__(self, unit: Unit, table: Table, memory: ScanMemory) -> None:
         self._top = Site(Span(unit.source, 0, 0), 0)
         self._macros = Scopes(table)
         self._memory = memory
-        self._large = large
+        self.sieve: Sieve | None = None
         self._budget = Budget()
         self._header_work = 0
         self._expander = ForkingExpander(table, memory.expansions)
@@ -113,7 +115,7 @@ class Scanner:
                 self._macros.set(step.name, step.state)
                 continue
             if isinstance(step, Span):
-                for piece in self._pieces(step, cursors):
+                for piece in self._pieces(step):
                     cursors = self._code(cursors, piece, when)
             else:
                 cursors = self._parsers.join(
@@ -124,12 +126,20 @@ class Scanner:
                 cursors[0].when, cursors[0].implied = when, implied
         return cursors
 
-    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
+    def _pieces(self, code: Span) -> Iterable[Span]:
         """The parts of the code that are read."""
-        return (code,)
+        return self.sieve.pieces(code) if self.sieve and code.source is self.sieve.source else (code,)
+
+    def _is_passed_over(self, step: Group | Inclusion) -> bool:
+        last = step.directive if isinstance(step, Inclusion) else step.branches[0].directive
+        end = last.end if isinstance(step, Inclusion) else step.branches[-1].arm.end
+        sieve = self.sieve
+        return sieve is not None and last.source is sieve.source and end < sieve.resume
 
     def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
         cursor.at = 0
+        if self._is_passed_over(step):
+            return [cursor]
         if isinstance(step, Group):
             arms = [(branch.taken, branch.items) for branch in step.branches if branch.entered]
             otherwise = step.otherwise
@@ -157,9 +167,12 @@ class Scanner:
     def _header(self, unit: Unit) -> _HeaderScan:
         table = self._macros.table
         scans = self._memory.headers.setdefault(unit, [])
-        found = next((old for old in scans if old.large == self._large and _serves(old.reads, table)), None)
+        sieved = self.sieve is not None
+        found = next((old for old in scans if old.sieved == sieved and _serves(old.reads, table)), None)
         if found is None:
-            found = _HeaderScanner(unit, dict(table), self._memory, self._large).run(unit, table)
+            scanner = _HeaderScanner(unit, dict(table), self._memory)
+            scanner.sieve = Sieve(unit.source) if sieved else None
+            found = scanner.run(unit, table)
             scans[:] = [found, *scans[: _SCANS_KEPT - 1]]
         self._header_work += found.work + 1
         if self._header_work > limits.HEADER_TOKENS:
@@ -201,41 +214,15 @@ class Scanner:
         return found
 
 
-class _RootScanner(Scanner):
-    """The scanner of the file that is being checked."""
-
-    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
-        if not self._large or len(cursors) > 1 or cursors[0].when is not TRUE:
-            return (code,)
-        sieve = Sieve(self._top.code.source, self._macros.table, self.facts, self._memory.words)
-        return sieve.pieces(code, cursors[0])
-
-
 class _HeaderScanner(Scanner):
     """The scanner of a header, which also notes each name whose meaning as a macro matters."""
 
     def run(self, unit: Unit, table: Table) -> _HeaderScan:
         """`table` has the macros at the `#include`."""
-        self._skimmer = Skimmer()
         facts = self.file(unit.items)
         names = [name for name in self._expander.reads if isinstance(name, str) and stream.is_name(name)]
         work = limits.FILE_TOKENS - self._budget.left + self._header_work
-        return _HeaderScan(facts, {name: table.get(name) for name in names}, work, self._large)
-
-    def _pieces(self, code: Span, cursors: list[Cursor]) -> Iterable[Span]:
-        return self._skimmer.pieces(code) if self._large else (code,)
-
-    def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
-        self._fork_point = replace(self._skimmer)
-        return super()._choice(cursor, step)
-
-    def _branch(self, cursor: Cursor, steps: list[Step]) -> list[Cursor]:
-        if not steps:
-            return [cursor]
-        self._skimmer = replace(start := self._fork_point)
-        cursors = super()._branch(cursor, steps)
-        self._fork_point = start
-        return cursors
+        return _HeaderScan(facts, {name: table.get(name) for name in names}, work, self.sieve is not None)
 
     def _header(self, unit: Unit) -> _HeaderScan:
         found = super()._header(unit)

@@ -1,30 +1,42 @@
 """The sieve for large programs: it finds the code in which builds cannot differ, by set operations alone.
 
-Somebody compiles the code that every build has. So an unguarded block with no directive inside is passed
-over, unless its macros bring a name in some builds that it has no word for, keep an argument in some
-builds only, or it has a name that this file declares for some builds only. Of a header, only what it
-declares is read: its functions are checked when it is checked itself.
+Somebody compiles the code that every build has. So a block with no guarded code inside is passed over,
+unless it has a name that this file declares or defines under a guard, or its macros keep an argument, or
+bring in a name that its function has no word for, in some builds only. Of a header, only what it declares
+is read: its functions are checked when it is checked itself.
 """
 
 import re
-from collections.abc import Callable, Iterator, Set
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from cl_lint.analysis.names import stream
 from cl_lint.analysis.names.builtins import is_builtin
-from cl_lint.analysis.names.cursor import Cursor
 from cl_lint.analysis.names.facts import Facts
+from cl_lint.solve.terms import FALSE, TRUE
+from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Source, Span
-from cl_lint.source.tokens import NAME, QUOTE, words_in
-from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table, cases
+from cl_lint.source.tokens import NAME, QUOTE
+from cl_lint.symbolic.macro_table import State, Table, cases
+from cl_lint.symbolic.unit import Change, Group, Unit
 
 _BRACE = re.compile(rf"[{{}}]|{QUOTE}")
-_UNSCOPED = re.compile(rf"(?:\.|->|::|\#\#)\s*{NAME}|{NAME}\s*(?:::|\#\#)|{QUOTE}")
-_DECLARED = re.compile(rf"(?<=[\w*&])\s*\b({NAME})\s*(?=[,;=\[]|$)")
+_UNSCOPED = re.compile(rf"(?:\.|->|::|\#\#)\s*{NAME}|\b{NAME}\s*(?:::|\#\#)|{QUOTE}")
+_DECLARED = re.compile(rf"[\w*&]\s*\b({NAME})\s*(?=[,;=\[]|\Z)")
+_INNERMOST = re.compile(r"\([^(){}]*\)|\{[^(){}]*\}")
+_NESTING = 8  # levels of brackets that are struck out
 _LOOK_BACK = 200  # characters, for what a brace follows
+
+
+class Block(NamedTuple):
+    """The offsets of a pair of braces, and of the end of the last declaration at file scope before it."""
+
+    opening: int
+    closing: int
+    function: int
+    is_outermost: bool
 
 
 class MacroWords(NamedTuple):
@@ -39,61 +51,73 @@ class MacroWords(NamedTuple):
     uneven: bool
 
 
-@dataclass
-class Skimmer:
-    """The reader of a header's code outside its functions. It follows their braces across directives."""
+class Sieve:
+    """A header's sieve, which passes over every block. `resume` is where the latest gap ends."""
 
-    depth: int = 0
-    in_function: bool = False
+    def __init__(self, source: Source, kept: Sequence[int] = ()) -> None:
+        self.source = source
+        self.resume = 0
+        self._blocks = _largest_blocks(source, kept)[::-1]
 
     def pieces(self, code: Span) -> Iterator[Span]:
-        source, start = code.source, code.start
-        for brace in _BRACE.finditer(source.code, code.start, code.end):
-            self.depth += (brace[0] == "{") - (brace[0] == "}")
-            if brace[0] == "{" and self.depth == 1 and _holds_code(source, brace.start()):
-                yield Span(source, start, brace.end())
-                self.in_function = True
-            elif brace[0] == "}" and self.depth == 0 and self.in_function:
-                start, self.in_function = brace.start(), False
-        if not self.in_function:
-            yield Span(source, start, code.end)
+        """The parts of the code to read. Each must be read before the next is asked for."""
+        start = max(code.start, self.resume)
+        while self._blocks and self._blocks[-1].opening < code.end:
+            block = self._blocks.pop()
+            if block.opening >= start and (gap := self._gap(block, start)):
+                if gap[0] > start:
+                    yield Span(self.source, start, gap[0])
+                start = self.resume = gap[1]
+        if start < code.end:
+            yield Span(self.source, start, code.end)
+
+    def _gap(self, block: Block, start: int) -> tuple[int, int] | None:
+        return block.opening + 1, block.closing
 
 
-class Sieve:
-    """The sieve of one root file, whose `facts` and macro `table` change as it is scanned."""
+class RootSieve(Sieve):
+    """The sieve of the file that is being checked, whose `facts` and macro `table` change as it is read."""
 
-    def __init__(self, source: Source, table: Table, facts: Facts, known: dict[State, MacroWords]) -> None:
-        self._source = source
+    def __init__(self, unit: Unit, table: Table, facts: Facts, known: dict[State, MacroWords]) -> None:
+        steps = [step for branch in unit.branches if branch.when is not TRUE for step in branch.items]
+        guarded = [step for step in steps if isinstance(step, Span)]
+        changes = [directive for directive in unit.directives if directive.name in ("define", "undef")]
+        super().__init__(unit.source, sorted(item.start for item in (*guarded, *changes)))
         self._table = table
         self._facts = facts
         self._known = known
+        self._conditional = {
+            *(name for group in {branch.group for branch in unit.branches} for name in _uneven_names(group)),
+            *(name for change in changes if change.name == "undef" for name in tokens.names(change.text)),
+        }
 
-    def pieces(self, code: Span, cursor: Cursor) -> Iterator[Span]:
-        """Unguarded code without its steady blocks' insides. Each piece is read before the next is cut."""
-        source, start = code.source, code.start
-        for opening, closing in _outermost_blocks(code):
-            if _holds_code(source, opening) and self._is_steady(Span(source, start, closing), cursor):
-                yield Span(source, start, opening + 1)
-            else:
-                yield Span(source, start, closing)
-            start = closing
-        yield Span(source, start, code.end)
+    def _gap(self, block: Block, start: int) -> tuple[int, int] | None:
+        code = self.source.code
+        head = code[block.function : block.opening]
+        if not self._is_steady(_names(code[block.opening : block.closing]), head):
+            return None
+        # Nothing in the file needs the head of a function that it does not name again, such as a kernel.
+        name = "".join(head.partition("(")[0].split()[-1:])
+        if block.is_outermost and block.function >= start and head.count(name) == code.count(name) and "=" not in head:
+            return block.function, block.closing + 1
+        return super()._gap(block, start)
 
-    def _is_steady(self, code: Span, cursor: Cursor) -> bool:
-        words = _names(code.text)
+    def _is_steady(self, words: set[str], before: str) -> bool:
         always, _ = self._closure(words, lambda macro: macro.all)
         sometimes, macros = self._closure(always, lambda macro: macro.some)
-        if any(macro.uneven for macro in macros) or self._any_conditional(sometimes, cursor):
+        if any(macro.uneven for macro in macros) or self._any_conditional(sometimes):
             return False
-        brought = (sometimes - always).difference(*(macro.declared for macro in macros), *cursor.scopes)
-        return all(name.isupper() or self._is_known(name) for name in brought)
+        brought = (sometimes - always).difference(*(macro.declared for macro in macros))
+        lacking = {name for name in brought if self._may_be_stray(name)}
+        return not lacking or lacking <= self._closure(_names(before), lambda macro: macro.some)[0]
 
     def _closure(
         self, words: Set[str], inside: Callable[[MacroWords], frozenset[str]]
     ) -> tuple[set[str], list[MacroWords]]:
+        """The words with all that their macros bring in, and those macros."""
         found, macros = set(words), []
         while words:
-            fresh = [self._words_of(state) for state in map(self._table.get, words) if state is not None]
+            fresh = list(map(self._words_of, filter(None, map(self._table.get, words))))
             macros += fresh
             words = set().union(*map(inside, fresh)) - found
             found |= words
@@ -101,40 +125,46 @@ class Sieve:
 
     def _words_of(self, state: State) -> MacroWords:
         if state not in self._known:
-            self._known[state] = _macro_words(
-                [leaf for _, leaf in cases(state) if isinstance(leaf, Definition)]
-            )
+            self._known[state] = _macro_words(state)
         return self._known[state]
 
-    def _any_conditional(self, names: set[str], cursor: Cursor) -> bool:
-        facts, implied = self._facts, cursor.implied
-        return (
-            any(scope[name] not in implied for scope in cursor.scopes for name in names & scope.keys())
-            or any(facts.globals[name][-1].when not in implied for name in names & facts.globals.keys())
-            or any(facts.signatures[name][-1].parameters.varying for name in names & facts.signatures.keys())
-            or any(self._is_own_choice(state) for state in map(self._table.get, names) if state is not None)
-        )
+    def _any_conditional(self, names: set[str]) -> bool:
+        signatures = [self._facts.signatures[name][-1] for name in names & self._facts.signatures.keys()]
+        return not names.isdisjoint(self._conditional) or any(found.parameters.varying for found in signatures)
 
-    def _is_own_choice(self, state: State) -> bool:
-        """Whether this file, or the settings, leave the macro undefined in some builds."""
-        if not isinstance(state, Choice):
-            return state is REMOVED
-        group = state.directive
-        return group is None or (group.source is self._source and group.name not in INCLUDES)
+    def _may_be_stray(self, name: str) -> bool:
+        """Whether it is a variable of some function, or a member, and no macro or global."""
+        if name.isupper() or self._table.get(name) is not None or is_builtin(name):
+            return False
+        facts = list(self._facts.with_headers())
+        is_ours = name.encode() in self.source.words or any(name in found.members for found in facts)
+        return is_ours and not any(name in found.globals for found in facts)
 
-    def _is_known(self, name: str) -> bool:
-        return self._table.get(name) is not None or is_builtin(name) or self._facts.declares(name)
+
+def _uneven_names(group: Group) -> set[object]:
+    """The names that some of a group's branches seem to declare or define for later code, and not all."""
+    found = []
+    for branch in group.branches:
+        if branch.entered and branch.when is not TRUE:
+            code = " ".join(step.text for step in branch.items if isinstance(step, Span))
+            for _ in range(_NESTING):
+                code = _INNERMOST.sub(";", code)
+            changed = (step.name for step in branch.items if isinstance(step, Change))
+            found.append({*_DECLARED.findall(code), *changed})
+    some = set().union(*found)
+    return some - some.intersection(*found) if group.otherwise is FALSE else some
 
 
 def _names(text: str) -> set[str]:
-    return set(b" ".join(words_in(text.encode("utf-8", "replace"))).decode().split())
+    return set(b" ".join(tokens.words_in(text.encode("utf-8", "replace"))).decode().split())
 
 
-def _macro_words(definitions: list[Definition]) -> MacroWords:
+def _macro_words(state: State) -> MacroWords:
+    definitions = [leaf for _, leaf in cases(state) if isinstance(leaf, Definition)]
     bodies, shapes = [], set()
     for macro in definitions:
-        names = set(filter(stream.is_name, _names(_UNSCOPED.sub(" ", macro.body))))
-        bodies.append(frozenset(names.difference(macro.parameters or ())))
+        names = frozenset(filter(stream.is_name, _names(_UNSCOPED.sub(" ", macro.body))))
+        bodies.append(names.difference(macro.parameters or ()))
         if macro.parameters is not None:
             shapes.add(tuple(name in macro.tokens for name in macro.parameters))
     declared = frozenset(name for macro in definitions for name in _DECLARED.findall(macro.body))
@@ -142,23 +172,32 @@ def _macro_words(definitions: list[Definition]) -> MacroWords:
     return MacroWords(some.intersection(*bodies), some, declared, len(shapes) > 1)
 
 
-def _holds_code(source: Source, brace: int) -> bool:
-    """Whether a `{` opens statements or an initializer, and not a type."""
-    before = source.code[max(0, brace - _LOOK_BACK) : brace]
-    head = re.split(r"[;{}]", before)[-1].rstrip()
-    return head.endswith((")", "=")) and "enum" not in head
-
-
-def _outermost_blocks(code: Span) -> list[tuple[int, int]]:
-    """The offsets of the pairs of braces that lie in no other pair."""
+def _largest_blocks(source: Source, kept: Sequence[int]) -> list[Block]:
+    """The largest blocks of statements or initializers that hold none of the `kept` offsets."""
+    code, directives = source.code, source.directives
     opened: list[int] = []
-    blocks: list[tuple[int, int]] = []
-    for brace in _BRACE.finditer(code.source.code, code.start, code.end):
+    blocks: list[Block] = []
+    function = 0
+    for brace in _BRACE.finditer(code):
+        at = brace.start()
+        line = bisect_left(directives, at, key=lambda directive: directive.start) if brace[0] in "{}" else 0
+        if line and at < directives[line - 1].end:
+            continue
         if brace[0] == "{":
-            opened.append(brace.start())
+            if not opened:
+                function = max(function, code.rfind(";", function, at) + 1, line and directives[line - 1].end)
+            opened.append(at)
         elif brace[0] == "}" and opened:
             start = opened.pop()
-            while blocks and blocks[-1][0] > start:
-                blocks.pop()
-            blocks.append((start, brace.start()))
+            if bisect_left(kept, start) == bisect_left(kept, at) and _holds_code(code, start):
+                while blocks and blocks[-1].opening > start:
+                    blocks.pop()
+                blocks.append(Block(start, at, function, not opened))
+            function = function if opened else at + 1
     return blocks
+
+
+def _holds_code(code: str, brace: int) -> bool:
+    """Whether a `{` opens statements or an initializer, and not a type."""
+    before = code[max(0, brace - _LOOK_BACK) : brace].rstrip()
+    return before.endswith((")", "=")) and "enum" not in before[before.rfind(";") + 1 :]

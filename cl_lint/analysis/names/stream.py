@@ -45,6 +45,10 @@ class Fork:
         self.effects: dict[object, object] = {}  # kept here by `subparsers`
 
     @cached_property
+    def has_brace(self) -> bool:
+        return any(item.has_brace if isinstance(item, Fork) else item == "{" for _, arm in self.arms for item in arm)
+
+    @cached_property
     def has_comma(self) -> bool:
         """Whether some arm is more than one argument."""
         return any(

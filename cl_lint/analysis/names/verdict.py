@@ -43,6 +43,11 @@ class Suspicion(NamedTuple):
     failing: Cond
     unknown: Cond = FALSE
 
+    @property
+    def shown(self) -> Cond:
+        """The builds that are known to fail."""
+        return logic.both(self.failing, logic.negate(self.unknown))
+
 
 class Verdict(NamedTuple):
     """A failing build. `branch` is the written branch that always fails, and `origin` the listed build."""
@@ -63,16 +68,17 @@ class Judge:
 
     def __init__(self, file: Engine) -> None:
         self._file = file
+        self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
 
     @cached_property
     def _branches(self) -> list[Branch]:
         """Those that show that somebody means to take them. A default is there in case nobody does."""
-        return [
-            branch
-            for branch in self._file.unit.branches
-            if branch.live and branch.entered and branch.items and not idioms.defaults(branch)
-        ]
+        defaults: set[Branch | None] = set()
+        for branch in self._file.unit.branches:
+            if branch.parent in defaults or idioms.defaults(branch):
+                defaults.add(branch)
+        return [b for b in self._file.unit.branches if b.live and b.entered and b.items and b not in defaults]
 
     @cached_property
     def _evidence(self) -> int:
@@ -106,52 +112,54 @@ class Judge:
         return bool(failing.vars & ~self._evidence)
 
     def certain(self, suspicion: Suspicion) -> Verdict | None:
-        known = logic.negate(suspicion.unknown)
-        failing = logic.both(suspicion.failing, known)
-        if self._file.allowed.refuted(failing):
+        if self._file.allowed.refuted(suspicion.shown):
             return None
         return (
-            self._throughout(logic.both(suspicion.place, known), failing, Ground.ALWAYS, suspicion.when)
-            or next(self._by_branch(known, failing), None)
-            or self._by_declared_values(known, failing)
-            or self._by_listed_build(failing)
+            self._throughout(suspicion.place, suspicion, Ground.ALWAYS, suspicion.when)
+            or next(self._by_branch(suspicion), None)
+            or self._by_declared_values(suspicion)
+            or self._by_listed_build(suspicion.shown)
         )
 
     def possible(self, suspicion: Suspicion) -> Verdict | None:
-        place = logic.both(suspicion.place, logic.negate(suspicion.unknown))
-        failing = logic.both(place, suspicion.failing)
-        if self._file.allowed.refuted(failing):
+        shown = suspicion.shown
+        if self._file.allowed.refuted(shown):
             return None
-        return self._shown(self._file.witnesses.usual(place, failing), failing, Ground.POSSIBLE)
+        return self._verdict(self._file.witnesses.usual(suspicion.place, suspicion.failing), shown, Ground.POSSIBLE)
 
-    def _throughout(self, place: Cond, failing: Cond, ground: Ground, when: Cond = TRUE) -> Verdict | None:
+    def _throughout(self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE) -> Verdict | None:
         """A verdict if every usual build in `place` fails, as far as `when` holds in it."""
-        witnesses = self._file.witnesses
-        usual = logic.both(witnesses.usual(place, failing), when)
-        if witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False:
+        witnesses, failing = self._file.witnesses, suspicion.failing
+        if logic.both(place, when).mask & ~failing.mask & self._usual_samples(failing):
             return None
-        return self._shown(usual, logic.both(place, failing), ground)
+        usual = logic.both(witnesses.usual(place, failing), when)
+        if when is not failing and witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False:
+            return None
+        return self._verdict(usual, logic.both(place, suspicion.shown), ground)
 
-    def _by_branch(self, known: Cond, failing: Cond) -> Iterator[Verdict]:
-        branches = [branch for branch in self._branches if branch.when.vars & failing.vars]
-        if not branches or self._rests_on_headers(failing):
-            return
-        witnesses = self._file.witnesses
-        healthy = witnesses.accepted.around(
-            logic.both(witnesses.usual(known, failing), logic.negate(failing))
-        )
-        tried = set()
-        for branch in branches:
-            if branch.when not in tried and not branch.when.mask & healthy.mask:
+    def _usual_samples(self, about: Cond) -> int:
+        """The samples that are accepted builds and keep every habit about these macros."""
+        if about.vars not in self._samples:
+            witnesses = self._file.witnesses
+            mask = logic.all_of(witnesses.habits(about.vars)).mask
+            for part in witnesses.accepted.parts:
+                mask &= part.mask if part.vars & about.vars else mask
+            self._samples[about.vars] = mask
+        return self._samples[about.vars]
+
+    def _by_branch(self, suspicion: Suspicion) -> Iterator[Verdict]:
+        failing, tried = suspicion.failing, {suspicion.place}
+        for branch in () if self._rests_on_headers(failing) else self._branches:
+            if branch.when.vars & failing.vars and branch.when not in tried:
                 tried.add(branch.when)
-                if verdict := self._throughout(logic.both(branch.when, known), failing, Ground.BRANCH):
+                if verdict := self._throughout(branch.when, suspicion, Ground.BRANCH):
                     yield verdict._replace(branch=branch)
 
-    def _by_declared_values(self, known: Cond, failing: Cond) -> Verdict | None:
+    def _by_declared_values(self, suspicion: Suspicion) -> Verdict | None:
         """Try the permutations that can fail, until one fails whatever the other macros are."""
         witnesses = self._file.witnesses
-        declared = witnesses.formulas.variables(failing.vars & self._declared)
-        candidates = failing
+        declared = witnesses.formulas.variables(suspicion.failing.vars & self._declared)
+        candidates = suspicion.shown
         for _ in range(limits.PERMUTATIONS if declared else 0):
             model = witnesses.model(logic.both(candidates, witnesses.no_error))
             if model is None:
@@ -159,7 +167,7 @@ class Judge:
             permutation = logic.all_of(
                 logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in declared
             )
-            if verdict := self._throughout(logic.both(permutation, known), failing, Ground.DECLARED):
+            if verdict := self._throughout(permutation, suspicion, Ground.DECLARED):
                 return verdict
             candidates = logic.both(candidates, logic.negate(permutation))
         return None
@@ -171,7 +179,7 @@ class Judge:
                 return Verdict(Ground.LISTED, model, options, origin=origin)
         return None
 
-    def _shown(self, usual: Cond, failing: Cond, ground: Ground) -> Verdict | None:
+    def _verdict(self, usual: Cond, failing: Cond, ground: Ground) -> Verdict | None:
         witnesses = self._file.witnesses
         wanted = regardless(logic.both(usual, failing))
         if not witnesses.accepted.possible(wanted):
