@@ -42,7 +42,9 @@ class NameCheck:
     def unknown(self, site: Site) -> Cond:
         """The builds in which code that was not read or not followed may declare anything for this site."""
         own = site.code.source is self.file.source
-        missing = [event.when for event in self._unread_includes if not own or event.offset <= site.code.start]
+        missing = [
+            event.when for event in self._unread_includes if not own or event.offset <= site.code.start
+        ]
         return logic.any_of([self.program.unread, *missing])
 
     def note_unfollowed(self, site: Site, name: str) -> None:

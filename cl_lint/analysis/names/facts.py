@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -122,6 +123,11 @@ class Facts:
         self.hosted: list[Cond] = []  # where a system header is included
         self.skipped: dict[str, Site] = {}  # by the limit that was met
         self.headers: list[tuple[Cond, Facts]] = []
+
+    @cached_property
+    def unguarded_uses(self) -> list[Use]:
+        """Those of a finished scan that the includer must serve."""
+        return [use for use in self.uses.values() if use.place is TRUE and use.name not in self.globals]
 
     def with_headers(self) -> Iterator[Facts]:
         yield self

@@ -152,7 +152,11 @@ class Grammar:
         name, after = head(items[at]), head(items[at + 1])
         if after == "(" and looks_like_macro(name) and _holds_statements(items, at + 1):
             return self._first_call(cursor, items, at)
-        if cursor.mode is _DECLARED or after == "*" or (_is_plain_name(after) and not looks_like_macro(after)):
+        if (
+            cursor.mode is _DECLARED
+            or after == "*"
+            or (_is_plain_name(after) and not looks_like_macro(after))
+        ):
             # More names in a row than a type and a declarator: one of them is the host's macro.
             self.symbols.doubt(cursor, at)
             self.symbols.guess(cursor, name, at)

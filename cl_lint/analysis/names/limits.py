@@ -13,3 +13,4 @@ NAME_LENGTH = 1024  # characters of a pasted name
 HEADER_TOKENS = 20_000_000  # for all the headers of one file
 SIEVED_CHARACTERS = 500_000  # a larger program, headers included, goes through the sieve
 INCLUSIONS = 10_000  # times that one file enters a header
+NEIGHBOURS = 64  # files that mention a name, searched for its declaration

@@ -7,7 +7,9 @@ guesses at intent, and they only ever choose silence.
 import re
 from enum import Enum
 from functools import cached_property
+from itertools import islice
 
+from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.facts import Declaration, Role, Use
 from cl_lint.analysis.names.program import Program
@@ -66,9 +68,9 @@ class Ownership:
         clashes = any(not self._solver.refuted(logic.both(local.when, missing)) for local in nearby or found)
         if not clashes and (use.name.isupper() or self._takes_lower_case):
             return False
-        if not nearby and (use.name.isupper() or not clashes and not _is_written_there(use)):
+        if not nearby and (use.name.isupper() or (not clashes and not _is_written_there(use))):
             return False
-        return (bool(nearby) or not self._takes_lower_case) and not self._declared_by_neighbour(use.name)
+        return bool(nearby) or not self._takes_lower_case
 
     def _is_stray_variable(self, use: Use) -> bool:
         """Whether it is a lower-case variable in guarded code, in a program that needs no such name."""
@@ -79,7 +81,6 @@ class Ownership:
             and (_is_written_there(use) or self._program.is_member(use.name))
             and not self._takes_lower_case
             and use.name not in self._not_variables
-            and not self._declared_by_neighbour(use.name)
         )
 
     def _is_gap(self, use: Use) -> bool:
@@ -137,12 +138,12 @@ class Ownership:
         }
         return any(name[0].islower() and not is_builtin(name) for name in needed | self._tested)
 
-    def _declared_by_neighbour(self, name: str) -> bool:
+    def declared_by_neighbour(self, name: str) -> bool:
         """Whether another file of the folder, which the host may join to this one, has it at file scope."""
         own = {self._program.unit.outline, *self._program.unit.headers}
         return any(
             _is_at_file_scope(outline.source, name)
-            for outline in self._usage.mentioning(name)
+            for outline in islice(self._usage.mentioning(name), limits.NEIGHBOURS)
             if outline not in own
         )
 

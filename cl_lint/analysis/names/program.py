@@ -35,9 +35,8 @@ class Program:
     def uses(self) -> Iterator[tuple[Cond, Use]]:
         """Each use, with the condition of its file."""
         for when, facts in self._files:
-            for use in facts.uses.values():
-                if facts is self.root or use.place is TRUE:
-                    yield when, use
+            for use in facts.uses.values() if facts is self.root else facts.unguarded_uses:
+                yield when, use
 
     def calls(self) -> Iterator[tuple[Cond, Call]]:
         for when, facts in self._files:

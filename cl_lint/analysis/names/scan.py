@@ -205,6 +205,8 @@ class Scanner:
         return [*items, *tokens[done:], END], [*origins, *range(done, len(tokens) + 1)]
 
     def _use(self, tokens: list[str], code: Span, at: int) -> tuple[list[Item], int]:
+        if self.sieve and self._symbols.place is TRUE and (end := self.sieve.passes_over_call(tokens, at)):
+            return ["0"], end
         try:
             found = self._expander.use(tokens, at)
         except LimitError as error:

@@ -14,17 +14,21 @@ from typing import NamedTuple
 from cl_lint.analysis.names import stream
 from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.facts import Facts
-from cl_lint.solve.terms import FALSE, TRUE
+from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.source.tokens import NAME, QUOTE
-from cl_lint.symbolic.macro_table import State, Table, cases
+from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
 from cl_lint.symbolic.unit import Change, Group, Unit
 
 _BRACE = re.compile(rf"[{{}}]|{QUOTE}")
 _UNSCOPED = re.compile(rf"(?:\.|->|::|\#\#)\s*{NAME}|\b{NAME}\s*(?:::|\#\#)|{QUOTE}")
 _DECLARED = re.compile(rf"[\w*&]\s*\b({NAME})\s*(?=[,;=\[]|\Z)")
+# Several lines in a row that each hold an assignment or a call.
+_STATEMENTS = re.compile(
+    r"(?<=[;{}])(?:\s{1,400}(?!(?:for|if|while|switch)\b)\w+[ ]*(?:\((?!\*)|[\[=^+|.-])[^;{}\n]*;){2,}"
+)
 _INNERMOST = re.compile(r"\([^(){}]*\)|\{[^(){}]*\}")
 _NESTING = 8  # levels of brackets that are struck out
 _LOOK_BACK = 200  # characters, for what a brace follows
@@ -42,13 +46,16 @@ class Block(NamedTuple):
 class MacroWords(NamedTuple):
     """The names in `all` of a macro's definitions, in `some`, and those that one seems to declare.
 
-    It is `uneven` if its definitions differ in their parameters, or in which ones they use.
+    It is `uneven` if its definitions differ in their parameters, or in which ones they use, or if an
+    `#undef` has removed it.
     """
 
     all: frozenset[str]
     some: frozenset[str]
     declared: frozenset[str]
     uneven: bool
+    declares_for_later: bool
+    is_closed: bool  # in brackets, so that it is one operand or one statement
 
 
 class Sieve:
@@ -71,6 +78,10 @@ class Sieve:
         if start < code.end:
             yield Span(self.source, start, code.end)
 
+    def passes_over_call(self, tokens: list[str], at: int) -> int | None:
+        """The index after a macro's call in unguarded code, if it can count as a plain operand."""
+        return None
+
     def _gap(self, block: Block, start: int) -> tuple[int, int] | None:
         return block.opening + 1, block.closing
 
@@ -83,13 +94,33 @@ class RootSieve(Sieve):
         guarded = [step for step in steps if isinstance(step, Span)]
         changes = [directive for directive in unit.directives if directive.name in ("define", "undef")]
         super().__init__(unit.source, sorted(item.start for item in (*guarded, *changes)))
+        self._guarded = set(guarded)
+        self._steady: dict[State, bool] = {}
         self._table = table
         self._facts = facts
         self._known = known
-        self._conditional = {
-            *(name for group in {branch.group for branch in unit.branches} for name in _uneven_names(group)),
-            *(name for change in changes if change.name == "undef" for name in tokens.names(change.text)),
-        }
+        groups = {branch.group for branch in unit.branches}
+        self._conditional = {name for group in groups for name in _uneven_names(group)}
+
+    def pieces(self, code: Span) -> Iterator[Span]:
+        for piece in super().pieces(code):
+            start = piece.start
+            for run in () if code in self._guarded else _STATEMENTS.finditer(self.source.code, *piece[1:]):
+                words = _names(run[0])
+                macros = self._closure(words, lambda macro: macro.some)[1]
+                if not any(macro.declares_for_later for macro in macros) and self._is_steady(words, None):
+                    yield Span(self.source, start, run.start())
+                    start = run.end()
+            yield Span(self.source, start, piece.end)
+
+    def passes_over_call(self, tokens: list[str], at: int) -> int | None:
+        state = self._table[tokens[at]]
+        end = stream.group_end(tokens, at + 1)
+        if end is None or not (self._words_of(state).is_closed or tokens[at - 1] == "="):
+            return None
+        if state not in self._steady:
+            self._steady[state] = self._is_steady({tokens[at]}, None)
+        return end if self._steady[state] and self._conditional.isdisjoint(tokens[at:end]) else None
 
     def _gap(self, block: Block, start: int) -> tuple[int, int] | None:
         code = self.source.code
@@ -98,18 +129,26 @@ class RootSieve(Sieve):
             return None
         # Nothing in the file needs the head of a function that it does not name again, such as a kernel.
         name = "".join(head.partition("(")[0].split()[-1:])
-        if block.is_outermost and block.function >= start and head.count(name) == code.count(name) and "=" not in head:
+        if (
+            block.is_outermost
+            and block.function >= start
+            and head.count(name) == code.count(name)
+            and "=" not in head
+        ):
             return block.function, block.closing + 1
         return super()._gap(block, start)
 
-    def _is_steady(self, words: set[str], before: str) -> bool:
+    def _is_steady(self, words: set[str], before: str | None) -> bool:
+        """`before` is the function up to here, or None to let any function of the file count."""
         always, _ = self._closure(words, lambda macro: macro.all)
         sometimes, macros = self._closure(always, lambda macro: macro.some)
-        if any(macro.uneven for macro in macros) or self._any_conditional(sometimes):
+        if any(macro.uneven for macro in macros) or not sometimes.isdisjoint(self._conditional):
             return False
         brought = (sometimes - always).difference(*(macro.declared for macro in macros))
         lacking = {name for name in brought if self._may_be_stray(name)}
-        return not lacking or lacking <= self._closure(_names(before), lambda macro: macro.some)[0]
+        if not lacking or before is None:
+            return all(name.encode() in self.source.words for name in lacking)
+        return lacking <= self._closure(_names(before), lambda macro: macro.some)[0]
 
     def _closure(
         self, words: Set[str], inside: Callable[[MacroWords], frozenset[str]]
@@ -128,10 +167,6 @@ class RootSieve(Sieve):
             self._known[state] = _macro_words(state)
         return self._known[state]
 
-    def _any_conditional(self, names: set[str]) -> bool:
-        signatures = [self._facts.signatures[name][-1] for name in names & self._facts.signatures.keys()]
-        return not names.isdisjoint(self._conditional) or any(found.parameters.varying for found in signatures)
-
     def _may_be_stray(self, name: str) -> bool:
         """Whether it is a variable of some function, or a member, and no macro or global."""
         if name.isupper() or self._table.get(name) is not None or is_builtin(name):
@@ -145,14 +180,19 @@ def _uneven_names(group: Group) -> set[object]:
     """The names that some of a group's branches seem to declare or define for later code, and not all."""
     found = []
     for branch in group.branches:
-        if branch.entered and branch.when is not TRUE:
+        if branch.entered and len(group.branches) > 1:
             code = " ".join(step.text for step in branch.items if isinstance(step, Span))
-            for _ in range(_NESTING):
-                code = _INNERMOST.sub(";", code)
             changed = (step.name for step in branch.items if isinstance(step, Change))
-            found.append({*_DECLARED.findall(code), *changed})
+            found.append({*_seemingly_declared(code), *changed})
     some = set().union(*found)
-    return some - some.intersection(*found) if group.otherwise is FALSE else some
+    return some - some.intersection(*found) if len(found) > 1 else set()
+
+
+def _seemingly_declared(code: str) -> list[str]:
+    """The names that the code seems to declare outside its brackets."""
+    for _ in range(_NESTING):
+        code = _INNERMOST.sub(";", code)
+    return _DECLARED.findall(code)
 
 
 def _names(text: str) -> set[str]:
@@ -169,7 +209,11 @@ def _macro_words(state: State) -> MacroWords:
             shapes.add(tuple(name in macro.tokens for name in macro.parameters))
     declared = frozenset(name for macro in definitions for name in _DECLARED.findall(macro.body))
     some = frozenset().union(*bodies)
-    return MacroWords(some.intersection(*bodies), some, declared, len(shapes) > 1)
+    for_later = any(_seemingly_declared(macro.body) for macro in definitions if ";" in macro.body)
+    is_closed = not for_later and all(macro.tokens[:1] in (["("], ["{"], ["do"]) for macro in definitions)
+    return MacroWords(
+        some.intersection(*bodies), some, declared, len(shapes) > 1 or state is REMOVED, for_later, is_closed
+    )
 
 
 def _largest_blocks(source: Source, kept: Sequence[int]) -> list[Block]:

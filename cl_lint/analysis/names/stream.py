@@ -46,7 +46,9 @@ class Fork:
 
     @cached_property
     def has_brace(self) -> bool:
-        return any(item.has_brace if isinstance(item, Fork) else item == "{" for _, arm in self.arms for item in arm)
+        return any(
+            item.has_brace if isinstance(item, Fork) else item == "{" for _, arm in self.arms for item in arm
+        )
 
     @cached_property
     def has_comma(self) -> bool:

@@ -24,6 +24,7 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 
 _Arm = TypeVar("_Arm")
+_PAUSES = (";", ",", "{", ")")
 _AT = attrgetter("at")
 
 
@@ -93,6 +94,10 @@ class Subparsers:
                 for end in read(cursor.narrowed(when), arm):
                     end.at = cursor.at
                     ends.append(end)
+        return self._rejoin(cursor, ends)
+
+    def _rejoin(self, cursor: Cursor, ends: list[Cursor]) -> list[Cursor]:
+        """Merge what a cursor has forked into. If one is left, it has all that cursor's builds again."""
         ends = self.join(ends) or [cursor]
         if len(ends) == 1:
             ends[0].when, ends[0].implied = cursor.when, cursor.implied
@@ -126,7 +131,13 @@ class Subparsers:
                     end.mode = Mode.START  # they would merge one token later anyway
             return ends
 
-        return self.split(cursor, fork.arms, read)
+        ends = self.split(cursor, fork.arms, read)
+        if after in ("name", "int") and {end.mode for end in ends} == {Mode.START, Mode.TYPED}:
+            # What is a qualifier in some builds is no type in the others, where it is an unknown word.
+            for end in ends:
+                end.mode = Mode.START
+            return self._rejoin(cursor, ends)
+        return ends
 
     def _effect(self, cursor: Cursor, fork: Fork, after: str) -> _Effect | None:
         key = (cursor.mode, cursor.frame.kind, bool(cursor.scopes), after)
@@ -176,7 +187,6 @@ def _pooled_uses(facts: Facts) -> list[Use]:
             when=logic.any_of(use.when for use in uses), missing=logic.any_of(use.missing for use in uses)
         )
         for uses in alike.values()
-        if not is_builtin(uses[0].name)
     ]
 
 
@@ -201,4 +211,6 @@ def _lookahead(token: str) -> str:
 def _next_pause(items: list[Item], at: int) -> int:
     """The next point at which cursors are likely to be alike."""
     end = len(items) - 1
-    return next((index + 1 for index in range(at, end) if items[index] in (";", ",", "{")), end)
+    return next(
+        (index for index in range(at + 1, end) if items[index] in _PAUSES or items[index - 1] in _PAUSES), end
+    )

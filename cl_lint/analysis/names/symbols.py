@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.cursor import ANY_NAME, Bracket, Cursor, add_name
 from cl_lint.analysis.names.facts import Call, Count, Declaration, Facts, Role, Signature, Site, Use
 from cl_lint.analysis.names.stream import Guessed
@@ -64,7 +65,7 @@ class Symbols:
 
     def use(self, cursor: Cursor, name: str, role: Role, at: int, inner: Use | None = None) -> None:
         """Record a use that is not plainly resolved. `inner` is what a macro's expansion left open of it."""
-        if isinstance(name, Guessed):
+        if isinstance(name, Guessed) or is_builtin(name):
             return
         when = missing = cursor.when
         unknown = FALSE

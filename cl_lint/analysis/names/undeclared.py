@@ -5,14 +5,13 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.facts import Use
 from cl_lint.analysis.names.ownership import Owner, Ownership, in_same_function
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.solve.terms import FALSE, TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
@@ -84,7 +83,7 @@ class UndeclaredNames:
         program = self._program
         for included, use in program.uses():
             declared = program.declared(use.name)
-            if declared is TRUE or declared is use.when or is_builtin(use.name):
+            if declared is TRUE or declared is use.when:
                 continue
             place = logic.both(included, use.place)
             missing = logic.both(logic.both(included, use.missing), logic.negate(declared))
@@ -108,7 +107,9 @@ class UndeclaredNames:
             if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
                 free = FALSE
         failing = logic.both(missing, logic.either(removed, free))
-        if failing is FALSE or not (lenient or self._check.judge.may_be_certain(lacking._replace(failing=failing))):
+        if failing is FALSE or not (
+            lenient or self._check.judge.may_be_certain(lacking._replace(failing=failing))
+        ):
             return None
         self._check.count_suspect()
         self._check.note_unfollowed(use.site, use.name)
@@ -124,7 +125,9 @@ class UndeclaredNames:
 
     def _is_option(self, name: str) -> bool:
         """Whether it is known to be a macro that the host may pass or leave out."""
-        return name in self._check.tested or name in self._file.declared.domains or name in self._listed_options
+        return (
+            name in self._check.tested or name in self._file.declared.domains or name in self._listed_options
+        )
 
     @cached_property
     def _listed_options(self) -> set[str]:
@@ -137,6 +140,9 @@ class UndeclaredNames:
         doubted = TRUE if use.unknown is not FALSE and self._is_slip(use) else FALSE
         uses = reader.facts.uses.values()
         if reader.facts.unread or not any(u.name == use.name and u.unknown in (FALSE, doubted) for u in uses):
+            return None
+        is_global = use.macro is not None or self._is_option(use.name) or self._program.globals(use.name)
+        if not is_global and self._ownership.declared_by_neighbour(use.name):
             return None
         lack, nearest_span = self._lack(use, verdict)
         span = use.site.find(use.name)

@@ -125,15 +125,22 @@ class Judge:
         shown = suspicion.shown
         if self._file.allowed.refuted(shown):
             return None
-        return self._verdict(self._file.witnesses.usual(suspicion.place, suspicion.failing), shown, Ground.POSSIBLE)
+        return self._verdict(
+            self._file.witnesses.usual(suspicion.place, suspicion.failing), shown, Ground.POSSIBLE
+        )
 
-    def _throughout(self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE) -> Verdict | None:
+    def _throughout(
+        self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE
+    ) -> Verdict | None:
         """A verdict if every usual build in `place` fails, as far as `when` holds in it."""
         witnesses, failing = self._file.witnesses, suspicion.failing
         if logic.both(place, when).mask & ~failing.mask & self._usual_samples(failing):
             return None
         usual = logic.both(witnesses.usual(place, failing), when)
-        if when is not failing and witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False:
+        if (
+            when is not failing
+            and witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False
+        ):
             return None
         return self._verdict(usual, logic.both(place, suspicion.shown), ground)
 
