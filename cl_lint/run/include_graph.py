@@ -8,7 +8,7 @@ through a `#define` of the kernel. Where it spells none, the interpreter is aske
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from cl_lint.errors import ClLintError
@@ -33,12 +33,13 @@ class IncludeGraph:
         self._session = session
         self._identity = cache(identity)
         self._operands = cache(_operands)
+        self._spelled = cache(self._files_spelled)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in files:
             self._by_name[os.path.basename(path)].append(path)
         self._includes: dict[str, set[str]] = defaultdict(set)
         self._included_by: dict[str, set[str]] = defaultdict(set)
-        self._direct: dict[tuple[str, str, Settings], list[str] | None] = {}
+        self._direct: dict[tuple[str, str, Settings], set[str] | None] = {}
         for kernel in kernels:
             self._add_kernel(kernel)
 
@@ -61,57 +62,54 @@ class IncludeGraph:
             pending += fresh
         return found
 
-    def _link(self, includer: str, headers: Iterable[str]) -> None:
+    def _link(self, includer: str, headers: Collection[str]) -> None:
+        self._includes[self._identity(includer)].update(headers)
         for header in headers:
-            self._includes[self._identity(includer)].add(header)
             self._included_by[self._identity(header)].add(includer)
 
     def _add_kernel(self, kernel: str) -> None:
         settings = self._session.resolver.settings(kernel)
+        home = os.path.dirname(kernel)
         preludes = settings.prelude_of(kernel)
         self._link(kernel, preludes)
         seen = {kernel, *preludes}
         for path in (pending := list(seen)):
-            key = (path, os.path.dirname(kernel), settings)
+            key = (path, home, settings)
             if key not in self._direct:
-                self._direct[key] = self._scan(path, kernel, settings)
+                self._direct[key] = self._scan(path, path == kernel, home, settings)
                 self._link(path, self._direct[key] or ())
             headers = self._direct[key]
             if headers is None:
                 self._link(kernel, self._interpreted(kernel))
                 return
-            pending += [header for header in headers if header not in seen]
-            seen.update(headers)
+            pending += headers - seen
+            seen |= headers
 
-    def _scan(self, path: str, kernel: str, settings: Settings) -> list[str] | None:
-        """The files that `path` may include, or None if only the interpreter can tell."""
+    def _scan(self, path: str, is_kernel: bool, home: str, settings: Settings) -> set[str] | None:
+        """The files that `path` may include for the kernels in `home`, or None if it takes the interpreter."""
         loader = self._session.header_cache(settings).loader
-        found: list[str] = []
+        # Every folder counts, since `#include_next` goes on past the first.
+        folders = {os.path.dirname(path), *settings.include_dirs, home}
+        found: set[str] = set()
         for operand in self._operands(path):
             if literal := header_name(operand):
-                # Every folder counts, since `#include_next` goes on past the first.
-                folders = (os.path.dirname(path), *settings.include_dirs, os.path.dirname(kernel))
                 beside = (loader.find(literal[0], True, os.path.join(folder, "")) for folder in folders)
-                found += filter(None, beside)
+                found.update(filter(None, beside))
                 continue
-            # An option can change the very name: the macro that stands for it, or a word in it.
-            words = [operand, *(name.partition(".")[0] for name in _FILE_NAME.findall(operand))]
-            if any(word in settings.pins or word in settings.macros for word in words):
+            is_own_macro = is_kernel and operand.isidentifier() and not _is_set(operand, settings)
+            forms = _bodies(operand, path) if is_own_macro else [operand]
+            spelled = [self._spelled(form, settings) for form in forms]
+            if not spelled or not all(spelled):
                 return None
-            spelled = self._spelled(operand, path if path == kernel else None)
-            if not spelled:
-                return None
-            found += spelled
+            found.update(*spelled)
         return found
 
-    def _spelled(self, operand: str, kernel: str | None) -> list[str]:
-        """The files that a computed include names, or none if any of its forms names none."""
-        forms = _bodies(operand, kernel) if kernel and operand.isidentifier() else [operand]
-        found = [
-            [path for name in _FILE_NAME.findall(form) for path in self._by_name.get(name, ())]
-            for form in forms
-        ]
-        return [path for paths in found for path in paths] if all(found) else []
+    def _files_spelled(self, text: str, settings: Settings) -> list[str]:
+        """The files whose names the text holds, or none if an option can change a name."""
+        names = _FILE_NAME.findall(text)
+        if any(_is_set(name.partition(".")[0], settings) for name in names):
+            return []
+        return [path for name in names for path in self._by_name.get(name, ())]
 
     def _interpreted(self, kernel: str) -> list[str]:
         try:
@@ -124,11 +122,17 @@ class IncludeGraph:
             return []  # that is reported when the kernel itself is checked
 
 
+def _is_set(macro: str, settings: Settings) -> bool:
+    return macro in settings.pins or macro in settings.macros
+
+
 def _spliced(path: str) -> bytes:
     data = read_utf8(path)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return _SPLICE.sub(b"", data).replace(b"%:", b"#")
+    # A search for one byte is far quicker than either replacement, and most kernels have neither.
+    data = _SPLICE.sub(b"", data) if b"\\" in data else data
+    return data.replace(b"%:", b"#") if b"%" in data else data
 
 
 def _operands(path: str) -> list[str]:
