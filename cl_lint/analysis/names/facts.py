@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.analysis.names import stream
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import State

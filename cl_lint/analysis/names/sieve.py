@@ -93,7 +93,9 @@ class RootSieve(Sieve):
         steps = [step for branch in unit.branches if branch.when is not TRUE for step in branch.items]
         guarded = [step for step in steps if isinstance(step, Span)]
         changes = [directive for directive in unit.directives if directive.name in ("define", "undef")]
-        super().__init__(unit.source, sorted(item.start for item in (*guarded, *changes)))
+        super().__init__(
+            unit.source, sorted([code.start for code in guarded] + [change.start for change in changes])
+        )
         self._guarded = set(guarded)
         self._steady: dict[State, bool] = {}
         self._table = table
@@ -178,7 +180,7 @@ class RootSieve(Sieve):
 
 def _uneven_names(group: Group) -> set[object]:
     """The names that some of a group's branches seem to declare or define for later code, and not all."""
-    found = []
+    found: list[set[object]] = []
     for branch in group.branches:
         if branch.entered and len(group.branches) > 1:
             code = " ".join(step.text for step in branch.items if isinstance(step, Span))

@@ -106,7 +106,16 @@ class UndeclaredNames:
             owner = self._ownership.owner(use, missing)
             if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
                 free = FALSE
-        failing = logic.both(missing, logic.either(removed, free))
+        absent = logic.either(removed, free)
+        if absent is FALSE or not (
+            lenient
+            or use.macro is None
+            or self._check.judge.is_ever_certain(
+                logic.both(absent, logic.negate(self._program.declared(use.name)))
+            )
+        ):
+            return None
+        failing = logic.both(missing, absent)
         if failing is FALSE or not (
             lenient or self._check.judge.may_be_certain(lacking._replace(failing=failing))
         ):

@@ -68,6 +68,7 @@ class Judge:
 
     def __init__(self, file: Engine) -> None:
         self._file = file
+        self._ever: dict[Cond, bool] = {}
         self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
 
@@ -107,6 +108,15 @@ class Judge:
                 return False
         return not solver.refuted(failing)
 
+    def is_ever_certain(self, lacking: Cond) -> bool:
+        """Whether the lack of a macro can be certain at any place. It is asked once, for all the uses."""
+        if lacking not in self._ever:
+            places = {branch.when for branch in self._branches if branch.taken.vars & lacking.vars}
+            self._ever[lacking] = bool(self.listed or lacking.vars & self._declared) or any(
+                self._always(place, lacking) is not None for place in (TRUE, *places)
+            )
+        return self._ever[lacking]
+
     def _rests_on_headers(self, failing: Cond) -> bool:
         """Whether it takes options that only headers test. Those may be there for other kernels."""
         return bool(failing.vars & ~self._evidence)
@@ -133,16 +143,19 @@ class Judge:
         self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE
     ) -> Verdict | None:
         """A verdict if every usual build in `place` fails, as far as `when` holds in it."""
-        witnesses, failing = self._file.witnesses, suspicion.failing
-        if logic.both(place, when).mask & ~failing.mask & self._usual_samples(failing):
+        usual = self._always(place, suspicion.failing, when)
+        return usual and self._verdict(usual, logic.both(place, suspicion.shown), ground)
+
+    def _always(self, place: Cond, failing: Cond, when: Cond = TRUE) -> Cond | None:
+        """The usual builds in `place` where `when` holds, if all of them fail."""
+        witnesses = self._file.witnesses
+        if place.mask & when.mask & ~failing.mask & self._usual_samples(failing):
             return None
         usual = logic.both(witnesses.usual(place, failing), when)
-        if (
-            when is not failing
-            and witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is not False
-        ):
-            return None
-        return self._verdict(usual, logic.both(place, suspicion.shown), ground)
+        is_proved = (
+            when is failing or witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is False
+        )
+        return usual if is_proved else None
 
     def _usual_samples(self, about: Cond) -> int:
         """The samples that are accepted builds and keep every habit about these macros."""
@@ -157,7 +170,8 @@ class Judge:
     def _by_branch(self, suspicion: Suspicion) -> Iterator[Verdict]:
         failing, tried = suspicion.failing, {suspicion.place}
         for branch in () if self._rests_on_headers(failing) else self._branches:
-            if branch.when.vars & failing.vars and branch.when not in tried:
+            leaves_place = branch.when.mask & ~suspicion.place.mask
+            if branch.taken.vars & failing.vars and not leaves_place and branch.when not in tried:
                 tried.add(branch.when)
                 if verdict := self._throughout(branch.when, suspicion, Ground.BRANCH):
                     yield verdict._replace(branch=branch)
