@@ -6,6 +6,7 @@ chosen one is imported, so that no command slows another's start.
 
 import importlib
 import os
+import re
 import textwrap
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import NoReturn
@@ -26,6 +27,7 @@ COMMANDS = {
     "rule": "list the rules, or explain one",
     "lsp": "serve an editor over the Language Server Protocol",
 }
+_BARE_FLAG = re.compile(r"-[\w-]*")
 
 
 class _CommandParser(ArgumentParser):
@@ -79,5 +81,5 @@ def _parse_paths(parser: ArgumentParser, words: list[str]) -> Namespace:
 
 def _shield(word: str) -> str:
     """Keep a file such as `-bad.cl` from being read as a flag: pre-commit passes names with no `--`."""
-    is_file = word.startswith("-") and os.path.splitext(word)[1] and os.path.isfile(word)
+    is_file = word.startswith("-") and not _BARE_FLAG.fullmatch(word) and os.path.isfile(word)
     return os.path.join(os.curdir, word) if is_file else word

@@ -86,7 +86,7 @@ class IncludeGraph:
             seen |= headers
 
     def _scan(self, path: str, is_kernel: bool, home: str, settings: Settings) -> set[str] | None:
-        """The files that `path` may include for the kernels in `home`, or None if it takes the interpreter."""
+        """The files that `path` may include for kernels in `home`, or None if it takes the interpreter."""
         loader = self._session.header_cache(settings).loader
         # Every folder counts, since `#include_next` goes on past the first.
         folders = {os.path.dirname(path), *settings.include_dirs, home}

@@ -122,8 +122,8 @@ def test_flags_between_paths_and_odd_names(cli):
 
 
 def test_a_file_named_like_a_flag_needs_no_dashes(cli):
-    write({"-bad.cl": BUG, "-Dir/a.cl": BUG})
-    assert checked(cli, "-bad.cl", "-Dir/a.cl", "-DX=a.cl") == ["-Dir/a.cl", "-bad.cl"]
+    write({"-bad.cl": BUG, "--config=dir/.cl": BUG, "-v": BUG})
+    assert checked(cli, "-bad.cl", "--config=dir/.cl", "-DX=a.cl", "-v") == ["--config=dir/.cl", "-bad.cl"]
 
 
 def test_fail_on_unchecked(cli):
