@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Final, NamedTuple
+from typing import Final
 
 from cl_lint.analysis.names.facts import Count, Site
 from cl_lint.solve import logic
@@ -69,15 +69,20 @@ class Tally:
         return Count(self.fixed + (not empty), tuple(self.varying))
 
 
-class Frame(NamedTuple):
-    """An open bracket, with the mode and the scopes to go on with after it."""
+class Frame:
+    """An open bracket, with the mode and the scopes to go on with after it. It is never changed."""
 
-    kind: Bracket
-    resume: Mode
-    scopes: tuple[Scope, ...]
-    tally: Tally | None
-    outer: Frame | None
-    depth: int
+    __slots__ = ("depth", "kind", "outer", "resume", "scopes", "tally")
+
+    def __init__(
+        self, kind: Bracket, resume: Mode, scopes: tuple[Scope, ...], tally: Tally | None, outer: Frame | None
+    ) -> None:
+        self.kind = kind
+        self.resume = resume
+        self.scopes = scopes
+        self.tally = tally
+        self.outer = outer
+        self.depth: int = outer.depth + 1 if outer else 0
 
 
 class Cursor:
@@ -131,7 +136,9 @@ def merged(cursors: list[Cursor]) -> list[Cursor]:
 
 def _alike(first: Frame | None, second: Frame | None) -> bool:
     while first is not second:
-        if not (first and second and first[:2] == second[:2] and first.tally is second.tally):
+        if not (first and second and first.kind is second.kind):
+            return False
+        if first.resume is not second.resume or first.tally is not second.tally:
             return False
         first, second = first.outer, second.outer
     return True
@@ -140,9 +147,8 @@ def _alike(first: Frame | None, second: Frame | None) -> bool:
 def _pooled_frame(first: Frame, second: Frame) -> Frame:
     if first is second or first.outer is None or second.outer is None:
         return first
-    return first._replace(
-        scopes=_pooled(first.scopes, second.scopes), outer=_pooled_frame(first.outer, second.outer)
-    )
+    scopes, outer = _pooled(first.scopes, second.scopes), _pooled_frame(first.outer, second.outer)
+    return Frame(first.kind, first.resume, scopes, first.tally, outer)
 
 
 def _pooled(first: tuple[Scope, ...], second: tuple[Scope, ...]) -> tuple[Scope, ...]:

@@ -9,15 +9,20 @@ from collections.abc import Callable
 
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
-from cl_lint.analysis.names.cursor import ANY_NAME, Bracket, Cursor, Frame, Mode, Tally, add_name
+from cl_lint.analysis.names.cursor import ANY_NAME, Bracket, Cursor, Frame, Mode, Scope, Tally, add_name
 from cl_lint.analysis.names.facts import Count, Role
 from cl_lint.analysis.names.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 from cl_lint.analysis.names.symbols import Symbols
 from cl_lint.errors import LimitError
 
 _Items = list[Item]
+# Members are slow to reach through their enum, and these are needed at every token.
 _START, _TYPED, _DECLARED, _EXPRESSION = Mode.START, Mode.TYPED, Mode.DECLARED, Mode.EXPRESSION
+_OPENED, _INITIALIZER = Mode.OPENED, Mode.INITIALIZER
+_FILE, _BLOCK, _PARAMETERS, _LOOP_HEAD = Bracket.FILE, Bracket.BLOCK, Bracket.PARAMETERS, Bracket.LOOP_HEAD
+_ARGUMENTS, _OPERAND, _INDEX = Bracket.ARGUMENTS, Bracket.OPERAND, Bracket.INDEX
 _IN_EXPRESSION = (_EXPRESSION, Mode.INITIALIZER, Mode.CASE)
+_OPERATORS = frozenset("+-*/%<>=!&|^~?012")
 _IN_TAG = (Mode.TAG, Mode.ENUM_TAG)
 _BRACES = (Bracket.FILE, Bracket.BLOCK, Bracket.MEMBERS, Bracket.ENUMERATORS)
 _SPECIFIERS = TYPES | QUALIFIERS | {"struct", "union", "enum"}
@@ -42,7 +47,7 @@ class Grammar:
         at = cursor.at
         while at < stop:
             token = items[at]
-            if token in settled and cursor.mode in _IN_EXPRESSION:
+            if (token in _OPERATORS or token in settled) and cursor.mode in _IN_EXPRESSION:
                 at += 1
             elif isinstance(token, str):
                 handler = _HANDLERS.get(token) or (Grammar._name if is_name(token) else Grammar._operator)
@@ -60,22 +65,24 @@ class Grammar:
     # Names
 
     def _name(self, cursor: Cursor, items: _Items, at: int) -> int:
-        name, after, mode = head(items[at]), head(items[at + 1]), cursor.mode
+        mode = cursor.mode
         if mode is _START:
             return self._first_name(cursor, items, at)
         if mode is _TYPED or mode is _DECLARED:
             return self._declarator(cursor, items, at)
+        name, after = head(items[at]), head(items[at + 1])
         if mode in _IN_TAG:
             cursor.mode = mode if after in ("{", ":", END) else _TYPED
             return at + 1
-        if mode is Mode.OPENED:
+        if mode is _OPENED:
             cursor.mode = _EXPRESSION
         if after == "(":
             return self._call(cursor, items, at, cursor.mode)
-        if self.symbols.is_resolved(cursor, name):
-            self._settled.add(name)
-        elif after != "]" or _word(items, at + 2)[0] != '"':  # an asm operand's label, as in [x] "r"(y)
+        if not self.symbols.is_resolved(cursor, name):
+            if after == "]" and _word(items, at + 2)[0] == '"':  # an asm operand's label, as in [x] "r"(y)
+                return at + 1
             self.symbols.use(cursor, name, _role(cursor, items, at), at)
+        self._settled.add(name)
         return at + 1
 
     def _use(self, cursor: Cursor, items: _Items, at: int, role: Role) -> bool:
@@ -88,22 +95,22 @@ class Grammar:
 
     def _first_name(self, cursor: Cursor, items: _Items, at: int) -> int:
         after, kind = head(items[at + 1]), cursor.frame.kind
-        if kind is Bracket.ENUMERATORS or (kind is Bracket.FILE and after in (";", ",")):
+        if kind is Bracket.ENUMERATORS or (kind is _FILE and after in (";", ",")):
             cursor.mode = _TYPED
             return self._declarator(cursor, items, at)
-        if after == ":" and kind is Bracket.BLOCK:
+        if after == ":" and kind is _BLOCK:
             return at + 2  # a label
         if after == "(":
             return self._first_call(cursor, items, at)
         if after == "*" or _is_plain_name(after):
             self._use(cursor, items, at, Role.TYPE)
             cursor.mode = _TYPED
-        elif is_name(after) or after in ("{", ";", "}") or kind is Bracket.PARAMETERS:
+        elif is_name(after) or after in ("{", ";", "}") or kind is _PARAMETERS:
             # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
             if not self._use(cursor, items, at, Role.TYPE):
                 self.symbols.doubt(cursor, at)
             if after is END or not is_name(after):
-                cursor.mode = _TYPED if kind is Bracket.PARAMETERS else _START
+                cursor.mode = _TYPED if kind is _PARAMETERS else _START
         else:
             self._statement(cursor, at)
             self._use(cursor, items, at, Role.VALUE)
@@ -116,7 +123,7 @@ class Grammar:
         if items[at + 2] == "*" and after in ("[", "(", "="):
             cursor.mode = _TYPED
             return at + 1
-        in_code = cursor.frame.kind in (Bracket.BLOCK, Bracket.LOOP_HEAD)
+        in_code = cursor.frame.kind in (_BLOCK, _LOOP_HEAD)
         if in_code and not (looks_like_macro(name) or is_name(after) or after == "{"):
             return self._call(cursor, items, at, _EXPRESSION)
         declares = after in ("*", "(") or _is_plain_name(after)
@@ -138,9 +145,7 @@ class Grammar:
         if not isinstance(items[at + 1], str) or at + 2 == len(items):
             cursor.mode = resume
             return at + 1
-        self._open(
-            cursor, Bracket.ARGUMENTS, resume, Mode.OPENED, Tally(name, cursor.when, self.symbols.site(at))
-        )
+        self._open(cursor, _ARGUMENTS, resume, _OPENED, Tally(name, cursor.when, self.symbols.site(at)))
         # A macro may drop an argument, or take it as a type or a member.
         if not resolved and (
             is_macro or looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))
@@ -182,9 +187,9 @@ class Grammar:
 
     def _type(self, cursor: Cursor, items: _Items, at: int) -> int:
         mode, kind = cursor.mode, cursor.frame.kind
-        if mode is Mode.OPENED:
+        if mode is _OPENED:
             cursor.mode = _EXPRESSION
-        elif kind is Bracket.PARAMETERS and items[at] == "void" and items[at + 1] == ")":
+        elif kind is _PARAMETERS and items[at] == "void" and items[at + 1] == ")":
             pass
         elif mode not in _IN_EXPRESSION or (mode is _EXPRESSION and kind in _BRACES):
             cursor.mode = _TYPED
@@ -194,7 +199,7 @@ class Grammar:
         return self._annotation(cursor, items, self._type(cursor, items, at) - 1)
 
     def _tag(self, cursor: Cursor, items: _Items, at: int) -> int:
-        if cursor.mode in _IN_EXPRESSION or cursor.mode is Mode.OPENED:
+        if cursor.mode in _IN_EXPRESSION or cursor.mode is _OPENED:
             return self._member(cursor, items, at)
         cursor.mode = Mode.ENUM_TAG if items[at] == "enum" else Mode.TAG
         return at + 1
@@ -209,7 +214,7 @@ class Grammar:
     def _annotation(self, cursor: Cursor, items: _Items, at: int) -> int:
         end = group_end(items, at + 1)
         if end is None and items[at + 1] == "(":
-            self._open(cursor, Bracket.OPERAND, cursor.mode, _EXPRESSION)
+            self._open(cursor, _OPERAND, cursor.mode, _EXPRESSION)
             cursor.scopes += ({ANY_NAME: cursor.when},)
             return min(at + 2, len(items) - 1)
         return min(end or at + 1, len(items) - 1)
@@ -220,7 +225,7 @@ class Grammar:
             cursor.mode = _START
             return at + 1
         if items[at] == "for":
-            self._open(cursor, Bracket.LOOP_HEAD, _START, _START)
+            self._open(cursor, _LOOP_HEAD, _START, _START)
             cursor.scopes += ({},)
         else:
             self._open(cursor, Bracket.CONDITION, _START, _EXPRESSION)
@@ -232,13 +237,13 @@ class Grammar:
         return at + 1
 
     def _statement(self, cursor: Cursor, at: int) -> None:
-        if cursor.frame.kind is Bracket.FILE:  # a fragment of a function, or a brace has gone astray
+        if cursor.frame.kind is _FILE:  # a fragment of a function, or a brace has gone astray
             self.symbols.give_up(cursor, at)
         cursor.mode = _EXPRESSION
 
     def _not_c(self, cursor: Cursor, items: _Items, at: int) -> int:
         if items[at] != "::":
-            if cursor.frame.kind is not Bracket.FILE or cursor.mode is not _START:
+            if cursor.frame.kind is not _FILE or cursor.mode is not _START:
                 return self._name(cursor, items, at)
         elif not is_name(head(items[at + 1])):  # an asm statement with no outputs
             return at + 1
@@ -248,25 +253,25 @@ class Grammar:
     # Punctuation
 
     def _operator(self, cursor: Cursor, items: _Items, at: int) -> int:
-        if cursor.mode is _START or cursor.mode is Mode.OPENED:
+        if cursor.mode is _START or cursor.mode is _OPENED:
             cursor.mode = _EXPRESSION
         self._settled.add(items[at])
         return at + 1
 
     def _assign(self, cursor: Cursor, items: _Items, at: int) -> int:
         if cursor.mode is _DECLARED or cursor.mode is _TYPED:
-            cursor.mode = Mode.INITIALIZER
+            cursor.mode = _INITIALIZER
         return self._operator(cursor, items, at)
 
     def _colon(self, cursor: Cursor, items: _Items, at: int) -> int:
         if cursor.mode is Mode.CASE:
             cursor.mode = _START
         elif cursor.mode is _DECLARED or cursor.mode is _TYPED:  # a bit field
-            cursor.mode = Mode.INITIALIZER
+            cursor.mode = _INITIALIZER
         return at + 1
 
     def _ellipsis(self, cursor: Cursor, items: _Items, at: int) -> int:
-        if cursor.frame.kind is Bracket.PARAMETERS:
+        if cursor.frame.kind is _PARAMETERS:
             self.symbols.doubt(cursor, at)
         return at + 1
 
@@ -274,17 +279,17 @@ class Grammar:
         frame = cursor.frame
         if frame.tally:
             frame.tally.add(cursor.when)
-        if frame.kind is Bracket.PARAMETERS or frame.kind is Bracket.ENUMERATORS:
+        if frame.kind is _PARAMETERS or frame.kind is Bracket.ENUMERATORS:
             cursor.mode = _START
-        elif cursor.mode is _DECLARED or cursor.mode is Mode.INITIALIZER:
+        elif cursor.mode is _DECLARED or cursor.mode is _INITIALIZER:
             cursor.mode = _TYPED
-        elif cursor.mode is Mode.OPENED:
+        elif cursor.mode is _OPENED:
             cursor.mode = _EXPRESSION
         return at + 1
 
     def _semicolon(self, cursor: Cursor, items: _Items, at: int) -> int:
         kind = cursor.frame.kind
-        if kind is Bracket.LOOP_HEAD:
+        if kind is _LOOP_HEAD:
             cursor.mode = _EXPRESSION
         elif kind in _BRACES:
             self._resume(cursor, _START, at)
@@ -299,9 +304,9 @@ class Grammar:
         self, cursor: Cursor, kind: Bracket, resume: Mode, mode: Mode, tally: Tally | None = None
     ) -> None:
         outer = cursor.frame
-        if max(outer.depth, len(cursor.scopes) // 2) >= limits.NESTING:
+        if outer.depth >= limits.NESTING or len(cursor.scopes) > limits.NESTING:
             raise LimitError(f"brackets nest past the limit of {limits.NESTING}")
-        cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer, outer.depth + 1)
+        cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer)
         cursor.mode = mode
 
     def _close(self, cursor: Cursor, at: int, keep_scope: bool = False) -> None:
@@ -317,7 +322,7 @@ class Grammar:
 
     def _resume(self, cursor: Cursor, mode: Mode, at: int) -> None:
         cursor.mode = mode
-        if mode is _START and cursor.frame.kind is Bracket.FILE:
+        if mode is _START and cursor.frame.kind is _FILE:
             cursor.scopes, cursor.start = (), self.symbols.site(at)
             self._settled.clear()
 
@@ -325,14 +330,14 @@ class Grammar:
         """After brackets that do not pair, go on in the block around them and trust nothing there."""
         while cursor.frame.kind not in _BRACES and cursor.frame.outer:
             cursor.frame = cursor.frame.outer
-        if cursor.frame.kind is not Bracket.BLOCK or cursor.frame.outer is None:
+        if cursor.frame.kind is not _BLOCK or cursor.frame.outer is None:
             self.symbols.give_up(cursor, at)
         cursor.scopes += ({ANY_NAME: cursor.when},)
 
     def _open_parameters(self, cursor: Cursor, tally: Tally | None, at: int) -> None:
         if cursor.frame.kind is Bracket.MEMBERS:  # a C++ method
             self.symbols.give_up(cursor, at)
-        self._open(cursor, Bracket.PARAMETERS, _DECLARED, _START, tally)
+        self._open(cursor, _PARAMETERS, _DECLARED, _START, tally)
         cursor.scopes += ({},)
 
     def _parenthesis(self, cursor: Cursor, items: _Items, at: int) -> int:
@@ -346,38 +351,44 @@ class Grammar:
             cursor.mode = _DECLARED
             return end
         else:
-            self._open(cursor, Bracket.OPERAND, mode if mode in _IN_EXPRESSION else _EXPRESSION, _EXPRESSION)
+            self._open(cursor, _OPERAND, mode if mode in _IN_EXPRESSION else _EXPRESSION, _EXPRESSION)
             if items[at - 1] == "^" and _word(items, at - 2) in "=(,":  # a block literal's parameters
                 self.symbols.give_up(cursor, at)
         return at + 1
 
     def _end_parenthesis(self, cursor: Cursor, items: _Items, at: int) -> int:
-        kind, _, outside, tally, outer, _ = cursor.frame
-        if kind in _BRACES or kind is Bracket.INDEX:
+        frame = cursor.frame
+        kind, tally = frame.kind, frame.tally
+        if kind in _BRACES or kind is _INDEX:
             self._recover(cursor, at)
             return at + 1
-        if tally and kind is Bracket.ARGUMENTS:
-            count = tally.count(empty=cursor.mode is Mode.OPENED)
+        if tally and kind is _ARGUMENTS:
+            count = tally.count(empty=cursor.mode is _OPENED)
             self.symbols.call(cursor, tally.name, count, cursor.when, tally.site)
-        elif tally and outer and outer.kind is Bracket.FILE:
+        elif tally and frame.outer and frame.outer.kind is _FILE:
             self.symbols.sign(cursor, tally.name, tally.count(empty=cursor.mode is _START), tally.site)
-        self._close(cursor, at, keep_scope=kind is Bracket.PARAMETERS or kind is Bracket.LOOP_HEAD)
-        if kind is Bracket.LOOP_HEAD and items[at + 1] == "{" and at + 2 < len(items):
-            # The loop's variables end with its braces. Without braces, they last to the end of the block.
-            self._brace(cursor, items, at + 1)
-            cursor.frame = cursor.frame._replace(scopes=outside)
+        self._close(cursor, at, keep_scope=kind is _PARAMETERS or kind is _LOOP_HEAD)
+        return self._loop_body(cursor, items, at, frame.scopes) if kind is _LOOP_HEAD else at + 1
+
+    def _loop_body(self, cursor: Cursor, items: _Items, at: int, outside: tuple[Scope, ...]) -> int:
+        """A loop's variables end with its braces. Without braces, they are left to the block around it."""
+        inside, cursor.scopes = cursor.scopes, outside
+        if items[at + 1] == "{" and at + 2 < len(items):
+            self._open(cursor, _BLOCK, _START, _START)
+            cursor.scopes = inside
             return at + 2
-        if kind is Bracket.LOOP_HEAD:
-            _fold_scopes(cursor, len(outside))
+        for scope in inside[len(outside) :] if outside else ():
+            for name, when in scope.items():
+                add_name(outside[-1], name, when)
         return at + 1
 
     def _index(self, cursor: Cursor, items: _Items, at: int) -> int:
         mode = cursor.mode
-        self._open(cursor, Bracket.INDEX, _EXPRESSION if mode in (_START, Mode.OPENED) else mode, _EXPRESSION)
+        self._open(cursor, _INDEX, _EXPRESSION if mode in (_START, _OPENED) else mode, _EXPRESSION)
         return at + 1
 
     def _end_index(self, cursor: Cursor, items: _Items, at: int) -> int:
-        if cursor.frame.kind is Bracket.INDEX:
+        if cursor.frame.kind is _INDEX:
             self._close(cursor, at)
         else:
             self._recover(cursor, at)
@@ -388,10 +399,10 @@ class Grammar:
         if mode in _IN_TAG:
             self._open(cursor, Bracket.MEMBERS if mode is Mode.TAG else Bracket.ENUMERATORS, _TYPED, _START)
             return at + 1
-        in_operand = mode is Mode.INITIALIZER or cursor.frame.kind not in _BRACES or items[at - 1] == "="
-        headless = cursor.frame.kind is Bracket.FILE and not cursor.scopes and not in_operand
+        in_operand = mode is _INITIALIZER or cursor.frame.kind not in _BRACES or items[at - 1] == "="
+        headless = cursor.frame.kind is _FILE and not cursor.scopes and not in_operand
         resume = _START if not in_operand else mode if mode in _IN_EXPRESSION else _EXPRESSION
-        self._open(cursor, Bracket.BLOCK, resume, _START)
+        self._open(cursor, _BLOCK, resume, _START)
         cursor.scopes += ({ANY_NAME: cursor.when} if headless else {},)
         return at + 1
 
@@ -400,15 +411,6 @@ class Grammar:
             self._recover(cursor, at)
         self._close(cursor, at)
         return at + 1
-
-
-def _fold_scopes(cursor: Cursor, kept: int) -> None:
-    """Move the names of the inner scopes into the innermost of the first `kept`."""
-    if kept:
-        for scope in cursor.scopes[kept:]:
-            for name, when in scope.items():
-                add_name(cursor.scopes[kept - 1], name, when)
-        cursor.scopes = cursor.scopes[:kept]
 
 
 def _holds_statements(items: _Items, at: int) -> bool:
@@ -432,7 +434,7 @@ def _role(cursor: Cursor, items: _Items, at: int) -> Role:
         return Role.TYPE
     if after == "*" and (next_after in ")*" or next_after in QUALIFIERS):
         return Role.TYPE
-    if before != "(" or after != ")" or cursor.frame.kind is not Bracket.OPERAND:
+    if before != "(" or after != ")" or cursor.frame.kind is not _OPERAND:
         return Role.VALUE
     starts_operand = next_after[0].isalnum() or next_after[0] in "_({~!"
     return Role.TYPE if starts_operand or _word(items, at - 2) in _TAKE_TYPES else Role.VALUE

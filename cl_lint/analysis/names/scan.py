@@ -106,7 +106,7 @@ class Scanner:
         return self.facts
 
     def _first_cursor(self) -> Cursor:
-        return Cursor(TRUE, Mode.START, Frame(Bracket.FILE, Mode.START, (), None, None, 0), (), self._top)
+        return Cursor(TRUE, Mode.START, Frame(Bracket.FILE, Mode.START, (), None, None), (), self._top)
 
     def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
         when, implied = cursors[0].when, cursors[0].implied

@@ -151,7 +151,7 @@ class Subparsers:
         declared: Scope = {}
         scopes = (declared,) if cursor.scopes else ()
         tally = Tally("", TRUE, cursor.start)
-        frame = Frame(cursor.frame.kind, Mode.START, scopes, tally, None, 0)
+        frame = Frame(cursor.frame.kind, Mode.START, scopes, tally, None)
         start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start)
         first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
         facts = symbols.facts

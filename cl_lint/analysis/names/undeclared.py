@@ -11,7 +11,7 @@ from cl_lint.analysis.names.ownership import Owner, Ownership, in_same_function
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE
+from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
@@ -60,9 +60,7 @@ class UndeclaredNames:
     def certain(self) -> Iterator[Undeclared]:
         judge, reported = self._check.judge, set()
         for use, lacking in self._open_uses():
-            if use.name in reported or not judge.may_be_certain(lacking):
-                continue
-            suspicion = self._suspicion(use, lacking, lenient=False)
+            suspicion = None if use.name in reported else self._suspicion(use, lacking, lenient=False)
             if suspicion and (found := self._confirmed(use, suspicion, judge.certain(suspicion))):
                 reported.add(use.name)
                 yield found
@@ -71,9 +69,7 @@ class UndeclaredNames:
         """Those that depend on which options the host combines."""
         judge, reported = self._check.judge, {found.name for found in self.certain()}
         for use, lacking in self._open_uses():
-            if use.name in reported or self._file.solver.refuted(lacking.failing):
-                continue
-            suspicion = self._suspicion(use, lacking, lenient=True)
+            suspicion = None if use.name in reported else self._suspicion(use, lacking, lenient=True)
             if suspicion and (found := self._confirmed(use, suspicion, judge.possible(suspicion))):
                 reported.add(use.name)
                 yield found
@@ -83,7 +79,7 @@ class UndeclaredNames:
         program = self._program
         for included, use in program.uses():
             declared = program.declared(use.name)
-            if declared is TRUE or declared is use.when:
+            if declared is TRUE or declared is use.when or self._is_plainly_the_hosts(use, declared):
                 continue
             place = logic.both(included, use.place)
             missing = logic.both(logic.both(included, use.missing), logic.negate(declared))
@@ -91,41 +87,46 @@ class UndeclaredNames:
             is_never_there = use.macro is None and declared is FALSE and use.missing is use.when
             yield use, Suspicion(place, missing if is_never_there else place, missing)
 
+    def _is_plainly_the_hosts(self, use: Use, declared: Cond) -> bool:
+        """A short cut for the commonest use: a name in capitals of which nothing else is known."""
+        name = use.name
+        if use.macro is not None or declared is not FALSE or not name.isupper() or name[-1].isdigit():
+            return False
+        return name not in self._program.root.locals and not self._is_option(name)
+
     def _suspicion(self, use: Use, lacking: Suspicion, lenient: bool) -> Suspicion | None:
         """What is left of a suspicion once the host has supplied what it may."""
-        missing = lacking.failing
-        leaves = cases(use.macro)
-        removed = logic.any_of(cond for cond, leaf in leaves if leaf is REMOVED)
-        if removed is not FALSE and not (use.name.isupper() or self._program.macros(use.name)):
-            removed = FALSE  # an `#undef` to be safe, of what the compiler may have as a function
-        free = logic.any_of(cond for cond, leaf in leaves if leaf is None)
-        if self._is_option(use.name):
-            left_out = logic.negate(logic.is_defined(self._file.declared.variable(use.name)))
-            free = FALSE if lenient else logic.both(free, left_out)
-        elif free is not FALSE:
-            owner = self._ownership.owner(use, missing)
-            if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
-                free = FALSE
-        absent = logic.either(removed, free)
-        if absent is FALSE or not (
-            lenient
-            or use.macro is None
-            or self._check.judge.is_ever_certain(
-                logic.both(absent, logic.negate(self._program.declared(use.name)))
-            )
-        ):
+        absent = self._unsupplied(use, lacking.failing, lenient)
+        lacking = lacking._replace(failing=logic.both(lacking.failing, absent))
+        if lacking.failing is FALSE or (lenient and self._file.solver.refuted(lacking.failing)):
             return None
-        failing = logic.both(missing, absent)
-        if failing is FALSE or not (
-            lenient or self._check.judge.may_be_certain(lacking._replace(failing=failing))
-        ):
-            return None
+        if not lenient:
+            judge = self._check.judge
+            anywhere = logic.both(absent, logic.negate(self._program.declared(use.name)))
+            if not (absent is TRUE or judge.is_ever_certain(anywhere)) or not judge.may_be_certain(lacking):
+                return None
         self._check.count_suspect()
         self._check.note_unfollowed(use.site, use.name)
         unknown = self._check.unknown(use.site)
         if use.unknown is not FALSE and not self._is_slip(use):
             unknown = logic.either(unknown, use.unknown)
-        return lacking._replace(failing=failing, unknown=unknown)
+        return lacking._replace(unknown=unknown)
+
+    def _unsupplied(self, use: Use, missing: Cond, lenient: bool) -> Cond:
+        """The builds in which the name is no macro, and the host is not to be expected to make it one."""
+        name, leaves = use.name, cases(use.macro)
+        removed = next((cond for cond, leaf in leaves if leaf is REMOVED), FALSE)
+        if removed is not FALSE and not (name.isupper() or self._program.macros(name)):
+            removed = FALSE  # an `#undef` to be safe, of what the compiler may have as a function
+        free = next((cond for cond, leaf in leaves if leaf is None), FALSE)
+        if self._is_option(name):
+            left_out = logic.negate(logic.is_defined(self._file.declared.variable(name)))
+            free = FALSE if lenient else logic.both(free, left_out)
+        elif free is not FALSE:
+            owner = self._ownership.owner(use, missing)
+            if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
+                free = FALSE
+        return free if removed is FALSE else logic.either(removed, free)
 
     def _is_slip(self, use: Use) -> bool:
         program = self._program

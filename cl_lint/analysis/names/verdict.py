@@ -144,7 +144,7 @@ class Judge:
     ) -> Verdict | None:
         """A verdict if every usual build in `place` fails, as far as `when` holds in it."""
         usual = self._always(place, suspicion.failing, when)
-        return usual and self._verdict(usual, logic.both(place, suspicion.shown), ground)
+        return None if usual is None else self._verdict(usual, logic.both(place, suspicion.shown), ground)
 
     def _always(self, place: Cond, failing: Cond, when: Cond = TRUE) -> Cond | None:
         """The usual builds in `place` where `when` holds, if all of them fail."""
