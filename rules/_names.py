@@ -1,8 +1,7 @@
 """What the rules about names share."""
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.names.undeclared import Lack, Undeclared
-from cl_lint.analysis.names.verdict import Ground, Verdict
+from cl_lint.analysis.results import Ground, Lack, Undeclared, Verdict
 from cl_lint.rule import Problem
 from cl_lint.source.file import Span
 from cl_lint.source.language import Language

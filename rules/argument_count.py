@@ -48,8 +48,6 @@ kernel void paint(global float* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.names.arity import wrong_counts
-from cl_lint.analysis.names.check import NameCheck
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -60,7 +58,7 @@ applies = _names.is_opencl_c
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for call in wrong_counts(file.ask(NameCheck)):
+    for call in file.wrong_counts():
         failing, shown = _names.grounds(call.verdict)
         kind = "macro" if call.is_macro else "function"
         wanted = "at least " * call.is_variadic + f"{call.wanted} argument" + "s" * (call.wanted != 1)

@@ -38,7 +38,6 @@ kernel void last(global float* out, global const VECTOR_T* in) {
 
 from collections.abc import Iterator
 
-from cl_lint.analysis.compile.verdict import Ledger, can_compile, compile_errors
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem, Stage
 
@@ -47,11 +46,11 @@ STAGE = Stage.BUILD
 
 
 def applies(file: Analysis) -> bool:
-    return file.ask(can_compile)
+    return file.can_compile()
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for error in compile_errors(file, file.ask(Ledger)):
+    for error in file.compile_errors():
         build = f"the build at {error.listed} fails; " if error.listed else ""
         advice = f"{build}reproduce with: {error.command}"
         yield Problem(error.span, error.message, advice, error.witness, tuple(error.notes))

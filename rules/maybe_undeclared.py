@@ -48,8 +48,6 @@ kernel void pick(global int* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.undeclared import UndeclaredNames
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -63,6 +61,6 @@ _HELP = "if no host asks for this build, declare the macros' values in the setti
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for found in UndeclaredNames(file.ask(NameCheck), file.names).possible():
+    for found in file.maybe_undeclared_names():
         problem = _names.undeclared(found)
         yield problem._replace(help=f"{problem.help}; {_HELP}")

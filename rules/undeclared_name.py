@@ -48,8 +48,6 @@ kernel void spread(global uint* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.undeclared import UndeclaredNames
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -60,4 +58,4 @@ applies = _names.is_opencl_c
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    return map(_names.undeclared, UndeclaredNames(file.ask(NameCheck), file.names).certain())
+    return map(_names.undeclared, file.undeclared_names())

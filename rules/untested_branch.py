@@ -58,8 +58,6 @@ constant double step = 0.5;
 import shlex
 from collections.abc import Iterator
 
-from cl_lint.analysis.builds.untested import untested_branches
-from cl_lint.analysis.compile.verdict import is_header
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import Problem, Stage
 
@@ -69,11 +67,11 @@ STAGE = Stage.CONTEXT
 
 
 def applies(file: Analysis) -> bool:
-    return file.declared.settings.builds is not None and not file.ask(is_header)
+    return file.declared.settings.builds is not None and not file.is_header()
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for branch, witness, origin, changes in file.ask(untested_branches):
+    for branch, witness, origin, changes in file.untested_branches():
         if origin is None:
             advice = "the builds file lists no build of this kernel; test one, and list it"
         else:

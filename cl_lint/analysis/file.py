@@ -5,12 +5,17 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
+from cl_lint.analysis.builds.untested import Untested, untested_branches
+from cl_lint.analysis.compile.verdict import CompileError, Ledger, can_compile, compile_errors, is_header
 from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.dead_branches import Proof
 from cl_lint.analysis.divisions import zero_definition
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.late_definitions import LateDefinition, late_definitions
 from cl_lint.analysis.misnamed_includes import MisnamedInclude, misnamed_includes
+from cl_lint.analysis.names.arity import WrongCount, wrong_counts
+from cl_lint.analysis.names.check import NameCheck
+from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
 from cl_lint.analysis.released import ReleasedNames
 from cl_lint.analysis.witnesses import Witness
@@ -217,6 +222,29 @@ class Analysis(ReleasedNames):
 
     def bracket_faults(self) -> list[BracketFault]:
         return bracket_faults(self)
+
+    def undeclared_names(self) -> Iterator[Undeclared]:
+        """The names that a build lacks, whatever options the host combines."""
+        return UndeclaredNames(self.ask(NameCheck), self.names).certain()
+
+    def maybe_undeclared_names(self) -> Iterator[Undeclared]:
+        """The names that only some combinations of options lack."""
+        return UndeclaredNames(self.ask(NameCheck), self.names).possible()
+
+    def wrong_counts(self) -> Iterator[WrongCount]:
+        return wrong_counts(self.ask(NameCheck))
+
+    def is_header(self) -> bool:
+        return is_header(self)
+
+    def can_compile(self) -> bool:
+        return can_compile(self)
+
+    def compile_errors(self) -> list[CompileError]:
+        return compile_errors(self, self.ask(Ledger))
+
+    def untested_branches(self) -> list[Untested]:
+        return untested_branches(self)
 
     def varies(self, branch: Branch, text: str) -> bool:
         """Whether `text` is a valid guard that could go both ways in the branch's place."""

@@ -2,7 +2,9 @@
 
 from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.dead_branches import CauseKind
+from cl_lint.analysis.names.undeclared import Lack, Undeclared
+from cl_lint.analysis.names.verdict import Ground, Verdict
 from cl_lint.symbolic.condition import Fault
 from cl_lint.symbolic.unit import Branch
 
-__all__ = ["Branch", "CauseKind", "Constant", "Fault"]
+__all__ = ["Branch", "CauseKind", "Constant", "Fault", "Ground", "Lack", "Undeclared", "Verdict"]

@@ -28,7 +28,7 @@ def most_specific(raised: Raised) -> Raised:
 
 
 def merged(own: list[Finding], in_includes: Iterable[Finding]) -> list[Finding]:
-    """Across files. Of the kernels that show a fault in a header or prelude, the one with fewest options speaks."""
+    """Across files. Of the kernels that show a shared fault, the one with the fewest options speaks."""
     findings = list(own)
     places = set(map(_place, own))
     for found in sorted(in_includes, key=_plainness):

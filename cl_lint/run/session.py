@@ -23,7 +23,7 @@ class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
     Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `unsaved` holds
-    text that stands in for what is on disk. Raises ClLintError if the options need a compiler and there is none.
+    text that stands in for what is on disk. Raises ClLintError if a compiler is needed and missing.
     """
 
     def __init__(

@@ -50,8 +50,9 @@ def settings_build(settings: Settings) -> ListedBuild:
             (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag)), origin
         )
         raise ClLintError(
-            f"{origin}: `{found.refused[0]}` is not allowed, since a settings file may pass only options that are "
-            "known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, -W and a few more"
+            f"{origin}: `{found.refused[0]}` is not allowed, since a settings file may pass only options "
+            "that are known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, "
+            "-W and a few more"
         )
     flags = (*found.flags, *found.warnings)
     return ListedBuild(origin, found.macros, tuple(found.include_dirs), tuple(found.includes), flags)

@@ -107,7 +107,7 @@ class Planner:
         return cond is not FALSE and bool(self._usual.possible(cond))
 
     def build(self, cond: Cond, wishes: Iterable[Cond] = (), starts: Sequence[Build] = ()) -> Build | None:
-        """A build in which `cond` holds, with the fewest changes to one of `starts`, or of the listed builds."""
+        """A build in which `cond` holds, with the fewest changes to one of `starts` or a listed build."""
         if not self.possible(cond):
             return None
         if not (starts := starts or self.listed):

@@ -1,4 +1,4 @@
-"""Turn a build into a command: its options, its stand-ins, and the compiler's macros as its model has them."""
+"""A build as a command: its options, its stand-ins, and the compiler's macros as its model has them."""
 
 import os
 import re

@@ -81,7 +81,7 @@ class Outcomes:
         self._causes |= causes
 
     def is_explained(self, trial: Trial, error: Diagnostic) -> bool:
-        """Whether another rule has reported an error in the same statement, or the brackets that upset clang."""
+        """Whether another rule reported an error in this statement, or the brackets that upset clang."""
         if error.span is None or not self._ledger.reported:
             return False
         text, spans = trial.text, scene(trial.text, error)
@@ -165,5 +165,6 @@ class Outcomes:
         if (error := missed.get(VERSION_2)) and error.span:
             self._file.unchecked.add(
                 error.span,
-                f'compiled as OpenCL C 2.0, since for 1.2 clang says "{error.message}"; set -cl-std in compile-flags',
+                f'compiled as OpenCL C 2.0, since for 1.2 clang says "{error.message}"; '
+                "set -cl-std in compile-flags",
             )

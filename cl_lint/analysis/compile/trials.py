@@ -33,7 +33,8 @@ _WHOLE_HEADER = (
 _AMD = ("--target=amdgcn-amd-amdhsa", "-nogpulib")
 _NVIDIA = ("--target=nvptx64-nvidia-nvcl",)
 _NEEDS_VERSION_2 = re.compile(
-    r"address space|program scope|OpenCL C version|blocks support|read_write|'(work_group_|sub_group_|get_sub_group"
+    r"address space|program scope|OpenCL C version|blocks support|read_write"
+    r"|'(work_group_|sub_group_|get_sub_group"
     r"|get_\w*num_sub_groups|get_max_sub_group|atomic_|memory_(order|scope)|to_(global|local|private)|pipe|queue_t"
     r"|get_\w+_linear_id|get_enqueued|enqueue_|ndrange|clk_event|ctz|generic|__generic|ATOMIC_|CLK_IMAGE_MEM)"
 )
