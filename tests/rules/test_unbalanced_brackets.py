@@ -122,3 +122,16 @@ def test_an_option_that_picks_an_alternative(option):
 def test_witness_leaves_the_specifications_constants_to_the_compiler():
     (size,) = lint(lines("#if N > SHRT_MAX / ) / #endif")).findings[0].witness
     assert int(size.removeprefix("-DN=")) > 32767
+
+
+def test_witness_reaches_a_bracket_in_a_group_inside_the_blamed_one():
+    source = lines("#if OUTER / #if !INNER / [ / #else / ( / #endif / #endif")
+    witnesses = {finding.line: set(finding.witness) for finding in lint(source)}
+    assert witnesses
+    assert all(("-DINNER=1" in options) == (line == 5) for line, options in witnesses.items())
+
+
+def test_a_bracket_that_rests_on_an_unknown_is_not_blamed():
+    report = lint(lines("#if C == 2 / #if __has_builtin(x) / [ / #else / ( / #endif / #endif"))
+    assert report.findings == []
+    assert report.unchecked

@@ -25,6 +25,7 @@ class Blame(NamedTuple):
     """A bracket at fault, in the builds that `when` describes. A `left_out` one is missing from them.
 
     `rivals` are the forks that could be blamed instead, and `exact` says that all those builds fail.
+    `inner` leads from the blamed fork to the bracket, which may lie in a fork of its own.
     """
 
     char: str
@@ -34,6 +35,7 @@ class Blame(NamedTuple):
     fork: Fork | None = None
     rivals: frozenset[Fork] = frozenset()
     exact: bool = True
+    inner: Cond = TRUE
 
 
 class _Mend(NamedTuple):
@@ -117,18 +119,23 @@ class Blamer:
         spot = self._spot(mark)
         if mend.arm.macro and not extra:
             spot = spot._replace(macro=mend.arm.macro)
-        return Blame(mark.char, spot, mend.when, not extra, mend.fork)
+        inner = logic.both(self._contexts(mend.arm.parts).get(id(mark), TRUE), spot.when) if extra else TRUE
+        return Blame(mark.char, spot, mend.when, not extra, mend.fork, inner=inner)
+
+    def _contexts(self, parts: list[Part]) -> dict[int, Cond]:
+        """The condition of each mark that the build reaches in the forks of `parts`, by identity."""
+        return {
+            id(part): logic.both(when, arm.when)
+            for _, arm, when, _ in self._reached(parts, TRUE, 0)
+            for part in arm.parts
+        }
 
     def _spot(self, mark: Mark) -> Spot:
         return next((spot for spot in mark.spots if self._build.truth(spot.when)), mark.spots[0])
 
     def _plain(self, unmatched: list[Mark]) -> Iterator[Blame]:
         """No arm is at fault, so the brackets that are left over are."""
-        contexts = {
-            id(part): logic.both(when, arm.when)
-            for _, arm, when, _ in self._reached(self._parts, TRUE, 0)
-            for part in arm.parts
-        }
+        contexts = self._contexts(self._parts)
         for mark in unmatched:
             spot = self._spot(mark)
             yield Blame(mark.char, spot, logic.both(contexts.get(id(mark), TRUE), spot.when))

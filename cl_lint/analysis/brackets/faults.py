@@ -16,6 +16,7 @@ from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
+from cl_lint.solve.unknowns import regardless
 from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
@@ -52,7 +53,7 @@ def bracket_faults(file: Engine) -> list[BracketFault]:
             if (
                 skeleton.may_paste
                 and fault.witness is not None
-                and not _confirms(leftovers(fault.witness), fault.char)
+                and not _confirms(leftovers(fault.witness), fault)
             ):
                 unchecked.add(fault.span if fault.span.source is unit.source else top, _UNCOUNTED)
                 continue
@@ -76,9 +77,12 @@ def _unpaired_once_expanded(file: Engine, witness: Witness) -> str | None:
         return None
 
 
-def _confirms(leftovers: str | None, char: str) -> bool:
+def _confirms(leftovers: str | None, fault: BracketFault) -> bool:
     """Code that cannot be expanded at all, as when a call is never closed, confirms any fault."""
-    return leftovers is None or leftovers.count(char) != leftovers.count(PARTNER[char])
+    if leftovers is None:
+        return True
+    surplus = leftovers.count(fault.char) - leftovers.count(PARTNER[fault.char])
+    return surplus < 0 if fault.left_out else surplus > 0
 
 
 class _FaultFinder:
@@ -154,7 +158,10 @@ class _FaultFinder:
                 repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
                 blamed.add(blame.fork)
                 if not repeated and not self._may_pair_elsewhere(blame):
-                    witness = self._witnesses.options(model, logic.both(shown, blame.when))
+                    # The build fails whatever the unknowns are, but which bracket fails may rest on them.
+                    blamed_when = logic.both(shown, regardless(logic.both(blame.when, blame.inner)))
+                    is_sure = Evaluation(model).truth(blamed_when)
+                    witness = self._witnesses.options(model, blamed_when) if is_sure else None
                     if witness is None:
                         self._unchecked.undecided(self._top, _QUESTION)
                         return
