@@ -1,11 +1,12 @@
 """The rules' API: `Analysis`, and in `results` the types that it gives."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
-from cl_lint.analysis.builds.untested import Untested, untested_branches
 from cl_lint.analysis.compile.verdict import CompileError, Ledger, can_compile, compile_errors, is_header
 from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.dead_branches import Proof
@@ -21,7 +22,6 @@ from cl_lint.analysis.released import ReleasedNames
 from cl_lint.analysis.witnesses import Witness
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
-from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
 from cl_lint.source import tokens
@@ -36,6 +36,10 @@ from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
+
+if TYPE_CHECKING:  # few runs need these, and every run pays for an import
+    from cl_lint.analysis.builds.untested import Untested
+    from cl_lint.heuristics.host_sources import HostNames
 
 _Answer = TypeVar("_Answer")
 
@@ -244,6 +248,8 @@ class Analysis(ReleasedNames):
         return compile_errors(self, self.ask(Ledger))
 
     def untested_branches(self) -> list[Untested]:
+        from cl_lint.analysis.builds.untested import untested_branches
+
         return untested_branches(self)
 
     def varies(self, branch: Branch, text: str) -> bool:

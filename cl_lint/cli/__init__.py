@@ -1,5 +1,6 @@
 """The command line: one module a command."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Formulas are many, small and long-lived, so frequent collection only costs time.
         gc.set_threshold(200_000, 10, 10)
+        atexit.register(gc.freeze)  # nor need they be collected on the way out
     console.replace_closed_streams()
     verbose = False
     try:

@@ -19,7 +19,7 @@ from enum import Enum
 from heapq import nsmallest
 from typing import NamedTuple
 
-from cl_lint.heuristics.pairing_marks import Mark, marks_of
+from cl_lint.heuristics.pairing_marks import Landmark, marks_of
 from cl_lint.heuristics.pairing_signs import OpenGroup, Signs, cost
 from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive
@@ -71,7 +71,7 @@ def likeliest_repairs(outline: Outline) -> tuple[Repair, ...]:
     return min(paths, key=lambda path: path.cost).repairs if paths else ()
 
 
-def _with_endifs(path: _Path, mark: Mark, signs: Signs, lacking: int) -> Iterator[_Path]:
+def _with_endifs(path: _Path, mark: Landmark, signs: Signs, lacking: int) -> Iterator[_Path]:
     """The path as it is, and with one or more `#endif`s put back before the mark."""
     yield path
     while path.top and len(path.repairs) < lacking:
@@ -82,7 +82,7 @@ def _with_endifs(path: _Path, mark: Mark, signs: Signs, lacking: int) -> Iterato
         yield path
 
 
-def _moves(path: _Path, mark: Mark, signs: Signs) -> Iterator[_Path]:
+def _moves(path: _Path, mark: Landmark, signs: Signs) -> Iterator[_Path]:
     price, top, repairs = path
     if mark.directive is None:
         if top is None:

@@ -54,7 +54,7 @@ class Stretch:
         self.flag = flag[1] if flag else None  # the macro that it starts by defining with no value
 
 
-class Mark:
+class Landmark:
     """A conditional directive, or with no `directive` the end of the file, and the text around it."""
 
     def __init__(self, index: int, directive: Directive | None, kind: str, before: Stretch, after: Stretch):
@@ -76,7 +76,7 @@ class Mark:
         self.requirements = _requirements(tree, text) if tree else []
 
 
-def marks_of(outline: Outline) -> list[Mark]:
+def marks_of(outline: Outline) -> list[Landmark]:
     source = outline.source
     starts = [0, *(directive.end for directive, _ in outline.conditionals), len(source.code)]
     ends = [*(directive.start for directive, _ in outline.conditionals), len(source.code), len(source.code)]
@@ -84,7 +84,7 @@ def marks_of(outline: Outline) -> list[Mark]:
     for start, end in zip(starts, ends, strict=True):
         stretches.append(Stretch(source, start, end, stretches[-1].last_depth if stretches else 0))
     return [
-        Mark(index, directive, kind, stretches[index], stretches[index + 1])
+        Landmark(index, directive, kind, stretches[index], stretches[index + 1])
         for index, (directive, kind) in enumerate([*outline.conditionals, (None, "")])
     ]
 

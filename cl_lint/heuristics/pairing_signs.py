@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import accumulate
 
-from cl_lint.heuristics.pairing_marks import Mark
+from cl_lint.heuristics.pairing_marks import Landmark
 from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive
 
@@ -94,7 +94,7 @@ class OpenGroup:
 
     __slots__ = ("arm", "opener", "parent")
 
-    def __init__(self, opener: Mark, arm: Mark, parent: OpenGroup | None) -> None:
+    def __init__(self, opener: Landmark, arm: Landmark, parent: OpenGroup | None) -> None:
         self.opener = opener
         self.arm = arm
         self.parent = parent
@@ -103,7 +103,7 @@ class OpenGroup:
 class Signs:
     """The signs that each move shows in one file."""
 
-    def __init__(self, marks: list[Mark], left_open: set[Directive]) -> None:
+    def __init__(self, marks: list[Landmark], left_open: set[Directive]) -> None:
         self._left_open = left_open
         self._last = marks[-1]
         self._lines = list(accumulate(mark.before.lines + 1 for mark in marks))
@@ -111,7 +111,7 @@ class Signs:
         self._guards = Counter((mark.kind in OPENERS, mark.guard) for mark in marks)
         self._indents = sum(mark.indent > 0 for mark in marks) * 5 > len(marks)
 
-    def of_opening(self, around: OpenGroup | None, mark: Mark) -> Iterator[Sign]:
+    def of_opening(self, around: OpenGroup | None, mark: Landmark) -> Iterator[Sign]:
         if around is None or _is_include_guard(around.arm):
             if mark.indent and not mark.before.last_depth:
                 yield Sign.INDENTED_IN_NOTHING
@@ -126,7 +126,7 @@ class Signs:
             yield Sign.NESTED_LIKE_TEST
         yield from _in_context(around, mark)
 
-    def of_endif(self, group: OpenGroup, mark: Mark) -> Iterator[Sign]:
+    def of_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
         yield from self._of_arm(group.arm, mark)
         if group.arm.before.last_depth != mark.before.last_depth:
             yield Sign.BRACKETS_UNPAIRED
@@ -137,7 +137,7 @@ class Signs:
         elif mark.label & self._tested:
             yield Sign.LABEL_IS_ANOTHERS
 
-    def of_next_arm(self, group: OpenGroup, mark: Mark) -> Iterator[Sign]:
+    def of_next_arm(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
         yield from self.of_endif(group, mark)
         arm = group.arm
         if mark.names & arm.names or _tests_alike(arm, mark):
@@ -145,7 +145,7 @@ class Signs:
         if mark.after.defines & arm.after.defines or _overlap(mark.after.first_words, arm.after.first_words):
             yield Sign.LIKE_CODE
 
-    def of_lost_endif(self, group: OpenGroup, mark: Mark) -> Iterator[Sign]:
+    def of_lost_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
         """It stood somewhere in the text before the mark."""
         yield from self._of_arm(group.arm, mark)
         if group.arm.before.last_depth not in mark.before.depths:
@@ -157,7 +157,7 @@ class Signs:
         elif mark.kind in OPENERS and mark.before.lines < 2:
             yield Sign.NO_ROOM
 
-    def of_if_for_elif(self, group: OpenGroup, mark: Mark) -> Iterator[Sign]:
+    def of_if_for_elif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
         yield Sign.IF_FOR_ELIF
         yield from self.of_next_arm(group, mark)
         if self._guards[False, mark.guard]:
@@ -169,7 +169,7 @@ class Signs:
         elif not _are_related(group.arm, mark):
             yield Sign.UNRELATED
 
-    def _of_arm(self, arm: Mark, end: Mark) -> Iterator[Sign]:
+    def _of_arm(self, arm: Landmark, end: Landmark) -> Iterator[Sign]:
         if _is_include_guard(arm):
             # Only an #endif that was put back can come after the file's last directive.
             if end is not self._last and (end.index + 1 < self._last.index or end.after.lines):
@@ -184,7 +184,7 @@ class Signs:
                 yield Sign.MORE_THAN_AN_ERROR
 
 
-def _in_context(around: OpenGroup | None, mark: Mark) -> Iterator[Sign]:
+def _in_context(around: OpenGroup | None, mark: Landmark) -> Iterator[Sign]:
     """Whether the guards around it have already settled the mark's."""
     for _ in range(_GROUPS_AROUND):
         if around is None:
@@ -199,17 +199,17 @@ def _in_context(around: OpenGroup | None, mark: Mark) -> Iterator[Sign]:
         around = around.parent
 
 
-def _excludes(first: Mark, second: Mark) -> bool:
+def _excludes(first: Landmark, second: Landmark) -> bool:
     return bool(first.names & second.names) and any(
         one.excludes(other) for one in first.requirements[:8] for other in second.requirements[:8]
     )
 
 
-def _is_include_guard(mark: Mark) -> bool:
+def _is_include_guard(mark: Landmark) -> bool:
     return mark.index == 0 and not mark.before.lines and mark.guard == ("!", "defined", mark.after.flag)
 
 
-def _are_related(first: Mark, second: Mark) -> bool:
+def _are_related(first: Landmark, second: Landmark) -> bool:
     """Whether two arms share a word of their guards, a macro that they define, or two names of code."""
     return bool(
         first.words & second.words
@@ -218,7 +218,7 @@ def _are_related(first: Mark, second: Mark) -> bool:
     )
 
 
-def _tests_alike(first: Mark, second: Mark) -> bool:
+def _tests_alike(first: Landmark, second: Landmark) -> bool:
     """Whether they test members of one family, such as DT_F16 and DT_F32."""
     return _overlap(first.words, second.words)
 

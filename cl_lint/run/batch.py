@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
-from cl_lint.analysis.builds.listed import builds_file
 from cl_lint.finding import Failure, Finding, Report
 from cl_lint.run.causes import merged
 from cl_lint.run.check import BranchPlace, Checker, FileResult, Task
@@ -44,6 +43,7 @@ def check_paths(
 
 def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
     for path in sorted({session.resolver.settings(kernel).builds or "" for kernel in checked} - {""}):
+        from cl_lint.analysis.builds.listed import builds_file
         from cl_lint.run.unmatched import unmatched_lines
 
         yield from unmatched_lines(builds_file(session.context, path), sorted(checked))

@@ -1,12 +1,13 @@
 """What the files of one run share: settings, headers and folders."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from cl_lint.analysis.builds.listed import builds_file, settings_build
 from cl_lint.analysis.compile.verdict import Toolchain
 from cl_lint.analysis.file import Analysis
-from cl_lint.heuristics.host_sources import HostNames
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
@@ -17,6 +18,9 @@ from cl_lint.source.outline import Outline
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
+
+if TYPE_CHECKING:
+    from cl_lint.heuristics.host_sources import HostNames
 
 
 class Session:
@@ -56,9 +60,12 @@ class Session:
     def validate(self, settings: Settings) -> None:
         """Raise ClLintError for bad settings, so that they end a run before it starts."""
         self.declared(settings)
-        settings_build(settings)
-        if settings.builds:
-            builds_file(self.context, settings.builds)
+        if settings.compile_flags or settings.builds:
+            from cl_lint.analysis.builds import listed
+
+            listed.settings_build(settings)
+            if settings.builds:
+                listed.builds_file(self.context, settings.builds)
 
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
@@ -79,6 +86,8 @@ class Session:
             self._folders[name] = Folder(name if self._read_folders else None)
         hosts = settings.host_sources
         if hosts and hosts not in self._hosts:
+            from cl_lint.heuristics.host_sources import HostNames
+
             self._hosts[hosts] = HostNames(hosts)
         return Analysis(
             outline,
