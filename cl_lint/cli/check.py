@@ -21,6 +21,7 @@ cl-lint src/kernels --fix --baseline cl-lint-baseline.json"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [options] [PATH ...]"  # or argparse lays out every flag, on every run
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: .); - reads stdin")
     add("--stdin-filename", metavar="NAME", help="the path that stdin stands for")
