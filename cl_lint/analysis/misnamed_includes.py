@@ -15,9 +15,6 @@ from cl_lint.source.missing_headers import MissingHeaders
 from cl_lint.source.near_files import NearFiles
 from cl_lint.source.paths import identity
 
-# Beside a missing `config.h`, `config.h.in` shows that the build writes it.
-_TEMPLATE_SUFFIXES = ("", ".in", ".cmake", ".cmakein", ".template", ".tmpl", ".j2")
-
 
 class MisnamedInclude(NamedTuple):
     """An `#include`, the name that it gives, the one that was meant, and options that reach it."""
@@ -63,13 +60,7 @@ def _is_optional(engine: Engine, name: str) -> bool:
 
 
 def _is_elsewhere(engine: Engine, name: str) -> bool:
-    """Whether the project has the very file, or a template for it: it needs an -I or a build step."""
-    files = engine.context.side_table(MissingHeaders).files_around(os.path.dirname(engine.source.path))
-    steps = [step for step in _with_slashes(name).split("/") if step not in ("", ".", "..")]
-    endings = (os.path.join(os.sep, *steps) + suffix for suffix in _TEMPLATE_SUFFIXES)
-    return any(
-        path.endswith(ending) for ending in endings for path in files.get(os.path.basename(ending), ())
-    )
+    return engine.context.side_table(MissingHeaders).is_elsewhere(name, engine.source.path)
 
 
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:

@@ -105,7 +105,9 @@ def _line(line: LineExplanation) -> Iterator[str]:
             "",
             f"Fewest options: {options if known else 'none were found that are sure to reach it'}",
         )
-    if line.builds is not None:
+    if line.builds is not None and not line.listed_builds:
+        yield "The builds file lists no build of this file."
+    elif line.builds is not None:
         yield f"Listed builds that reach it: {len(line.builds):,} of {line.listed_builds:,}"
         for build in line.builds[:_BUILDS_SHOWN]:
             yield f"  {build.origin}: {shlex.join(build.options) or 'no options'}"
