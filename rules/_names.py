@@ -15,6 +15,7 @@ _WORDING = {
         "declare it in every build that uses it, or put the use under the same guard",
         "is declared here",
     ),
+    Lack.TOO_LATE: ("is used before it is declared", "declare it above its first use", "is declared here"),
     Lack.UNDEFINED: ("is used after its #undef", "move the #undef below the last use", "is undefined here"),
     Lack.NOT_PASSED: (
         "is used in a build that does not define it",

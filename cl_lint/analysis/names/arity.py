@@ -38,7 +38,7 @@ def wrong_counts(check: NameCheck) -> Iterator[WrongCount]:
     reported = set()
     for included, call in check.program.calls():
         suspicion = _suspicion(check, included, call)
-        verdict = suspicion and check.judge.certain(suspicion)
+        verdict = suspicion and check.verdict(call.name, call.site, suspicion, check.judge.certain)
         found = suspicion and verdict and _confirmed(check, call, suspicion, verdict)
         if found and (found.name, found.given, found.wanted) not in reported:
             reported.add((found.name, found.given, found.wanted))
@@ -60,9 +60,7 @@ def _suspicion(check: NameCheck, included: Cond, call: Call) -> Suspicion | None
         suspicion = Suspicion(place, logic.both(when if fits is FALSE else place, declared), failing, unknown)
     if not check.judge.may_be_certain(suspicion):
         return None
-    check.count_suspect()
-    check.note_unfollowed(call.site, call.name)
-    return suspicion._replace(unknown=logic.either(suspicion.unknown, check.unknown(call.site)))
+    return suspicion.excusing(check.after_missing_include(call.site))
 
 
 def _equal(first: Count, second: Count) -> Cond:
@@ -100,7 +98,7 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
         signatures = [found for found in check.program.signatures(call.name) if verdict.has(found.when)]
         signature = min(signatures, key=lambda found: abs(_length(found.parameters, verdict) - given))
         wanted, declaration = _length(signature.parameters, verdict), signature.site.find(call.name)
-        if _may_be_overloaded(check, signatures) or call.name in check.program.root.locals:
+        if _may_be_overloaded(check, call.name, signature, verdict) or check.program.is_own_local(call.name):
             return None
         if given < wanted and _may_carry_commas(check, reader.items, again[0].site.token):
             return None
@@ -117,14 +115,17 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
     )
 
 
-def _may_be_overloaded(check: NameCheck, signatures: list[Signature]) -> bool:
+def _may_be_overloaded(check: NameCheck, name: str, signature: Signature, verdict: Verdict) -> bool:
     """Whether the function is one of a set, whose other members may be in other fragments or the compiler."""
-    unit = check.program.unit
-    return any(
-        "overloadable" in outline.source.code
-        and any(found.site.code.source is outline.source for found in signatures)
-        for outline in (unit.outline, *unit.headers)
-    )
+    directives = signature.site.code.source.directives
+    if any(directive.name == "pragma" and "overloadable" in directive.text for directive in directives):
+        return True
+    words = [
+        stream.head(item) for item in check.function(signature.start, signature.site, verdict.model).items
+    ]
+    at = words.index(name) if name in words else len(words)
+    end = next((end for end in range(at, len(words)) if words[end] in ("{", ";")), len(words))
+    return any("overload" in word.lower() for word in words[:end])
 
 
 def _may_carry_commas(check: NameCheck, items: list[Item], at: int) -> bool:

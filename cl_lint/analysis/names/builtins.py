@@ -35,26 +35,35 @@ _OPENCL = """abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi mad_sat max mi
     select barrier mem_fence read_mem_fence write_mem_fence wait_group_events prefetch shuffle shuffle2
     printf to_global to_local to_private bit_reverse bitfield_insert bitfield_extract_signed
     bitfield_extract_unsigned dot_acc_sat enqueue_kernel enqueue_marker vec_step pipe"""
-_C = """assert errno stdin stdout stderr malloc calloc free memcpy memmove memset memcmp strlen strcmp exit
-    abort fprintf offsetof nullptr static_assert va_list wchar_t ssize_t static_cast reinterpret_cast
-    const_cast this"""
-_CUDA = "threadIdx blockIdx blockDim gridDim warpSize dim3 clock clock64"
-_WORDS = frozenset([*_MATH, *(f"{name}f" for name in _MATH), *f"{_OPENCL} {_C} {_CUDA}".split()])
+_C = """assert malloc calloc free memcpy memmove memset memcmp strlen strcmp exit abort fprintf offsetof
+    static_assert va_list wchar_t ssize_t dim3 clock clock64"""
+_FUNCTIONS_AND_TYPES = frozenset([*_MATH, *(f"{name}f" for name in _MATH), *f"{_OPENCL} {_C}".split()])
+_VALUES = frozenset(
+    """errno stdin stdout stderr nullptr this static_cast reinterpret_cast const_cast threadIdx blockIdx
+    blockDim gridDim warpSize""".split()
+)
 
 _SCALAR = "(?:u?(?:char|short|int|long)|half|float|double)"
 _FAMILIES = re.compile(
     rf"(?:as|convert|make)_{_SCALAR}\d*(?:_sat)?(?:_rt.)?$|v(?:load|store)a?(?:_half)?\d*(?:_rt.)?$"
-    r"|u?int\d+_t$|u?longlong\d$|(?:read|write)_image(?:f|h|i|ui)$|atomic[A-Z]|hip[A-Z]|cuda[A-Z]"
+    r"|u?int\d+_t$|u?longlong\d$|(?:read|write)_image(?:f|h|i|ui)$|atomic[A-Z]"
     r"|get_(?:work_dim|fence|default_queue|(?:global|local|group|num|enqueued|max|sub|image|kernel|pipe)_)"
     r"|(?:native|half|atom|atomic|memory|sub_group|work_group|async_work_group|ndrange|dot_4x8packed)_"
     r"|(?:intel|amd|arm|qcom|img)_"
 )
+_VALUE_FAMILIES = re.compile(r"memory_(?:order|scope)_|hip[A-Z]|cuda[A-Z]")
 
 
 @lru_cache(maxsize=4096)
 def is_builtin(name: str) -> bool:
     """Whether some compiler may declare it with no help from the source or the host."""
-    if name in _WORDS or name in TYPES or name in QUALIFIERS or _FAMILIES.match(name):
+    return name in _FUNCTIONS_AND_TYPES or _FAMILIES.match(name) is not None or is_builtin_value(name)
+
+
+@lru_cache(maxsize=4096)
+def is_builtin_value(name: str) -> bool:
+    """Whether it is one that may stand as an operand. `length` and `half_width` are left for variables."""
+    if name in _VALUES or name in TYPES or name in QUALIFIERS or _VALUE_FAMILIES.match(name):
         return True
     # Kernels use `_NAME` for their own macros, though C reserves it.
     return opencl.compiler_may_define(name) and not (name.isupper() and re.match("_[A-Z]", name))

@@ -1,16 +1,21 @@
 """What the name rules share for one file: its scan, its judge, and the confirming of suspects."""
 
+from collections.abc import Callable
+from functools import cached_property
+
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.confirm import FunctionReader
 from cl_lint.analysis.names.facts import Facts, Site
+from cl_lint.analysis.names.pinned import PinnedGroups
 from cl_lint.analysis.names.program import Program
 from cl_lint.analysis.names.scan import ScanMemory, scan
-from cl_lint.analysis.names.verdict import Judge
+from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import TRUE, Cond, Model
+from cl_lint.solve.terms import FALSE, Cond, Model
 from cl_lint.source import tokens
+from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Group
 
@@ -22,6 +27,7 @@ class NameCheck:
         self.file = file
         self.judge = Judge(file)
         self.tested = {var.name for var in file.context.formulas.variables(file.unit.vars)}
+        self.pinned = PinnedGroups(file.unit, file.declared)
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
         self._suspects = 0
         self._read: dict[tuple[object, ...], FunctionReader] = {}
@@ -33,31 +39,65 @@ class NameCheck:
         for reason, site in self.program.root.skipped.items():
             file.unchecked.add(site.span, f"names were not checked here: {reason}")
 
-    def count_suspect(self) -> None:
-        """Raises LimitError after too many."""
+    def is_option(self, name: str) -> bool:
+        """Whether it is known to be a macro that the host may pass or leave out."""
+        return name in self._options
+
+    @cached_property
+    def _options(self) -> set[str]:
+        listed = (var.name for build in self.judge.listed for var in build.model)
+        return self.tested.union(self.file.declared.domains, listed)
+
+    @cached_property
+    def undefined(self) -> set[str]:
+        """The names in the root's `#undef`s."""
+        undefs = (directive for directive in self.file.unit.directives if directive.name == "undef")
+        return {name for directive in undefs for name in tokens.names(directive.text)[:1]}
+
+    def verdict(
+        self, name: str, site: Site, suspicion: Suspicion, judge: Callable[[Suspicion], Verdict | None]
+    ) -> Verdict | None:
+        """Judge a suspect in the builds that were followed, and list it as unchecked if only others fail.
+
+        Raises LimitError after too many suspects.
+        """
         self._suspects += 1
         if self._suspects > limits.SUSPECTS:
             raise LimitError(f"there are more suspect names than the limit of {limits.SUSPECTS}")
+        suspicion = suspicion.excusing(self._no_builds)
+        found = judge(suspicion.excusing(self.program.unread))
+        if found or self.program.unread is FALSE or site.code.source is not self.file.source:
+            return found
+        if doubtful := judge(suspicion):
+            cause = next(
+                (first for when, first in self.program.root.unread.items() if doubtful.has(when)), site
+            )
+            self.file.unchecked.add(cause.span, f"names such as {name} were not checked: this is not plain C")
+        return None
 
-    def unknown(self, site: Site) -> Cond:
-        """The builds in which code that was not read or not followed may declare anything for this site."""
+    @cached_property
+    def _no_builds(self) -> Cond:
+        """The configurations that say nothing. A file that includes itself sets options for its next pass."""
+        unit, path = self.file.unit, self.file.source.path
+        includes_itself = any(header.source.path == path for header in unit.headers)
+        own = self.tested.intersection(self.program.own_macros) if includes_itself else ()
+        passed = (logic.is_defined(self.file.declared.variable(name)) for name in own)
+        return logic.any_of([self.program.exempt, *passed])
+
+    def after_missing_include(self, site: Site) -> Cond:
+        """The builds in which an include that was not read may declare anything for this site."""
         own = site.code.source is self.file.source
-        missing = [
-            event.when for event in self._unread_includes if not own or event.offset <= site.code.start
-        ]
-        return logic.any_of([self.program.unread, *missing])
+        return logic.any_of(e.when for e in self._unread_includes if not own or e.offset <= site.code.start)
 
-    def note_unfollowed(self, site: Site, name: str) -> None:
-        """List a suspect that is let off only because no build of the file could be followed."""
-        if self.program.unread is TRUE and site.code.source is self.file.source:
-            first = self.program.root.unread.get(TRUE, site)
-            self.file.unchecked.add(first.span, f"names such as {name} were not checked: this is not plain C")
-
-    def function(self, start: Site, site: Site, model: Model) -> FunctionReader:
-        """The function around a site, read under one build."""
-        key = (start, site.code, site.code.source.code.find("\n}", site.span.start), frozenset(model.items()))
+    def function(self, start: Site, site: Site, model: Model, pasted: str = "") -> FunctionReader:
+        """The function around a site, read under one build. The option `pasted` is given its value."""
+        end = site.code.source.code.find("\n}", site.span.start)
+        key = (start, site.code, end, frozenset(model.items()), pasted)
         if key not in self._read:
             table = self.file.context.side_table(ScanMemory).first_table(self.file.declared)
+            if pasted:
+                value = model.get(self.file.declared.variable(pasted), 0)
+                table = {**table, pasted: Definition(f"{pasted} {value}", origin=Origin.OPTION)}
             self._read[key] = FunctionReader(self.file.unit, table, model)
             self._read[key].function(start, site)
         return self._read[key]

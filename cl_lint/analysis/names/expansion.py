@@ -16,7 +16,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint.analysis.names import limits, stream
-from cl_lint.analysis.names.stream import UNFOLLOWED, Fork, Guessed, Item, Miscall, Painted
+from cl_lint.analysis.names.stream import UNFOLLOWED, Fork, Guessed, Item, Miscall, Numbered, Painted
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
@@ -26,6 +26,7 @@ from cl_lint.symbolic.macro_table import State, Table, cases
 
 _Active = frozenset[str]
 _Group = tuple[Item, ...]  # a `(` up to its `)`, or nothing
+_Key = tuple[str, _Group]  # a macro and its arguments, or "" and one argument
 _SHARED_LENGTH = 12  # a longer expansion is wrapped, so that it is parsed once
 _KEPT = 50_000
 
@@ -52,7 +53,7 @@ class ExpansionMemory:
 
     def __init__(self) -> None:
         self.bodies: WeakKeyDictionary[Definition, _Body] = WeakKeyDictionary()
-        self.results: dict[tuple[str, _Group], _Result] = {}
+        self.results: dict[_Key, _Result] = {}
 
 
 class ForkingExpander:
@@ -66,13 +67,14 @@ class ForkingExpander:
         self._memory = memory
         self._solver: Solver | None = None
         self._depth = self._deepest = 0
+        self._charged: set[_Key] = set()  # in the innermost expansion, which pays for each part once
         self.reads: Table = {}
         self.work = 0  # of the latest use
 
     def use(self, tokens: Sequence[Item], at: int) -> tuple[list[Item], int]:
         """The expansion of the macro at an index, and the index after its arguments. Raises LimitError."""
         self.work = self._depth = self._deepest = 0
-        self._solver = None
+        self._solver, self._charged = None, set()
         return self._use(tokens, at, frozenset())
 
     def _spend(self, tokens: int, depth: int = 0) -> None:
@@ -151,17 +153,17 @@ class ForkingExpander:
 
         return self._remembered((name, group), active, expand)
 
-    def _remembered(
-        self, key: tuple[str, _Group], active: _Active, expand: Callable[[], list[Item]]
-    ) -> list[Item]:
-        results = self._memory.results
+    def _remembered(self, key: _Key, active: _Active, expand: Callable[[], list[Item]]) -> list[Item]:
+        results, charged = self._memory.results, self._charged
         known = results.get(key)
+        is_paid = key in charged
+        charged.add(key)
         if known and active.isdisjoint(known.reads) and unchanged(known.reads, self._table):
-            self._spend(known.work, known.depth)
+            self._spend(len(known.items) if is_paid else known.work, known.depth)
             self.reads.update(known.reads)
             return known.items
         outer, work, deepest = self.reads, self.work, self._deepest
-        self.reads, self._deepest = {}, self._depth
+        self.reads, self._deepest, self._charged = {}, self._depth, set()
         self._depth += 1
         try:
             self._spend(1)
@@ -172,7 +174,7 @@ class ForkingExpander:
                 results[key] = _Result(items, self.reads, self.work - work, self._deepest - self._depth + 1)
         finally:
             outer.update(self.reads)
-            self.reads, self._deepest = outer, max(deepest, self._deepest)
+            self.reads, self._deepest, self._charged = outer, max(deepest, self._deepest), charged
             self._depth -= 1
         return items
 
@@ -274,8 +276,16 @@ def _paste(left: list[Item], right: list[Item], variadic: bool) -> list[Item]:
     first, second = stream.head(left[-1]), stream.head(right[0])
     if not (first + second).replace("_", "a").isalnum():
         return left + right
+    return [*left[:-1], _joined(first, second), *right[1:]]
+
+
+def _joined(first: str, second: str) -> str:
     word = (first + second)[: limits.NAME_LENGTH]
     # A stem in capitals with a number after it is how families of macros are named.
-    certain = first.isupper() and second.isdigit()
-    guessed = not certain and (isinstance(first, Guessed) or isinstance(second, Guessed))
-    return [*left[:-1], Guessed(word) if guessed else word, *right[1:]]
+    is_stem = first.isupper() or not isinstance(first, Guessed)
+    if is_stem and isinstance(second, Guessed) and word == first + second:
+        return Numbered.of(first, second)
+    is_certain = (is_stem and second.isdigit()) or not (
+        isinstance(first, Guessed) or isinstance(second, Guessed)
+    )
+    return word if is_certain else Guessed(word)

@@ -44,7 +44,7 @@ class Site(NamedTuple):
         return first
 
 
-class Role(Enum):
+class Role(str, Enum):
     """What a name must be, going by the tokens around it."""
 
     VALUE = "value"
@@ -64,6 +64,7 @@ class Signature(NamedTuple):
 
     when: Cond
     site: Site
+    start: Site
     parameters: Count
     unknown: Cond
 
@@ -75,12 +76,18 @@ class Declaration(NamedTuple):
     site: Site
     start: Site
 
+    def in_function_of(self, use: Use) -> bool:
+        if self.site.code.source is not use.start.code.source:
+            return False
+        return self.start == use.start or use.start.order <= self.site.order <= use.site.order
+
 
 class Use(NamedTuple):
     """A use that builds have `when`, and that no local declaration serves where `missing` holds.
 
-    Where `unknown` holds, code that could not be read may declare it. `place` is the presence condition
-    of the line, which is wider than `when` if a macro brings the name. `macro` is its state in the table.
+    Where `unknown` holds, code that could not be read may declare or drop it. Where `doubted` holds, one
+    of the host's macros may declare it as a variable. `place` is the presence condition of the line, which
+    is wider than `when` if a macro brings the name. `macro` is its state in the table.
     """
 
     name: str
@@ -88,10 +95,16 @@ class Use(NamedTuple):
     when: Cond
     missing: Cond
     unknown: Cond
+    doubted: Cond
     place: Cond
     site: Site
     start: Site
     macro: State
+
+    @property
+    def is_written(self) -> bool:
+        """Whether its file spells the name. If not, it comes from a header's macro or from `##`."""
+        return self.name.encode("utf-8", "replace") in self.site.code.source.words
 
 
 class Call(NamedTuple):
@@ -120,9 +133,10 @@ class Facts:
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}
         self.unread: dict[Cond, Site] = {}
-        self.hosted: list[Cond] = []  # where a system header is included
+        self.exempt: list[Cond] = []  # builds that include a system header, or are meant to fail
         self.skipped: dict[str, Site] = {}  # by the limit that was met
         self.headers: list[tuple[Cond, Facts]] = []
+        self.preludes: list[Facts] = []  # these are among the headers too
 
     @cached_property
     def unguarded_uses(self) -> list[Use]:

@@ -1,7 +1,8 @@
 """The facts of a file and its headers, as one program."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.facts import Call, Declaration, Facts, Signature, Use
@@ -9,18 +10,22 @@ from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.symbolic.unit import Unit
+from cl_lint.symbolic.unit import Branch, Unit
+
+_Found = TypeVar("_Found", Declaration, Signature)
 
 
 class Program:
     """A root file's facts joined with its headers', with all conditions as seen from the root.
 
     Of a header's uses and calls it has only the unguarded ones. The others may be there for other kernels.
+    A prelude is part of the program, so it counts as the root does.
     """
 
     def __init__(self, unit: Unit, root: Facts) -> None:
         self.unit = unit
         self.root = root
+        self._own = [root, *root.preludes]
         self._files: list[tuple[Cond, Facts]] = []
         self._declared: dict[str, Cond] = {}
         self._add(TRUE, root)
@@ -35,38 +40,43 @@ class Program:
     def uses(self) -> Iterator[tuple[Cond, Use]]:
         """Each use, with the condition of its file."""
         for when, facts in self._files:
-            for use in facts.uses.values() if facts is self.root else facts.unguarded_uses:
+            for use in facts.uses.values() if facts in self._own else facts.unguarded_uses:
                 yield when, use
 
     def calls(self) -> Iterator[tuple[Cond, Call]]:
         for when, facts in self._files:
+            is_own = facts in self._own
             for call in facts.calls.values():
-                if facts is self.root or call.place is TRUE:
+                if is_own or call.place is TRUE:
                     yield when, call
 
     def globals(self, name: str) -> list[Declaration]:
-        return [
-            found._replace(when=logic.both(when, found.when))
-            for when, facts in self._files
-            if name in facts.globals
-            for found in facts.globals[name]
-        ]
+        return self._everywhere(name, lambda facts: facts.globals)
 
     def locals(self, name: str) -> list[Declaration]:
-        return [
-            found._replace(when=logic.both(when, found.when))
-            for when, facts in self._files
-            if name in facts.locals
-            for found in facts.locals[name]
-        ]
+        return self._everywhere(name, lambda facts: facts.locals)
 
     def signatures(self, name: str) -> list[Signature]:
+        return self._everywhere(name, lambda facts: facts.signatures)
+
+    def _everywhere(self, name: str, table: Callable[[Facts], dict[str, list[_Found]]]) -> list[_Found]:
         return [
-            found._replace(when=logic.both(when, found.when))
+            found if when is TRUE else found._replace(when=logic.both(when, found.when))
             for when, facts in self._files
-            if name in facts.signatures
-            for found in facts.signatures[name]
+            for found in table(facts).get(name, ())
         ]
+
+    def locals_beside(self, use: Use) -> list[str]:
+        """The names that the use's function declares, in any scope or build."""
+        return [
+            name
+            for facts in self._own
+            for name, found in facts.locals.items()
+            if any(local.in_function_of(use) for local in found)
+        ]
+
+    def is_own_local(self, name: str) -> bool:
+        return any(name in facts.locals for facts in self._own)
 
     def is_member(self, name: str) -> bool:
         return any(name in facts.members for _, facts in self._files)
@@ -74,33 +84,54 @@ class Program:
     def declared(self, name: str) -> Cond:
         """When the name is declared at file scope."""
         if name not in self._declared:
-            self._declared[name] = logic.any_of(
+            conds = [
                 logic.both(when, found.when)
                 for when, facts in self._files
                 if name in facts.globals
                 for found in facts.globals[name]
-            )
+            ]
+            self._declared[name] = logic.any_of(conds) if conds else FALSE
         return self._declared[name]
 
-    def macros(self, name: str) -> list[Definition]:
-        return self._macros.get(name, [])
+    def is_declared_too_late(self, use: Use) -> bool:
+        """Whether the root declares it at file scope only after the use, and no header does at all."""
+        own = self.root.globals.get(use.name)
+        if not own or own[0].site.code.source is not use.site.code.source:
+            return False
+        is_later = own[0].site.order > use.site.order and own[0].start != use.start
+        return is_later and len(self.globals(use.name)) == len(own)
 
     @cached_property
-    def _macros(self) -> dict[str, list[Definition]]:
+    def own_macros(self) -> dict[str, list[Definition]]:
+        """The root's definitions, in every branch."""
         found: dict[str, list[Definition]] = {}
-        for unit in (*self.unit.units, self.unit):
-            for macro in unit.definitions:
-                found.setdefault(macro.name, []).append(macro)
+        for macro in self.unit.definitions:
+            found.setdefault(macro.name, []).append(macro)
         return found
 
+    def defines(self, name: str) -> bool:
+        return name in self.own_macros or any(name in unit.defined_names for unit in self.unit.units)
+
+    def macros_with(self, name: str) -> list[Definition]:
+        """The definitions whose body has the word, in the root and its headers."""
+        units = (self.unit, *self.unit.units)
+        return [macro for unit in units for macro in unit.macros_by_word.get(name, ())]
+
+    def branch_of(self, macro: Definition) -> Branch | None:
+        units = (unit for unit in (self.unit, *self.unit.units) if macro in unit.definitions)
+        return next((unit.definitions[macro] for unit in units), None)
+
+    @cached_property
     def names(self) -> set[str]:
         """Every name that it declares at file scope or defines."""
-        return set(self._macros).union(*(facts.globals for _, facts in self._files))
+        return self.unit.defined_names.union(*(facts.globals for _, facts in self._files))
 
     @cached_property
     def unread(self) -> Cond:
-        """The builds in which some file could not be followed, or a system header declares more."""
-        conds = [
-            logic.both(when, cond) for when, facts in self._files for cond in (*facts.unread, *facts.hosted)
-        ]
-        return logic.any_of(conds) if conds else FALSE
+        """The builds in which some file could not be followed."""
+        return logic.any_of(logic.both(when, cond) for when, facts in self._files for cond in facts.unread)
+
+    @cached_property
+    def exempt(self) -> Cond:
+        """The builds in which a system header declares more, or that are meant to fail."""
+        return logic.any_of(logic.both(when, cond) for when, facts in self._files for cond in facts.exempt)

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint.analysis.names import limits, stream
-from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode
 from cl_lint.analysis.names.expansion import ExpansionMemory, ForkingExpander, unchanged
 from cl_lint.analysis.names.facts import Facts, Site
+from cl_lint.analysis.names.parser.cursor import FILE, START, Cursor, Frame
+from cl_lint.analysis.names.parser.subparsers import Budget, Subparsers
+from cl_lint.analysis.names.parser.symbols import Symbols
 from cl_lint.analysis.names.sieve import MacroWords, RootSieve, Sieve
 from cl_lint.analysis.names.stream import END, UNFOLLOWED, Item
-from cl_lint.analysis.names.subparsers import Budget, Subparsers
-from cl_lint.analysis.names.symbols import Symbols
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import TRUE, Cond
@@ -101,12 +101,12 @@ class Scanner:
 
     def file(self, steps: Iterable[Step]) -> Facts:
         for cursor in self._steps([self._first_cursor()], steps):
-            if cursor.frame.kind is not Bracket.FILE:
+            if cursor.frame.kind is not FILE:
                 self.facts.unread.setdefault(cursor.when, cursor.start)
         return self.facts
 
     def _first_cursor(self) -> Cursor:
-        return Cursor(TRUE, Mode.START, Frame(Bracket.FILE, Mode.START, (), None, None), (), self._top)
+        return Cursor(TRUE, START, Frame(FILE, START, (), None, None), (), self._top)
 
     def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
         when, implied = cursors[0].when, cursors[0].implied
@@ -144,11 +144,14 @@ class Scanner:
             arms = [(branch.taken, branch.items) for branch in step.branches if branch.entered]
             otherwise = step.otherwise
         elif not step.files and step.directive.text.startswith("<"):
-            self.facts.hosted.append(cursor.when)
+            self.facts.exempt.append(cursor.when)
             return [cursor]
         elif cursor.between_declarations:
             for cond, unit in step.files:
-                self.facts.headers.append((logic.both(cursor.when, cond), self._header(unit).facts))
+                facts = self._header(unit).facts
+                self.facts.headers.append((logic.both(cursor.when, cond), facts))
+                if not step.directive.end:  # a prelude's `#include` is not written
+                    self.facts.preludes.append(facts)
             return [cursor]
         else:
             arms = [(cond, unit.items) for cond, unit in step.files]

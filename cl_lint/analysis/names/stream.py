@@ -24,6 +24,19 @@ class Guessed(str):
     """A name that was pasted from one of the host's macros, so its real spelling is not known."""
 
 
+class Numbered(Guessed):
+    """A name that was pasted from a `stem` and the value of an `option`, as in `CAT(REPEAT, TAPS)`."""
+
+    stem: str
+    option: str
+
+    @classmethod
+    def of(cls, stem: str, option: str) -> Numbered:
+        name = cls(stem + option)
+        name.stem, name.option = str(stem), str(option)
+        return name
+
+
 UNFOLLOWED = Guessed("$unfollowed")  # stands for code that could not be expanded
 END = Guessed("$end")  # stands for whatever follows a directive
 

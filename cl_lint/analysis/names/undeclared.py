@@ -1,34 +1,24 @@
 """The names that some build uses and does not declare."""
 
-from collections.abc import Iterator
-from enum import Enum
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from cl_lint.analysis.names import lacks
+from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.facts import Use
-from cl_lint.analysis.names.ownership import Owner, Ownership, in_same_function
+from cl_lint.analysis.names.lacks import Lack as Lack
+from cl_lint.analysis.names.ownership import Owner, Ownership
+from cl_lint.analysis.names.slips import Slips
+from cl_lint.analysis.names.stream import Numbered
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
 from cl_lint.heuristics.name_usage import NameUsage
-from cl_lint.solve import logic
+from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond
-from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.spelling import nearest
 from cl_lint.symbolic.macro_table import REMOVED, cases
-
-_LIKENESS = 0.6  # how alike a name must be to be offered as the one that was meant
-
-
-class Lack(Enum):
-    """How a build comes to lack a name."""
-
-    NOWHERE = "nowhere"
-    OTHER_SCOPE = "other scope"
-    OTHER_BUILDS = "other builds"
-    UNDEFINED = "undefined"  # by `#undef`
-    NOT_PASSED = "not passed"  # an option that the build leaves out
 
 
 class Undeclared(NamedTuple):
@@ -48,174 +38,176 @@ class Undeclared(NamedTuple):
     rival_causes: tuple[object, ...]
 
 
+class _Suspect(NamedTuple):
+    """A use, and the builds in which the source lacks its name. It may be pasted from an `option`'s value."""
+
+    use: Use
+    suspicion: Suspicion
+    option: str = ""
+
+
 class UndeclaredNames:
-    """The search for undeclared names in one program. Each name is reported once."""
+    """The search for undeclared names in one program."""
 
     def __init__(self, check: NameCheck, usage: NameUsage) -> None:
         self._check = check
-        self._file = file = check.file
+        self._file = check.file
         self._program = check.program
-        self._ownership = Ownership(check.program, usage, file.solver, self._check.tested)
+        self._slips = Slips(check.program, usage)
+        self._ownership = Ownership(check, usage, self._slips)
+        self._reported: set[object] = set()
 
     def certain(self) -> Iterator[Undeclared]:
-        judge, reported = self._check.judge, set()
-        for use, lacking in self._open_uses():
-            suspicion = None if use.name in reported else self._suspicion(use, lacking, lenient=False)
-            if suspicion and (found := self._confirmed(use, suspicion, judge.certain(suspicion))):
-                reported.add(use.name)
-                yield found
+        return self._search(self._if_it_may_be_certain, self._check.judge.certain)
 
     def possible(self) -> Iterator[Undeclared]:
         """Those that depend on which options the host combines."""
-        judge, reported = self._check.judge, {found.name for found in self.certain()}
-        for use, lacking in self._open_uses():
-            suspicion = None if use.name in reported else self._suspicion(use, lacking, lenient=True)
-            if suspicion and (found := self._confirmed(use, suspicion, judge.possible(suspicion))):
-                reported.add(use.name)
-                yield found
+        list(self.certain())
+        yield from self._search(self._if_it_is_possible, self._check.judge.possible)
 
-    def _open_uses(self) -> Iterator[tuple[Use, Suspicion]]:
-        """Each use that file scope does not plainly serve, with the builds in which the source lacks it."""
-        program = self._program
+    def _search(
+        self,
+        narrow: Callable[[Use, Suspicion], Suspicion | None],
+        judge: Callable[[Suspicion], Verdict | None],
+    ) -> Iterator[Undeclared]:
+        for use, lacking, option in self._suspects:
+            suspicion = None if self._cause(use) in self._reported else narrow(use, lacking)
+            if suspicion is None:
+                continue
+            verdict = self._check.verdict(use.name, use.site, suspicion.excusing(self._unknown(use)), judge)
+            if verdict and (found := self._confirmed(_Suspect(use, suspicion, option), verdict)):
+                # All that one use of a macro brings in is one fault.
+                is_new = found.span not in self._reported
+                self._reported |= {self._cause(use), found.span}
+                if is_new:
+                    yield found
+
+    def _cause(self, use: Use) -> object:
+        """A name is one fault, unless each function has its own declaration of it to mend."""
+        if not self._program.is_own_local(use.name):
+            return use.name
+        nearby = (local for local in self._program.locals(use.name) if local.in_function_of(use))
+        return next(((use.name, local.site) for local in nearby), use.name)
+
+    @cached_property
+    def _suspects(self) -> list[_Suspect]:
+        """Each use that file scope does not plainly serve."""
+        program, found = self._program, []
         for included, use in program.uses():
+            if isinstance(use.name, Numbered):
+                found += self._numbered(included, use, use.name)
+                continue
             declared = program.declared(use.name)
-            if declared is TRUE or declared is use.when or self._is_plainly_the_hosts(use, declared):
+            if declared is FALSE:
+                if self._is_plainly_the_hosts(use):
+                    continue
+            elif program.is_declared_too_late(use):
+                declared = FALSE
+            elif declared is TRUE or declared is use.when or declared is included:
                 continue
             place = logic.both(included, use.place)
             missing = logic.both(logic.both(included, use.missing), logic.negate(declared))
             # If some builds have the name, a macro's definition and a guard that disagree are no proof.
             is_never_there = use.macro is None and declared is FALSE and use.missing is use.when
-            yield use, Suspicion(place, missing if is_never_there else place, missing)
+            found.append(_Suspect(use, Suspicion(place, missing if is_never_there else place, missing)))
+        return found
 
-    def _is_plainly_the_hosts(self, use: Use, declared: Cond) -> bool:
+    def _is_plainly_the_hosts(self, use: Use) -> bool:
         """A short cut for the commonest use: a name in capitals of which nothing else is known."""
-        name = use.name
-        if use.macro is not None or declared is not FALSE or not name.isupper() or name[-1].isdigit():
+        name, program = use.name, self._program
+        if use.macro is not None or not name.isupper() or (name[-1].isdigit() and not use.is_written):
             return False
-        return name not in self._program.root.locals and not self._is_option(name)
+        return not (name in program.own_macros or program.is_own_local(name) or self._check.is_option(name))
 
-    def _suspicion(self, use: Use, lacking: Suspicion, lenient: bool) -> Suspicion | None:
-        """What is left of a suspicion once the host has supplied what it may."""
-        absent = self._unsupplied(use, lacking.failing, lenient)
-        lacking = lacking._replace(failing=logic.both(lacking.failing, absent))
-        if lacking.failing is FALSE or (lenient and self._file.solver.refuted(lacking.failing)):
+    def _numbered(self, included: Cond, use: Use, pasted: Numbered) -> list[_Suspect]:
+        """A suspect for each likely value of the option that gives a name which nothing declares."""
+        program, var = self._program, self._file.declared.variable(pasted.option)
+        if not self._check.is_option(pasted.option) or is_builtin(f"{pasted.stem}2"):
+            return []
+        lacking = {
+            name: value
+            for value in self._check.judge.likely_values(var)
+            if not (is_builtin(name := f"{pasted.stem}{value}") or program.defines(name))
+            if program.declared(name) is FALSE and not program.locals(name)
+        }
+        place = logic.both(included, use.place)
+        failing = logic.all_of([included, use.missing, logic.atom(var, values.of(lacking.values()))])
+        return [
+            _Suspect(use._replace(name=name, when=failing), Suspicion(place, place, failing), pasted.option)
+            for name in lacking
+        ]
+
+    def _if_it_may_be_certain(self, use: Use, lacking: Suspicion) -> Suspicion | None:
+        judge = self._check.judge
+        absent = self._unsupplied(use, lacking.failing, lenient=False)
+        if absent is FALSE:
             return None
-        if not lenient:
-            judge = self._check.judge
+        if absent is not TRUE:
             anywhere = logic.both(absent, logic.negate(self._program.declared(use.name)))
-            if not (absent is TRUE or judge.is_ever_certain(anywhere)) or not judge.may_be_certain(lacking):
+            if not judge.is_ever_certain(anywhere):
                 return None
-        self._check.count_suspect()
-        self._check.note_unfollowed(use.site, use.name)
-        unknown = self._check.unknown(use.site)
-        if use.unknown is not FALSE and not self._is_slip(use):
-            unknown = logic.either(unknown, use.unknown)
-        return lacking._replace(unknown=unknown)
+        suspicion = lacking._replace(failing=logic.both(lacking.failing, absent))
+        return suspicion if judge.may_be_certain(suspicion) else None
+
+    def _if_it_is_possible(self, use: Use, lacking: Suspicion) -> Suspicion | None:
+        failing = logic.both(lacking.failing, self._unsupplied(use, lacking.failing, lenient=True))
+        return None if self._file.solver.refuted(failing) else lacking._replace(failing=failing)
 
     def _unsupplied(self, use: Use, missing: Cond, lenient: bool) -> Cond:
         """The builds in which the name is no macro, and the host is not to be expected to make it one."""
         name, leaves = use.name, cases(use.macro)
         removed = next((cond for cond, leaf in leaves if leaf is REMOVED), FALSE)
-        if removed is not FALSE and not (name.isupper() or self._program.macros(name)):
+        if removed is not FALSE and not (name.isupper() or self._program.defines(name)):
             removed = FALSE  # an `#undef` to be safe, of what the compiler may have as a function
         free = next((cond for cond, leaf in leaves if leaf is None), FALSE)
-        if self._is_option(name):
-            left_out = logic.negate(logic.is_defined(self._file.declared.variable(name)))
-            free = FALSE if lenient else logic.both(free, left_out)
-        elif free is not FALSE:
-            owner = self._ownership.owner(use, missing)
-            if owner is Owner.OTHERS or (owner is Owner.EITHER and not lenient):
-                free = FALSE
+        if free is FALSE:
+            return removed
+        if self._check.is_option(name):
+            is_hosts_to_say = lenient and name not in self._file.declared.domains
+            free = FALSE if is_hosts_to_say else logic.both(free, self._left_out(name))
+        elif (owner := self._ownership.owner(use, missing)) is Owner.OTHERS:
+            free = FALSE
+        elif owner is Owner.EITHER and not lenient:
+            # Only a listed build says that the host leaves it out.
+            free = logic.both(free, self._left_out(name)) if self._check.judge.listed else FALSE
         return free if removed is FALSE else logic.either(removed, free)
 
-    def _is_slip(self, use: Use) -> bool:
-        program = self._program
-        is_unheard_of = use.macro is None and not (program.locals(use.name) or program.globals(use.name))
-        return is_unheard_of and self._ownership.slip_for(use) is not None
+    def _left_out(self, option: str) -> Cond:
+        return logic.negate(logic.is_defined(self._file.declared.variable(option)))
 
-    def _is_option(self, name: str) -> bool:
-        """Whether it is known to be a macro that the host may pass or leave out."""
-        return (
-            name in self._check.tested or name in self._file.declared.domains or name in self._listed_options
-        )
+    def _unknown(self, use: Use) -> Cond:
+        """The builds in which something that was not read may declare the name."""
+        if self._ownership.is_slip(use) and self._slips.is_assigned(use):
+            return FALSE  # what a header declares is not written to
+        return logic.either(self._check.after_missing_include(use.site), self._doubt(use, use))
 
-    @cached_property
-    def _listed_options(self) -> set[str]:
-        return {var.name for model, _, _ in self._check.judge.listed for var in model}
+    def _doubt(self, use: Use, reading: Use) -> Cond:
+        """The builds in which, by one reading of the use, the host's macros may declare or drop it."""
+        if (reading.unknown is FALSE and reading.doubted is FALSE) or self._ownership.is_slip(use):
+            return FALSE
+        doubted = reading.doubted if self._ownership.may_be_the_hosts_variable(use) else FALSE
+        return logic.either(reading.unknown, doubted)
 
-    def _confirmed(self, use: Use, suspicion: Suspicion, verdict: Verdict | None) -> Undeclared | None:
-        if verdict is None:
+    def _confirmed(self, suspect: _Suspect, verdict: Verdict) -> Undeclared | None:
+        use, check = suspect.use, self._check
+        reader = check.function(use.start, use.site, verdict.model, suspect.option)
+        again = (other for other in reader.facts.uses.values() if other.name == use.name)
+        if reader.facts.unread or not any(self._doubt(use, other) is FALSE for other in again):
             return None
-        reader = self._check.function(use.start, use.site, verdict.model)
-        doubted = TRUE if use.unknown is not FALSE and self._is_slip(use) else FALSE
-        uses = reader.facts.uses.values()
-        if reader.facts.unread or not any(u.name == use.name and u.unknown in (FALSE, doubted) for u in uses):
+        lack, nearest = lacks.lack_of(check, use, verdict)
+        is_settled_here = use.macro is not None or check.is_option(use.name)
+        is_global = lack is Lack.OTHER_BUILDS and self._program.globals(use.name)
+        if not (is_settled_here or is_global) and self._ownership.supplied_by_neighbour(use.name):
             return None
-        is_global = use.macro is not None or self._is_option(use.name) or self._program.globals(use.name)
-        if not is_global and self._ownership.declared_by_neighbour(use.name):
-            return None
-        lack, nearest_span = self._lack(use, verdict)
         span = use.site.find(use.name)
         return Undeclared(
             use.name,
             span,
             lack,
             verdict,
-            nearest_span,
-            nearest_span and self._guard_around(nearest_span, span),
+            nearest,
+            nearest and lacks.guard_around(self._program.unit, nearest, span),
             None if span.text == use.name else reader.macro_with(use.name),
-            self._meant(use) if lack in (Lack.NOWHERE, Lack.OTHER_SCOPE) else None,
-            self._check.rival_causes(use.name, suspicion.failing),
-        )
-
-    def _lack(self, use: Use, verdict: Verdict) -> tuple[Lack, Span | None]:
-        name, program = use.name, self._program
-        leaves = [leaf for _, leaf in cases(use.macro)]
-        if REMOVED in leaves and (undef := self._last_undef(use)):
-            return Lack.UNDEFINED, undef
-        if spans := [leaf.span for leaf in leaves if isinstance(leaf, Definition) and leaf.span]:
-            return Lack.OTHER_BUILDS, spans[0]
-        if self._is_option(name) or REMOVED in leaves:
-            return Lack.NOT_PASSED, None
-        if found := program.globals(name):
-            return Lack.OTHER_BUILDS, found[0].site.find(name)
-        found = program.locals(name)
-        nearby = [local for local in found if in_same_function(local, use)]
-        earlier = [local for local in nearby or found if local.site.order <= use.site.order]
-        if not found:
-            return Lack.NOWHERE, None
-        local = earlier[-1] if earlier else (nearby or found)[0]
-        is_guarded = nearby and not verdict.has(local.when)
-        return Lack.OTHER_BUILDS if is_guarded else Lack.OTHER_SCOPE, local.site.find(name)
-
-    def _last_undef(self, use: Use) -> Span | None:
-        source, start, _ = use.site.code
-        found = [
-            directive.span
-            for unit in (*self._file.unit.units, self._file.unit)
-            for directive in unit.directives
-            if directive.name == "undef" and tokens.names(directive.text)[:1] == [use.name]
-            if directive.source is not source or directive.start < start
-        ]
-        return found[-1] if found else None
-
-    def _guard_around(self, declaration: Span, use: Span) -> Directive | None:
-        """The innermost directive that selects the declaration and not the use."""
-        around = [
-            branch.directive
-            for unit in (self._file.unit, *self._file.unit.units)
-            if unit.source is declaration.source
-            for branch in unit.branches
-            if branch.directive.start < declaration.start < branch.arm.end and branch.when is not TRUE
-            if use.source is not unit.source or not branch.directive.start < use.start < branch.arm.end
-        ]
-        return around[-1] if around else None
-
-    def _meant(self, use: Use) -> str | None:
-        candidates = self._ownership.candidates(use)
-        words = use.name.split("_")
-        return (
-            self._ownership.slip_for(use)
-            or next((name for name in candidates if len(words) > 1 and name == words[-1]), None)
-            or nearest(use.name, candidates, _LIKENESS)
+            self._slips.likely(use) if lack in (Lack.NOWHERE, Lack.OTHER_SCOPE) else None,
+            check.rival_causes(use.name, suspect.suspicion.failing),
         )

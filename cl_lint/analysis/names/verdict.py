@@ -17,7 +17,7 @@ from cl_lint.analysis.names import limits
 from cl_lint.analysis.options import Witness
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.unknowns import regardless
 from cl_lint.symbolic.unit import Branch
 
@@ -48,6 +48,9 @@ class Suspicion(NamedTuple):
         """The builds that are known to fail."""
         return logic.both(self.failing, logic.negate(self.unknown))
 
+    def excusing(self, builds: Cond) -> "Suspicion":
+        return self if builds is FALSE else self._replace(unknown=logic.either(self.unknown, builds))
+
 
 class Verdict(NamedTuple):
     """A failing build. `branch` is the written branch that always fails, and `origin` the listed build."""
@@ -61,6 +64,14 @@ class Verdict(NamedTuple):
     def has(self, cond: Cond) -> bool:
         """Whether a condition holds in the failing build."""
         return Evaluation(self.model).truth(cond)
+
+
+class Listed(NamedTuple):
+    """A build of the builds file."""
+
+    model: Model
+    witness: Witness
+    origin: str
 
 
 class Judge:
@@ -90,11 +101,18 @@ class Judge:
         return found
 
     @cached_property
-    def listed(self) -> list[tuple[Model, Witness, str]]:
+    def listed(self) -> list[Listed]:
         return [
-            (model_of(self._file, build), tuple(build.options), build.origin)
+            Listed(model_of(self._file, build), tuple(build.options), build.origin)
             for build in listed_builds(self._file)
         ]
+
+    def likely_values(self, var: Var) -> list[int]:
+        """The numbers that guards name for a macro, and those that listed builds pass."""
+        named = self._file.witnesses.named_values.assumption(var)
+        numbers = () if named is TRUE else values.intersect(named.values, (0,))
+        found = set(values.members(numbers) if values.size(numbers) <= limits.PASTED_VALUES else ())
+        return sorted(found.union(build.model[var] for build in self.listed if var in build.model))
 
     def may_be_certain(self, suspicion: Suspicion) -> bool:
         """A quick test, which most suspicions fail."""

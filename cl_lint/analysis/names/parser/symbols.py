@@ -1,23 +1,26 @@
 """The symbol table: declare names, resolve uses against the scopes, and keep what is left as facts."""
 
+import re
 from collections.abc import Sequence
 
-from cl_lint.analysis.names.builtins import is_builtin
-from cl_lint.analysis.names.cursor import ANY_NAME, Bracket, Cursor, add_name
+from cl_lint.analysis.names.builtins import is_builtin, is_builtin_value
 from cl_lint.analysis.names.facts import Call, Count, Declaration, Facts, Role, Signature, Site, Use
-from cl_lint.analysis.names.stream import Guessed
+from cl_lint.analysis.names.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
+from cl_lint.analysis.names.stream import Guessed, Item, Numbered
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Table
 
+_LONE_WORD = re.compile(r"\n[ \t]*([A-Z_]\w*)[ \t]*(?=\n)")
+
 
 class Symbols:
     """The recorder of one file's facts.
 
     The stream being read is from `code`, whose presence condition is `place`. `origins` has the token of
-    `code` that each of its items comes from.
+    `code` that each of its items comes from. The `settled` items would add nothing as operands here.
     """
 
     def __init__(self, table: Table, code: Span) -> None:
@@ -26,62 +29,83 @@ class Symbols:
         self.code = code
         self.place = TRUE
         self.origins: Sequence[int] = ()
+        self.settled: set[Item] = set()
+        self._lone_words: dict[Span, list[str]] = {}
 
     def site(self, at: int) -> Site:
         return Site(self.code, self.origins[at])
 
+    def stands_alone(self, name: str) -> bool:
+        """Whether the code has the name on a line of its own, as a macro that is whole statements."""
+        if self.code not in self._lone_words:
+            source, start, end = self.code
+            self._lone_words[self.code] = _LONE_WORD.findall(source.code, max(0, start - 1), end + 1)
+        return name in self._lone_words[self.code]
+
     def declare(self, cursor: Cursor, name: str, when: Cond, at: int) -> None:
         kind = cursor.frame.kind
-        if kind is Bracket.MEMBERS:
+        if kind is MEMBERS:
             self.facts.members.add(name)
             return
         found = self.facts.globals
-        if cursor.scopes and kind is not Bracket.FILE:
+        if cursor.scopes and kind is not FILE:
             name = ANY_NAME if isinstance(name, Guessed) else name
             add_name(cursor.scopes[-1], name, when)
             found = self.facts.locals
-        if name != ANY_NAME:
+        if name not in (ANY_NAME, ANY_VARIABLE):
             found.setdefault(name, []).append(Declaration(when, self.site(at), cursor.start))
 
     def guess(self, cursor: Cursor, name: str, at: int) -> None:
         """Note that a name may be declared here. That excuses its uses, and is no evidence against any."""
-        if not cursor.scopes or cursor.frame.kind is Bracket.FILE:
+        if not cursor.scopes or cursor.frame.kind is FILE:
             self.declare(cursor, name, TRUE, at)
-        elif cursor.frame.kind is not Bracket.MEMBERS:
+        elif cursor.frame.kind is not MEMBERS:
             add_name(cursor.scopes[-1], name, cursor.when)
 
-    def doubt(self, cursor: Cursor, at: int) -> None:
-        """Note that one of the host's macros may declare anything here."""
-        self.declare(cursor, ANY_NAME, cursor.when, at)
+    def doubt(self, cursor: Cursor, macro: str, at: int) -> None:
+        """Note that a macro whose definition is not known may declare something here."""
+        self.declare(cursor, ANY_NAME if isinstance(macro, Guessed) else ANY_VARIABLE, cursor.when, at)
 
     def is_resolved(self, cursor: Cursor, name: str) -> bool:
         """Whether a declaration plainly serves every build that is here."""
         implied = cursor.implied
-        for scope in reversed(cursor.scopes):
+        for scope in cursor.scopes:
             if name in scope and scope[name] in implied:
                 return True
         found = self.facts.globals.get(name)
         return found is not None and found[-1].when in implied
 
+    def resolve(self, cursor: Cursor, name: str, role: Role, at: int) -> bool:
+        """Whether the name is plainly resolved. If it is not, its use is recorded."""
+        resolved = self.is_resolved(cursor, name)
+        if not resolved:
+            self.use(cursor, name, role, at)
+        return resolved
+
     def use(self, cursor: Cursor, name: str, role: Role, at: int, inner: Use | None = None) -> None:
         """Record a use that is not plainly resolved. `inner` is what a macro's expansion left open of it."""
-        if isinstance(name, Guessed) or is_builtin(name):
+        is_value = role is Role.VALUE
+        if type(name) is Guessed or (is_builtin_value if is_value else is_builtin)(name):
             return
         when = missing = cursor.when
-        unknown = FALSE
+        unknown = doubted = FALSE
         if inner:
             when, missing = logic.both(when, inner.when), logic.both(when, inner.missing)
-            unknown = inner.unknown
+            unknown, doubted = inner.unknown, inner.doubted
         for scope in cursor.scopes:
             if name in scope:
                 missing = logic.both(missing, logic.negate(scope[name]))
             if ANY_NAME in scope:
-                unknown = scope[ANY_NAME] if unknown is FALSE else logic.either(unknown, scope[ANY_NAME])
+                unknown = _either(unknown, scope[ANY_NAME])
+            if ANY_VARIABLE in scope:
+                doubted = _either(doubted, scope[ANY_VARIABLE])
         macro = self.table.get(name)
-        key = (name, role, when, missing, unknown, macro)
+        function = cursor.start if is_value and not name.isupper() else None
+        key = (name, role, when, missing, unknown, doubted, macro, function)
         if missing is not FALSE and key not in self.facts.uses:
+            name = name if isinstance(name, Numbered) else str(name)
             self.facts.uses[key] = Use(
-                str(name), role, when, missing, unknown, self.place, self.site(at), cursor.start, macro
+                name, role, when, missing, unknown, doubted, self.place, self.site(at), cursor.start, macro
             )
 
     def call(
@@ -93,9 +117,15 @@ class Symbols:
 
     def sign(self, cursor: Cursor, name: str, count: Count, site: Site) -> None:
         """Record a function's parameters, whose scope is the innermost."""
-        unknown = cursor.scopes[-1].get(ANY_NAME, FALSE)
-        self.facts.signatures.setdefault(name, []).append(Signature(cursor.when, site, count, unknown))
+        scope = cursor.scopes[-1]
+        unknown = _either(scope.get(ANY_NAME, FALSE), scope.get(ANY_VARIABLE, FALSE))
+        signature = Signature(cursor.when, site, cursor.start, count, unknown)
+        self.facts.signatures.setdefault(name, []).append(signature)
 
     def give_up(self, cursor: Cursor, at: int) -> None:
         """Note that the cursor's builds are not the C that can be followed."""
         self.facts.unread.setdefault(cursor.when, self.site(at))
+
+
+def _either(first: Cond, second: Cond) -> Cond:
+    return second if first is FALSE else logic.either(first, second)

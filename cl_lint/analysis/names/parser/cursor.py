@@ -2,49 +2,60 @@
 
 from __future__ import annotations
 
-from enum import Enum
+from enum import IntEnum, auto
 from typing import Final
 
 from cl_lint.analysis.names.facts import Count, Site
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 
-# When each name of a block is declared. ANY_NAME stands for what the host's macros may declare there.
+# When each name of a block is declared. Two keys that are no names stand for doubt.
 Scope = dict[str, Cond]
-ANY_NAME: Final = ""
+ANY_NAME: Final = "?"  # the code was not followed, or a macro may drop it
+ANY_VARIABLE: Final = "?variable"  # one of the host's macros may declare variables
 
 
 def add_name(scope: Scope, name: str, when: Cond) -> None:
     scope[name] = logic.either(scope[name], when) if name in scope else when
 
 
-class Mode(Enum):
+class Mode(IntEnum):
     """How far a statement or declaration has got."""
 
-    START = "start"  # nothing but qualifiers
-    TAG = "tag"  # after `struct` or `union`
-    ENUM_TAG = "enum tag"
-    TYPED = "typed"  # the next name is declared
-    DECLARED = "declared"  # after that name
-    OPENED = "opened"  # just after a call's `(`
-    INITIALIZER = "initializer"  # an expression that a comma ends
-    CASE = "case"  # an expression that a colon ends
-    EXPRESSION = "expression"
+    START = auto()  # nothing but qualifiers
+    TAG = auto()  # after `struct` or `union`
+    ENUM_TAG = auto()
+    TYPED = auto()  # the next name is declared
+    DECLARED = auto()  # after that name
+    OPENED = auto()  # just after a call's `(`
+    INITIALIZER = auto()  # a comma ends it
+    CASE = auto()  # a colon ends it
+    EXPRESSION = auto()
 
 
-class Bracket(Enum):
+class Bracket(IntEnum):
     """What an open bracket holds."""
 
-    FILE = "file"
-    BLOCK = "block"  # an initializer list reads well enough as one
-    MEMBERS = "members"
-    ENUMERATORS = "enumerators"
-    PARAMETERS = "parameters"
-    LOOP_HEAD = "loop head"
-    CONDITION = "condition"
-    ARGUMENTS = "arguments"
-    OPERAND = "operand"
-    INDEX = "index"
+    FILE = auto()
+    BLOCK = auto()  # statements, or an initializer list
+    MEMBERS = auto()
+    ENUMERATORS = auto()
+    LOOP_BODY = auto()  # one with no braces, which its `;` closes
+    PARAMETERS = auto()
+    LOOP_HEAD = auto()
+    CONDITION = auto()
+    ARGUMENTS = auto()
+    OPERAND = auto()
+    INDEX = auto()
+
+
+# Members are slow to reach through their enum, and these are needed at every token.
+START, TAG, ENUM_TAG, TYPED, DECLARED, OPENED, INITIALIZER, CASE, EXPRESSION = Mode
+FILE, BLOCK, MEMBERS, ENUMERATORS, LOOP_BODY, PARAMETERS, LOOP_HEAD, CONDITION, ARGUMENTS, OPERAND, INDEX = (
+    Bracket
+)
+IN_EXPRESSION = frozenset((INITIALIZER, CASE, EXPRESSION))
+BRACES = frozenset((FILE, BLOCK, MEMBERS, ENUMERATORS))
 
 
 class Tally:
@@ -104,7 +115,7 @@ class Cursor:
 
     @property
     def between_declarations(self) -> bool:
-        return self.frame.kind is Bracket.FILE and self.mode is Mode.START
+        return self.frame.kind is FILE and self.mode is START
 
     def narrowed(self, when: Cond) -> Cursor:
         inner = Cursor(when, self.mode, self.frame, self.scopes, self.start)
@@ -152,7 +163,12 @@ def _pooled_frame(first: Frame, second: Frame) -> Frame:
 
 
 def _pooled(first: tuple[Scope, ...], second: tuple[Scope, ...]) -> tuple[Scope, ...]:
-    if first is second:
-        return first
-    known = set(map(id, first))
-    return (*first, *(scope for scope in second if id(scope) not in known))
+    """The innermost scope stays `first`'s, so the empty ones of `second` are needed no more."""
+    if first is second or not first:
+        return second
+    return (*filter(None, scopes_besides(second, first)), *first)
+
+
+def scopes_besides(scopes: tuple[Scope, ...], others: tuple[Scope, ...]) -> list[Scope]:
+    known = set(map(id, others))
+    return [scope for scope in scopes if id(scope) not in known]

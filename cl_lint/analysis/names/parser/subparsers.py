@@ -12,12 +12,23 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES, is_builtin
-from cl_lint.analysis.names.cursor import Bracket, Cursor, Frame, Mode, Scope, Tally, merged
+from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.facts import Call, Facts, Use
-from cl_lint.analysis.names.grammar import KEYWORDS, Grammar
-from cl_lint.analysis.names.stream import END, Fork, Item, head, is_name
-from cl_lint.analysis.names.symbols import Symbols
+from cl_lint.analysis.names.parser import grammar
+from cl_lint.analysis.names.parser.cursor import (
+    BLOCK,
+    IN_EXPRESSION,
+    START,
+    TYPED,
+    Cursor,
+    Frame,
+    Mode,
+    Scope,
+    Tally,
+    merged,
+)
+from cl_lint.analysis.names.parser.symbols import Symbols
+from cl_lint.analysis.names.stream import Fork, Item, head
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
@@ -29,13 +40,14 @@ _AT = attrgetter("at")
 
 
 class _Effect(NamedTuple):
-    """What reading a fork does, with conditions relative to its place."""
+    """What reading a fork does, with conditions relative to its place. An operand does nothing but use."""
 
     mode: Mode
     uses: list[Use]
     declared: Scope
     calls: list[Call]
     commas: list[Cond]
+    is_operand: bool
 
 
 class Budget:
@@ -55,7 +67,6 @@ class Subparsers:
 
     def __init__(self, symbols: Symbols, budget: Budget) -> None:
         self._symbols = symbols
-        self._grammar = Grammar(symbols)
         self._budget = budget
         self._solver = Solver()
 
@@ -111,31 +122,35 @@ class Subparsers:
 
     def _advance(self, cursor: Cursor, items: list[Item], stop: int) -> list[Cursor]:
         """Read up to `stop`, or until the cursor forks for good."""
+        symbols = self._symbols
+        symbols.settled.clear()
         while True:
-            self._grammar.read(cursor, items, stop)
+            grammar.read(symbols, cursor, items, stop)
             at = cursor.at
             if at >= stop:
                 return [cursor]
-            fork, after = cast(Fork, items[at]), _lookahead(head(items[at + 1]))
+            fork, after = cast(Fork, items[at]), grammar.like(head(items[at + 1]))
             cursor.at += 1
             if effect := self._effect(cursor, fork, after):
+                if effect.is_operand and cursor.mode in IN_EXPRESSION and cursor.mode is effect.mode:
+                    symbols.settled.add(fork)
                 self._replay(cursor, effect, at)
             else:
-                return self._fork(cursor, fork, after, self._symbols.origins[at])
+                return self._fork(cursor, fork, after, symbols.origins[at])
 
     def _fork(self, cursor: Cursor, fork: Fork, after: str, origin: int) -> list[Cursor]:
         def read(inner: Cursor, arm: list[Item]) -> list[Cursor]:
             ends = self.read([inner], [*arm, after], [origin] * (len(arm) + 1))
             for end in ends:
-                if after == ";" and end.frame.kind is Bracket.BLOCK:
-                    end.mode = Mode.START  # they would merge one token later anyway
+                if after == ";" and end.frame.kind is BLOCK:
+                    end.mode = START  # they would merge one token later anyway
             return ends
 
         ends = self.split(cursor, fork.arms, read)
-        if after in ("name", "int") and {end.mode for end in ends} == {Mode.START, Mode.TYPED}:
+        if after in ("name", "NAME", "int") and {end.mode for end in ends} == {START, TYPED}:
             # What is a qualifier in some builds is no type in the others, where it is an unknown word.
             for end in ends:
-                end.mode = Mode.START
+                end.mode = START
             return self._rejoin(cursor, ends)
         return ends
 
@@ -147,18 +162,21 @@ class Subparsers:
 
     def _probe(self, cursor: Cursor, fork: Fork, after: str) -> _Effect | None:
         """Read a fork on its own, inside a bracket that it must not leave."""
-        symbols = Symbols({}, self._symbols.code)
+        symbols = Symbols({}, self._symbols.code._replace(start=0, end=0))
         declared: Scope = {}
         scopes = (declared,) if cursor.scopes else ()
         tally = Tally("", TRUE, cursor.start)
-        frame = Frame(cursor.frame.kind, Mode.START, scopes, tally, None)
+        frame = Frame(cursor.frame.kind, START, scopes, tally, None)
         start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start)
         first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
         facts = symbols.facts
         if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
             return None
         commas = [TRUE] * tally.fixed + tally.varying
-        return _Effect(first.mode, _pooled_uses(facts), declared, _pooled_calls(facts), commas)
+        calls = _pooled_calls(facts)
+        return _Effect(
+            first.mode, _pooled_uses(facts), declared, calls, commas, not (declared or calls or commas)
+        )
 
     def _replay(self, cursor: Cursor, effect: _Effect, at: int) -> None:
         symbols, when = self._symbols, cursor.when
@@ -181,7 +199,7 @@ def _pooled_uses(facts: Facts) -> list[Use]:
     """One use a name, for all the arms that have it."""
     alike: dict[object, list[Use]] = {}
     for use in facts.uses.values():
-        alike.setdefault((use.name, use.role, use.unknown), []).append(use)
+        alike.setdefault((use.name, use.role, use.unknown, use.doubted), []).append(use)
     return [
         uses[0]._replace(
             when=logic.any_of(use.when for use in uses), missing=logic.any_of(use.missing for use in uses)
@@ -199,13 +217,6 @@ def _pooled_calls(facts: Facts) -> list[Call]:
         for calls in alike.values()
         if calls[0].macro or not is_builtin(calls[0].name)
     ]
-
-
-def _lookahead(token: str) -> str:
-    """One token for all that the grammar does not tell apart, so that effects are shared."""
-    if token is END or token in KEYWORDS:
-        return "int" if token in TYPES or token in QUALIFIERS else token
-    return "name" if is_name(token) else token if token == "*" else "+"
 
 
 def _next_pause(items: list[Item], at: int) -> int:

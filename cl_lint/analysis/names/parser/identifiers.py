@@ -1,0 +1,185 @@
+"""The handler for names that are no keywords: it tells declarations from uses and calls."""
+
+from cl_lint.analysis.names.facts import Role
+from cl_lint.analysis.names.parser import brackets
+from cl_lint.analysis.names.parser.cursor import (
+    ANY_NAME,
+    ARGUMENTS,
+    BLOCK,
+    DECLARED,
+    ENUM_TAG,
+    ENUMERATORS,
+    EXPRESSION,
+    FILE,
+    LOOP_BODY,
+    LOOP_HEAD,
+    OPENED,
+    PARAMETERS,
+    START,
+    TAG,
+    TYPED,
+    Cursor,
+    Mode,
+    Tally,
+)
+from cl_lint.analysis.names.parser.lookahead import (
+    ANNOTATIONS,
+    KEYWORDS,
+    holds_statements,
+    is_identifier,
+    role_in_expression,
+    word,
+)
+from cl_lint.analysis.names.parser.symbols import Symbols
+from cl_lint.analysis.names.stream import (
+    END,
+    Item,
+    group_end,
+    head,
+    is_name,
+    looks_like_macro,
+    split_at_commas,
+)
+
+
+def identifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
+    mode, name, after = cursor.mode, head(items[at]), head(items[at + 1])
+    if mode is TYPED or mode is DECLARED:
+        return _declarator(symbols, cursor, items, at, name, after)
+    if mode is START:
+        return _first_name(symbols, cursor, items, at, name, after)
+    if mode is TAG or mode is ENUM_TAG:
+        cursor.mode = mode if after in ("{", ":", END) else TYPED
+        return at + 1
+    if mode is OPENED:
+        cursor.mode = EXPRESSION
+    if after == "(":
+        return _call(symbols, cursor, items, at, cursor.mode)
+    operand(symbols, cursor, items, at, name)
+    return at + 1
+
+
+def operand(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str) -> None:
+    """Read a name in an expression that is not called."""
+    if not symbols.is_resolved(cursor, name):
+        role = role_in_expression(items, at)
+        if role:
+            symbols.use(cursor, name, role, at)
+        else:
+            symbols.guess(cursor, name, at)
+    symbols.settled.add(name)
+
+
+def start_statement(symbols: Symbols, cursor: Cursor, at: int) -> None:
+    if cursor.frame.kind is FILE:  # a fragment of a function, or a brace has gone astray
+        symbols.give_up(cursor, at)
+    cursor.mode = EXPRESSION
+
+
+def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str, after: str) -> int:
+    kind = cursor.frame.kind
+    if kind is ENUMERATORS or (kind is FILE and after in (";", ",")):
+        cursor.mode = TYPED
+        return _declarator(symbols, cursor, items, at, name, after)
+    if kind is FILE and name.lower() == "error" and (after == ":" or is_name(after)):
+        symbols.facts.exempt.append(cursor.when)  # a line that some write for `#error`
+    if after == ":" and kind is BLOCK:
+        return at + 2 if at + 2 < len(items) else at + 1  # a label
+    if after == "(":
+        return _first_call(symbols, cursor, items, at, name)
+    if after == "*" or is_identifier(after):
+        if (
+            symbols.resolve(cursor, name, Role.TYPE, at)
+            or kind is not BLOCK
+            or not symbols.stands_alone(name)
+        ):
+            cursor.mode = TYPED
+        else:
+            symbols.doubt(cursor, name, at)
+    elif after in ("&", "<") and word(items, at + 2) not in "&<=":  # C++: a reference, or a template's type
+        symbols.declare(cursor, ANY_NAME, cursor.when, at)
+        cursor.mode = EXPRESSION
+    elif is_name(after) or after in ("{", ";", "}") or kind is PARAMETERS:
+        # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
+        if not symbols.resolve(cursor, name, Role.TYPE, at):
+            symbols.doubt(cursor, name, at)
+        if after is END or not is_name(after):
+            cursor.mode = TYPED if kind is PARAMETERS else START
+    else:
+        start_statement(symbols, cursor, at)
+        if name not in symbols.settled:
+            symbols.resolve(cursor, name, Role.VALUE, at)
+            symbols.settled.add(name)
+    return at + 1
+
+
+def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str) -> int:
+    """`f(...)` at the start: a call, `T (*p)[4]`, or one of the host's macros."""
+    end = group_end(items, at + 1)
+    after = word(items, end) if end else ";"
+    if word(items, at + 2) == "*" and after in ("[", "(", "="):
+        cursor.mode = TYPED
+        return at + 1
+    if after == ":":  # a C++ constructor
+        symbols.give_up(cursor, at)
+    in_code = cursor.frame.kind in (BLOCK, LOOP_HEAD, LOOP_BODY)
+    if in_code and not (looks_like_macro(name) or is_name(after) or after == "{"):
+        return _call(symbols, cursor, items, at, EXPRESSION)
+    is_type = after in ("*", "(") or is_identifier(after)
+    resume = TYPED if is_type else START if is_name(after) or after in "{;" else EXPRESSION
+    if not in_code and end:
+        symbols.resolve(cursor, name, Role.FUNCTION, at)
+        symbols.doubt(cursor, name, at)
+        for argument in filter(is_name, map(head, items[at + 2 : end])):
+            symbols.guess(cursor, argument, at)
+        cursor.mode = DECLARED if after == "(" else resume
+        return end
+    if not symbols.resolve(cursor, name, Role.FUNCTION, at):
+        # It may declare what it is given, as `FOR_EACH(i, n)` does.
+        for alone in split_at_commas(items[at + 2 : (end or 1) - 1]):
+            if len(alone) == 1 and is_identifier(head(alone[0])):
+                symbols.guess(cursor, head(alone[0]), at)
+        if not is_type:
+            symbols.doubt(cursor, name, at)
+    return _call(symbols, cursor, items, at, resume, is_macro=True)
+
+
+def _call(
+    symbols: Symbols, cursor: Cursor, items: list[Item], at: int, resume: Mode, is_macro: bool = False
+) -> int:
+    name = head(items[at])
+    resolved = symbols.resolve(cursor, name, Role.FUNCTION, at)
+    if not isinstance(items[at + 1], str) or at + 2 == len(items):
+        cursor.mode = resume
+        return at + 1
+    brackets.push(cursor, ARGUMENTS, resume, OPENED, Tally(name, cursor.when, symbols.site(at)))
+    if not resolved and (is_macro or may_drop_arguments(name)):
+        brackets.distrust(cursor)
+    return at + 2
+
+
+def may_drop_arguments(name: str) -> bool:
+    """Whether it may be a macro, which can also take an argument as a type or a member."""
+    return looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))
+
+
+def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str, after: str) -> int:
+    if after == "(" and looks_like_macro(name) and holds_statements(items, at + 1):
+        return _first_call(symbols, cursor, items, at, name)
+    if cursor.frame.kind is BLOCK and after in KEYWORDS and after not in ANNOTATIONS and name.isupper():
+        cursor.mode = START  # whole statements, after a macro that was taken for a type
+        symbols.doubt(cursor, name, at)
+        return at + 1
+    if cursor.mode is DECLARED or after == "*" or (is_identifier(after) and not looks_like_macro(after)):
+        # More names in a row than a type and a declarator: one of them is the host's macro.
+        symbols.doubt(cursor, name, at)
+        symbols.guess(cursor, name, at)
+        if cursor.mode is TYPED:
+            return at + 1
+    else:
+        symbols.declare(cursor, name, cursor.when, at)
+    cursor.mode = DECLARED
+    if items[at + 1] != "(" or at + 2 == len(items):
+        return at + 1
+    brackets.push_parameters(symbols, cursor, Tally(name, cursor.when, symbols.site(at)), at)
+    return at + 2
