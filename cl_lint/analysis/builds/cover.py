@@ -6,11 +6,11 @@ meets as many others as it can. With a builds file, the listed builds come first
 changes one of them as little as it can.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from cl_lint.analysis.builds.planner import Build, Planner
+from cl_lint.analysis.builds.planner import Build, Planner, is_feature_test
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
@@ -18,7 +18,7 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
-from cl_lint.source.file import Directive
+from cl_lint.source.file import Directive, Source
 from cl_lint.symbolic.unit import Branch
 
 _WHOLE_RANGE = 8  # of a wider range, only the ends are built
@@ -36,28 +36,33 @@ class Cover:
     """The covering builds of one kernel.
 
     `branches` holds each branch that builds enter, with its condition. Include guards and branches
-    that hold an `#error` do not count.
+    that hold an `#error` do not count, nor do those in the files that are `left_out`.
     """
 
-    def __init__(self, file: Engine) -> None:
+    def __init__(self, file: Engine, left_out: Container[Source] = ()) -> None:
         self._file = file
-        self.planner = Planner(file)
+        self._left_out = left_out
+        self.planner = Planner(file, _optional_definitions(file, left_out))
         self.branches: dict[Directive, Cond] = {}
         for region in regions(file.unit):
-            if region.branch and counts(file, region.branch):
+            if region.branch and region.span.source not in left_out and counts(file, region.branch):
                 directive = region.branch.directive
                 self.branches[directive] = logic.either(self.branches.get(directive, FALSE), region.when)
-        self.targets = list(dict.fromkeys([*self._branch_targets(), *self._declared_targets()])) or [TRUE]
+        targets = dict.fromkeys([*self._branch_targets(), *self._declared_targets()])
+        self.targets = sorted(targets, key=self.planner.lacks_a_type) or [TRUE]
 
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
         in_headers: list[Cond] = []
         for when, group in self._file.unit.entered():
+            source = group.branches[0].directive.source
+            if source in self._left_out:
+                continue
             arms = [branch.taken for branch in group.branches if branch.entered]
             # Skipping a whole group is a case too, if a host would: a bracket can be missing there.
             if self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
-            is_own = group.branches[0].directive.source is self._file.source
+            is_own = source is self._file.source
             (own if is_own else in_headers).extend(regardless(logic.both(when, arm)) for arm in arms)
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.
@@ -98,8 +103,14 @@ class Cover:
         return self.planner.options(build, logic.all_of(filter(Evaluation(build.model).truth, self.targets)))
 
     def taken(self, build: Build) -> set[Directive]:
+        """The branches that the build is sure to take."""
         truth = Evaluation(build.model).truth
-        return {branch for branch, when in self.branches.items() if truth(when) and truth(regardless(when))}
+        answers = {var: value for var, value in build.model.items() if is_feature_test(var)}
+        return {
+            branch
+            for branch, when in self.branches.items()
+            if truth(when) and truth(regardless(logic.substitute(when, answers) if answers else when))
+        }
 
     def missed(self, taken: set[Directive]) -> Iterator[Missed]:
         """The kernel's other branches, and those of its headers that some build should be able to take."""
@@ -132,6 +143,15 @@ def counts(file: Engine, branch: Branch) -> bool:
     source = branch.directive.source
     outline = file.outline if source is file.source else file.header_cache.loader.header(source.path)
     return outline.include_guard is None or outline.include_guard.directive is not branch.directive
+
+
+def _optional_definitions(file: Engine, sources: Container[Source]) -> Iterator[Cond]:
+    """The conditions under which these files define more types or macros, with no `#else`."""
+    for when, group in file.unit.entered():
+        first = group.branches[0]
+        is_optional = len(group.branches) == 1 and first.directive.source in sources
+        if is_optional and (group.changes or "typedef" in first.arm.content.text):
+            yield regardless(logic.both(when, first.taken))
 
 
 def _unmet(targets: list[Cond], build: Build) -> list[Cond]:

@@ -24,21 +24,33 @@ from cl_lint.source.language import Language
 
 # A file may serve other compilers too, which these macros tell apart.
 _OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
+# The extensions that bring a type, each with the other macros that grant it.
+TYPE_EXTENSIONS = {"cl_khr_fp64": ("__opencl_c_fp64", "cl_amd_fp64"), "cl_khr_fp16": ("cl_amd_fp16",)}
 _STARTS_TRIED = 3
 _UNLIMITED = 1 << 40
 
 
 class Build(NamedTuple):
-    """A value for each macro, chosen so that `wanted` holds. It may start from a listed build, its `seed`."""
+    """A value for each macro, chosen so that `wanted` holds. It may start from a listed build, its `seed`.
+
+    `goal` is the part of `wanted` that it was made for. The rest are wishes that it could meet as well.
+    """
 
     model: Model
     wanted: Cond
     seed: ListedBuild | None = None
+    goal: Cond = TRUE
 
 
 def has_value(var: Var, model: Model) -> Cond:
     """That the variable is as in the model."""
     return logic.atom(var, values.of([model.get(var, UNDEFINED)]))
+
+
+def is_feature_test(var: Var) -> bool:
+    """Whether it is a question to the compiler, such as `__has_builtin(__builtin_assume)`."""
+    asked = re.fullmatch(r"(\w+)\(\w+\)", var.name) if var.kind is VarKind.UNKNOWN else None
+    return asked is not None and opencl.is_feature_test(asked[1])
 
 
 def sizes(file: Engine) -> list[Var]:
@@ -53,9 +65,12 @@ def sizes(file: Engine) -> list[Var]:
 
 
 class Planner:
-    """The builds of one kernel. Each question gets a solver of its own, since there are so many."""
+    """The builds of one kernel. Each question gets a solver of its own, since there are so many.
 
-    def __init__(self, file: Engine) -> None:
+    A build meets the `preferred` conditions where nothing else decides.
+    """
+
+    def __init__(self, file: Engine, preferred: Iterable[Cond] = ()) -> None:
         self._file = file
         bits = file.unit.vars | file.declared.domain_vars
         self.tested = file.context.formulas.variables(bits)
@@ -72,7 +87,10 @@ class Planner:
         self._habits = file.witnesses.habits(bits)
         self._usual = Assumptions(_Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
         self._sizes = sizes(file)
+        # Most code takes `half` and `double` for granted, so a build goes without only if it must.
+        self._has_types = [logic.is_defined(var) for var in self.tested if var.name in TYPE_EXTENSIONS]
         self._preferences = [
+            *preferred,
             *file.witnesses.preferences(self.tested),
             *(logic.is_defined(var) for var in self.tested if var.name.startswith("cl_khr_")),
             *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
@@ -106,10 +124,15 @@ class Planner:
         """Whether it can hold in a build that keeps to all that hosts usually do."""
         return cond is not FALSE and bool(self._usual.possible(cond))
 
+    def lacks_a_type(self, cond: Cond) -> bool:
+        """Whether it holds only on a device without `half` or `double`."""
+        return any(logic.both(cond, has) is FALSE for has in self._has_types)
+
     def build(self, cond: Cond, wishes: Iterable[Cond] = (), starts: Sequence[Build] = ()) -> Build | None:
         """A build in which `cond` holds, with the fewest changes to one of `starts` or a listed build."""
         if not self.possible(cond):
             return None
+        wishes = () if self.lacks_a_type(cond) else wishes
         if not (starts := starts or self.listed):
             return self._solve(cond, self._habits, list(wishes), None)
         # Habits would only disturb the parts of a real build that the condition leaves alone.
@@ -120,6 +143,13 @@ class Planner:
             if (build := self._solve(cond, habits, wishes, start))
         ]
         return min(found, key=lambda pair: len(pair[0]))[1] if found else None
+
+    def amended(self, build: Build, needs: list[Cond]) -> Build:
+        """A build for the same goal that meets the needs if it can, and then as many of the old wishes."""
+        if all(map(Evaluation(build.model).truth, needs)):
+            return build
+        starts = [build] if build.seed else []
+        return self.build(build.goal, [*needs, *logic.conjuncts(build.wanted)], starts) or build
 
     def changes(self, start: Build, build: Build) -> list[Var]:
         """The host's macros that differ between two builds."""
@@ -141,7 +171,7 @@ class Planner:
         if search.model is None:
             return None
         alone = search.cond
-        search.grant(habits)
+        search.grant([*self._has_types, *habits])
         wanted = logic.all_of([cond, *search.grant(wishes)])
         if start:
             kept = [var for var in self.tested if var in start.model or var not in self.of_compiler]
@@ -152,7 +182,8 @@ class Planner:
         search.grant(self._preferences)
         for whole, met in ((search.cond, wanted), (alone, cond)):
             if (model := Solver().witness(whole)) is not None:
-                return Build(model, met, start.seed if start else None)
+                chosen = {var: value for var, value in model.items() if not is_feature_test(var)}
+                return Build(chosen, met, start.seed if start else None, cond)
         return None
 
     def plain(self, build: Build) -> Build:

@@ -27,12 +27,16 @@ _DEFINE = re.compile(r"^#define (\w+) (.*)", re.MULTILINE)
 
 
 class Command(NamedTuple):
-    """One build as clang gets it. `flags` may change the compiler's macros. Paths are absolute."""
+    """One build as clang gets it. `flags` may change the compiler's macros. Paths are absolute.
+
+    `preamble` is a line that comes before all files.
+    """
 
     flags: tuple[str, ...]
     macros: tuple[str, ...]
     include_dirs: tuple[str, ...]
     includes: tuple[str, ...]
+    preamble: str = ""
 
 
 class Outcome(NamedTuple):
@@ -91,11 +95,19 @@ class Clang:
 
     def predefined(self, flags: tuple[str, ...]) -> dict[str, str]:
         """The macros that clang defines under these flags."""
-        known = self._toolchain.predefined
-        if flags not in known:
+        return self._macros_after("", flags)
+
+    def passes(self, test: str, flags: tuple[str, ...]) -> bool:
+        """Whether a feature test, such as `__has_builtin(name)`, is true."""
+        return "PASSES" in self._macros_after(f"#if {test}\n#define PASSES 1\n#endif\n", flags)
+
+    def _macros_after(self, text: str, flags: tuple[str, ...]) -> dict[str, str]:
+        known = self._toolchain.macros
+        if (text, flags) not in known:
             command = [self._toolchain.path, "-x", "cl", "-E", "-dM", *flags, "-"]
-            known[flags] = dict(_DEFINE.findall(self._run(command, b"", limits.VERSION_SECONDS).output))
-        return known[flags]
+            output = self._run(command, text.encode(), limits.VERSION_SECONDS).output
+            known[text, flags] = dict(_DEFINE.findall(output))
+        return known[text, flags]
 
     def start(self, commands: Iterator[Command]) -> None:
         """Begin on builds that will probably be asked for, if there are jobs to spare. No result changes."""
@@ -121,9 +133,8 @@ class Clang:
             *([] if any(flag.startswith(("-W", "-pedantic")) for flag in command.flags) else ["-w"]),
             *(*command.flags, *command.macros, *(f"-I{folder}" for folder in command.include_dirs), "-"),
         ]
-        return self._run(
-            arguments, b"".join(b'#include "%s"\n' % os.fsencode(path) for path in paths), limits.SECONDS
-        )
+        lines = [command.preamble, *(f'#include "{path}"' for path in paths), ""]
+        return self._run(arguments, os.fsencode("\n".join(lines)), limits.SECONDS)
 
     def _run(self, arguments: list[str], stdin: bytes, seconds: float) -> Exit:
         try:
@@ -163,12 +174,15 @@ class Clang:
         words = [self._toolchain.name, *_CHECK_ONLY, *command.flags, *command.macros]
         words += [f"-I{_argument(folder)}" for folder in command.include_dirs]
         paths = [*command.includes, self._kernel.path]
-        if not self._needs_unwrap:
+        if not self._needs_unwrap and not command.preamble:
             included = (word for path in command.includes for word in ("-include", _argument(path)))
             return shlex.join([*words, *included, _argument(self._kernel.path)])
         folders = dict.fromkeys(_argument(os.path.dirname(path)) for path in paths[::-1])
         words += [word for folder in folders for word in ("-iquote", folder)]
-        return f"{shlex.join(['cl-lint', 'unwrap', *map(_argument, paths)])} | {shlex.join([*words, '-'])}"
+        text = shlex.join(["cl-lint", "unwrap", *map(_argument, paths)])
+        if command.preamble:
+            text = f"(echo {shlex.quote(command.preamble)}; {text})"
+        return f"{text} | {shlex.join([*words, '-'])}"
 
 
 def compiler_text(source: Source) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.listed import settings_build
-from cl_lint.analysis.builds.planner import Build, Planner
+from cl_lint.analysis.builds.planner import TYPE_EXTENSIONS, Build, Planner, is_feature_test
 from cl_lint.analysis.compile.clang import Clang, Command
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.roles import Role, role_of
@@ -14,21 +14,29 @@ from cl_lint.analysis.compile.stand_ins import StandIn, for_role
 from cl_lint.analysis.engine import Engine
 from cl_lint.solve.terms import Cond, Evaluation, Model, Var, VarKind
 from cl_lint.solve.values import UNDEFINED
+from cl_lint.source import tokens
 from cl_lint.source.loader import header_name
 
 # It needs no SDK, has every extension, and is the same on every machine.
 DEFAULT_TARGET = "--target=spir64"
 _VERSION = "__OPENCL_C_VERSION__"
 _DRIVER_VERSION = "__OPENCL_VERSION__"
-# The extensions that bring a type, with the macros that also grant it.
-_TYPE_EXTENSIONS = {"cl_khr_fp64": ("__opencl_c_fp64", "cl_amd_fp64"), "cl_khr_fp16": ("cl_amd_fp16",)}
 
 
 class Supplies(NamedTuple):
-    """What has been invented for a kernel: stand-ins by name, and flags such as a target."""
+    """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line."""
 
     stand_ins: dict[str, StandIn]
     flags: tuple[str, ...] = ()
+    preamble: str = ""
+
+    @property
+    def has_lower_case_types(self) -> bool:
+        """Such types are seldom macros. They come from a file that the host puts first."""
+        return any(each.role is Role.TYPE and not each.name.isupper() for each in self.stand_ins.values())
+
+    def with_flags(self, flags: tuple[str, ...]) -> "Supplies":
+        return self._replace(flags=(*(flag for flag in self.flags if flag not in flags), *flags))
 
     def with_stand_ins(self, more: Iterable[StandIn]) -> "Supplies":
         return self._replace(stand_ins={**self.stand_ins, **{each.name: each for each in more}})
@@ -52,6 +60,11 @@ class CommandMaker:
         self._clang = clang
         self._settings = settings_build(file.declared.settings)
         self._tested = {var.name: var for var in planner.tested if var.kind is VarKind.MACRO}
+        self._feature_tests = [
+            var
+            for var in planner.tested
+            if is_feature_test(var) and program.macros.keys().isdisjoint(tokens.names(var.name))
+        ]
         self._conditions = list(dict.fromkeys(region.when for region in program.regions))
         self._reading: dict[Var, list[Cond]] = {}
 
@@ -71,7 +84,7 @@ class CommandMaker:
             if name in self._tested and name not in build.seed.macros
         }
         macros = {name: f"-D{name}={text}" for name, text in driver.items()} | _by_name(build.seed.options)
-        return Prepared(self._command(build, flags, macros), model | build.model, {})
+        return Prepared(self._command(build, flags, macros), model | build.model | self._answers(flags), {})
 
     def prepare(self, build: Build, supplies: Supplies, needed: set[str]) -> Prepared:
         """`needed` are names that get their stand-in even if that changes some guard's mind."""
@@ -88,7 +101,12 @@ class CommandMaker:
         flags = _merged([*flags, *self._version_flags(build, model, flags)])
         flags += self._switched_off(model)
         macros |= self._compiler_macros(model, self._clang.predefined(flags), macros)
-        return Prepared(self._command(build, flags, macros), model, invented)
+        command = self._command(build, flags, macros)._replace(preamble=supplies.preamble)
+        return Prepared(command, model | self._answers(flags), invented)
+
+    def _answers(self, flags: tuple[str, ...]) -> Model:
+        """What clang says to the guards' feature tests."""
+        return {var: int(self._clang.passes(var.name, flags)) for var in self._feature_tests}
 
     def _is_given(self, build: Build, name: str) -> bool:
         declared = self._file.declared
@@ -117,7 +135,7 @@ class CommandMaker:
         options = [(choice, self._conditions_on(var)) for choice in choices]
         if is_needed:
             zero = [stand_in._replace(text="=0")] if stand_in.role in (Role.VALUE, None) else []
-            options += [(choice, [build.wanted]) for choice in choices + zero]
+            options += [(choice, [kept]) for kept in (build.wanted, build.goal) for choice in choices + zero]
         elif stand_in.role is Role.VALUE and var not in model and var.name not in self._program.macros:
             options.append((stand_in._replace(text="=0"), self._conditions_on(var)))
         for choice, conditions in options:
@@ -158,7 +176,7 @@ class CommandMaker:
 
         off = [
             f"-{each}"
-            for name, others in _TYPE_EXTENSIONS.items()
+            for name, others in TYPE_EXTENSIONS.items()
             if has(name) is False and not any(map(has, others))
             for each in (name, *others[:-1])
         ]

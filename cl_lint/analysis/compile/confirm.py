@@ -96,9 +96,14 @@ class Confirmer:
         return [
             region
             for number, region in enumerate(self._program.regions)
-            if region.branch and region.when is not TRUE
+            if region.branch and region.when is not TRUE and not self._is_granted(trial, region)
             if any(touch(region.span, span) for span in spans) or names & self._provides(number, region)
         ]
+
+    def _is_granted(self, trial: Trial, region: Region) -> bool:
+        """Whether it is an optional part of a borrowed file, without which there are only fewer names."""
+        is_optional = region.branch is not None and len(region.branch.group.branches) == 1
+        return is_optional and region.span.source in self._program.borrowed and region in trial.text.taken
 
     def setting(self, trial: Trial, error: Diagnostic) -> Cond:
         """The error's place, with each related branch taken or left out as in the build."""

@@ -27,6 +27,11 @@ _UNDECLARED = re.compile(
     r"(?:use of undeclared identifier|unknown type name|implicit declaration of function"
     r"|call to undeclared function|use of unknown builtin) '([\w$]+)'"
 )
+_SPELLS_ITS_TYPES = re.compile(
+    r"incompatible (result )?type|no member named|invalid operands|member reference|changes address space"
+    r"|too (few|many) arguments to function call|implicit conversions between|can(no|')t convert"
+    r"|illegal vector component|vector component access exceeds"
+)
 
 Locate = Callable[[str, int, int], Span | None]  # from a path, a line and a column in bytes
 
@@ -59,6 +64,20 @@ class Diagnostic(NamedTuple):
     message: str
     kind: ErrorKind
     notes: list[ClangNote]
+    is_pasted: bool = False  # whether the token at fault was made by `##`
+
+    @property
+    def messages(self) -> list[str]:
+        return [self.message, *(note.message for note in self.notes)]
+
+    @property
+    def is_in_macro(self) -> bool:
+        return any(note.is_expansion for note in self.notes)
+
+    @property
+    def spells_its_types(self) -> bool:
+        """Whether the message quotes every type that it is about."""
+        return _SPELLS_ITS_TYPES.search(self.message) is not None
 
     @property
     def undeclared(self) -> str | None:
@@ -87,6 +106,8 @@ def errors_in(output: str, locate: Locate) -> list[Diagnostic]:
                 errors.append(Diagnostic(span, found["message"], kind, []))
         elif in_error and span and errors[-1].span is None and errors[-1].kind is ErrorKind.SYNTAX:
             errors[-1] = errors[-1]._replace(span=span)  # the input ended, and this bracket was still open
+        elif in_error and found["path"] == "<scratch space>":
+            errors[-1] = errors[-1]._replace(is_pasted=True)
         elif in_error and span:
             errors[-1].notes.append(ClangNote(span, found["message"]))
     return errors

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import Program
-from cl_lint.analysis.compile.roles import Role, is_declared
-from cl_lint.analysis.compile.stand_ins import StandIn, looks_like_macro
+from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
+from cl_lint.analysis.compile.stand_ins import StandIn, comes_with_a_type, looks_like_macro
 from cl_lint.analysis.compile.taint import culprits, scene
 from cl_lint.analysis.compile.trials import Trial, Workshop
 from cl_lint.solve.terms import TRUE
@@ -19,19 +20,21 @@ _OTHER_LANGUAGE = re.compile(
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
 _PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%")
-# These quote every type that they are about, so a contrast shows whether a stand-in has a part in them.
-_SPELLS_ITS_TYPES = re.compile(
-    r"incompatible (result )?type|no member named|invalid operands|member reference|changes address space"
-    r"|too (few|many) arguments to function call|implicit conversions between|can(no|')t convert"
-    r"|illegal vector component|vector component access exceeds"
-)
 _OF_A_VENDOR = re.compile(r"__builtin|__(ocml|ockl|llvm|spirv|nv)|(intel|amd|arm|qcom|img)_")
 _OF_THE_TARGET = re.compile(r"invalid \w+ constraint|unknown register|needs target feature|on this target")
 _OF_OLD_VERSIONS = re.compile(r"OpenCL (C )?version 1\.[01]\b")
-_NEEDS_HALF = re.compile(r"half.*is not allowed|cl_khr_fp16")
 _NO_OVERLOAD = re.compile(r"is ambiguous|no matching function")
 _EXTENSION = re.compile(r"EXTENSION\s+(cl\w+)")
-_NAMES_SHOWN = 8
+
+
+class Doubt(NamedTuple):
+    """Why an error is no finding, and the macros that the user could supply to settle it."""
+
+    reason: str
+    macros: tuple[str, ...] = ()
+
+
+_NEEDS_PRELUDE = Doubt("name the files that the host puts before this one in `prelude`")
 
 
 def is_of_a_vendor(name: str) -> bool:
@@ -69,65 +72,65 @@ class Sceptic:
     @property
     def _is_fragment(self) -> bool:
         """Whether the host seems to join the file to others."""
-        invented = self._workshop.supplies.stand_ins.values()
-        lacks_types = any(each.role is Role.TYPE and not each.name.isupper() for each in invented)
-        return lacks_types or self._misses_variables or not self._program.has_kernel_function
+        lacks_types = self._workshop.supplies.has_lower_case_types
+        is_part = bool(self._program.borrowed) or not self._program.has_kernel_function
+        return is_part or lacks_types or self._misses_variables
 
-    def doubt_of_listed(self, trial: Trial, error: Diagnostic) -> str | None:
+    def doubt_of_listed(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """A listed build has all that the host passes. It lacks only what the real compiler has."""
         if error.span is None:
-            return "the error lies outside the project's files"
+            return Doubt("the error lies outside the project's files")
         if error.message.endswith("file not found") or error.message.startswith("cannot open file"):
-            return "add its folder with -I"
+            return Doubt("add its folder with -I")
         if error.undeclared and is_of_a_vendor(error.undeclared):
-            return "the vendor's compiler may have it"
+            return Doubt("the vendor's compiler may have it")
         if _OF_THE_TARGET.search(error.message):
-            return "it depends on the target; set --target in compile-flags"
+            return Doubt("it depends on the target; set --target in compile-flags")
         if _OF_OLD_VERSIONS.search(error.message):
-            return "compilers of that version were less strict"
+            return Doubt("compilers of that version were less strict")
         return None
 
-    def doubt(self, trial: Trial, error: Diagnostic) -> str | None:
+    def doubt(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """Why the error is no finding, and what to supply."""
-        if reason := self.doubt_of_listed(trial, error):
-            return reason
+        if doubt := self.doubt_of_listed(trial, error):
+            return doubt
         assert error.span is not None
+        if error.span.source in self._program.borrowed:
+            return _NEEDS_PRELUDE
         if error.kind is ErrorKind.ERROR_DIRECTIVE or "static_assert" in error.message.replace(" ", "_"):
-            return "the kernel rejects this build; list a real one with --builds"
+            return Doubt("the kernel rejects this build; list a real one with --builds")
         if self._is_other_language(trial, error):
-            return "this does not look like OpenCL C"
+            return Doubt("this does not look like OpenCL C")
         suspects = culprits(self._program, trial.text, trial.invented, error)
         if error.undeclared:
             return self._doubt_of_name(error.undeclared, suspects)
         if unplaced := self._workshop.unplaced(trial, error):
-            return (
-                f"the host may define {', '.join(unplaced[:_NAMES_SHOWN])}; supply that with -D or --builds"
-            )
+            return _supply(unplaced)
+        if error.is_pasted and (parts := self._workshop.undefined_parts(trial, error)):
+            return _supply(parts)
         if guilty := self._not_cleared(trial, error, suspects):
             return _supply(each.name for each in guilty)
         return self._doubt_of_context(trial, error, error.span)
 
-    def _doubt_of_name(self, name: str, suspects: list[StandIn]) -> str | None:
+    def _doubt_of_name(self, name: str, suspects: list[StandIn]) -> Doubt | None:
         if hiding := [each.name for each in suspects if each.is_opaque]:
             return _supply(hiding)
-        if name in opencl.TYPE_NAMES:
-            return "that type needs an extension"
+        if comes_with_a_type(name):
+            return None
         if not self._program.mentions(name):
             return _supply([each.name for each in suspects] or [name])
         if name in self._program.macros or (looks_like_macro(name) and not is_declared(self._program, name)):
             return _supply([name])
-        return "name the files that the host puts before this one in `prelude`" if self._is_fragment else None
+        return _NEEDS_PRELUDE if self._is_fragment else None
 
-    def _doubt_of_context(self, trial: Trial, error: Diagnostic, span: Span) -> str | None:
+    def _doubt_of_context(self, trial: Trial, error: Diagnostic, span: Span) -> Doubt | None:
         region = trial.text.region_at(span)
-        if _NEEDS_HALF.search(error.message) and not self._program.mentions("cl_khr_fp16"):
-            return "the host or the driver may enable cl_khr_fp16"
         if _NO_OVERLOAD.search(error.message) and self._needs_vendor(trial, error, span):
-            return "the vendor's compiler may have more overloads"
+            return Doubt("the vendor's compiler may have more overloads")
         if not self._program.has_kernel_function and not trial.text.is_in_function(span):
-            return "the file may be meant for the inside of another"
+            return Doubt("the file may be meant for the inside of another")
         if self._is_fragment and error.kind is ErrorKind.SEMANTIC and (region is None or region.when is TRUE):
-            return "name the files that the host puts before this one in `prelude`"
+            return _NEEDS_PRELUDE
         return None
 
     def _needs_vendor(self, trial: Trial, error: Diagnostic, span: Span) -> bool:
@@ -155,9 +158,10 @@ class Sceptic:
     def _not_cleared(self, trial: Trial, error: Diagnostic, suspects: list[StandIn]) -> list[StandIn]:
         if error.kind is ErrorKind.SYNTAX:
             return [each for each in suspects if self._may_change_syntax(trial, error, each)]
+        suspects = [each for each in suspects if not self._is_mere_qualifier(trial, error, each)]
         if opaque := [each for each in suspects if each.role not in (Role.TYPE, Role.VALUE)]:
             return opaque
-        if suspects and not _SPELLS_ITS_TYPES.search(error.message):
+        if suspects and not error.spells_its_types:  # else a contrast would not show their part in it
             return suspects
         # Any type is contrasted, since a macro can declare a name in a way that taint does not follow.
         varied = suspects or [each for each in trial.invented.values() if each.role is Role.TYPE]
@@ -165,6 +169,15 @@ class Sceptic:
             return []
         same = self._workshop.with_others(trial, [each.contrast for each in varied]).find(error)
         return [] if same and same.message == error.message else varied
+
+    def _is_mere_qualifier(self, trial: Trial, error: Diagnostic, stand_in: StandIn) -> bool:
+        """No qualifier gives a struct a member. Of a function's, only `overloadable` bears on types."""
+        if stand_in.role is not Role.FILLER or not error.spells_its_types:
+            return False
+        may_overload = any("conflicting" in other.message for other in trial.errors)
+        return error.message.startswith("no member named") or (
+            qualifies_functions(self._program, stand_in.name) and not may_overload
+        )
 
     def _may_change_syntax(self, trial: Trial, error: Diagnostic, stand_in: StandIn) -> bool:
         """A type is a type and a value is a value to the parser, whatever the host passes for them."""
@@ -199,9 +212,5 @@ class Sceptic:
         return is_beside and (bool(after) or stand_in.role is None)
 
 
-def _supply(names: Iterable[str]) -> str:
-    found = list(dict.fromkeys(names))
-    more = f" and {len(found) - _NAMES_SHOWN} more" if len(found) > _NAMES_SHOWN else ""
-    return (
-        f"a stand-in may have caused that; supply {', '.join(found[:_NAMES_SHOWN])}{more} with -D or --builds"
-    )
+def _supply(names: Iterable[str]) -> Doubt:
+    return Doubt("a stand-in or a missing macro may have caused that", tuple(names))

@@ -20,8 +20,9 @@ from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.commands import CommandMaker
 from cl_lint.analysis.compile.confirm import Confirmer, place_of, shows
-from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import Sceptic, recovers
+from cl_lint.analysis.compile.fragments import with_borrowed_prelude
 from cl_lint.analysis.compile.outcomes import Outcomes
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.trials import Trial, Workshop
@@ -40,6 +41,10 @@ def judge(file: Engine, ledger: Ledger) -> list[CompileError]:
         )
         return []
     program = Program(file)
+    joined = with_borrowed_prelude(file, program)
+    if joined:
+        joined.unchecked = file.unchecked
+        file, program = joined, Program(joined, is_borrowed=True)
     with closing(Clang(file, program.sources)) as clang:
         return _Judge(file, program, clang, ledger).run()
 
@@ -47,16 +52,17 @@ def judge(file: Engine, ledger: Ledger) -> list[CompileError]:
 class _Judge:
     def __init__(self, file: Engine, program: Program, clang: Clang, ledger: Ledger) -> None:
         self._clang = clang
-        self._cover = Cover(file)
+        self._cover = Cover(file, program.borrowed)
         self._planner = self._cover.planner
         self._workshop = Workshop(program, CommandMaker(file, program, self._planner, clang), clang)
         self._sceptic = Sceptic(program, self._workshop)
         self._confirmer = Confirmer(file, program, self._cover, self._compile)
-        self._outcomes = Outcomes(file, self._cover, clang, ledger)
+        self._outcomes = Outcomes(file, program, self._cover, clang, ledger)
         self._clean: list[Trial] = []
         self._left = [target for target in self._cover.targets if self._planner.possible(target)]
         self._parsed: set[Cond] = set()  # the targets that were in some build, if only a failing one
         self._nogoods: list[Cond] = []
+        self._needed: list[Cond] = []  # that each macro is defined which the code could not do without
         self._seen: dict[object, bool] = {}  # each error, and whether it is a fault that gets reported
         self._most_runs = 0
 
@@ -83,7 +89,16 @@ class _Judge:
         return self._clang.runs >= self._most_runs or self._clang.timeouts >= limits.TIMEOUTS
 
     def _compile(self, build: Build | None) -> Trial | None:
-        return None if build is None or self._must_stop else self._note(self._workshop.supplied(build))
+        if build is None or self._must_stop:
+            return None
+        trial = self._workshop.supplied(self._planner.amended(build, self._needed))
+        # Where a guard asks whether a macro is defined, a stand-in for it may need other options too.
+        missed = {error.undeclared for error in trial.errors} & self._workshop.supplies.stand_ins.keys()
+        lacking = [var for var in self._planner.tested if var.name in missed and var not in trial.build.model]
+        if more := [cond for cond in map(logic.is_defined, lacking) if cond not in self._needed]:
+            self._needed += more
+            trial = self._workshop.supplied(self._planner.amended(build, self._needed))
+        return self._note(trial)
 
     def _note(self, trial: Trial) -> Trial:
         truth = Evaluation(trial.build.model).truth
@@ -115,9 +130,11 @@ class _Judge:
 
     def _believable(self, trial: Trial) -> Iterator[Diagnostic]:
         """The build's errors that are no mere result of an earlier one."""
-        for number, error in enumerate(trial.errors[: limits.ERRORS_READ]):
+        for number, error in enumerate(trial.errors):
             if all(recovers(trial, earlier, error) for earlier in trial.errors[:number]):
                 yield error
+            elif error.kind is not ErrorKind.SEMANTIC and not error.message.startswith("expected ';'"):
+                return
 
     def _examine_listed(self, trial: Trial) -> None:
         for error in self._believable(trial):

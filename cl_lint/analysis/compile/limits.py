@@ -13,12 +13,15 @@ ERRORS = 200
 COVERING_BUILDS = 100
 LISTED_BUILDS = 1000
 EXTRA_RUNS = 300  # to find stand-ins and to confirm errors
-STAND_IN_TRIALS = 24
+STAND_IN_TRIALS = 30  # that do not help
 TIMEOUTS = 2
 
 # For one build or error.
-ERRORS_READ = 40
 STAND_IN_ROUNDS = 12
-TRIALS_AN_ERROR = 5
+TRIALS_AN_ERROR = 6
 SUSPECT_BRANCHES = 6
 VARIATIONS = 8
+
+# For the search for a fragment's prelude.
+FOLDERS_UP = 5
+FOLDER_ENTRIES = 10_000

@@ -1,30 +1,50 @@
 """The record of compiling one kernel: its faults, what was left unchecked, and the branches compiled."""
 
+import os
+import re
 import shlex
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from cl_lint.analysis.builds.builds_file import ListedBuild
 from cl_lint.analysis.builds.cover import Cover
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.doubts import is_of_a_vendor
+from cl_lint.analysis.compile.doubts import Doubt, is_of_a_vendor
+from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.repairs import VERSION_2
 from cl_lint.analysis.compile.stand_ins import KEYWORDS
 from cl_lint.analysis.compile.taint import scene
-from cl_lint.analysis.compile.trials import VERSION_2, Trial, Workshop
+from cl_lint.analysis.compile.trials import ENABLE_HALF, Trial, Workshop
 from cl_lint.analysis.compile.verdict import CompileError, Ledger
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.options import macros_of
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.analysis.options import Witness, macros_of
+from cl_lint.solve.terms import TRUE, Cond, holds
+from cl_lint.solve.unknowns import regardless
 from cl_lint.source.brackets import unpaired
-from cl_lint.source.file import Span
+from cl_lint.source.file import Directive, Span
 
 _NOTES_SHOWN = 3
 _NAMES_SHOWN = 8
-_DOUBTS_LISTED = 10
+_MACROS_SHOWN = 20
+_BRANCHES_LISTED = 10
+
+
+class _Doubted(NamedTuple):
+    """An error that is no finding. Only the options that `about` tests are worth showing, if it is given."""
+
+    trial: Trial
+    error: Diagnostic
+    doubt: Doubt
+    about: Cond | None
 
 
 class Outcomes:
-    def __init__(self, file: Engine, cover: Cover, clang: Clang, ledger: Ledger) -> None:
+    """The record for one kernel. `close` gives its findings."""
+
+    def __init__(self, file: Engine, program: Program, cover: Cover, clang: Clang, ledger: Ledger) -> None:
+        self._program = program
         self._file = file
         self._cover = cover
         self._clang = clang
@@ -32,7 +52,7 @@ class Outcomes:
         self._top = Span(file.source, 0, 0)
         self._faults: list[CompileError] = []
         self._causes: set[object] = set()
-        self._doubts: dict[str, tuple[Trial, Span, str]] = {}
+        self._doubts: list[_Doubted] = []
         self._conditional: set[str] = set()
         self._any_judged = False
 
@@ -44,15 +64,14 @@ class Outcomes:
     def failed(self, trial: Trial) -> None:
         self._file.unchecked.add(self._top, f"not compiled{self._with_options(trial)}: {trial.failure}")
 
-    def doubted(self, trial: Trial, error: Diagnostic, doubt: str, about: Cond | None = None) -> None:
-        reason = f'not compiled{self._with_options(trial, about)}: clang says "{error.message}"; {doubt}'
-        self._doubts.setdefault(doubt, (trial, error.span or self._top, reason))
+    def doubted(self, trial: Trial, error: Diagnostic, doubt: Doubt, about: Cond | None = None) -> None:
+        self._doubts.append(_Doubted(trial, error, doubt, about))
 
     def conditional(self, trial: Trial, error: Diagnostic, about: Cond) -> None:
         """The error needs a mix of options, of which those that `about` tests matter."""
         # Code that needs an extension need not guard against the devices without it.
-        is_off = any(flag.startswith("-cl-ext=") for flag in trial.command.flags)
-        if error.gist not in self._conditional and not (is_off and "requires cl_" in error.message):
+        is_about_a_type = trial.lacks_a_type and re.search("half|double", error.message)
+        if error.gist not in self._conditional and not is_about_a_type:
             self._conditional.add(error.gist)
             self._file.unchecked.add(
                 error.span or self._top,
@@ -74,7 +93,7 @@ class Outcomes:
             causes.add(when)  # one branch can break many lines
         if self._causes.isdisjoint(causes):
             notes = [note for note in error.notes if not note.message.startswith("candidate")][-_NOTES_SHOWN:]
-            witness = listed.options if listed else self._witness(trial)
+            witness = listed.options if listed else self._witness(trial, when)
             command = self._clang.reproduction(trial.command)
             origin = listed.origin if listed else None
             self._faults.append(CompileError(error.span, error.message, [*notes], witness, command, origin))
@@ -97,17 +116,20 @@ class Outcomes:
         sources = {other.source for other in self._ledger.reported}
         return opens or any(unpaired(text.code(source)) for source in sources)
 
-    def _witness(self, trial: Trial) -> tuple[str, ...]:
-        """The build's options for its guards, without the stand-ins that only its code needs."""
-        planned = self._cover.planner.options(self._cover.planner.plain(trial.as_planned))
-        names = {name: each.option for name, each in trial.invented.items()}
-        return tuple(names.get(option[2:].partition("=")[0], option) for option in planned)
+    def _witness(self, trial: Trial, about: Cond | None) -> Witness:
+        """The build's options for its guards, or only those that `about` needs. No stand-in is added."""
+        planner, witnesses = self._cover.planner, self._file.witnesses
+        options = planner.options(planner.plain(trial.as_planned))
+        if about is not None and trial.build.seed is None:
+            needed = witnesses.essentials(about)
+            if holds(needed, trial.planned):
+                names = macros_of(witnesses.options(trial.planned, needed) or ())
+                options = tuple(option for option in options if names.keys() & macros_of((option,)))
+        invented = {name: each.option for name, each in trial.invented.items()}
+        return tuple(invented.get(option[2:].partition("=")[0], option) for option in options)
 
     def _with_options(self, trial: Trial, about: Cond | None = None) -> str:
-        options = self._witness(trial)
-        if about is not None:
-            names = {var.name for var in about.variables()}
-            options = tuple(option for option in options if not names.isdisjoint(macros_of((option,))))
+        options = self._witness(trial, about)
         return f" with {shlex.join(options)}" if options else ""
 
     def close(self, workshop: Workshop, is_cut: bool) -> list[CompileError]:
@@ -119,35 +141,48 @@ class Outcomes:
             if branch in ledger.compiled or cover.planner.possible(when) is not False
         }
         left = ledger.reachable - ledger.compiled
-        # A doubt matters only if no other build made up for it.
-        open_doubts = [
-            (span, reason)
-            for trial, span, reason in self._doubts.values()
-            if not self._any_judged
-            or not left.isdisjoint(cover.taken(trial.build))
-            or not trial.build.wanted.vars
-        ]
-        for span, reason in open_doubts[:_DOUBTS_LISTED]:
-            unchecked.add(span, reason)
+        is_explained = self._note_doubts(left) or self._top in unchecked.notes
         self._note_inventions(workshop)
         if is_cut and (left or len(cover.planner.listed) > limits.LISTED_BUILDS):
-            unchecked.add(
-                Span(self._file.source, 0, 1),
-                "not every branch was compiled: the kernel passes the limit on builds",
-            )
-        elif not open_doubts and self._top not in unchecked.notes:
-            for branch in sorted(left, key=lambda branch: (branch.source.path, branch.start))[
-                :_DOUBTS_LISTED
-            ]:
-                unchecked.add(
-                    branch.span, "not compiled: no build that takes this branch was found to compile"
-                )
+            reason = "not every branch was compiled: the kernel passes the limit on builds"
+            unchecked.add(self._top._replace(end=1), reason)
+        elif not is_explained:
+            self._note_branches(left)
         if not self._any_judged and not unchecked.notes:
             unchecked.add(self._top, "not compiled: no options were found that the kernel accepts")
         return self._faults
 
+    def _note_doubts(self, left: set[Directive]) -> bool:
+        """One note for each reason, with all its macros. Whether there is any."""
+        by_reason: dict[str, list[_Doubted]] = {}
+        for each in self._doubts:
+            # A doubt matters only if no other build made up for it.
+            build = each.trial.build
+            if not self._any_judged or not build.wanted.vars or left & self._cover.taken(build):
+                by_reason.setdefault(each.doubt.reason, []).append(each)
+        for reason, doubts in by_reason.items():
+            trial, error, _, about = doubts[0]
+            macros = _listed((name for each in doubts for name in each.doubt.macros), _MACROS_SHOWN)
+            self._file.unchecked.add(
+                error.span or self._top,
+                f'not compiled{self._with_options(trial, about)}: clang says "{error.message}"; {reason}'
+                + (f"; supply {macros} with -D or --builds" if macros else ""),
+            )
+        return bool(by_reason)
+
+    def _note_branches(self, left: set[Directive]) -> None:
+        for branch in sorted(left, key=lambda branch: (branch.source.path, branch.start))[:_BRANCHES_LISTED]:
+            when = self._cover.branches[branch]
+            is_planned = self._cover.planner.possible(regardless(when))
+            reason = "each build of this branch failed" if is_planned else self._cover.why_not(when)
+            self._file.unchecked.add(branch.span, f"not compiled: {reason}")
+
     def _note_inventions(self, workshop: Workshop) -> None:
         """Say where compiling rests on a guess that could as well hide a fault."""
+        if self._program.borrowed:
+            files = _listed(map(os.path.basename, self._program.prelude), _NAMES_SHOWN)
+            reason = f"compiled after {files}, for the types that it lacks; name the real files in `prelude`"
+            self._file.unchecked.add(self._top._replace(end=2), reason)
         missed = workshop.first_missed
         names = [
             name
@@ -158,9 +193,14 @@ class Outcomes:
             and name not in KEYWORDS
         ]
         if names and (span := missed[names[0]].span):
-            shown = ", ".join(names[:_NAMES_SHOWN]) + ", ..." * (len(names) > _NAMES_SHOWN)
+            shown = _listed(names, _NAMES_SHOWN)
             self._file.unchecked.add(
                 span, f"nothing declares {shown}, so a stand-in was compiled in its place"
+            )
+        if (error := missed.get(ENABLE_HALF)) and error.span:
+            self._file.unchecked.add(
+                error.span,
+                f'compiled with cl_khr_fp16 enabled, since without it clang says "{error.message}"',
             )
         if (error := missed.get(VERSION_2)) and error.span:
             self._file.unchecked.add(
@@ -168,3 +208,8 @@ class Outcomes:
                 f'compiled as OpenCL C 2.0, since for 1.2 clang says "{error.message}"; '
                 "set -cl-std in compile-flags",
             )
+
+
+def _listed(names: Iterable[str], most: int) -> str:
+    found = list(dict.fromkeys(names))
+    return ", ".join(found[:most]) + (f" and {len(found) - most} more" if len(found) > most else "")

@@ -15,12 +15,13 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.unit import Change, Inclusion
 
-_KERNEL = re.compile(r"\b(__)?kernel\b")
+KERNEL_FUNCTION = re.compile(r"\b(__)?kernel\b")
 _PASTE_OR_CALL = re.compile(r"##|\w\s*\(")
 _FUNCTION_HEAD = re.compile(r"(?!\s*(if|else|for|while|switch)\b).*\)\s*\{", re.DOTALL)
 _BETWEEN = ("*", "const", "restrict", "__restrict", "volatile")
 _DEFINE_HEAD = re.compile(r"\s*#\s*define\s+\w+(\([^)]*\))")
 _TYPEDEF = re.compile(r"(?:\btypedef\b[^;{]{1,200}?|\}\s*)\b(\w+)\s*;")
+_CASE_LABEL = re.compile(r"\(?(\w+)\)?:")
 _BEFORE, _AFTER = 3, 60
 _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
@@ -52,12 +53,16 @@ def _passage(text: str, macro: Definition | None) -> _Passage:
 
 
 class Program:
-    """The text of a kernel and all the headers that any of its builds includes."""
+    """The text of a kernel and all the headers that any of its builds includes.
 
-    def __init__(self, file: Engine) -> None:
+    If its prelude `is_borrowed`, that is only a guess, and its files are not the ones being checked.
+    """
+
+    def __init__(self, file: Engine, is_borrowed: bool = False) -> None:
         self.kernel = file.source
         self.regions = list(regions(file.unit))
         self.sources = list(dict.fromkeys(region.span.source for region in self.regions))
+        self.borrowed = frozenset(self.sources) - {file.source} if is_borrowed else frozenset()
         self.pins = [macro for macro in file.declared.pins.values() if macro]
         self.macros: dict[str, list[Definition]] = {}
         written = (macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions)
@@ -70,7 +75,7 @@ class Program:
 
     @cached_property
     def has_kernel_function(self) -> bool:
-        return any(_KERNEL.search(source.code) for source in self.sources)
+        return any(KERNEL_FUNCTION.search(source.code) for source in self.sources)
 
     def mentions(self, name: str) -> bool:
         word = name.encode("utf-8", "replace")
@@ -113,6 +118,12 @@ class Program:
     def type_names(self) -> set[str]:
         """Those that a `typedef` seems to declare."""
         return {name for source in self.sources for name in _TYPEDEF.findall(source.code)}
+
+    @cached_property
+    def case_labels(self) -> list[str]:
+        """The names that stand after `case`, which need distinct values."""
+        labels = (_CASE_LABEL.match("".join(use.after[:4])) for use in self.uses("case"))
+        return list(dict.fromkeys(label[1] for label in labels if label))
 
     def users(self, name: str) -> set[str]:
         """The name, and the macros that can expand to it in any build."""

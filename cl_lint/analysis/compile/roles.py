@@ -26,6 +26,8 @@ _STATEMENTS = frozenset("if else for while do switch case default return break c
 _OPERATOR = re.compile(r"[-+*/%&|^<>=!~?\[\]]+|return|case")
 _STARTS = ("", ";", "{", "}")
 _TAGS = ("struct", "union", "enum")
+_AFTER_ATTRIBUTE = [[word, ")", ")"] for word in ("overloadable", "always_inline", "noinline")]
+_FUNCTION_HEAD = re.compile(r"(\w+ |\* ){2,}\(")
 _ALIAS_DEPTH = 4
 
 
@@ -61,7 +63,7 @@ def role_of(program: Program, name: str) -> Role | None:
 
 def is_declared(program: Program, name: str) -> bool:
     """Whether some branch seems to declare it, so that a macro of that name would wreck that."""
-    return any(map(_is_declarator, program.uses(name)))
+    return any(_is_declarator(use) or _is_last_parameter(program, use) for use in program.uses(name))
 
 
 def is_surely_declared(program: Program, name: str) -> bool:
@@ -70,6 +72,20 @@ def is_surely_declared(program: Program, name: str) -> bool:
         use.type_word in _TAGS or (_is_declarator(use) and _is_type(program, use.type_word))
         for use in program.uses(name)
     )
+
+
+def qualifies_functions(program: Program, name: str) -> bool:
+    """Whether it is used only as INLINE is in `INLINE float* f(`."""
+    return all(
+        use.before[-1:] in ([], [";"], ["}"], ["#"]) and _FUNCTION_HEAD.match(" ".join(use.after[:8]))
+        for use in program.uses(name)
+    )
+
+
+def _is_last_parameter(program: Program, use: Use) -> bool:
+    """As `rays` is in `Ray* rays MORE_PARAMETERS`, or at the end of a macro's body."""
+    following = use.after[0] if use.after else "END"
+    return following.isupper() and _is_type(program, use.type_word)
 
 
 def _is_type(program: Program, word: str) -> bool:
@@ -87,6 +103,7 @@ def _is_declarator(use: Use) -> bool:
         return False
     return (
         is_type_word(word)
+        or use.before in _AFTER_ATTRIBUTE
         or (word == "}" and use.after[0] == ";")
         or (is_plain_name(word) and use.before[-1] != "*")
     )
@@ -113,6 +130,8 @@ def _vote(use: Use) -> Role | None:
         return Role.FILLER
     if use.ends_line and last in _STARTS and first != "*" and not _OPERATOR.fullmatch(first):
         return None if second == "(" else Role.FILLER  # a function's type, or a statement
+    if last in ("(", ",") and first.isupper() and (second in (",", ")", "") or second.isupper()):
+        return None  # a parameter `T N`, or an argument that is followed by more: `f(INDEX MORE_ARGUMENTS)`
     if is_name(first) and last != "*":
         declares = first in QUALIFIERS or second in ("=", ";", ",", "(", ")", "[", "#", "##", "")
         return Role.TYPE if declares else Role.FILLER

@@ -11,14 +11,26 @@ from cl_lint.analysis.compile.roles import Role, is_declared, is_surely_declared
 _CHOICES = {
     Role.TYPE: ("=float", "=int", "=float4", "=uint", "="),
     Role.VALUE: ("=2", "=1", "=4", "=16", "=256"),
-    Role.FUNCTION: ("(...)=(__VA_ARGS__)", "(...)=0", "(...)=", "(...)=float"),
+    Role.FUNCTION: (
+        "(...)=(__VA_ARGS__)",
+        "(...)=(__VA_ARGS__,0)",
+        "(...)=0",
+        "(x,...)=(x)",
+        "(...)=",
+        "(...)=float",
+    ),
     Role.FILLER: ("=", "=global"),
 }
 # Vendors' compilers have these, and clang only under another spelling.
 KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
 _UNSURE = ("=2", "=float", "=", "=1")
-_TYPE_SUFFIX = re.compile(r"(_t|_T|TYPE|Type)\d*$")
+_TYPE_SUFFIX = re.compile(r"(_t|_T|^T|TYPE|Type)\d*$")
 _WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
+_OF_A_TYPE = re.compile(r"(as|convert|vloada?|vstorea?)_(half|double)\d*(_rt.)?|(read|write)_imageh")
+_BLOCK_READ = re.compile(r"intel_sub_group_block_read(?:_(u[csil]))?(\d*)")
+_BLOCK_TYPES = {"uc": "uchar", "us": "ushort", "ui": "uint", "ul": "ulong"}
+_NUMBERED = re.compile(r"(\w+_)(\d{1,3})")
+_FIRST_LABEL = 101
 _MACRO_PART = re.compile(r"_*[A-Z][A-Z0-9_]*")
 
 
@@ -36,7 +48,8 @@ class StandIn(NamedTuple):
     @property
     def number(self) -> int:
         """What a guard sees."""
-        return int(self.text[1:]) if self.text[1:].isdigit() else 0
+        digits = self.text[1:].rstrip("ul")
+        return int(digits) if digits.isdigit() else 0
 
     @property
     def is_opaque(self) -> bool:
@@ -53,11 +66,18 @@ class StandIn(NamedTuple):
         """One of the same role and another type. An error that stays the same does not depend on it."""
         if self.role is Role.TYPE:
             return self._replace(text="=short" if self.text[-1].isdigit() else "=ushort8")
-        return self._replace(text=f"{self.text}ul") if self.text[1:].isdigit() else self
+        if self.role in (Role.VALUE, None) and self.text[1:2].isdigit():
+            return self._replace(text=f"={self.number or 2}{'' if self.text.endswith('l') else 'ul'}")
+        return self
 
 
 def looks_like_macro(name: str) -> bool:
     return name.lstrip("_")[:1].isupper()
+
+
+def comes_with_a_type(name: str) -> bool:
+    """Whether clang misses it only for lack of `half` or `double`."""
+    return name in opencl.TYPE_NAMES or _OF_A_TYPE.fullmatch(name) is not None
 
 
 def for_role(name: str, role: Role | None) -> StandIn:
@@ -69,19 +89,37 @@ def for_undeclared(program: Program, text: BuildText, name: str, is_type: bool) 
     """A stand-in for a name that clang misses, unless it is a variable or the source declares it."""
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", Role.VALUE)
-    if name in opencl.TYPE_NAMES:
+    if comes_with_a_type(name):
         return None
-    if not program.mentions(name) or any(macro.parameters is None for macro in text.macros.get(name, ())):
-        return _for_pasted(program, text, name) or _for_name(program, name, is_type)
-    return _for_name(program, name, is_type)
+    if (text_of_vendor := _vendor_function(name)) and not is_declared(program, name):
+        return StandIn(name, text_of_vendor, Role.FUNCTION)
+    is_own_expansion = any(macro.parameters is None for macro in text.macros.get(name, ()))
+    may_be_pasted = is_own_expansion or not program.uses(name)
+    for_part = (_for_pasted(program, text, name) or _for_suffix(text, name)) if may_be_pasted else None
+    return for_part or _for_name(program, name, is_type)
+
+
+def _vendor_function(name: str) -> str | None:
+    """Clang lacks Intel's sub-group functions, whose names say what they return."""
+    if read := _BLOCK_READ.fullmatch(name):
+        return f"(...)=(__VA_ARGS__,({_BLOCK_TYPES[read[1] or 'ui']}{read[2]})0)"
+    if name.startswith("intel_sub_group_shuffle"):
+        return "(x,...)=(__VA_ARGS__,x)"
+    return "(...)=(__VA_ARGS__)" if name.startswith("intel_sub_group_") else None
 
 
 def _for_name(program: Program, name: str, is_type: bool) -> StandIn | None:
     if name not in program.macros and is_declared(program, name) and not _follows_names_only(program, name):
         return None
+    if name in program.case_labels:
+        return StandIn(name, f"={_FIRST_LABEL + program.case_labels.index(name)}", Role.VALUE)
     role = role_of(program, name)
     if (is_type and role is not Role.FILLER) or (role is None and _TYPE_SUFFIX.search(name)):
         role = Role.TYPE
+    if role is Role.FUNCTION and any(use.after[:2] == ["(", ")"] for use in program.uses(name)):
+        return StandIn(name, "(...)=0", role)
+    if role is Role.FUNCTION and not name.isupper():  # 0 converts to most types that a function returns
+        return StandIn(name, "(...)=(__VA_ARGS__,0)", role)
     is_variable = role in (Role.VALUE, None) and not looks_like_macro(name) and name not in program.macros
     return None if is_variable and not name.startswith("__") else for_role(name, role)
 
@@ -93,17 +131,34 @@ def _follows_names_only(program: Program, name: str) -> bool:
 
 def _for_pasted(program: Program, text: BuildText, name: str) -> StandIn | None:
     """`floatWIDTH` lacks WIDTH, and `convert_DATA_T4` lacks DATA_T."""
-    parts = [
-        (name[:start], name[start:end])
+    splits = [
+        (name[:start], name[start:end], name[end:])
         for run in _MACRO_PART.finditer(name[:100])
         for start in range(run.start(), run.end())
         for end in range(start + 2, run.end() + 1)
-        if program.uses(name[start:end]) and name[start:end] not in text.macros
+        if program.uses(name[start:end]) and name[start:end] not in text.macros and name[end - 1] != "_"
     ]
-    if not parts:
+    for prefix, part, suffix in sorted(splits, key=lambda split: -len(split[1])):
+        if prefix.endswith("_image"):  # the suffix of read_imagef
+            return StandIn(part, "=f", None)
+        if prefix.endswith((*opencl.TYPE_NAMES, "vload", "vstore", "_half")):
+            return for_role(part, Role.VALUE)
+        role = role_of(program, part)
+        is_vector = not prefix and suffix.isdigit() and (role is Role.TYPE or _TYPE_SUFFIX.search(part))
+        if is_vector or not name.isupper():
+            return for_role(part, role or Role.TYPE)
+    return None
+
+
+def _for_suffix(text: BuildText, name: str) -> StandIn | None:
+    """If the build defines STEP_1 and STEP_2, then STEP_COUNT lacks a COUNT of 1 or 2."""
+    numbered = (found for found in map(_NUMBERED.fullmatch, text.macros) if found)
+    choices = [
+        (-len(prefix), number == "0", int(number))
+        for prefix, number in map(re.Match.groups, numbered)
+        if name.startswith(prefix) and _MACRO_PART.fullmatch(name, len(prefix))
+    ]
+    if not choices:
         return None
-    prefix, part = max(parts, key=lambda found: len(found[1]))
-    if prefix.endswith("_image"):  # the suffix of read_imagef
-        return StandIn(part, "=f", None)
-    is_width = prefix.endswith((*opencl.TYPE_NAMES, "vload", "vstore", "_half"))
-    return for_role(part, Role.VALUE if is_width else role_of(program, part) or Role.TYPE)
+    length, _, number = min(choices)
+    return StandIn(name[-length:], f"={number}", Role.VALUE)

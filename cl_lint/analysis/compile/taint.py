@@ -8,15 +8,19 @@ A name is tainted by a stand-in if it expands to it, or is declared with a type 
 `sum` is tainted by DATA_T, and so is any error in a statement that holds it.
 """
 
+import re
 from collections.abc import Iterator
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import BuildText, Program, Use
 from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word
 from cl_lint.analysis.compile.stand_ins import StandIn
+from cl_lint.source import tokens
 from cl_lint.source.file import Span
 
 _AFTER_DECLARATOR = ("=", ",", ";", "[", "(", ")", "")
+_OF_A_MEMBER = re.compile(r"no member named|member reference")
+_BASE = re.compile(r"[(,=!&+*/]\s*(\w+(?:\.\w+|->\w+|\[[^][()]*\])*)(?:\.|->)?\Z")
 
 
 def scene(text: BuildText, error: Diagnostic) -> list[Span]:
@@ -31,18 +35,34 @@ def culprits(
     """Those that the error's statement expands to come first."""
     if error.span is None or not invented:
         return []
-    names = text.expanded(text.names(scene(text, error)))
+    names = _names_involved(text, error)
     direct = [invented[name] for name in sorted(names & invented.keys())]
+    if any("##" in macro.body for name in names for macro in text.macros.get(name, ())):
+        starts = tuple(name for name in names if len(name) > 1)
+        direct += [
+            each for name, each in invented.items() if not program.uses(name) and name.startswith(starts)
+        ]
     if error.kind is not ErrorKind.SEMANTIC:
         return direct
     # What fills a gap earlier in the function may have declared anything, or made it a kernel.
-    earlier = text.expanded(text.names([text.function(error.span)]))
+    earlier = () if error.spells_its_types else text.expanded(text.names([text.function(error.span)]))
     return direct + [
         stand_in
         for name, stand_in in sorted(invented.items())
         if name not in names
         if (stand_in.is_opaque and name in earlier) or names & _declared_with(program, stand_in)
     ]
+
+
+def _names_involved(text: BuildText, error: Diagnostic) -> set[str]:
+    """Those in the error's scene. A bad `a[i].member` involves only `a`, `i` and the macros around it."""
+    assert error.span is not None
+    names = text.names(scene(text, error))
+    if _OF_A_MEMBER.match(error.message) and not error.is_in_macro:
+        statement = text.statement(error.span)
+        if base := _BASE.search(text.text(statement._replace(end=error.span.start))):
+            names = {*tokens.names(base[1]), *filter(str.isupper, names)}
+    return text.expanded(names)
 
 
 def _declared_with(program: Program, stand_in: StandIn) -> set[str]:

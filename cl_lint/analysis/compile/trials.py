@@ -7,40 +7,26 @@ is kept: hill climbing. What is found serves the kernel's later builds too.
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.planner import Build
-from cl_lint.analysis.compile import limits, stand_ins
+from cl_lint.analysis.compile import limits, repairs, stand_ins
 from cl_lint.analysis.compile.clang import Clang, Command
 from cl_lint.analysis.compile.commands import CommandMaker, Prepared, Supplies
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import BuildText, Program, touch
-from cl_lint.analysis.compile.roles import Role, role_of
+from cl_lint.analysis.compile.roles import Role, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.analysis.compile.taint import culprits
+from cl_lint.analysis.compile.taint import culprits, scene
 from cl_lint.analysis.compile.unplaced import unplaced_words
 from cl_lint.analysis.options import macros_of
-from cl_lint.solve.terms import Model
+from cl_lint.solve.terms import TRUE, Model
 from cl_lint.source import tokens
 
-VERSION_2 = ("-cl-std=CL2.0",)
-_WHOLE_HEADER = (
-    "-cl-no-stdinc",
-    "-Xclang",
-    "-finclude-default-header",
-)  # slow, but it has vendors' functions
-_AMD = ("--target=amdgcn-amd-amdhsa", "-nogpulib")
-_NVIDIA = ("--target=nvptx64-nvidia-nvcl",)
-_NEEDS_VERSION_2 = re.compile(
-    r"address space|program scope|OpenCL C version|blocks support|read_write"
-    r"|'(work_group_|sub_group_|get_sub_group"
-    r"|get_\w*num_sub_groups|get_max_sub_group|atomic_|memory_(order|scope)|to_(global|local|private)|pipe|queue_t"
-    r"|get_\w+_linear_id|get_enqueued|enqueue_|ndrange|clk_event|ctz|generic|__generic|ATOMIC_|CLK_IMAGE_MEM)"
-)
-_BAD_NUMBER = re.compile(
-    r"negative|zero|excess elements|duplicate case|constant|range|too large|positive|power of"
-)
+ENABLE_HALF = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
+_ENABLES_HALF = re.compile(r"EXTENSION\s+cl_khr_fp16\s*:\s*enable")
+_NEEDS_HALF = re.compile(r"half.*is not allowed|cl_khr_fp16")
 _OTHER_SIZES = re.compile(r"(\s*,\s*\w+){1,2}\s*\)")
 
 
@@ -60,6 +46,11 @@ class Trial(NamedTuple):
         return not self.errors and not self.failure
 
     @property
+    def lacks_a_type(self) -> bool:
+        """Whether it is for a device without `half` or `double`."""
+        return any(flag.startswith("-cl-ext=-") for flag in self.command.flags)
+
+    @property
     def as_planned(self) -> Build:
         return self.build._replace(model=self.planned)
 
@@ -77,8 +68,7 @@ class Workshop:
         self._clang = clang
         self.supplies = Supplies({})
         self.first_missed: dict[object, Diagnostic] = {}  # the error that led to each stand-in, or to flags
-        self._tried: set[object] = set()
-        self._trials_left = limits.STAND_IN_TRIALS
+        self._in_vain: set[object] = set()  # the changes that were tried and did not help
 
     def look_ahead(self, builds: Iterable[Build], as_listed: bool) -> None:
         maker = self._maker
@@ -103,7 +93,8 @@ class Workshop:
         trial = self._try(build, self.supplies, needed)
         for _ in range(limits.STAND_IN_ROUNDS):
             better = (
-                self._with_flags(trial, needed)
+                self._with_half(trial, needed)
+                or self._with_flags(trial, needed)
                 or self._with_missing(trial, needed)
                 or self._climb(trial, needed)
             )
@@ -148,69 +139,73 @@ class Workshop:
         others = tokens.names(sizes[0]) if sizes and is_size else []
         return [error.undeclared, *(name for name in others if name not in self._program.macros)]
 
+    def _with_half(self, trial: Trial, needed: set[str]) -> Trial | None:
+        """With `half` enabled from the start, if the code seems to count on its host or driver for that."""
+        error = next((error for error in trial.errors if _NEEDS_HALF.search(error.message)), None)
+        if error is None or error.span is None or self.supplies.preamble or trial.lacks_a_type:
+            return None
+        if any(_ENABLES_HALF.search(own.text) for region in trial.text.taken for own in region.own_text):
+            is_taken_for_granted = True  # it is enabled, only too late
+        else:
+            region = trial.text.region_at(error.span)
+            is_part = self.supplies.has_lower_case_types or not self._program.has_kernel_function
+            is_taken_for_granted = not self._program.mentions("cl_khr_fp16") and (
+                is_part or region is None or region.when is TRUE
+            )
+        if not is_taken_for_granted:
+            return None
+        self.supplies = self.supplies._replace(preamble=ENABLE_HALF)
+        self.first_missed[ENABLE_HALF] = error
+        return self._try(trial.as_planned, self.supplies, needed)
+
     def _with_flags(self, trial: Trial, needed: set[str]) -> Trial | None:
-        given = self._maker.given_flags(trial.build)
-        for error in trial.errors if len(trial.errors) < limits.ERRORS else ():
-            for flags in _flags_for(error):
-                is_chosen = any(
-                    flag.startswith(flags[0].partition("=")[0]) for flag in (*given, *trial.command.flags[1:])
-                )
-                if is_chosen or (flags, error.gist) in self._tried or self._trials_left <= 0:
+        given = {flag.partition("=")[0] for flag in self._maker.given_flags(trial.build)}
+        for error in trial.errors:
+            for flags in repairs.flags_for(error):
+                is_settled = flags[0].partition("=")[0] in given or flags[0] in trial.command.flags
+                if is_settled or not self._may_try((flags, error.gist)):
                     continue
-                self._tried.add((flags, error.gist))
-                self._trials_left -= 1
-                supplies = self.supplies._replace(flags=self.supplies.flags + flags)
+                supplies = self.supplies.with_flags(flags)
                 other = self._try(trial.as_planned, supplies, needed)
                 if not other.failure and not other.find(error) and len(other.errors) <= len(trial.errors):
                     self.supplies = supplies
-                    self.first_missed[flags] = error
+                    self.first_missed.setdefault(flags, error)
                     return other
+                self._in_vain.add((flags, error.gist))
         return None
 
+    def _may_try(self, attempt: object) -> bool:
+        """What has helped is free to be tried again, since another build may have needed something else."""
+        return attempt not in self._in_vain and len(self._in_vain) < limits.STAND_IN_TRIALS
+
     def _climb(self, trial: Trial, needed: set[str]) -> Trial | None:
+        """With other stand-ins that mend the first error, other than a missing name."""
         error = next((error for error in trial.errors if not error.undeclared), None)
         if error is None or error.span is None:
             return None
         statement = trial.text.statement(error.span)
-        for other in islice(self._alternatives(trial, error), limits.TRIALS_AN_ERROR):
-            if (other, error.span) in self._tried or self._trials_left <= 0:
-                continue
-            self._tried.add((other, error.span))
-            self._trials_left -= 1
-            supplies = self.supplies.with_stand_ins([other])
-            result = self._try(trial.as_planned, supplies, needed | {other.name})
+        untried = (repair for repair in self._repairs(trial, error) if self._may_try((repair, error.span)))
+        for repair in islice(filter(None, untried), limits.TRIALS_AN_ERROR):
+            names = {each.name for each in repair}
+            supplies = self.supplies.with_stand_ins(repair)
+            result = self._try(trial.as_planned, supplies, needed | names)
             is_mended = not any(
                 left.span and not left.undeclared and touch(left.span, statement) for left in result.errors
             )
             if is_mended and not result.failure and _badness(result) < _badness(trial):
                 self.supplies = supplies
-                self.first_missed.setdefault(other.name, error)
-                needed.add(other.name)
+                self.first_missed = dict.fromkeys(names, error) | self.first_missed
+                needed |= names
                 return result
+            self._in_vain.add((repair, error.span))
         return None
 
-    def _alternatives(self, trial: Trial, error: Diagnostic) -> Iterator[StandIn]:
+    def _repairs(self, trial: Trial, error: Diagnostic) -> Iterator[repairs.Repair]:
         for word in self.unplaced(trial, error):
             if stand_ins.looks_like_macro(word) or word.startswith("__"):
                 is_call = role_of(self._program, word) is Role.FUNCTION
-                yield StandIn(word, "(...)=" if is_call else "=", Role.FILLER)
-        suspects = culprits(self._program, trial.text, trial.invented, error)
-        if error.kind is ErrorKind.SEMANTIC:
-            is_about_numbers = _BAD_NUMBER.search(error.message) is not None
-            choices = [
-                each.others
-                for each in suspects
-                if (each.role is Role.VALUE) == is_about_numbers or not each.role
-            ]
-            yield from filter(None, chain(*zip_longest(*choices)))
-            return
-        for suspect in suspects:
-            if suspect.role is Role.TYPE:
-                yield suspect._replace(text="=", role=Role.FILLER)
-            elif suspect.role is None or (
-                suspect.role is Role.FUNCTION and error.message == "expected expression"
-            ):
-                yield from suspect.others
+                yield (StandIn(word, "(...)=" if is_call else "=", Role.FILLER),)
+        yield from repairs.other_stand_ins(error, culprits(self._program, trial.text, trial.invented, error))
 
     def predefined(self, trial: Trial) -> dict[str, str]:
         return self._clang.predefined(trial.command.flags)
@@ -223,15 +218,15 @@ class Workshop:
         known = {*macros_of(trial.command.macros), *self.predefined(trial)}
         return unplaced_words(self._program, trial.text, error, known)
 
-
-def _flags_for(error: Diagnostic) -> list[tuple[str, ...]]:
-    """Flags that the host may pass, and that would explain the error."""
-    name = error.undeclared or ""
-    if error.kind is ErrorKind.ASSEMBLY:
-        return [_AMD, _NVIDIA]
-    if name.startswith(("intel_", "amd_")):
-        return [_WHOLE_HEADER]
-    return [VERSION_2] if _NEEDS_VERSION_2.search(error.message) else []
+    def undefined_parts(self, trial: Trial, error: Diagnostic) -> list[str]:
+        """The words that a pasted token may hold only because nothing has defined them."""
+        known = {*macros_of(trial.command.macros), *self.predefined(trial), *trial.text.macros}
+        names = trial.text.expanded(trial.text.names(scene(trial.text, error))) - known
+        return sorted(
+            name
+            for name in names
+            if stand_ins.looks_like_macro(name) and not is_surely_declared(self._program, name)
+        )
 
 
 def _badness(trial: Trial) -> tuple[int, int, int]:

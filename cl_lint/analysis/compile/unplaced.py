@@ -3,6 +3,7 @@
 In `int x ALIGNED;` or `void f(int a MORE_PARAMETERS)`, clang sees a syntax error and no undeclared name.
 """
 
+import re
 from collections.abc import Container
 from itertools import takewhile
 
@@ -12,7 +13,7 @@ from cl_lint.analysis.compile.roles import Role, is_declared, is_plain_name, is_
 from cl_lint.analysis.compile.stand_ins import looks_like_macro
 from cl_lint.source import tokens
 
-_OF_CLANG = ("__attribute", "__asm", "__builtin", "__typeof", "_Pragma", "true", "false")
+_OF_CLANG = re.compile(r"__(attribute|asm|builtin|typeof)\w*|_Pragma|true|false|define")
 
 
 def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: Container[str]) -> list[str]:
@@ -26,14 +27,16 @@ def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: 
         cut = span.start - statement.start
         before, after = tokens.split(words[:cut])[::-1], tokens.split(words[cut:])
         found += [(word, True) for word in (*after[:1], *takewhile(tokens.is_name, before[:2]))]
-        # In a body, clang would have missed any other by name.
-        found += [(word, False) for word in before + after if not in_body and span is error.span]
+        if span is error.span:
+            # In a body, clang would have missed any other by name, unless it is in a macro's arguments.
+            others = before + after if not in_body else after if error.is_in_macro else []
+            found += [(word, False) for word in others]
     parameters = {name for note in error.notes for name in text.parameters_at(note.span)}
     return list(
         dict.fromkeys(
             word
             for word, is_beside in found
-            if is_plain_name(word) and not word.startswith(_OF_CLANG) and word not in parameters
+            if is_plain_name(word) and not _OF_CLANG.fullmatch(word) and word not in parameters
             if word not in known and word not in text.macros
             if (is_beside or looks_like_macro(word) or word.startswith("__")) and _has_no_place(program, word)
         )

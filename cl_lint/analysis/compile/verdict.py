@@ -17,7 +17,8 @@ class Toolchain:
     path: str = ""
     name: str = ""
     jobs: int = 1
-    predefined: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict)  # by flags
+    # The macros that it has after some text, under some flags.
+    macros: dict[tuple[str, tuple[str, ...]], dict[str, str]] = field(default_factory=dict)
 
 
 class CompileError(NamedTuple):
