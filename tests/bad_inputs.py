@@ -11,6 +11,10 @@ def each(template, count):
     return "".join(template.format(i=i, j=i + 1) for i in range(count))
 
 
+def guarded(code):
+    return f"kernel void k(global int* p) {{\n#if A\n{code}\n#endif\n}}\n"
+
+
 def pigeons(holes):
     placed = ["(" + "||".join(f"P{p}_{h}" for h in range(holes)) + ")" for p in range(holes + 1)]
     apart = [f"!(P{p}_{h}&&P{q}_{h})" for h in range(holes) for p in range(holes + 1) for q in range(p)]
@@ -102,6 +106,38 @@ CASES = {
     "unclosed comment": ("int a; /* " + "/* " * 100_000, {}, "never closed"),
     "unclosed quotes": ("'\"\\" * 300_000 + "x\n" + '"\\' * 300_000 + "x", {}, "0 unchecked"),
     "unclosed raw string": ('R"(' * 100_000, {}, " guard"),
+    "many unknown names": (guarded(each("p[0] = stray{i};\n", 5000)), {}, " guard"),
+    "many misplaced locals": (
+        each("void f{i}(void) {{ int v{i} = 0;\n#if A{i}\nv{j} = 1;\n#endif\n}}\n", 1500),
+        {},
+        LIMIT,
+    ),
+    "a declaration in each group": (
+        guarded(each("#if C{i}\nint v;\n#endif\n", 2000) + "p[0] = v;\n"),
+        {},
+        " guard",
+    ),
+    "a parameter in each group": (
+        "void f(int a\n"
+        + each("#if C{i}\n, int v{i}\n#endif\n", 500)
+        + ");\n"
+        + guarded("f(0\n" + each("#if D{i}\n, 1\n#endif\n", 500) + ");\n"),
+        {},
+        " guard",
+    ),
+    "doubling code": (doubling("{0} + {0}") + guarded("p[0] = A60;\n" * 500), {}, LIMIT),
+    "forking code": (
+        each("#if C{i}\n#define M{i} a{i}\n#else\n#define M{i} b{i}\n#endif\n", 40)
+        + "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n"
+        + guarded(f"p[0] = {each('CAT(M{i}, ', 40)}x{')' * 40};\n"),
+        {},
+        LIMIT,
+    ),
+    "nested macro calls": ("#define I(x) x\n" + guarded("I(" * 50_000 + "1" + ")" * 50_000), {}, LIMIT),
+    "unclosed macro calls": ("#define I(x) x\n" + guarded("I(" * 50_000), {}, LIMIT),
+    "long call": ("void f(int a);\n" + guarded("f(" + "1, " * 300_000 + "1);\n"), {}, "argument-count"),
+    "long declarator": (guarded("T " * 300_000 + "x;\n"), {}, " guard"),
+    "loops without braces": (guarded("for (int i = 0;;) " * 30_000 + ";\n"), {}, " guard"),
     "binary": (bytes(range(256)) * 100, {}, "binary"),
     "broken UTF-16": (b"\xff\xfea\x00\x00\xd8", {}, "UTF-16"),
 }

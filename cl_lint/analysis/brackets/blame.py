@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.brackets.skeleton import (
-    Fork,
     Mark,
     Part,
+    Parting,
     Prong,
     Spot,
     chosen_arm,
@@ -32,15 +32,15 @@ class Blame(NamedTuple):
     spot: Spot
     when: Cond
     left_out: bool = False
-    fork: Fork | None = None
-    rivals: frozenset[Fork] = frozenset()
+    fork: Parting | None = None
+    rivals: frozenset[Parting] = frozenset()
     exact: bool = True
     inner: Cond = TRUE
 
 
 class _Mend(NamedTuple):
     score: tuple[int, ...]
-    fork: Fork
+    fork: Parting
     arm: Prong
     other: list[Part]
     when: Cond
@@ -75,10 +75,12 @@ class Blamer:
         left = strike_pairs(flatten(self._parts, self._build, swaps), strays)
         return strays + [part for part in left if isinstance(part, Mark)]
 
-    def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[tuple[Fork, Prong, Cond, int]]:
+    def _reached(
+        self, parts: list[Part], when: Cond, depth: int
+    ) -> Iterator[tuple[Parting, Prong, Cond, int]]:
         for part in parts:
             if (
-                isinstance(part, Fork)
+                isinstance(part, Parting)
                 and (arm := chosen_arm(part, self._build))
                 and (arm.macro or part) not in self._swaps
             ):
@@ -86,7 +88,7 @@ class Blamer:
                 yield from self._reached(arm.parts, logic.both(when, arm.when), depth + 1)
 
     def _mends(self, faults: int) -> Iterator[_Mend]:
-        reached: dict[object, tuple[Fork, Prong, Cond, int]] = {}
+        reached: dict[object, tuple[Parting, Prong, Cond, int]] = {}
         for entry in self._reached(self._parts, TRUE, 0):
             reached.setdefault(entry[1].macro or entry[0], entry)
         for key, (fork, arm, when, depth) in list(reached.items())[:_CANDIDATES]:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from cl_lint import limits
 from cl_lint.analysis.brackets import macros
 from cl_lint.analysis.brackets.siblings import SiblingGroups
-from cl_lint.analysis.brackets.skeleton import Fork, Mark, Part, Prong, Spot, are_partners, fork, simplify
+from cl_lint.analysis.brackets.skeleton import Mark, Part, Parting, Prong, Spot, are_partners, fork, simplify
 from cl_lint.errors import LimitError
 from cl_lint.heuristics import alternatives
 from cl_lint.solve import logic
@@ -121,7 +121,7 @@ class Collector:
         """Stands for brackets that cannot be counted, so that no pair is judged across it."""
         self.unknown.append(when)
         self.first_doubt = self.first_doubt or use
-        return [Fork([Prong(TRUE, [])], None)]
+        return [Parting([Prong(TRUE, [])], None)]
 
     def _macro(
         self, name: str, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]
@@ -148,7 +148,7 @@ class Collector:
             return []
         # Where the source does not define it, the host does, with brackets that we cannot see.
         self.unknown += unknown
-        return [Fork(arms, None)]
+        return [Parting(arms, None)]
 
     def _body(
         self, macro: Definition, called: bool, use: Span, when: Cond, table: Table, outer: tuple[str, ...]

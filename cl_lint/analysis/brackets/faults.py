@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cl_lint.analysis.brackets.blame import Blame, Blamer
 from cl_lint.analysis.brackets.collect import Collector
 from cl_lint.analysis.brackets.failure import failure
-from cl_lint.analysis.brackets.skeleton import Fork
+from cl_lint.analysis.brackets.skeleton import Parting
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.witnesses import Witness
 from cl_lint.errors import ClLintError, LimitError
@@ -135,7 +135,7 @@ class _FaultFinder:
         habits = self._witnesses.usual(logic.all_of(assumed), fails, [])
         usual = Assumptions([*self._witnesses.accepted.parts, habits], self._solver)
         healthy = logic.both(considered, logic.negate(fails))
-        blamed: set[Fork | None] = set()
+        blamed: set[Parting | None] = set()
         for _ in range(_MOST * 2):
             failing = self._witnesses.certain(
                 logic.both(fails, considered), self._top, _QUESTION, assumed, place=TRUE

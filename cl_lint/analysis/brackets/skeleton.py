@@ -49,7 +49,7 @@ class Prong(NamedTuple):
     macro: Definition | None = None
 
 
-class Fork:
+class Parting:
     """Brackets that depend on a group or on a macro's definition. Exactly one arm holds."""
 
     __slots__ = ("arms", "directive")
@@ -59,7 +59,7 @@ class Fork:
         self.directive = directive
 
 
-Part = Mark | Fork
+Part = Mark | Parting
 
 
 def strike_pairs(parts: list[Part], strays: list[Mark]) -> list[Part]:
@@ -67,7 +67,7 @@ def strike_pairs(parts: list[Part], strays: list[Mark]) -> list[Part]:
     left: list[Part] = []
     counts: Counter[str] = Counter()
     for index, part in enumerate(parts):
-        if isinstance(part, Fork) or part.char in OPENERS:
+        if isinstance(part, Parting) or part.char in OPENERS:
             left.append(part)
             continue
         while True:
@@ -115,7 +115,7 @@ def fork(arms: list[Prong], directive: Directive) -> list[Part]:
     if len(arms) == 1:
         return arms[0].parts
     if len(shapes) > 1 or None in shapes:
-        return [Fork(arms, directive)]
+        return [Parting(arms, directive)]
     merged: list[Part] = []
     for marks in zip(*([part for part in arm.parts if isinstance(part, Mark)] for arm in arms), strict=True):
         spots = [
@@ -130,7 +130,7 @@ def fork(arms: list[Prong], directive: Directive) -> list[Part]:
 def simplify(parts: list[Part], strays: list[Mark]) -> list[Part]:
     """Strike pairs, and forks on the same conditions that undo each other."""
     parts = strike_pairs(parts, strays)
-    if not any(isinstance(part, Fork) for part in parts):
+    if not any(isinstance(part, Parting) for part in parts):
         return parts
     return strike_pairs(match(parts, _cancel)[1], strays)
 
@@ -140,7 +140,7 @@ def are_partners(first: Part, second: Part) -> bool:
 
 
 def _cancel(first: Part, second: Part) -> bool:
-    if not isinstance(first, Fork) or not isinstance(second, Fork):
+    if not isinstance(first, Parting) or not isinstance(second, Parting):
         return are_partners(first, second)
     if [arm.when for arm in first.arms] != [arm.when for arm in second.arms]:
         return False
@@ -160,5 +160,5 @@ def flatten(parts: list[Part], build: Evaluation, swaps: dict[object, list[Part]
     return marks
 
 
-def chosen_arm(part: Fork, build: Evaluation) -> Prong | None:
+def chosen_arm(part: Parting, build: Evaluation) -> Prong | None:
     return next((arm for arm in part.arms if arm.when is TRUE or build.truth(arm.when)), None)

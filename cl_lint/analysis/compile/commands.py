@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cl_lint.analysis.builds.listed import settings_build
 from cl_lint.analysis.builds.planner import TYPE_EXTENSIONS, Build, Planner, is_feature_test
 from cl_lint.analysis.compile.clang import Clang, Command
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn, for_role
 from cl_lint.analysis.engine import Engine
@@ -53,7 +53,7 @@ class Prepared(NamedTuple):
 class CommandMaker:
     """The commands for one kernel's builds."""
 
-    def __init__(self, file: Engine, program: Program, planner: Planner, clang: Clang) -> None:
+    def __init__(self, file: Engine, program: ProgramText, planner: Planner, clang: Clang) -> None:
         self._file = file
         self._program = program
         self._planner = planner

@@ -15,7 +15,7 @@ from cl_lint.analysis.builds.regions import Region
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import recovers
-from cl_lint.analysis.compile.program import Program, touch
+from cl_lint.analysis.compile.program import ProgramText, touch
 from cl_lint.analysis.compile.roles import is_plain_name
 from cl_lint.analysis.compile.taint import scene
 from cl_lint.analysis.compile.trials import Trial
@@ -57,7 +57,11 @@ class Confirmer:
     """The tests for one kernel's errors. `compile` gives None once the limit on builds is reached."""
 
     def __init__(
-        self, file: Engine, program: Program, cover: Cover, compile: Callable[[Build | None], Trial | None]
+        self,
+        file: Engine,
+        program: ProgramText,
+        cover: Cover,
+        compile: Callable[[Build | None], Trial | None],
     ) -> None:
         self._file = file
         self._program = program

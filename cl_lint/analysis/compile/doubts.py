@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
 from cl_lint.analysis.compile.stand_ins import StandIn, comes_with_a_type, looks_like_macro
 from cl_lint.analysis.compile.taint import culprits, scene
@@ -57,7 +57,7 @@ def recovers(trial: Trial, earlier: Diagnostic, later: Diagnostic) -> bool:
 class Sceptic:
     """The judge of whether an error could come from what was invented, or from what the host adds."""
 
-    def __init__(self, program: Program, workshop: Workshop) -> None:
+    def __init__(self, program: ProgramText, workshop: Workshop) -> None:
         self._program = program
         self._workshop = workshop
         self._misses_variables = False

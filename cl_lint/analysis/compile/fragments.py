@@ -19,7 +19,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.analysis.compile import limits
-from cl_lint.analysis.compile.program import KERNEL_FUNCTION, Program
+from cl_lint.analysis.compile.program import KERNEL_FUNCTION, ProgramText
 from cl_lint.analysis.compile.roles import Role, is_plain_name, role_of
 from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
@@ -49,7 +49,7 @@ class _Neighbours(dict[str, dict[str, _Names] | None]):
     """A session's index: for a folder, the files under it that can be borrowed. None if it is too large."""
 
 
-def with_borrowed_prelude(file: Engine, program: Program) -> Engine | None:
+def with_borrowed_prelude(file: Engine, program: ProgramText) -> Engine | None:
     """The file read anew after the files that define its types, if it is a fragment and there are such."""
     settings = file.declared.settings
     is_alone = len(program.sources) == 1 and not any(
@@ -61,14 +61,14 @@ def with_borrowed_prelude(file: Engine, program: Program) -> Engine | None:
     given = {*own.types, *own.macros, *settings.pins, *settings.macros}
     # A type in capitals is more likely the host's macro.
     lacked = [name for name in own.used - given if not name.isupper() and role_of(program, name) is Role.TYPE]
-    search = _Search(file, given)
+    search = _PreludeSearch(file, given)
     if not any(search.definer(name) for name in sorted(filter(is_plain_name, lacked))):
         return None
     declared = Declared(replace(settings, prelude=search.prelude(own)), file.context)
     return Engine(file.outline, file.header_cache, declared)
 
 
-class _Search:
+class _PreludeSearch:
     """The search for one fragment's prelude. `given` are the names that need no other file."""
 
     def __init__(self, file: Engine, given: set[str]) -> None:

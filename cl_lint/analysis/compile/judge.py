@@ -24,7 +24,7 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import Sceptic, recovers
 from cl_lint.analysis.compile.fragments import with_borrowed_prelude
 from cl_lint.analysis.compile.outcomes import Outcomes
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.trials import Trial, Workshop
 from cl_lint.analysis.compile.verdict import CompileError, Ledger
 from cl_lint.analysis.engine import Engine
@@ -40,17 +40,17 @@ def judge(file: Engine, ledger: Ledger) -> list[CompileError]:
             Span(file.source, 0, 0), "not compiled: the kernel is a string in a host's template"
         )
         return []
-    program = Program(file)
+    program = ProgramText(file)
     joined = with_borrowed_prelude(file, program)
     if joined:
         joined.unchecked = file.unchecked
-        file, program = joined, Program(joined, is_borrowed=True)
+        file, program = joined, ProgramText(joined, is_borrowed=True)
     with closing(Clang(file, program.sources)) as clang:
         return _Judge(file, program, clang, ledger).run()
 
 
 class _Judge:
-    def __init__(self, file: Engine, program: Program, clang: Clang, ledger: Ledger) -> None:
+    def __init__(self, file: Engine, program: ProgramText, clang: Clang, ledger: Ledger) -> None:
         self._clang = clang
         self._cover = Cover(file, program.borrowed)
         self._planner = self._cover.planner

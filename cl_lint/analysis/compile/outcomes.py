@@ -12,7 +12,7 @@ from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.doubts import Doubt, is_of_a_vendor
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.repairs import VERSION_2
 from cl_lint.analysis.compile.stand_ins import KEYWORDS
 from cl_lint.analysis.compile.taint import scene
@@ -43,7 +43,9 @@ class _Doubted(NamedTuple):
 class Outcomes:
     """The record for one kernel. `close` gives its findings."""
 
-    def __init__(self, file: Engine, program: Program, cover: Cover, clang: Clang, ledger: Ledger) -> None:
+    def __init__(
+        self, file: Engine, program: ProgramText, cover: Cover, clang: Clang, ledger: Ledger
+    ) -> None:
         self._program = program
         self._file = file
         self._cover = cover

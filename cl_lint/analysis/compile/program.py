@@ -27,7 +27,7 @@ _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
 
 
-class Use(NamedTuple):
+class Mention(NamedTuple):
     """One mention of a name in code or in a macro's body, with the tokens around it on either side."""
 
     before: list[str]
@@ -52,7 +52,7 @@ def _passage(text: str, macro: Definition | None) -> _Passage:
     return _Passage(list(chain(*lines)), set(accumulate(map(len, lines[:-1]))), macro)
 
 
-class Program:
+class ProgramText:
     """The text of a kernel and all the headers that any of its builds includes.
 
     If its prelude `is_borrowed`, that is only a guess, and its files are not the ones being checked.
@@ -71,7 +71,7 @@ class Program:
         self.prelude = _prelude(file)
         self.taints: dict[object, set[str]] = {}  # kept here by `taint`
         self.numbers = {var.name for var in sizes(file)}
-        self._uses: dict[str, list[Use]] = {}
+        self._uses: dict[str, list[Mention]] = {}
 
     @cached_property
     def has_kernel_function(self) -> bool:
@@ -104,11 +104,13 @@ class Program:
                 index.setdefault(word, []).append((passage, place))
         return index
 
-    def uses(self, name: str) -> list[Use]:
+    def uses(self, name: str) -> list[Mention]:
         """Guards do not count, nor does a macro's parameter of that name."""
         if name not in self._uses:
             self._uses[name] = [
-                Use(words[max(0, at - _BEFORE) : at], words[at + 1 : at + _AFTER], macro, at + 1 in line_ends)
+                Mention(
+                    words[max(0, at - _BEFORE) : at], words[at + 1 : at + _AFTER], macro, at + 1 in line_ends
+                )
                 for (words, line_ends, macro), at in self._index.get(name, ())
                 if macro is None or name not in (macro.parameters or ())
             ]
@@ -142,7 +144,7 @@ class Program:
 class BuildText:
     """The code that one build compiles, before expansion."""
 
-    def __init__(self, program: Program, model: Model) -> None:
+    def __init__(self, program: ProgramText, model: Model) -> None:
         truth = Evaluation(model).truth
         self.taken = [region for region in program.regions if truth(region.when)]
         self._pins = program.pins

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from cl_lint import opencl
-from cl_lint.analysis.compile.program import Program, Use
+from cl_lint.analysis.compile.program import Mention, ProgramText
 from cl_lint.source.tokens import is_name
 
 _SPACES = "global local constant private generic read_only write_only read_write kernel".split()
@@ -53,7 +53,7 @@ def is_plain_name(word: str) -> bool:
     return is_name(word) and word not in _STATEMENTS and word not in _DECLARES and not is_type_word(word)
 
 
-def role_of(program: Program, name: str) -> Role | None:
+def role_of(program: ProgramText, name: str) -> Role | None:
     """None if its uses do not tell."""
     if name in program.numbers:
         return Role.VALUE
@@ -61,12 +61,12 @@ def role_of(program: Program, name: str) -> Role | None:
     return max(Role, key=lambda role: votes[role]) if votes else None
 
 
-def is_declared(program: Program, name: str) -> bool:
+def is_declared(program: ProgramText, name: str) -> bool:
     """Whether some branch seems to declare it, so that a macro of that name would wreck that."""
     return any(_is_declarator(use) or _is_last_parameter(program, use) for use in program.uses(name))
 
 
-def is_surely_declared(program: Program, name: str) -> bool:
+def is_surely_declared(program: ProgramText, name: str) -> bool:
     """Like `is_declared`, but only after a word that is known to be a type: `a B` may be no declaration."""
     return name in program.type_names or any(
         use.type_word in _TAGS or (_is_declarator(use) and _is_type(program, use.type_word))
@@ -74,7 +74,7 @@ def is_surely_declared(program: Program, name: str) -> bool:
     )
 
 
-def qualifies_functions(program: Program, name: str) -> bool:
+def qualifies_functions(program: ProgramText, name: str) -> bool:
     """Whether it is used only as INLINE is in `INLINE float* f(`."""
     return all(
         use.before[-1:] in ([], [";"], ["}"], ["#"]) and _FUNCTION_HEAD.match(" ".join(use.after[:8]))
@@ -82,13 +82,13 @@ def qualifies_functions(program: Program, name: str) -> bool:
     )
 
 
-def _is_last_parameter(program: Program, use: Use) -> bool:
+def _is_last_parameter(program: ProgramText, use: Mention) -> bool:
     """As `rays` is in `Ray* rays MORE_PARAMETERS`, or at the end of a macro's body."""
     following = use.after[0] if use.after else "END"
     return following.isupper() and _is_type(program, use.type_word)
 
 
-def _is_type(program: Program, word: str) -> bool:
+def _is_type(program: ProgramText, word: str) -> bool:
     bodies = (macro.tokens for macro in program.macros.get(word, ()))
     return (
         is_type_word(word)
@@ -97,7 +97,7 @@ def _is_type(program: Program, word: str) -> bool:
     )
 
 
-def _is_declarator(use: Use) -> bool:
+def _is_declarator(use: Mention) -> bool:
     word = use.type_word
     if use.after[:1] not in (["="], [";"], ["["], [","], [")"], ["("]):
         return False
@@ -109,7 +109,7 @@ def _is_declarator(use: Use) -> bool:
     )
 
 
-def _votes(program: Program, name: str, depth: int) -> Iterator[Role | None]:
+def _votes(program: ProgramText, name: str, depth: int) -> Iterator[Role | None]:
     for use in program.uses(name):
         if use.macro and use.macro.parameters is None and not {*use.before, *use.after} - {"(", ")"}:
             yield from _votes(program, use.macro.name, depth - 1) if depth else ()
@@ -117,7 +117,7 @@ def _votes(program: Program, name: str, depth: int) -> Iterator[Role | None]:
             yield _vote(use)
 
 
-def _vote(use: Use) -> Role | None:
+def _vote(use: Mention) -> Role | None:
     earlier, last = ["", "", *use.before][-2:]
     first, second = [*use.after, "", ""][:2]
     if "##" in (last, first) or last in (".", "->"):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from cl_lint import opencl
-from cl_lint.analysis.compile.program import BuildText, Program
+from cl_lint.analysis.compile.program import BuildText, ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, is_surely_declared, role_of
 
 # What to try for each role, the likeliest first. A function's text follows its name.
@@ -85,7 +85,7 @@ def for_role(name: str, role: Role | None) -> StandIn:
     return StandIn(name, (_CHOICES[role][0] if role else _UNSURE[0]) + (width[0] if width else ""), role)
 
 
-def for_undeclared(program: Program, text: BuildText, name: str, is_type: bool) -> StandIn | None:
+def for_undeclared(program: ProgramText, text: BuildText, name: str, is_type: bool) -> StandIn | None:
     """A stand-in for a name that clang misses, unless it is a variable or the source declares it."""
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", Role.VALUE)
@@ -108,7 +108,7 @@ def _vendor_function(name: str) -> str | None:
     return "(...)=(__VA_ARGS__)" if name.startswith("intel_sub_group_") else None
 
 
-def _for_name(program: Program, name: str, is_type: bool) -> StandIn | None:
+def _for_name(program: ProgramText, name: str, is_type: bool) -> StandIn | None:
     if name not in program.macros and is_declared(program, name) and not _follows_names_only(program, name):
         return None
     if name in program.case_labels:
@@ -124,12 +124,12 @@ def _for_name(program: Program, name: str, is_type: bool) -> StandIn | None:
     return None if is_variable and not name.startswith("__") else for_role(name, role)
 
 
-def _follows_names_only(program: Program, name: str) -> bool:
+def _follows_names_only(program: ProgramText, name: str) -> bool:
     """In `f(x MORE)` and `STATEMENT LIMIT = 0`, the word before a macro is no type."""
     return name.isupper() and not is_surely_declared(program, name)
 
 
-def _for_pasted(program: Program, text: BuildText, name: str) -> StandIn | None:
+def _for_pasted(program: ProgramText, text: BuildText, name: str) -> StandIn | None:
     """`floatWIDTH` lacks WIDTH, and `convert_DATA_T4` lacks DATA_T."""
     splits = [
         (name[:start], name[start:end], name[end:])

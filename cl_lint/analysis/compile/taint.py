@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.program import BuildText, Program, Use
+from cl_lint.analysis.compile.program import BuildText, Mention, ProgramText
 from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word
 from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.source import tokens
@@ -30,7 +30,7 @@ def scene(text: BuildText, error: Diagnostic) -> list[Span]:
 
 
 def culprits(
-    program: Program, text: BuildText, invented: dict[str, StandIn], error: Diagnostic
+    program: ProgramText, text: BuildText, invented: dict[str, StandIn], error: Diagnostic
 ) -> list[StandIn]:
     """Those that the error's statement expands to come first."""
     if error.span is None or not invented:
@@ -65,7 +65,7 @@ def _names_involved(text: BuildText, error: Diagnostic) -> set[str]:
     return text.expanded(names)
 
 
-def _declared_with(program: Program, stand_in: StandIn) -> set[str]:
+def _declared_with(program: ProgramText, stand_in: StandIn) -> set[str]:
     """The names whose types may depend on it. A value counts only where it is pasted into a type."""
     key = stand_in.name, stand_in.role, stand_in.is_opaque
     if key not in program.taints:
@@ -86,7 +86,7 @@ def _declared_with(program: Program, stand_in: StandIn) -> set[str]:
     return program.taints[key]
 
 
-def _declarators(use: Use, may_be_argument: bool) -> Iterator[str]:
+def _declarators(use: Mention, may_be_argument: bool) -> Iterator[str]:
     """The names that are declared just after a word that may be a type, or be part of one."""
     words = use.after
     is_argument = may_be_argument and words[:1] in ([","], [")"])

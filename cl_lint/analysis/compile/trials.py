@@ -15,7 +15,7 @@ from cl_lint.analysis.compile import limits, repairs, stand_ins
 from cl_lint.analysis.compile.clang import Clang, Command
 from cl_lint.analysis.compile.commands import CommandMaker, Prepared, Supplies
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.program import BuildText, Program, touch
+from cl_lint.analysis.compile.program import BuildText, ProgramText, touch
 from cl_lint.analysis.compile.roles import Role, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.analysis.compile.taint import culprits, scene
@@ -62,7 +62,7 @@ class Trial(NamedTuple):
 class Workshop:
     """The maker of one kernel's trials, with what it has invented so far."""
 
-    def __init__(self, program: Program, maker: CommandMaker, clang: Clang) -> None:
+    def __init__(self, program: ProgramText, maker: CommandMaker, clang: Clang) -> None:
         self._program = program
         self._maker = maker
         self._clang = clang

@@ -8,7 +8,7 @@ from collections.abc import Container
 from itertools import takewhile
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.program import BuildText, Program
+from cl_lint.analysis.compile.program import BuildText, ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, is_plain_name, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import looks_like_macro
 from cl_lint.source import tokens
@@ -16,7 +16,9 @@ from cl_lint.source import tokens
 _OF_CLANG = re.compile(r"__(attribute|asm|builtin|typeof)\w*|_Pragma|true|false|define")
 
 
-def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: Container[str]) -> list[str]:
+def unplaced_words(
+    program: ProgramText, text: BuildText, error: Diagnostic, known: Container[str]
+) -> list[str]:
     """The nearest first. `known` are the macros of the command and of the compiler."""
     assert error.span is not None
     in_body = text.is_in_body(error.span)
@@ -43,7 +45,7 @@ def unplaced_words(program: Program, text: BuildText, error: Diagnostic, known: 
     )
 
 
-def _has_no_place(program: Program, word: str) -> bool:
+def _has_no_place(program: ProgramText, word: str) -> bool:
     role = role_of(program, word)
     if word in program.macros:  # but not in this build
         return True

@@ -8,7 +8,7 @@ from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.confirm import FunctionReader
 from cl_lint.analysis.names.facts import Facts, Site
 from cl_lint.analysis.names.pinned import PinnedGroups
-from cl_lint.analysis.names.program import Program
+from cl_lint.analysis.names.program import ScannedProgram
 from cl_lint.analysis.names.scan import ScanMemory, scan
 from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
 from cl_lint.errors import LimitError
@@ -32,9 +32,9 @@ class NameCheck:
         self._suspects = 0
         self._read: dict[tuple[object, ...], FunctionReader] = {}
         try:
-            self.program = Program(file.unit, scan(file.unit, file.declared))
+            self.program = ScannedProgram(file.unit, scan(file.unit, file.declared))
         except LimitError as error:
-            self.program = Program(file.unit, Facts())
+            self.program = ScannedProgram(file.unit, Facts())
             file.unchecked.add(Span(file.source, 0, 0), f"names were not checked: {error}")
         for reason, site in self.program.root.skipped.items():
             file.unchecked.add(site.span, f"names were not checked here: {reason}")

@@ -44,7 +44,7 @@ class Site(NamedTuple):
         return first
 
 
-class Role(str, Enum):
+class NameKind(str, Enum):
     """What a name must be, going by the tokens around it."""
 
     VALUE = "value"
@@ -91,7 +91,7 @@ class Use(NamedTuple):
     """
 
     name: str
-    role: Role
+    role: NameKind
     when: Cond
     missing: Cond
     unknown: Cond

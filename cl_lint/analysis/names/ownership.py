@@ -13,7 +13,7 @@ from cl_lint import opencl
 from cl_lint.analysis.names import limits, neighbours
 from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.facts import Declaration, Role, Use
+from cl_lint.analysis.names.facts import Declaration, NameKind, Use
 from cl_lint.analysis.names.slips import Slips, numbered_like
 from cl_lint.analysis.names.stream import Numbered
 from cl_lint.heuristics.name_usage import NameUsage
@@ -67,7 +67,7 @@ class Ownership:
     def may_be_the_hosts_variable(self, use: Use) -> bool:
         """Whether a macro of the host's, among the parameters or statements, is likely to declare it."""
         program = self._program
-        if use.role is not Role.VALUE or use.macro is not None or program.globals(use.name):
+        if use.role is not NameKind.VALUE or use.macro is not None or program.globals(use.name):
             return False
         return not any(local.in_function_of(use) for local in program.locals(use.name))
 
@@ -107,7 +107,7 @@ class Ownership:
 
     def _is_stray_local(self, use: Use, missing: Cond) -> bool:
         """Whether it is some function's own name, out of its scope or its branch."""
-        found = self._program.locals(use.name) if use.role is not Role.FUNCTION else []
+        found = self._program.locals(use.name) if use.role is not NameKind.FUNCTION else []
         if use.name.isupper():
             found = [local for local in found if _is_plainly_declared(local, use.name)]
         if any(local.in_function_of(use) for local in found):
@@ -121,7 +121,7 @@ class Ownership:
 
     def _is_stray_variable(self, use: Use) -> bool:
         """Whether it is a lower-case variable in guarded code, in a program that needs no such name."""
-        if use.role is not Role.VALUE or not _is_lower_case(use.name) or not self._is_guarded(use):
+        if use.role is not NameKind.VALUE or not _is_lower_case(use.name) or not self._is_guarded(use):
             return False
         if use.name in self._not_variables or not (use.is_written or self._is_meant_for_a_variable(use)):
             return False
@@ -159,7 +159,7 @@ class Ownership:
 
     @cached_property
     def _not_variables(self) -> set[str]:
-        return {use.name for _, use in self._program.uses() if use.role is not Role.VALUE}
+        return {use.name for _, use in self._program.uses() if use.role is not NameKind.VALUE}
 
     @cached_property
     def _foreign_names(self) -> list[Use]:
@@ -169,7 +169,7 @@ class Ownership:
             use
             for _, use in program.uses()
             if use.macro is None and use.unknown is FALSE and not use.name.isupper()
-            if use.doubted is FALSE or use.role is not Role.VALUE
+            if use.doubted is FALSE or use.role is not NameKind.VALUE
             if not self._is_guarded(use) and program.declared(use.name) is FALSE
             if not program.locals(use.name) and not self._check.pinned.declaration(use.name)
         ]
@@ -177,14 +177,14 @@ class Ownership:
     @cached_property
     def _takes_lower_case(self) -> bool:
         """Whether guards or unguarded code need lower-case names from outside, or guarded code needs many."""
-        needed = {use.name for use in self._foreign_names if use.role is not Role.FUNCTION}
+        needed = {use.name for use in self._foreign_names if use.role is not NameKind.FUNCTION}
         if any(name[0].islower() and not is_builtin(name) for name in needed | self._check.tested):
             return True
         program = self._program
         unheard_of = {
             use.name
             for _, use in program.uses()
-            if use.role is not Role.FUNCTION and use.macro is None and _is_lower_case(use.name)
+            if use.role is not NameKind.FUNCTION and use.macro is None and _is_lower_case(use.name)
             if use.unknown is FALSE and use.doubted is FALSE and not isinstance(use.name, Numbered)
             if program.declared(use.name) is FALSE and not program.locals(use.name)
         }

@@ -15,7 +15,7 @@ from cl_lint.symbolic.unit import Branch, Unit
 _Found = TypeVar("_Found", Declaration, Signature)
 
 
-class Program:
+class ScannedProgram:
     """A root file's facts joined with its headers', with all conditions as seen from the root.
 
     Of a header's uses and calls it has only the unguarded ones. The others may be there for other kernels.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from cl_lint.analysis.names.facts import Role, Use
-from cl_lint.analysis.names.program import Program
+from cl_lint.analysis.names.facts import NameKind, Use
+from cl_lint.analysis.names.program import ScannedProgram
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.heuristics.typos import is_typo
 from cl_lint.source import tokens
@@ -18,7 +18,7 @@ _ASSIGNMENT = re.compile(r"\s*(?:[-+*/%&|^]?=(?!=)|\+\+|--)")
 class Slips:
     """The search for the names that one program's unknown names were meant to be."""
 
-    def __init__(self, program: Program, usage: NameUsage) -> None:
+    def __init__(self, program: ScannedProgram, usage: NameUsage) -> None:
         self._program = program
         self._usage = usage
         self._found: dict[Use, str | None] = {}
@@ -57,7 +57,7 @@ class Slips:
         return meant if all(other.source is source for other in self._usage.mentioning(name)) else None
 
     def _candidates(self, use: Use) -> list[str]:
-        is_variable = use.role is Role.VALUE and not use.name.isupper()
+        is_variable = use.role is NameKind.VALUE and not use.name.isupper()
         names = self._program.locals_beside(use) if is_variable else self._program.names
         return [name for name in names if name != use.name]
 

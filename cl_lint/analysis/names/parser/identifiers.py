@@ -1,6 +1,6 @@
 """The handler for names that are no keywords: it tells declarations from uses and calls."""
 
-from cl_lint.analysis.names.facts import Role
+from cl_lint.analysis.names.facts import NameKind
 from cl_lint.analysis.names.parser import brackets
 from cl_lint.analysis.names.parser.cursor import (
     ANY_NAME,
@@ -89,7 +89,7 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         return _first_call(symbols, cursor, items, at, name)
     if after == "*" or is_identifier(after):
         if (
-            symbols.resolve(cursor, name, Role.TYPE, at)
+            symbols.resolve(cursor, name, NameKind.TYPE, at)
             or kind is not BLOCK
             or not symbols.stands_alone(name)
         ):
@@ -101,14 +101,14 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         cursor.mode = EXPRESSION
     elif is_name(after) or after in ("{", ";", "}") or kind is PARAMETERS:
         # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
-        if not symbols.resolve(cursor, name, Role.TYPE, at):
+        if not symbols.resolve(cursor, name, NameKind.TYPE, at):
             symbols.doubt(cursor, name, at)
         if after is END or not is_name(after):
             cursor.mode = TYPED if kind is PARAMETERS else START
     else:
         start_statement(symbols, cursor, at)
         if name not in symbols.settled:
-            symbols.resolve(cursor, name, Role.VALUE, at)
+            symbols.resolve(cursor, name, NameKind.VALUE, at)
             symbols.settled.add(name)
     return at + 1
 
@@ -128,13 +128,13 @@ def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
     is_type = after in ("*", "(") or is_identifier(after)
     resume = TYPED if is_type else START if is_name(after) or after in "{;" else EXPRESSION
     if not in_code and end:
-        symbols.resolve(cursor, name, Role.FUNCTION, at)
+        symbols.resolve(cursor, name, NameKind.FUNCTION, at)
         symbols.doubt(cursor, name, at)
         for argument in filter(is_name, map(head, items[at + 2 : end])):
             symbols.guess(cursor, argument, at)
         cursor.mode = DECLARED if after == "(" else resume
         return end
-    if not symbols.resolve(cursor, name, Role.FUNCTION, at):
+    if not symbols.resolve(cursor, name, NameKind.FUNCTION, at):
         # It may declare what it is given, as `FOR_EACH(i, n)` does.
         for alone in split_at_commas(items[at + 2 : (end or 1) - 1]):
             if len(alone) == 1 and is_identifier(head(alone[0])):
@@ -148,7 +148,7 @@ def _call(
     symbols: Symbols, cursor: Cursor, items: list[Item], at: int, resume: Mode, is_macro: bool = False
 ) -> int:
     name = head(items[at])
-    resolved = symbols.resolve(cursor, name, Role.FUNCTION, at)
+    resolved = symbols.resolve(cursor, name, NameKind.FUNCTION, at)
     if not isinstance(items[at + 1], str) or at + 2 == len(items):
         cursor.mode = resume
         return at + 1

@@ -1,7 +1,7 @@
 """What the tokens around a name say about it."""
 
 from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
-from cl_lint.analysis.names.facts import Role
+from cl_lint.analysis.names.facts import NameKind
 from cl_lint.analysis.names.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 
 TAGS = frozenset(("struct", "union", "enum"))
@@ -23,7 +23,7 @@ def is_identifier(token: str) -> bool:
     return token not in KEYWORDS and is_name(token) and token is not END
 
 
-def role_in_expression(items: list[Item], at: int) -> Role | None:
+def role_in_expression(items: list[Item], at: int) -> NameKind | None:
     """The role of a name that is not called. None if it is a label, or stands where C has no operand."""
     before, after = word(items, at - 1), head(items[at + 1])
     if before in TYPES or (is_identifier(before) and not looks_like_macro(before)):
@@ -32,10 +32,10 @@ def role_in_expression(items: list[Item], at: int) -> Role | None:
     if (after == "]" and next_after[0] == '"') or (after == ":" and before in "{,"):
         return None  # `[out] "=r"(x)` in asm, or GNU's `{x: 1}`
     if before in QUALIFIERS or (is_name(after) and (not looks_like_macro(after) or next_after == "*")):
-        return Role.TYPE
+        return NameKind.TYPE
     if after == "*" and (next_after in ")*" or next_after in QUALIFIERS):
-        return Role.TYPE
-    return Role.TYPE if before == "(" and after == ")" and _is_cast(items, at - 1) else Role.VALUE
+        return NameKind.TYPE
+    return NameKind.TYPE if before == "(" and after == ")" and _is_cast(items, at - 1) else NameKind.VALUE
 
 
 def _is_cast(items: list[Item], opening: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from cl_lint.analysis.names.builtins import is_builtin, is_builtin_value
-from cl_lint.analysis.names.facts import Call, Count, Declaration, Facts, Role, Signature, Site, Use
+from cl_lint.analysis.names.facts import Call, Count, Declaration, Facts, NameKind, Signature, Site, Use
 from cl_lint.analysis.names.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
 from cl_lint.analysis.names.stream import Guessed, Item, Numbered
 from cl_lint.solve import logic
@@ -75,16 +75,16 @@ class Symbols:
         found = self.facts.globals.get(name)
         return found is not None and found[-1].when in implied
 
-    def resolve(self, cursor: Cursor, name: str, role: Role, at: int) -> bool:
+    def resolve(self, cursor: Cursor, name: str, role: NameKind, at: int) -> bool:
         """Whether the name is plainly resolved. If it is not, its use is recorded."""
         resolved = self.is_resolved(cursor, name)
         if not resolved:
             self.use(cursor, name, role, at)
         return resolved
 
-    def use(self, cursor: Cursor, name: str, role: Role, at: int, inner: Use | None = None) -> None:
+    def use(self, cursor: Cursor, name: str, role: NameKind, at: int, inner: Use | None = None) -> None:
         """Record a use that is not plainly resolved. `inner` is what a macro's expansion left open of it."""
-        is_value = role is Role.VALUE
+        is_value = role is NameKind.VALUE
         if type(name) is Guessed or (is_builtin_value if is_value else is_builtin)(name):
             return
         when = missing = cursor.when
