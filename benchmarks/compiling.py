@@ -18,7 +18,7 @@ _LOOP = """
 lint=$1 clang=$2; shift 2
 for kernel; do
     "$lint" permutations --cover "$kernel" | while read -r options; do
-        eval "\\"\\$clang\\" -x cl -fsyntax-only $options \\"\\$kernel\\"" </dev/null && echo compiles || echo fails
+        eval "'$clang' -x cl -fsyntax-only $options '$kernel'" </dev/null && echo compiles || echo fails
     done
 done
 """

@@ -30,7 +30,7 @@ CASES = {
     ),
     "deep parentheses": ("#if " + "(" * 4000 + "A" + ")" * 4000 + "\n#endif\n", {}, LIMIT),
     "deep negation": ("#if " + "!" * 100_000 + "A\n#endif\n", {}, LIMIT),
-    "deep brackets": ("(" * 1_000_000 + ")" * 1_000_000, {}, "0 unchecked"),
+    "deep brackets": ("(" * 1_000_000 + ")" * 1_000_000, {}, LIMIT),
     "stray brackets": (")\n" * 200_000, {}, LIMIT),
     "open brackets": ("{\n" * 900, {}, "never closed"),
     "a bracket in each group": (each("#if A{i}\n(\n#else\n[\n#endif\n", 60), {}, LIMIT),
@@ -106,7 +106,8 @@ CASES = {
     "unclosed comment": ("int a; /* " + "/* " * 100_000, {}, "never closed"),
     "unclosed quotes": ("'\"\\" * 300_000 + "x\n" + '"\\' * 300_000 + "x", {}, "0 unchecked"),
     "unclosed raw string": ('R"(' * 100_000, {}, " guard"),
-    "many unknown names": (guarded(each("p[0] = stray{i};\n", 5000)), {}, " guard"),
+    "many unknown names": (guarded(each("p[0] = stray{i};\n", 5000)), {}, LIMIT),
+    "many slips": (guarded(each("int value{i}x;\n", 5000) + each("p[0] = value{i}y;\n", 5000)), {}, LIMIT),
     "many misplaced locals": (
         each("void f{i}(void) {{ int v{i} = 0;\n#if A{i}\nv{j} = 1;\n#endif\n}}\n", 1500),
         {},
@@ -125,7 +126,7 @@ CASES = {
         {},
         " guard",
     ),
-    "doubling code": (doubling("{0} + {0}") + guarded("p[0] = A60;\n" * 500), {}, LIMIT),
+    "doubling code": (doubling("{0} + {0}") + guarded("p[0] = A60;\n" * 500), {}, "0 unchecked"),
     "forking code": (
         each("#if C{i}\n#define M{i} a{i}\n#else\n#define M{i} b{i}\n#endif\n", 40)
         + "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n"

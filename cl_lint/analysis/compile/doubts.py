@@ -8,7 +8,7 @@ from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
-from cl_lint.analysis.compile.stand_ins import StandIn, comes_with_a_type, looks_like_macro
+from cl_lint.analysis.compile.stand_ins import HALF_ACCESS, StandIn, comes_with_a_type, looks_like_macro
 from cl_lint.analysis.compile.taint import culprits, scene
 from cl_lint.analysis.compile.trials import Trial, Workshop
 from cl_lint.solve.terms import TRUE
@@ -38,7 +38,7 @@ _NEEDS_PRELUDE = Doubt("name the files that the host puts before this one in `pr
 
 
 def is_of_a_vendor(name: str) -> bool:
-    return _OF_A_VENDOR.match(name) is not None
+    return bool(_OF_A_VENDOR.match(name) or HALF_ACCESS.fullmatch(name))
 
 
 def recovers(trial: Trial, earlier: Diagnostic, later: Diagnostic) -> bool:

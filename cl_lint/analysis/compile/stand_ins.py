@@ -26,7 +26,9 @@ KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
 _UNSURE = ("=2", "=float", "=", "=1")
 _TYPE_SUFFIX = re.compile(r"(_t|_T|^T|TYPE|Type)\d*$")
 _WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
-_OF_A_TYPE = re.compile(r"(as|convert|vloada?|vstorea?)_(half|double)\d*(_rt.)?|(read|write)_imageh")
+_OF_A_TYPE = re.compile(r"(as|convert)_(half|double)\d*(_rt.)?|(read|write)_imageh")
+# These need no extension, but clang 14 declares them only with cl_khr_fp16.
+HALF_ACCESS = re.compile(r"v(load|store)a?_half(\d*)(_rt.)?")
 _BLOCK_READ = re.compile(r"intel_sub_group_block_read(?:_(u[csil]))?(\d*)")
 _BLOCK_TYPES = {"uc": "uchar", "us": "ushort", "ui": "uint", "ul": "ulong"}
 _NUMBERED = re.compile(r"(\w+_)(\d{1,3})")
@@ -100,9 +102,11 @@ def for_undeclared(program: ProgramText, text: BuildText, name: str, is_type: bo
 
 
 def _vendor_function(name: str) -> str | None:
-    """Clang lacks Intel's sub-group functions, whose names say what they return."""
+    """A function that clang lacks, and whose name says what it returns."""
     if read := _BLOCK_READ.fullmatch(name):
         return f"(...)=(__VA_ARGS__,({_BLOCK_TYPES[read[1] or 'ui']}{read[2]})0)"
+    if access := HALF_ACCESS.fullmatch(name):
+        return f"(...)=(__VA_ARGS__,(float{access[2]})0)"
     if name.startswith("intel_sub_group_shuffle"):
         return "(x,...)=(__VA_ARGS__,x)"
     return "(...)=(__VA_ARGS__)" if name.startswith("intel_sub_group_") else None

@@ -29,6 +29,7 @@ _Group = tuple[Item, ...]  # a `(` up to its `)`, or nothing
 _Key = tuple[str, _Group]  # a macro and its arguments, or "" and one argument
 _SHARED_LENGTH = 12  # a longer expansion is wrapped, so that it is parsed once
 _KEPT = 50_000
+_TOKENS_A_MACRO = 4  # what each macro of a condition costs the solver
 
 
 class _Body(NamedTuple):
@@ -213,6 +214,7 @@ class ForkingExpander:
     def _refuted(self, cond: Cond) -> bool:
         if cond.mask:
             return False
+        self._spend(_TOKENS_A_MACRO * cond.vars.bit_count())
         self._solver = self._solver or Solver()
         return self._solver.refuted(cond)
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.facts import NameKind, Use
 from cl_lint.analysis.names.program import ScannedProgram
+from cl_lint.errors import LimitError
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.heuristics.typos import is_typo
 from cl_lint.source import tokens
@@ -22,6 +24,12 @@ class Slips:
         self._program = program
         self._usage = usage
         self._found: dict[Use, str | None] = {}
+        self._steps = 0
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > limits.SLIP_STEPS:
+            raise LimitError(f"its unknown names take more than the limit of {limits.SLIP_STEPS:,} steps")
 
     def plain(self, use: Use) -> str | None:
         """The declared name that this one is plainly a slip for."""
@@ -40,6 +48,7 @@ class Slips:
 
     def is_assigned(self, use: Use) -> bool:
         """Whether it is written to, which a host's value or a header's constant cannot be."""
+        self._spend(use.site.token)
         span = use.site.span
         before = span.source.code[max(0, span.start - _LONG) : span.start].rstrip()
         is_whole = span.text == use.name and not before.endswith("*")
@@ -48,6 +57,7 @@ class Slips:
     def _plain(self, use: Use) -> str | None:
         name, source = use.name, use.site.code.source
         alike = [other for other in self._candidates(use) if other[0] == name[0] or other[-1] == name[-1]]
+        self._spend(len(alike) * len(name))
         meant = min((other for other in alike if _is_slip(name, other)), default=None)
         if self.is_assigned(use):
             run = numbered_like(name, alike)
@@ -59,6 +69,7 @@ class Slips:
     def _candidates(self, use: Use) -> list[str]:
         is_variable = use.role is NameKind.VALUE and not use.name.isupper()
         names = self._program.locals_beside(use) if is_variable else self._program.names
+        self._spend(len(self._program.root.locals if is_variable else names))
         return [name for name in names if name != use.name]
 
 

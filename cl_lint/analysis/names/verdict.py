@@ -15,6 +15,7 @@ from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.options import Witness
+from cl_lint.errors import LimitError
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
@@ -82,6 +83,7 @@ class Judge:
         self._ever: dict[Cond, bool] = {}
         self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
+        self._proof_variables = 0
 
     @cached_property
     def _branches(self) -> list[Branch]:
@@ -169,6 +171,11 @@ class Judge:
         witnesses = self._file.witnesses
         if place.mask & when.mask & ~failing.mask & self._usual_samples(failing):
             return None
+        self._proof_variables += failing.vars.bit_count()
+        if self._proof_variables > limits.PROOF_VARIABLES:
+            raise LimitError(
+                f"its proofs read macros more than the limit of {limits.PROOF_VARIABLES:,} times"
+            )
         usual = logic.both(witnesses.usual(place, failing), when)
         is_proved = (
             when is failing or witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is False

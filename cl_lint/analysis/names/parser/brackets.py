@@ -56,7 +56,8 @@ def push_parameters(symbols: Symbols, cursor: Cursor, tally: Tally | None, at: i
 
 def distrust(cursor: Cursor) -> None:
     """Trust nothing up to the end of the open bracket."""
-    cursor.scopes += ({ANY_NAME: cursor.when},)
+    if not cursor.scopes or cursor.scopes[-1] != {ANY_NAME: cursor.when}:
+        cursor.scopes += ({ANY_NAME: cursor.when},)
 
 
 def _pop(symbols: Symbols, cursor: Cursor, at: int, keep_scope: bool = False) -> None:
