@@ -12,7 +12,7 @@ the use is a suspect. It becomes a fault if it passes three more steps.
 
 | Step | Modules |
 |---|---|
-| Scan | `scan` walks the unit, `expansion` expands its macros, `subparsers` and `grammar` parse it |
+| Scan | `scan` walks the unit, `expansion` expands its macros, and `parser` parses it |
 | Whose is the name? | `ownership`: the host, the compiler or another fragment may supply it |
 | Does a real build fail? | `verdict` |
 | Confirm | `confirm` reads the function again as that one build has it |
