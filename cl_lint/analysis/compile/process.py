@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -31,6 +32,15 @@ class Processes:
 
     def run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
         """Raises OSError if the program cannot be started."""
+        # On a thread, since an interrupt of the main one could fall between the start and our note of it.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(self._run, command, stdin, seconds).result()
+            except (KeyboardInterrupt, SystemExit):
+                self.stop()
+                raise
+
+    def _run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
         process = self._start(command, stdin)
         assert process.stdout is not None
         late = threading.Event()
