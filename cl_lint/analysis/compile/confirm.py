@@ -132,8 +132,10 @@ class Confirmer:
         yield place
         declared = self._file.context.formulas.variables(self._file.declared.domain_vars)
         values = [has_value(var, model) for var in declared if self._program.mentions(var.name)]
-        yield from (logic.both(place, value) for value in values[: limits.SUSPECT_BRANCHES])
-        yield logic.all_of([place, *values])
+        # If the place takes an undeclared option too, the host may never pass it with these values.
+        if self._implies(logic.all_of(values), place):
+            yield from (logic.both(place, value) for value in values[: limits.SUSPECT_BRANCHES])
+            yield logic.all_of([place, *values])
         truth = Evaluation(model).truth
         suspects = [region for region in related if truth(region.when)]
         for region in suspects[::-1][: limits.SUSPECT_BRANCHES]:

@@ -1,0 +1,162 @@
+import shutil
+import subprocess
+
+import pytest
+from support import brief, lines, lint, needs, write
+
+from cl_lint import Options, lint_text
+
+pytestmark = needs("clang")
+
+
+def kernel(body, parameters="global int* p"):
+    return lines(f"kernel void k({parameters}) {{ / {body} / }}")
+
+
+def compiled(source, files=None, **options):
+    return lint(source, files, compile=True, **options)
+
+
+def reproduces(finding):
+    command = finding.help.partition("reproduce with: ")[2]
+    return finding.message in subprocess.run(command, shell=True, capture_output=True, text=True).stderr
+
+
+NO_SEMICOLON = kernel("#if A == 3 / p[0] = 1 / #endif / p[1] = 2;")
+
+
+@pytest.mark.parametrize("compiler", ["clang", "clang-19"])
+@pytest.mark.parametrize(
+    ("source", "line", "witness"),
+    [
+        (NO_SEMICOLON, 3, ("-DA=3",)),
+        (kernel("#if A / p[0] = 1; / #else / p[0].x = 1; / #endif"), 5, ()),
+        (kernel("#if A / #if B > 4 / p[0] = (int2)(1, 2); / #endif / #endif"), 4, ("-DA=1", "-DB=5")),
+        (kernel("#if A / p[0] = WIDTH * 2 / #endif / p[1] = 2;", "global TYPE* p"), 3, ("-DA=1",)),
+        (kernel("switch (p[0]) { / case 1: break; / #if A / case 1: break; / #endif / }"), 5, ("-DA=1",)),
+    ],
+)
+def test_a_fault_comes_with_its_line_its_fewest_options_and_a_command(source, line, witness, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    (finding,) = compiled(source, compiler=compiler)
+    assert (finding.rule, finding.line, tuple(finding.witness)) == ("compile-error", line, witness)
+    assert reproduces(finding)
+
+
+def test_nothing_is_compiled_without_the_option():
+    report = lint(NO_SEMICOLON)
+    assert (brief(report), report.branches) == ([], 0)
+
+
+def test_one_fault_does_not_hide_the_other_branches():
+    report = compiled(kernel("#if A / p[0] = 1 / #endif / p[1] = 0; / #if B / p[2].y = 1; / #endif"))
+    assert brief(report) == ["compile-error:3", "compile-error:7"]
+    assert report.compiled == report.branches == 2
+
+
+def test_a_fault_in_a_header_is_reported_there():
+    header = lines("#if A / constant int n = 1 / #endif / constant int m = 2;")
+    (finding,) = compiled(
+        '#include "a.h"\n' + kernel("p[0] = m; / #if A / p[1] = 0; / #endif"), {"a.h": header}
+    )
+    assert (finding.path, finding.line) == ("a.h", 2)
+
+
+def test_a_more_specific_rule_speaks_alone():
+    source = kernel("int total = 0; / #if A / p[0] = totl; / #endif")
+    assert brief(compiled(source)) == ["undeclared-name:4"]
+
+
+def test_a_suppression_applies():
+    source = NO_SEMICOLON.replace("= 1\n", "= 1 // cl-lint: ignore[compile-error]\n")
+    assert brief(compiled(source)) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        kernel("#if A / p[0] = CONVERT(p[1]) * SCALE; / #endif", "global TYPE* p"),
+        kernel("#if A / TYPE v = p[0]; v.w = 0; p[0] = v; / #endif", "global TYPE* p"),
+        kernel("#if A / local int tile[SIZE]; tile[0] = 1; / #endif"),
+        kernel("#if A / p[0] = __builtin_amdgcn_readlane(p[1], 0); / #endif"),
+        kernel("#if A / p[0] = vload_half(0, (global half*)p + OFFSET); / #endif"),
+        kernel("#if __OPENCL_C_VERSION__ >= 200 / p[0] = get_global_linear_id(); / #endif"),
+    ],
+)
+def test_what_the_host_or_the_vendor_supplies_is_no_fault(source):
+    assert brief(compiled(source)) == []
+
+
+def test_an_error_that_a_stand_in_may_cause_names_the_macro_to_supply():
+    report = compiled(kernel("#if A / p[0].weight.low = 1; / #endif", "global CELL* p"))
+    assert brief(report) == []
+    assert "supply CELL" in report.unchecked[0].reason
+    assert report.compiled < report.branches
+
+
+REAL = lines("#if WIDTH == 2 / typedef float2 real; / #else / typedef float real; / #endif")
+
+
+def test_an_error_that_needs_a_mix_of_options_is_unchecked():
+    report = compiled(REAL + kernel("#ifdef CONJUGATE / p[0].y = 0; / #endif", "global real* p"))
+    assert brief(report) == []
+    assert report.compiled == report.branches
+
+
+@pytest.mark.parametrize(
+    ("permute", "expected"),
+    [(["WIDTH=1,2"], []), (["WIDTH=1,2", "CONJUGATE=undefined,1"], ["compile-error:8"])],
+)
+def test_declared_values_count_only_if_they_decide_the_place(permute, expected):
+    source = REAL + kernel("#ifdef CONJUGATE / p[0].y = 0; / #endif", "global real* p")
+    assert brief(compiled(source, permute=permute)) == expected
+
+
+def test_a_listed_build_is_compiled_as_given():
+    files = {"builds.txt": "kernel.cl -DCELL=float4\nkernel.cl -DCELL=float2\n"}
+    (finding,) = compiled(kernel("p[0].w = 1;", "global CELL* p"), files, builds="builds.txt")
+    assert (finding.line, tuple(finding.witness)) == (2, ("-DCELL=float2",))
+    assert reproduces(finding)
+
+
+def test_unsaved_text_is_compiled_instead_of_the_file():
+    write({"kernel.cl": kernel("p[0] = 1;")})
+    assert brief(lint_text(NO_SEMICOLON, "kernel.cl", Options(compile=True))) == ["compile-error:3"]
+
+
+def test_a_prelude_supplies_its_types():
+    files = {"types.cl": "typedef struct { int n; } Cell;\n", "cl-lint.toml": 'prelude = ["types.cl"]\n'}
+    report = compiled(kernel("#if A / p->m = 1; / #else / p->n = 1; / #endif", "global Cell* p"), files)
+    assert brief(report) == ["compile-error:3"]
+    assert reproduces(report.findings[0])
+
+
+def test_a_fragment_borrows_the_file_that_defines_its_types():
+    files = {"types.cl": "typedef struct { int n; } Cell;\n"}
+    report = compiled(kernel("#if A / p->n = 1; / #endif", "global Cell* p"), files)
+    assert (brief(report), report.compiled) == ([], report.branches)
+    assert "types.cl" in report.unchecked[0].reason
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("{", "{ /* é */").encode("latin-1"),
+        lambda text: f'R"({text})"'.encode(),
+    ],
+    ids=["crlf", "bom", "utf-16", "latin-1", "raw string"],
+)
+def test_a_file_as_people_save_it_gives_the_same_place(saved):
+    (finding,) = compiled(saved(NO_SEMICOLON))
+    assert (finding.line, finding.column) == (3, 9)
+
+
+def test_the_output_is_the_same_for_any_number_of_jobs(cli):
+    write({f"k{n}.cl": NO_SEMICOLON.replace("== 3", f"== {n + 1}") for n in range(4)})
+    one, three = (cli(".", "--compile", "--jobs", jobs) for jobs in (1, 3))
+    assert one.stdout == three.stdout
+    assert one.stdout.count("error[compile-error]") == 4
