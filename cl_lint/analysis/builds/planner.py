@@ -1,7 +1,6 @@
 """Find builds that can exist: one for a condition, with as many wishes granted as can be.
 
-This is greedy MaxSAT. Each wish is kept if it can hold together with the condition and the wishes
-before it. A build that starts from another one wishes to keep each of that one's values.
+A build that starts from another one wishes to keep each of that one's values.
 """
 
 import re
@@ -11,12 +10,13 @@ from typing import NamedTuple
 
 from cl_lint import opencl
 from cl_lint.analysis.builds.builds_file import ListedBuild
+from cl_lint.analysis.builds.greedy import Greedy
 from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_build
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Effort, Solver
+from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.solve.values import UNDEFINED
@@ -85,7 +85,7 @@ class Planner:
         self._is_any = Solver().possible(self.accepted)
         self._speller = Speller(file.declared, file.language, file.witnesses.named_values)
         self._habits = file.witnesses.habits(bits)
-        self._usual = Assumptions(_Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
+        self._usual = Assumptions(Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
         self._sizes = sizes(file)
         # Most code takes `half` and `double` for granted, so a build goes without only if it must.
         self._has_types = [logic.is_defined(var) for var in self.tested if var.name in TYPE_EXTENSIONS]
@@ -167,19 +167,18 @@ class Planner:
         ]
 
     def _solve(self, cond: Cond, habits: list[Cond], wishes: list[Cond], start: Build | None) -> Build | None:
-        search = _Greedy(logic.both(self.accepted, cond))
+        search = Greedy(logic.both(self.accepted, cond))
         if search.model is None:
             return None
         alone = search.cond
-        search.grant([*self._has_types, *habits])
+        search.grant_most([*self._has_types, *habits])
         wanted = logic.all_of([cond, *search.grant(wishes)])
         if start:
             kept = [var for var in self.tested if var in start.model or var not in self.of_compiler]
             # To add an option is a smaller change than to replace one.
-            search.grant(
-                has_value(var, start.model) for var in sorted(kept, key=lambda var: var not in start.model)
-            )
-        search.grant(self._preferences)
+            kept.sort(key=lambda var: var not in start.model)
+            search.grant_most([has_value(var, start.model) for var in kept])
+        search.grant_most(self._preferences)
         for whole, met in ((search.cond, wanted), (alone, cond)):
             if (model := Solver().witness(whole)) is not None:
                 chosen = {var: value for var, value in model.items() if not is_feature_test(var)}
@@ -220,29 +219,3 @@ class Planner:
             macros={name: body for name, body in seed.macros.items() if name not in replaced}
         )
         return tuple(dict.fromkeys((*kept.options, *spelled)))
-
-
-class _Greedy:
-    """A condition that grows by each wish that it can take, with a model of it."""
-
-    def __init__(self, cond: Cond) -> None:
-        self.cond = cond
-        answer = Solver().solve(cond)
-        self.model = answer.model() if answer.possible else None
-
-    def grant(self, wishes: Iterable[Cond]) -> list[Cond]:
-        if self.model is None:
-            return []
-        granted = []
-        current = Evaluation(self.model)
-        for wish in wishes:
-            more = logic.both(self.cond, wish)
-            if not current.truth(wish):
-                answer = Solver().solve(more, Effort.SEARCH)
-                if not answer.possible:
-                    continue
-                self.model = answer.model()
-                current = Evaluation(self.model)
-            self.cond = more
-            granted.append(wish)
-        return granted

@@ -1,0 +1,55 @@
+"""Greedy MaxSAT: each wish is kept if it can hold together with a condition and the wishes before it."""
+
+from collections.abc import Iterable
+
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Effort, Solver
+from cl_lint.solve.terms import FALSE, Cond, Evaluation
+
+
+class Greedy:
+    """A condition that grows by each wish that it can take, with a model of it."""
+
+    def __init__(self, cond: Cond) -> None:
+        self._parts = logic.conjuncts(cond)
+        answer = Solver().solve(cond)
+        self.model = answer.model() if answer.possible else None
+        self._truth = Evaluation(self.model or {}).truth
+
+    @property
+    def cond(self) -> Cond:
+        return logic.all_of(self._parts)
+
+    def grant(self, wishes: Iterable[Cond]) -> list[Cond]:
+        """Returns the wishes that were granted."""
+        return [wish for wish in wishes if self._take(wish)]
+
+    def grant_most(self, wishes: list[Cond]) -> None:
+        """The same by bisection, which is quicker where few wishes fail."""
+        if not self._take(logic.all_of(wishes)) and len(wishes) > 1:
+            self.grant_most(wishes[: len(wishes) // 2])
+            self.grant_most(wishes[len(wishes) // 2 :])
+
+    def _take(self, wish: Cond) -> bool:
+        if self.model is None or wish is FALSE:
+            return False
+        if not self._truth(wish):
+            cone = self._cone(wish)
+            answer = Solver().solve(cone, Effort.SEARCH)
+            if not answer.possible:
+                return False
+            untouched = {var: value for var, value in self.model.items() if not var.vars & cone.vars}
+            self.model = untouched | answer.model()
+            self._truth = Evaluation(self.model).truth
+        self._parts += logic.conjuncts(wish)
+        return True
+
+    def _cone(self, wish: Cond) -> Cond:
+        """The wish with the parts that are tied to it. The model keeps its values for the others."""
+        linked, before = wish.vars, 0
+        while linked != before:
+            before = linked
+            for part in self._parts:
+                if part.vars & linked:
+                    linked |= part.vars
+        return logic.all_of([wish, *(part for part in self._parts if part.vars & linked)])
