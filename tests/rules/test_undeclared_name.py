@@ -491,3 +491,24 @@ def test_a_kernel_in_a_raw_string():
 
 def test_a_suppression():
     check(guarded("p[0] = gone; // cl-lint: ignore[undeclared-name]"))
+
+
+WITH_HOSTS_PARAMETERS = "kernel void k(global int* p EXTRA_ARGS) { / #if A / %s / #endif / }"
+
+
+def sharing_the_macro(count):
+    return {f"other{number}.cl": WITH_HOSTS_PARAMETERS % "p[0] = 1;" for number in range(count)}
+
+
+def test_a_hosts_macro_that_many_kernels_share_does_not_explain_one_kernels_only_stray():
+    check(WITH_HOSTS_PARAMETERS % "@p[0] = bias;", sharing_the_macro(4))
+
+
+@pytest.mark.parametrize(("body", "others"), [("p[0] = bias;", 3), ("p[0] = bias * scale;", 4)])
+def test_a_hosts_macro_explains_strays_if_it_is_rare_or_they_are_several(body, others):
+    check(WITH_HOSTS_PARAMETERS % body, sharing_the_macro(others))
+
+
+def test_a_guard_that_cannot_be_evaluated_is_no_sign_of_lower_case_options():
+    pasting = "#define GLUE(a, b) a##b / #define CAT(a, b) GLUE(a, b) / #if CAT(W_, SIZE) / int w; / #endif"
+    check(guarded("@p[0] = bias;", pasting))

@@ -13,7 +13,7 @@ from cl_lint.analysis.names.scan import ScanMemory, scan
 from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, Cond, Model
+from cl_lint.solve.terms import FALSE, Cond, Model, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
@@ -26,7 +26,8 @@ class NameCheck:
     def __init__(self, file: Engine) -> None:
         self.file = file
         self.judge = Judge(file)
-        self.tested = {var.name for var in file.context.formulas.variables(file.unit.vars)}
+        variables = file.context.formulas.variables(file.unit.vars)
+        self.tested = {var.name for var in variables if var.kind is not VarKind.UNKNOWN}
         self.pinned = PinnedGroups(file.unit, file.declared)
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
         self._suspects = 0

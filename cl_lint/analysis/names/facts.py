@@ -129,6 +129,7 @@ class Facts:
         self.globals: dict[str, list[Declaration]] = {}
         self.locals: dict[str, list[Declaration]] = {}
         self.members: set[str] = set()
+        self.declarers: dict[Site, set[str]] = {}  # by function: the unknown macros that may declare names
         self.signatures: dict[str, list[Signature]] = {}
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}
