@@ -1,6 +1,7 @@
-"""Fuzz with atheris: python scripts/fuzz.py reader|parser|lint [libFuzzer's flags].
+"""Fuzz with atheris: python scripts/fuzz.py reader|parser|names|lint [libFuzzer's flags].
 
 `reader` takes bytes to an outline, `parser` takes text to a tree and a value, and `lint` runs every rule.
+`names` takes each byte for a word of C, which gets further into the name rules than text would.
 """
 
 import sys
@@ -29,6 +30,13 @@ WORDS = [
     *r"""defined( sizeof && || == != << >> ## ... ?1: /* */ // R"( )" """.split(),
     *r"""0x 1u 1.5 '\x ' " float F(x) A B""".split(),
     *("\\\n", "\\ \n", "\r\n", "\n#pragma once\n", "\n<<<<<<< a\n", "// cl-lint: ignore[dead-branch]"),
+]
+C_WORDS = [
+    *"{ } ( ) [ ] ; , * = . -> ? : & < ## # ... 1 int void kernel global const typedef struct enum".split(),
+    *"for if else do while switch case goto return sizeof __attribute__ a b f t F G T A".split(),
+    *("void f(int a) {", "int b;", "F(a, b)", "f(a)", "\n", "\n#else\n", "\n#endif\n", "\n#undef F\n"),
+    *(f"\n#{line}\n" for line in ("if A", "ifdef T", "if B == 1", "elif B")),
+    *(f"\n#define {head} " for head in ("T", "F(a, b)", "G(...)", "G(a) F(a,", "a")),
 ]
 
 
@@ -60,8 +68,17 @@ def lint(data: bytes) -> None:
     sarif.render(report)
 
 
+def names(data: bytes) -> None:
+    text, depth = "", 0
+    for word in (C_WORDS[byte % len(C_WORDS)] for byte in data):
+        if depth or not word.startswith("\n#e"):
+            text += f"{word} "
+            depth += word.startswith("\n#if") - word.startswith("\n#endif")
+    lint((text + "\n#endif" * depth).encode())
+
+
 def main() -> None:
-    targets = {target.__name__: target for target in (reader, parser, lint)}
+    targets = {target.__name__: target for target in (reader, parser, names, lint)}
     if sys.argv[1:2] == [] or sys.argv[1] not in targets:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
