@@ -105,9 +105,12 @@ class RootSieve(Sieve):
         self._conditional = {name for group in groups for name in _uneven_names(group)}
 
     def pieces(self, code: Span) -> Iterator[Span]:
+        if code in self._guarded:
+            yield code
+            return
         for piece in super().pieces(code):
             start = piece.start
-            for run in () if code in self._guarded else _STATEMENTS.finditer(self.source.code, *piece[1:]):
+            for run in _STATEMENTS.finditer(self.source.code, *piece[1:]):
                 words = _names(run[0])
                 macros = self._closure(words, lambda macro: macro.some)[1]
                 if not any(macro.declares_for_later for macro in macros) and self._is_steady(words, None):
