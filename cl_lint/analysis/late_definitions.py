@@ -17,9 +17,9 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.symbolic.condition import condition_of
+from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Key, Place, State
+from cl_lint.symbolic.macro_table import REMOVED, Key, Place, State
 from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
 
 _DEFINITIONS_TRIED = 8
@@ -142,13 +142,18 @@ def _other_arms(branch: Branch) -> int:
 def _turns(file: Engine, branch: Branch, definition: Definition) -> Cond:
     """When the guard would have the other value with the definition in force."""
     assert branch.guard is not None
-    now = branch.guard.condition
+    guard, now = branch.guard, branch.guard.condition
 
-    def lookup(key: Key) -> State:
-        if key == definition.name:
-            return definition
-        return now.reads[key] if isinstance(key, str) and key in now.reads else file.unit.writes.get(key)
+    def read_with(state: State) -> GuardCondition:
+        def lookup(key: Key) -> State:
+            if key == definition.name:
+                return state
+            return now.reads[key] if isinstance(key, str) and key in now.reads else file.unit.writes.get(key)
 
-    then = condition_of(branch.guard.text, Lowering(file.context, lookup), Place(branch.directive))
-    unreadable = now.faults or now.gave_up or then.faults or then.gave_up
-    return FALSE if unreadable else logic.differ(now.cond, then.cond)
+        return condition_of(guard.text, Lowering(file.context, lookup), Place(branch.directive))
+
+    then = read_with(definition)
+    if now.faults or now.gave_up or then.faults or then.gave_up:
+        return FALSE
+    # A default of 0 mostly changes nothing, which is dear to prove of arithmetic.
+    return FALSE if read_with(REMOVED).cond is then.cond else logic.differ(now.cond, then.cond)

@@ -14,7 +14,7 @@ from cl_lint.run.recursion import deep_recursion
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Formulas are many, small and long-lived, so frequent collection only costs time.
-        gc.set_threshold(200_000, 10, 10)
+        gc.set_threshold(1_000_000, 10, 10)
         atexit.register(gc.freeze)  # nor need they be collected on the way out
     console.replace_closed_streams()
     verbose = False

@@ -21,31 +21,43 @@ class _Component:
 
 
 def independent(parts: Sequence[Cond]) -> list[Cond]:
+    groups = _by_index(parts) if len(parts) > _FEW else _by_comparing(parts)
+    joined = (logic.all_of(group) if len(group) > 1 else group[0] for group in groups)
+    # Bit indices depend on which files came first, so they must not decide the order.
+    return sorted(joined, key=lambda cond: cond.rank)
+
+
+def _by_comparing(parts: Sequence[Cond]) -> list[list[Cond]]:
+    groups: list[tuple[int, list[Cond]]] = []
+    for part in parts:
+        variables, members, apart = part.vars, [part], []
+        for group in groups:
+            if group[0] & variables:
+                variables |= group[0]
+                members += group[1]
+            else:
+                apart.append(group)
+        groups = [*apart, (variables, members)]
+    return [members for _, members in groups]
+
+
+def _by_index(parts: Sequence[Cond]) -> list[list[Cond]]:
     groups: list[_Component] = []
     owners: dict[int, _Component] = {}
-    indexed = len(parts) > _FEW
     seen = 0
     for part in parts:
         group = _Component(part)
         groups.append(group)
         overlap = part.vars & seen
         while overlap:
-            if indexed:
-                other = owners[overlap.bit_length() - 1]
-                while other.merged_into:
-                    other = other.merged_into
-            else:
-                other = next(
-                    old for old in groups if old.vars & overlap and not old.merged_into and old is not group
-                )
+            other = owners[overlap.bit_length() - 1]
+            while other.merged_into:
+                other = other.merged_into
             overlap &= ~other.vars
             small, group = (group, other) if len(group.parts) <= len(other.parts) else (other, group)
             small.merged_into = group
             group.parts += small.parts
             group.vars |= small.vars
-        if indexed:
-            owners.update(dict.fromkeys(bit_indices(part.vars & ~seen), group))
+        owners.update(dict.fromkeys(bit_indices(part.vars & ~seen), group))
         seen |= part.vars
-    joined = (logic.all_of(g.parts) if len(g.parts) > 1 else g.parts[0] for g in groups if not g.merged_into)
-    # Bit indices depend on which files came first, so they must not decide the order.
-    return sorted(joined, key=lambda cond: cond.rank)
+    return [group.parts for group in groups if not group.merged_into]

@@ -5,6 +5,7 @@ guesses at intent, and they only ever choose silence.
 """
 
 import re
+from collections import Counter
 from enum import Enum
 from functools import cached_property
 from itertools import islice
@@ -173,9 +174,13 @@ class Ownership:
             has_family = len(numbered_like(name, names)) > 1 or self._program.declared(stem) is not FALSE
         else:
             stem = name[: name.rfind("_") + 1]
-            members = [other for other in names if other.startswith(stem) and "_" not in other[len(stem) :]]
-            has_family = len(stem) > 1 and not name.isupper() and len(members) > 1
+            has_family = len(stem) > 1 and not name.isupper() and self._family_sizes[stem[:-1]] > 1
         return has_family and not any(self._usage.mentioning(name))
+
+    @cached_property
+    def _family_sizes(self) -> Counter[str]:
+        """How many of the program's names share each part before a last underscore."""
+        return Counter(name.rpartition("_")[0] for name in self._program.names)
 
     @cached_property
     def _not_variables(self) -> set[str]:
