@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from cl_lint.errors import ClLintError
 from cl_lint.explain.explainer import Explainer
+from cl_lint.explain.results import Lines
 from cl_lint.finding import Report
 from cl_lint.rule import rule_defaults
 from cl_lint.run.kept_session import KeptSession, files_in
@@ -72,6 +73,12 @@ class Workspace:
             finally:
                 kept.watch(path)
         return self._explained[1]
+
+    def never_compiled(self, path: str) -> list[Lines]:
+        """What `explain` says that no configuration compiles. After a check, the file is not read again."""
+        file = self._current(path).latest
+        explainer = Explainer(file) if file and file.source.path == path else self.explain(path)
+        return explainer.never_compiled()
 
     def is_device_code(self, path: str) -> bool:
         """Whether it is a kernel by its suffix, a header beside one, or included by a checked file."""

@@ -53,3 +53,17 @@ def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
     assert (read, workspace.outdated()) == ([os.path.abspath("a.h")], [])
     write({"a.h": ""})
     assert workspace.outdated() == [path]
+
+
+def test_dead_code_is_that_of_the_latest_text_whether_or_not_it_was_checked(monkeypatch):
+    monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
+    workspace, path, other = api.open_workspace(), os.path.abspath("a.cl"), os.path.abspath("b.cl")
+    write({"b.cl": "int a;\n"})
+    dead = "#if A && !A\nint a;\n#endif\n"
+    workspace.update(path, dead)
+    workspace.check(path)
+    assert [run.first for run in workspace.never_compiled(path)] == [2]
+    workspace.update(path, "\n" + dead)
+    assert [run.first for run in workspace.never_compiled(path)] == [3]
+    workspace.check(other)
+    assert [run.first for run in workspace.never_compiled(path)] == [3]

@@ -66,6 +66,8 @@ class Witnesses:
         self._avoided = avoided
         self._solver = solver
         self._unchecked = unchecked
+        self._habits: dict[tuple[int, tuple[Cond, ...]], list[Cond]] = {}
+        self._usual: dict[tuple[Cond, ...], Cond] = {}
 
     @cached_property
     def existing(self) -> Assumptions:
@@ -145,7 +147,12 @@ class Witnesses:
 
     def habits(self, variables: int, alternatives: list[Cond] | None = None) -> list[Cond]:
         """What hosts usually keep to, as far as it bears on these variables, the most trusted first."""
-        pool = [*(self.alternatives if alternatives is None else alternatives), *self.selectors]
+        key = variables, tuple(self.alternatives if alternatives is None else alternatives)
+        if key not in self._habits:
+            self._habits[key] = self._find_habits(variables, [*key[1], *self.selectors])
+        return self._habits[key]
+
+    def _find_habits(self, variables: int, pool: list[Cond]) -> list[Cond]:
         found: list[Cond] = []
         while linked := [cond for cond in pool if cond.vars & variables]:
             found += linked
@@ -164,7 +171,11 @@ class Witnesses:
 
         Ask `accepted` about the result, which adds what no option can change.
         """
-        return _narrowed(place, self.habits(place.vars | about.vars, alternatives), self.accepted)
+        habits = self.habits(place.vars | about.vars, alternatives)
+        key = (place, *habits)
+        if key not in self._usual:
+            self._usual[key] = _narrowed(place, habits, self.accepted)
+        return self._usual[key]
 
     def example(self, cond: Cond) -> Witness | None:
         """Options for a build in which `cond` holds, as clean a one as there is."""

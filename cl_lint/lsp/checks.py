@@ -26,7 +26,7 @@ from cl_lint.settings.model import Options
 if TYPE_CHECKING:
     from cl_lint.workspace import Workspace
 
-DEBOUNCE_SECONDS = 0.01  # editors wait for a pause themselves; this gathers the edits that come together
+DEBOUNCE_SECONDS = 0.002  # editors wait for a pause themselves; this gathers the edits that come together
 COMPILE_PAUSE_SECONDS = 1.0
 POLL_SECONDS = 1.0
 
@@ -165,6 +165,6 @@ def _check(workspace: Workspace, document: Document) -> Checked:
         if not is_checked(workspace, document):
             return Checked(document, Report())
         report = workspace.check(path)
-        return Checked(document, report, workspace.explain(path).never_compiled() if report.files else ())
+        return Checked(document, report, workspace.never_compiled(path) if report.files else ())
     except ClLintError as error:
         return Checked(document, Report(notes=[str(error)]))

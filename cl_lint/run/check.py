@@ -43,14 +43,16 @@ class FileResult(NamedTuple):
 
 
 class Checker:
-    """The rules' runner for the files of one session."""
+    """The rules' runner for the files of one session. `latest` is the last file, if its check was whole."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._headers = HeaderProblems(session)
+        self.latest: Analysis | None = None
 
     def check(self, task: Task, settings: Settings | None = None) -> FileResult:
         """Never raises for a bad file: the other files must still be checked."""
+        self.latest = None
         try:
             with deep_recursion():
                 return self._check(task, settings or self._session.resolver.settings(task.path))
@@ -95,6 +97,7 @@ class Checker:
             (rule, problem) for rule in rules if rule.stage is Stage.LAST for problem in rule.check(file)
         ]
         ledger = file.ask(Ledger)
+        self.latest = file
         return FileResult(
             task._replace(text=None),
             tuple(dict.fromkeys(_unsuppressed(raised, file, locator))),

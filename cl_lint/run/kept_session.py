@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 
+from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
 from cl_lint.run.baseline import Baselines
@@ -33,6 +34,7 @@ class KeptSession:
         self._characters = 0
         self._folders: set[str] = set()
         self._consulted: dict[str, str] = {}  # each path's identity
+        self.latest: Analysis | None = None  # the file that was checked last, until the next edit
         self.stamps = Stamps()
         self.stamps.add([os.path.abspath(options.config)] if options.config else [])
 
@@ -49,6 +51,7 @@ class KeptSession:
         return Baselines(None, self.session.resolver.baseline)
 
     def note_edit(self, path: str) -> None:
+        self.latest = None
         self._edits.append(identity(path))
         self._characters += len(self._unsaved.get(path, ""))
 
@@ -71,6 +74,7 @@ class KeptSession:
             if resolver.excluded(path):
                 return Report(), ()
             result = self._checker.check(Task(path, display(path), self._unsaved.get(path)))
+            self.latest = self._checker.latest
             for header in result.headers:  # each may have been checked alone, under its own settings
                 self.watch(header)
             return withhold_fixes(self._baselines.apply(collect([result]))), result.headers

@@ -27,6 +27,12 @@ def independent(parts: Sequence[Cond]) -> list[Cond]:
     return sorted(joined, key=lambda cond: cond.rank)
 
 
+def independent_operands(cond: Cond) -> list[Cond]:
+    """The same for the operands of an `and`. It is worked out once a session."""
+    known = cond.formulas.partitions
+    return known.get(cond) or known.setdefault(cond, independent(cond.args))
+
+
 def _by_comparing(parts: Sequence[Cond]) -> list[list[Cond]]:
     groups: list[tuple[int, list[Cond]]] = []
     for part in parts:

@@ -10,7 +10,7 @@ from enum import IntEnum
 from cl_lint import limits
 from cl_lint.solve import logic, values
 from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
-from cl_lint.solve.partition import independent
+from cl_lint.solve.partition import independent, independent_operands
 from cl_lint.solve.search import Search
 from cl_lint.solve.terms import FALSE, Cond, Model, Var, holds
 from cl_lint.solve.values import UNDEFINED
@@ -65,7 +65,7 @@ class Solver:
             return Answer(True, (cond,))
         if cond is FALSE:
             return IMPOSSIBLE
-        groups = independent(cond.args) if cond.op == "and" else [cond]
+        groups = independent_operands(cond) if cond.op == "and" else [cond]
         answers = [self._answer(group, min(effort, Effort.SEARCH)) for group in groups]
         for index, answer in enumerate(answers):
             if effort is Effort.Z3 and answer.possible is None and IMPOSSIBLE not in answers:

@@ -135,6 +135,7 @@ class Formulas:
         self.nums: dict[object, Num] = {}
         self.conds: dict[object, Cond] = {}
         self.answers: dict[tuple[Cond, int], tuple[Answer, int]] = {}
+        self.partitions: dict[Cond, list[Cond]] = {}
         self._by_name: dict[tuple[str, VarKind, Hashable], Var] = {}
         self._by_index: list[Var] = []
 
