@@ -9,7 +9,7 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
 from cl_lint.analysis.compile.stand_ins import HALF_ACCESS, StandIn, comes_with_a_type, looks_like_macro
-from cl_lint.analysis.compile.taint import culprits, scene
+from cl_lint.analysis.compile.taint import culprits, misreads_arguments, scene
 from cl_lint.analysis.compile.trials import Trial, Workshop
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
@@ -188,7 +188,8 @@ class Sceptic:
         if stand_in.role is Role.FUNCTION:
             # It may take a type as an argument, or be a whole statement or the head of a loop.
             opens = stand_in.name in text.expanded(before[:1]) and stand_in.name.isupper()
-            return opens or error.message == "expected expression" or not text.is_in_body(error.span)
+            is_misread = misreads_arguments(self._program, text, error, stand_in)
+            return opens or is_misread or not text.is_in_body(error.span)
         line = error.span.source.logical_line(error.span.start)
         after = tokens.split(line._replace(start=error.span.start).text)
         is_beside = stand_in.name in text.expanded([*before[-1:], *after[:1]])

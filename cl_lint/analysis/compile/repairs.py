@@ -48,7 +48,7 @@ def _for_syntax(error: Diagnostic, suspects: list[StandIn]) -> Iterator[Repair]:
     for each in suspects:
         if each.role is Role.TYPE:
             yield (each._replace(text="=", role=Role.FILLER),)
-        elif each.role is None or (each.role is Role.FUNCTION and error.message == "expected expression"):
+        elif each.role is None:
             yield from zip(each.others)
 
 

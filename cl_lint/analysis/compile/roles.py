@@ -82,6 +82,23 @@ def qualifies_functions(program: ProgramText, name: str) -> bool:
     )
 
 
+def takes_a_type(program: ProgramText, name: str) -> bool:
+    """Whether some call of it has a type for an argument, as `offsetof(Cell, next)` has."""
+    for use in program.uses(name):
+        depth = 0
+        for word in use.after:
+            depth += (word == "(") - (word == ")")
+            if depth <= 0:
+                break
+            if depth == 1 and (_is_type(program, word) or (word.isupper() and _is_hosts_type(program, word))):
+                return True
+    return False
+
+
+def _is_hosts_type(program: ProgramText, word: str) -> bool:
+    return role_of(program, word) is Role.TYPE
+
+
 def _is_last_parameter(program: ProgramText, use: Mention) -> bool:
     """As `rays` is in `Ray* rays MORE_PARAMETERS`, or at the end of a macro's body."""
     following = use.after[0] if use.after else "END"

@@ -18,7 +18,7 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import BuildText, ProgramText, touch
 from cl_lint.analysis.compile.roles import Role, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.analysis.compile.taint import culprits, scene
+from cl_lint.analysis.compile.taint import culprits, misreads_arguments, scene
 from cl_lint.analysis.compile.unplaced import unplaced_words
 from cl_lint.analysis.options import macros_of
 from cl_lint.solve.terms import TRUE, Model
@@ -205,7 +205,11 @@ class Workshop:
             if stand_ins.looks_like_macro(word) or word.startswith("__"):
                 is_call = role_of(self._program, word) is Role.FUNCTION
                 yield (StandIn(word, "(...)=" if is_call else "=", Role.FILLER),)
-        yield from repairs.other_stand_ins(error, culprits(self._program, trial.text, trial.invented, error))
+        suspects = culprits(self._program, trial.text, trial.invented, error)
+        for each in suspects:
+            if misreads_arguments(self._program, trial.text, error, each):
+                yield from zip(each.others)
+        yield from repairs.other_stand_ins(error, suspects)
 
     def predefined(self, trial: Trial) -> dict[str, str]:
         return self._clang.predefined(trial.command.flags)
