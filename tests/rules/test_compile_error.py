@@ -88,36 +88,6 @@ def test_what_the_host_or_the_vendor_supplies_is_no_fault(source):
     assert brief(compiled(source)) == []
 
 
-CELL = lines(
-    "typedef struct { int n; } Cell; / #define SIZE(t) size_of(t) / #define LOAD(x) CONVERT(x, float)"
-)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "CONVERT(p[1], float)",
-        "CONVERT(float, p[1])",
-        "CONVERT(p[1], TYPE)",
-        "convert(p[1], TYPE)",
-        "LOAD(p[1])",
-        "offsetof(Cell, n)",
-        "size_of(float)",
-        "SIZE(Cell)",
-        "SUM(int i = 0; i < 2)",
-    ],
-)
-def test_a_macro_of_the_hosts_may_take_what_is_no_expression(call):
-    report = compiled(CELL + kernel(f"#if A / p[0] = 1 + {call}; / #endif", "global TYPE* p"))
-    assert (brief(report), report.compiled) == ([], 1)
-
-
-@pytest.mark.parametrize("code", ["blend(p[1] p[2]);", "blend((float)p[1] p[2]);", "CONVERT(p[1])"])
-def test_a_syntax_error_beside_a_stand_in_is_still_found(code):
-    source = kernel(f"#if A / p[0] = {code} / #endif / p[1] = 0;")
-    assert brief(compiled(source)) == ["compile-error:3"]
-
-
 def test_an_error_that_a_stand_in_may_cause_names_the_macro_to_supply():
     report = compiled(kernel("#if A / p[0].weight.low = 1; / #endif", "global CELL* p"))
     assert brief(report) == []

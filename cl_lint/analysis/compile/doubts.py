@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
+from cl_lint.analysis.compile.macro_powers import explaining, misreads_arguments
 from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
 from cl_lint.analysis.compile.stand_ins import HALF_ACCESS, StandIn, comes_with_a_type, looks_like_macro
-from cl_lint.analysis.compile.taint import culprits, misreads_arguments, scene
+from cl_lint.analysis.compile.taint import culprits, scene
 from cl_lint.analysis.compile.trials import Trial, Workshop
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
@@ -101,6 +102,8 @@ class Sceptic:
             return Doubt("the kernel rejects this build; list a real one with --builds")
         if self._is_other_language(trial, error):
             return Doubt("this does not look like OpenCL C")
+        if macros := explaining(self._program, trial.text, trial.invented, error):
+            return _supply(macros)
         suspects = culprits(self._program, trial.text, trial.invented, error)
         if error.undeclared:
             return self._doubt_of_name(error.undeclared, suspects)
@@ -187,7 +190,8 @@ class Sceptic:
         before = tokens.split(text.text(statement._replace(end=error.span.start)))
         if stand_in.role is Role.FUNCTION:
             # It may take a type as an argument, or be a whole statement or the head of a loop.
-            opens = stand_in.name in text.expanded(before[:1]) and stand_in.name.isupper()
+            first = tokens.split(text.text(statement))[:1]
+            opens = stand_in.name in text.expanded(first) and stand_in.name.isupper()
             is_misread = misreads_arguments(self._program, text, error, stand_in)
             return opens or is_misread or not text.is_in_body(error.span)
         line = error.span.source.logical_line(error.span.start)

@@ -10,7 +10,7 @@ from cl_lint.analysis.builds.planner import sizes
 from cl_lint.analysis.builds.regions import Region, regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.solve.terms import Evaluation, Model
-from cl_lint.source import tokens
+from cl_lint.source import brackets, tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.unit import Change, Inclusion
@@ -206,6 +206,11 @@ class BuildText:
         start = max(code.rfind(mark, 0, span.start) for mark in ";{}") + 1
         end = _STATEMENT_END.search(code, span.start)
         return Span(span.source, start, end.end() if end else len(code))
+
+    def callers(self, span: Span) -> list[str]:
+        """The words before the brackets that its statement has open at a place."""
+        before = self.text(self.statement(span)._replace(end=span.start))
+        return [word for at in brackets.unpaired_offsets(before) for word in tokens.split(before[:at])[-1:]]
 
     def function(self, span: Span) -> Span:
         """From the start of the declaration at file scope that holds a place, to its statement's end."""

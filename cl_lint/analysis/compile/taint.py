@@ -13,9 +13,9 @@ from collections.abc import Iterator
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
 from cl_lint.analysis.compile.program import BuildText, Mention, ProgramText
-from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word, takes_a_type
+from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.source import brackets, tokens
+from cl_lint.source import tokens
 from cl_lint.source.file import Span
 
 _AFTER_DECLARATOR = ("=", ",", ";", "[", "(", ")", "")
@@ -50,28 +50,8 @@ def culprits(
         stand_in
         for name, stand_in in sorted(invented.items())
         if name not in names
-        if (stand_in.is_opaque and name in earlier) or names & _declared_with(program, stand_in)
+        if (stand_in.is_opaque and name in earlier) or names & declared_with(program, stand_in)
     ]
-
-
-def misreads_arguments(program: ProgramText, text: BuildText, error: Diagnostic, stand_in: StandIn) -> bool:
-    """Whether a syntax error may only show that a stand-in takes its arguments for expressions.
-
-    A function's are. A macro's can be any tokens, as in `CONVERT(x, float)`.
-    """
-    if stand_in.role is not Role.FUNCTION or error.kind is ErrorKind.SEMANTIC or error.span is None:
-        return False
-    if error.message == "expected expression":
-        return True
-    before = text.text(text.statement(error.span)._replace(end=error.span.start))
-    callers = {name for at in brackets.unpaired_offsets(before) for name in tokens.split(before[:at])[-1:]}
-    # An error inside an expansion is placed at the macro's name.
-    callers.update(tokens.split(error.span.text)[:1] if error.message == "expected ')'" else ())
-    if stand_in.name not in text.expanded(callers):
-        return False
-    return stand_in.name.isupper() or any(
-        takes_a_type(program, name) for name in program.users(stand_in.name)
-    )
 
 
 def _names_involved(text: BuildText, error: Diagnostic) -> set[str]:
@@ -85,7 +65,7 @@ def _names_involved(text: BuildText, error: Diagnostic) -> set[str]:
     return text.expanded(names)
 
 
-def _declared_with(program: ProgramText, stand_in: StandIn) -> set[str]:
+def declared_with(program: ProgramText, stand_in: StandIn) -> set[str]:
     """The names whose types may depend on it. A value counts only where it is pasted into a type."""
     key = stand_in.name, stand_in.role, stand_in.is_opaque
     if key not in program.taints:

@@ -15,10 +15,11 @@ from cl_lint.analysis.compile import limits, repairs, stand_ins
 from cl_lint.analysis.compile.clang import Clang, Command
 from cl_lint.analysis.compile.commands import CommandMaker, Prepared, Supplies
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
+from cl_lint.analysis.compile.macro_powers import misreads_arguments
 from cl_lint.analysis.compile.program import BuildText, ProgramText, touch
 from cl_lint.analysis.compile.roles import Role, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.analysis.compile.taint import culprits, misreads_arguments, scene
+from cl_lint.analysis.compile.taint import culprits, scene
 from cl_lint.analysis.compile.unplaced import unplaced_words
 from cl_lint.analysis.options import macros_of
 from cl_lint.solve.terms import TRUE, Model
@@ -204,7 +205,8 @@ class Workshop:
         for word in self.unplaced(trial, error):
             if stand_ins.looks_like_macro(word) or word.startswith("__"):
                 is_call = role_of(self._program, word) is Role.FUNCTION
-                yield (StandIn(word, "(...)=" if is_call else "=", Role.FILLER),)
+                texts = ("(...)=", "(...)=__VA_ARGS__") if is_call else ("=",)
+                yield from ((StandIn(word, text, Role.FILLER),) for text in texts)
         suspects = culprits(self._program, trial.text, trial.invented, error)
         for each in suspects:
             if misreads_arguments(self._program, trial.text, error, each):
@@ -216,9 +218,6 @@ class Workshop:
 
     def unplaced(self, trial: Trial, error: Diagnostic) -> list[str]:
         """The words that may have caused the error by being macros that nothing has defined."""
-        assert error.span is not None
-        if error.kind is not ErrorKind.SYNTAX and trial.text.is_in_body(error.span):
-            return []
         known = {*macros_of(trial.command.macros), *self.predefined(trial)}
         return unplaced_words(self._program, trial.text, error, known)
 

@@ -1,0 +1,99 @@
+"""Code that is valid only with a macro of the host's gives no `compile-error`."""
+
+import pytest
+from support import brief, lines, lint, needs
+
+pytestmark = needs("clang")
+
+
+def kernel(body, parameters="global int* p"):
+    return lines(f"kernel void k({parameters}) {{ / {body} / }}")
+
+
+def compiled(source):
+    return lint(source, compile=True)
+
+
+CELL = lines(
+    "typedef struct { int n; } Cell; / #define SIZE(t) size_of(t) / #define LOAD(x) CONVERT(x, float)"
+)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "CONVERT(p[1], float)",
+        "CONVERT(float, p[1])",
+        "CONVERT(p[1], TYPE)",
+        "convert(p[1], TYPE)",
+        "LOAD(p[1])",
+        "offsetof(Cell, n)",
+        "size_of(float)",
+        "SIZE(Cell)",
+        "SUM(int i = 0; i < 2)",
+    ],
+)
+def test_a_macro_of_the_hosts_may_take_what_is_no_expression(call):
+    report = compiled(CELL + kernel(f"#if A / p[0] = 1 + {call}; / #endif", "global TYPE* p"))
+    assert (brief(report), report.compiled) == ([], 1)
+
+
+@pytest.mark.parametrize("code", ["blend(p[1] p[2]);", "blend((float)p[1] p[2]);", "CONVERT(p[1])"])
+def test_a_syntax_error_beside_a_stand_in_is_still_found(code):
+    source = kernel(f"#if A / p[0] = {code} / #endif / p[1] = 0;")
+    assert brief(compiled(source)) == ["compile-error:3"]
+
+
+@pytest.mark.parametrize(
+    ("code", "macro"),
+    [
+        ("VECTOR(float, 4) v = 0; p[0] = v.x;", "VECTOR"),
+        ("#define EACH(j) FOR_EACH(j, 4) / EACH(j) { p[j] = 0; }", "FOR_EACH"),
+        ("#define GET(c) c.FIELD / Cell c; p[0] = GET(c);", "FIELD"),
+        ("FOR_EACH(j, 4) { p[j] = 0; }", "FOR_EACH"),
+        ("for_each(j, 4) { p[j] = 0; }", "for_each"),
+        ("unroll_for (int j = 0; j < 4; j++) { p[j] = 0; }", "unroll_for"),
+        ("LOOP(j, 4, { / p[j] = 0; / })", "LOOP"),
+        ("REPEAT(2, float, acc); p[0] = acc0 + acc1;", "REPEAT"),
+        ("p[0] = JOIN(act_, NAME)(p[1]);", "JOIN"),
+        ("IF(p[1]) { p[0] = 1; } else { p[0] = 2; }", "IF"),
+        ("once { p[0] = 1; }", "once"),
+        ("switch (p[0]) { CASE(1): break; }", "CASE"),
+        ("if (p[0] COMPARE p[1]) p[0] = 1;", "COMPARE"),
+        ("Cell c; p[0] = c.FIELD;", "FIELD"),
+        ("int4 v = 0; p[0] = v.COMPONENT;", "COMPONENT"),
+        ("goto LABEL;", "LABEL"),
+        ("struct S { MEMBERS } s; s.a = 1;", "MEMBERS"),
+    ],
+)
+def test_what_only_a_macro_can_mean_is_unchecked_with_that_macro(code, macro):
+    report = compiled(CELL + kernel(f"#if A / {code} / #endif / p[1] = 0;"))
+    assert brief(report) == []
+    assert any(macro in note.reason.partition("supply")[2] for note in report.unchecked)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        kernel("#if A / global int* RESTRICT q = p; / #endif"),
+        kernel("#if A / const VECTOR(float, 4) v = 0; / #endif"),
+        kernel("#if A / int t[4] ALIGNED; / #endif"),
+        "int FUNC(twice)(int x) { return x; }\n" + kernel("#if A / p[0] = FUNC(twice)(1); / #endif"),
+    ],
+)
+def test_a_macro_in_a_declaration_gets_a_stand_in_that_compiles(source):
+    report = compiled(source)
+    assert (brief(report), report.compiled) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "Cell c; p[0] = SCALE(1); p[1] = c.m;",
+        "int4 v = 0; p[0] = v.XY;",
+        "p[0] = SCALE(1); else p[0] = 2;",
+        "int n = WIDTH / p[0] = n;",
+    ],
+)
+def test_a_fault_near_a_macro_of_the_hosts_is_found(code):
+    assert brief(compiled(CELL + kernel(f"#if A / {code} / #endif"))) == ["compile-error:6"]
