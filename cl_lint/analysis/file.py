@@ -24,6 +24,7 @@ from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
+from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
@@ -139,7 +140,10 @@ class Analysis(ReleasedNames):
     def unavoidable_errors(self) -> Iterator[tuple[Event, Witness | None, bool]]:
         """Each `#error` that no option avoids, its witness, and whether that rests on declared values."""
         for event, permutation, declared in self.error_directives.unavoidable:
-            yield event, self.witnesses.permutation(permutation, event.when), declared
+            witness = self.witnesses.permutation(permutation, event.when)
+            if witness is None:  # unknowns obscure the condition, but the permutation is proved to imply it
+                witness = self.witnesses.permutation(permutation, TRUE)
+            yield event, witness, declared
 
     def follows_missing_include(self, branch: Branch) -> bool:
         """Whether a build can pass an include that was not read on its way to the guard."""

@@ -9,7 +9,7 @@ from cl_lint.errors import ClLintError, LimitError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import GuardSyntaxError, parse
 from cl_lint.preprocess import lexer
-from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
+from cl_lint.preprocess.errors import ExpansionError, PreprocessError, RefusedError, UnsupportedError
 from cl_lint.preprocess.expander import Expander
 from cl_lint.preprocess.lexer import Token
 from cl_lint.preprocess.substitution import Substitution, check_body
@@ -28,14 +28,6 @@ _OPERATORS = ("__has_include", "_Pragma")
 _CLOCK = ("__DATE__", "__TIME__", "__TIMESTAMP__")
 _FAILURES = (ExpansionError, UnsupportedError, DefinitionError, GuardSyntaxError, EvaluationError)
 _IMBALANCES = {"unclosed": "has no #endif", "stray": "has no #if", "after-else": "follows #else"}
-
-
-class PreprocessError(ClLintError):
-    """The build stops here. The message starts with the file and line."""
-
-
-class RefusedError(ClLintError):
-    """A compiler might go on here, but the file passes a limit or uses what is not supported."""
 
 
 def preprocess(
@@ -258,9 +250,12 @@ class _LenientPreprocessor(_Preprocessor):
     """A preprocessor that skips the directives that fail. A guard that fails is false."""
 
     def _taken(self, arm: Arm) -> bool:
-        with suppress(*_FAILURES):
+        try:
             return super()._taken(arm)
-        return False
+        except (LimitError, UnsupportedError):
+            raise  # a compiler would evaluate it, and may take the branch
+        except _FAILURES:
+            return False
 
     def _directive(self, directive: Directive, depth: int) -> Iterator[list[Token]]:
         with suppress(*_FAILURES):

@@ -25,3 +25,12 @@ def test_findings(source, expected):
 )
 def test_with_declared_values(source, permute, expected):
     assert brief(lint(lines(source), permute=permute)) == expected
+
+
+def test_the_permutation_is_the_witness_where_unknowns_obscure_the_condition():
+    source = lines(
+        "#if __COUNTER__ == N / #define K M | 1 / #else / #define K M & 2 / #endif / "
+        '#if L == 2 / #if K != 1 || L == 2 / #error "no" / #endif / #endif'
+    )
+    (finding,) = lint(source, permute=["L=1,2"], select=["unavoidable-error"])
+    assert tuple(finding.witness) == ("-DL=2",)

@@ -90,6 +90,15 @@ def test_a_bracket_that_arrives_by_pasting_or_as_an_argument(use, in_header):
     assert (report.findings, [item.line for item in report.unchecked]) == ([], [source.count("\n")])
 
 
+def test_a_guard_that_expansion_cannot_evaluate_confirms_no_fault():
+    source = lines(
+        "#define CAT(a, b) a##b / #define OPEN { / #if __has_builtin(x) || C <= 2 / { / #endif / #if C <= 2 / } / #endif"
+        " / #if C == 1 / CAT(OP, EN) y; } / #endif"
+    )
+    report = lint(source, permute=["C=1,3"], select=["unbalanced-brackets"])
+    assert (brief(report), bool(report.unchecked)) == ([], True)
+
+
 def test_uncounted_macros_hide_only_the_brackets_around_them():
     assert brief(lint(lines(OPENS + "f() { CALL(ROW_0); } / g() { h(0)); }"))) == ["unbalanced-brackets:5"]
     assert brief(lint(lines(OPENS + "f() { CALL(1); }"))) == ["unbalanced-brackets:4"]

@@ -13,6 +13,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.witnesses import Witness
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.heuristics.indentation import stray_brace
+from cl_lint.preprocess.errors import RefusedError
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
@@ -73,12 +74,14 @@ def _unpaired_once_expanded(file: Engine, witness: Witness) -> str | None:
     """Pasting can spell the name of any macro, so only real expansion shows which brackets it brings."""
     try:
         return unpaired(file.preprocessed(witness))
+    except RefusedError:
+        return ""  # a compiler may well expand it, so it confirms nothing
     except ClLintError:
         return None
 
 
 def _confirms(leftovers: str | None, fault: BracketFault) -> bool:
-    """Code that cannot be expanded at all, as when a call is never closed, confirms any fault."""
+    """Code that no compiler can expand, as when a call is never closed, confirms any fault."""
     if leftovers is None:
         return True
     surplus = leftovers.count(fault.char) - leftovers.count(PARTNER[fault.char])
