@@ -8,7 +8,11 @@ from cl_lint.source.language import Language
 
 # For each way to lack a name: the message, the help, and the label of the nearest declaration.
 _WORDING = {
-    Lack.NOWHERE: ("is declared nowhere", "declare it, or correct the name", ""),
+    Lack.NOWHERE: (
+        "is declared nowhere",
+        "declare it or correct the name; if the host passes it, define it in the settings",
+        "",
+    ),
     Lack.OTHER_SCOPE: ("is not declared in this scope", "declare it here, or pass it in", "is declared here"),
     Lack.OTHER_BUILDS: (
         "is declared only in other builds",
