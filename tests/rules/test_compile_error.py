@@ -98,6 +98,19 @@ def test_an_error_that_a_stand_in_may_cause_names_the_macro_to_supply():
 REAL = lines("#if WIDTH == 2 / typedef float2 real; / #else / typedef float real; / #endif")
 
 
+def test_bodies_that_clash_only_when_two_layouts_are_passed_are_no_fault():
+    """Builds tend to define COPY, which the last body does without."""
+    source = lines(
+        "#if defined(IN_A) && defined(OUT_B) / #define COPY p[0] = p[1] / #endif"
+        " / #if defined(IN_B) && defined(OUT_A) / #define COPY p[1] = p[0] / #endif"
+        " / kernel void k(global int* p)"
+        " / #if defined(IN_A) && defined(OUT_B) / { COPY; } / #endif"
+        " / #if defined(IN_B) && defined(OUT_A) / { COPY; } / #endif"
+        " / #if defined(IN_B) && defined(OUT_B) / { p[0] = 0; } / #endif"
+    )
+    assert brief(compiled(source, select=["compile-error"])) == []
+
+
 def test_an_error_that_needs_a_mix_of_options_is_unchecked():
     report = compiled(REAL + kernel("#ifdef CONJUGATE / p[0].y = 0; / #endif", "global real* p"))
     assert brief(report) == []

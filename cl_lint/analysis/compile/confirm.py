@@ -106,8 +106,11 @@ class Confirmer:
 
     def _is_granted(self, trial: Trial, region: Region) -> bool:
         """Whether it is an optional part of a borrowed file, without which there are only fewer names."""
-        is_optional = region.branch is not None and len(region.branch.group.branches) == 1
-        return is_optional and region.span.source in self._program.borrowed and region in trial.text.taken
+        return (
+            _is_optional(region)
+            and region.span.source in self._program.borrowed
+            and region in trial.text.taken
+        )
 
     def setting(self, trial: Trial, error: Diagnostic) -> Cond:
         """The error's place, with each related branch taken or left out as in the build."""
@@ -154,7 +157,7 @@ class Confirmer:
         needed = [side for region in related for side in (region.when, logic.negate(region.when))]
         needed = [
             side
-            for side in dict.fromkeys(map(regardless, needed))
+            for side in dict.fromkeys(map(regardless, [self._left_out(cond, related), *needed]))
             if self._planner.possible(logic.both(cond, side))
         ]
         others = self._cover.targets
@@ -173,6 +176,11 @@ class Confirmer:
             needed, starts, seen = needed[1:], starts[1:], [varied]
         return is_syntax or not needed
 
+    def _left_out(self, cond: Cond, related: list[Region]) -> Cond:
+        """That no optional branch is taken. If one alone is left out, a habit may take another."""
+        optional = (region.when for region in related if _is_optional(region))
+        return logic.all_of([logic.negate(when) for when in optional if not self._implies(cond, when)])
+
     def _other_seeds(self, trial: Trial, error: Diagnostic) -> list[Build]:
         """Listed builds with other types or functions, of which the error may suit only some."""
         distinct = {}
@@ -180,6 +188,10 @@ class Confirmer:
             assert build.seed is not None
             distinct[frozenset(_unlike_numbers(build.seed.macros))] = build
         return list(distinct.values())[: limits.VARIATIONS // 2]
+
+
+def _is_optional(region: Region) -> bool:
+    return region.branch is not None and len(region.branch.group.branches) == 1
 
 
 def _unlike_numbers(macros: dict[str, Definition | None]) -> Iterator[str]:
