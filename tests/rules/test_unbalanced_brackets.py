@@ -99,6 +99,17 @@ def test_a_guard_that_expansion_cannot_evaluate_confirms_no_fault():
     assert (brief(report), bool(report.unchecked)) == ([], True)
 
 
+def test_a_fault_that_an_unknown_causes_confirms_no_other():
+    """Expansion leaves over the `}` on line 7. The one on line 15 has its `{` by pasting."""
+    source = lines(
+        "#define CAT(a, b) a##b / #define OPEN { / #if __COUNTER__ == 1 / { / #endif"
+        " / #if __COUNTER__ == 1 / } / #endif / #if C > 0 / ( / #endif / #if C == 1 / { / #endif"
+        " / CAT(OP, EN) y; } / #if C > 0 / ) / #endif"
+    )
+    report = lint(source, permute=["C=1,3"], select=["unbalanced-brackets"])
+    assert (brief(report), bool(report.unchecked)) == ([], True)
+
+
 def test_uncounted_macros_hide_only_the_brackets_around_them():
     assert brief(lint(lines(OPENS + "f() { CALL(ROW_0); } / g() { h(0)); }"))) == ["unbalanced-brackets:5"]
     assert brief(lint(lines(OPENS + "f() { CALL(1); }"))) == ["unbalanced-brackets:4"]

@@ -16,7 +16,7 @@ from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.preprocess.errors import RefusedError
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, VarKind
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
@@ -50,11 +50,13 @@ def bracket_faults(file: Engine) -> list[BracketFault]:
     try:
         skeleton = Collector(unit, file.declared, file.solver)
         leftovers = cache(partial(_unpaired_once_expanded, file))
-        for fault in islice(_FaultFinder(skeleton, file).run(), _MOST * 4):
+        finder = _FaultFinder(skeleton, file)
+        for fault in islice(finder.run(), _MOST * 4):
             if (
                 skeleton.may_paste
                 and fault.witness is not None
-                and not _confirms(leftovers(fault.witness), fault)
+                # An expansion gives each unknown one value, for which other brackets may fail.
+                and (finder.meets_unknowns or not _confirms(leftovers(fault.witness), fault))
             ):
                 unchecked.add(fault.span if fault.span.source is unit.source else top, _UNCOUNTED)
                 continue
@@ -100,6 +102,7 @@ class _FaultFinder:
         self._witnesses = file.witnesses
         self._solver = file.solver
         self._unchecked = file.unchecked
+        self.meets_unknowns = False  # whether the faults now coming may vary with what cannot be evaluated
 
     def run(self) -> Iterator[BracketFault]:
         if use := self._skeleton.first_doubt:
@@ -131,6 +134,7 @@ class _FaultFinder:
         fails = failure(self._skeleton.parts, self._solver)
         if self._solver.refuted(fails):
             return
+        self.meets_unknowns = any(var.kind is VarKind.UNKNOWN for var in fails.variables())
         unknown = logic.both(fails, logic.any_of(self._skeleton.unknown))
         if not self._skeleton.first_doubt and not self._solver.refuted(unknown):
             self._unchecked.add(self._top, _UNCOUNTED)
