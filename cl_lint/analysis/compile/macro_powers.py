@@ -22,7 +22,7 @@ _WHOLE_MEMBER = re.compile(r"[{;]\s*(\w+)(?:\([^;\n]*\))?(?=[ \t]*[;}\n])")
 _NEXT = re.compile(r"\s*(\w+|\S?)")
 
 
-class _Use(NamedTuple):
+class _StandInUse(NamedTuple):
     """A stand-in's name in a function. `inside` is between its parentheses, and `end` is after them."""
 
     stand_in: StandIn
@@ -79,7 +79,7 @@ def explaining(
     return list(dict.fromkeys(found))
 
 
-def _uses(text: BuildText, invented: dict[str, StandIn], error: Diagnostic) -> Iterator[_Use]:
+def _uses(text: BuildText, invented: dict[str, StandIn], error: Diagnostic) -> Iterator[_StandInUse]:
     """Those in the error's function, up to the end of its statement."""
     assert error.span is not None
     source, start, end = text.function(error.span)
@@ -92,7 +92,9 @@ def _uses(text: BuildText, invented: dict[str, StandIn], error: Diagnostic) -> I
             after = closers.get(opener.start(1), 0) + 1 if opener and opener[1] == "(" else 0
             after = max(after, word.end())
             opens = last in ("", ";", "{", "}")
-            yield _Use(invented[name], opens, code[word.end() : after], after, _next_token(code, after))
+            yield _StandInUse(
+                invented[name], opens, code[word.end() : after], after, _next_token(code, after)
+            )
         last = word[0]
 
 
@@ -105,12 +107,12 @@ def _first_word(text: BuildText, word: str) -> str:
     return word
 
 
-def _acts_like_a_macro(program: ProgramText, use: _Use) -> bool:
+def _acts_like_a_macro(program: ProgramText, use: _StandInUse) -> bool:
     name = use.stand_in.name
     return name.isupper() or use.following == "{" or ";" in use.inside or takes_a_type(program, name)
 
 
-def _may_declare(use: _Use, name: str) -> bool:
+def _may_declare(use: _StandInUse, name: str) -> bool:
     """A statement may declare anything. Elsewhere, an argument may be declared or pasted."""
     is_statement = use.opens_statement and use.stand_in.role is Role.FUNCTION
     return is_statement or re.search(rf"[(,]\s*{re.escape(name)}\s*[,)]", use.inside) is not None

@@ -27,8 +27,8 @@ _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
 
 
-class Mention(NamedTuple):
-    """One mention of a name in code or in a macro's body, with the tokens around it on either side."""
+class Occurrence(NamedTuple):
+    """One occurrence of a name in code or in a macro's body, with the tokens around it on either side."""
 
     before: list[str]
     after: list[str]
@@ -71,7 +71,7 @@ class ProgramText:
         self.prelude = _prelude(file)
         self.taints: dict[object, set[str]] = {}  # kept here by `taint`
         self.numbers = {var.name for var in sizes(file)}
-        self._uses: dict[str, list[Mention]] = {}
+        self._uses: dict[str, list[Occurrence]] = {}
 
     @cached_property
     def has_kernel_function(self) -> bool:
@@ -104,11 +104,11 @@ class ProgramText:
                 index.setdefault(word, []).append((passage, place))
         return index
 
-    def uses(self, name: str) -> list[Mention]:
+    def uses(self, name: str) -> list[Occurrence]:
         """Guards do not count, nor does a macro's parameter of that name."""
         if name not in self._uses:
             self._uses[name] = [
-                Mention(
+                Occurrence(
                     words[max(0, at - _BEFORE) : at], words[at + 1 : at + _AFTER], macro, at + 1 in line_ends
                 )
                 for (words, line_ends, macro), at in self._index.get(name, ())

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from cl_lint import opencl
-from cl_lint.analysis.compile.program import Mention, ProgramText
+from cl_lint.analysis.compile.program import Occurrence, ProgramText
 from cl_lint.source.tokens import is_name
 
 _SPACES = "global local constant private generic read_only write_only read_write kernel".split()
@@ -99,7 +99,7 @@ def _is_hosts_type(program: ProgramText, word: str) -> bool:
     return role_of(program, word) is Role.TYPE
 
 
-def _is_last_parameter(program: ProgramText, use: Mention) -> bool:
+def _is_last_parameter(program: ProgramText, use: Occurrence) -> bool:
     """As `rays` is in `Ray* rays MORE_PARAMETERS`, or at the end of a macro's body."""
     following = use.after[0] if use.after else "END"
     return following.isupper() and _is_type(program, use.type_word)
@@ -114,7 +114,7 @@ def _is_type(program: ProgramText, word: str) -> bool:
     )
 
 
-def _is_declarator(use: Mention) -> bool:
+def _is_declarator(use: Occurrence) -> bool:
     word = use.type_word
     if use.after[:1] not in (["="], [";"], ["["], [","], [")"], ["("]):
         return False
@@ -134,7 +134,7 @@ def _votes(program: ProgramText, name: str, depth: int) -> Iterator[Role | None]
             yield _vote(use)
 
 
-def _vote(use: Mention) -> Role | None:
+def _vote(use: Occurrence) -> Role | None:
     earlier, last = ["", "", *use.before][-2:]
     first, second = [*use.after, "", ""][:2]
     if "##" in (last, first) or last in (".", "->"):

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.program import BuildText, Mention, ProgramText
+from cl_lint.analysis.compile.program import BuildText, Occurrence, ProgramText
 from cl_lint.analysis.compile.roles import QUALIFIERS, Role, is_plain_name, is_type_word
 from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.source import tokens
@@ -86,7 +86,7 @@ def declared_with(program: ProgramText, stand_in: StandIn) -> set[str]:
     return program.taints[key]
 
 
-def _declarators(use: Mention, may_be_argument: bool) -> Iterator[str]:
+def _declarators(use: Occurrence, may_be_argument: bool) -> Iterator[str]:
     """The names that are declared just after a word that may be a type, or be part of one."""
     words = use.after
     is_argument = may_be_argument and words[:1] in ([","], [")"])
