@@ -58,7 +58,8 @@ def decode(data: bytes) -> Decoded:
     # It knows UTF-8, UTF-16 and UTF-32, with a mark or without, in any text that starts with ASCII.
     encoding = json.detect_encoding(data)
     try:
-        stored = data.decode(encoding, "surrogateescape")
+        # Only UTF-8 can write a stray byte back.
+        stored = data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "strict")
     except UnicodeDecodeError as error:
         raise UnreadableError(f"is a binary file, or damaged {encoding.upper()}: {error.reason}") from None
     if b"\0" in data and _is_binary(stored[:8192]):
