@@ -109,6 +109,8 @@ def test_lists_that_vary(source):
         guarded("say(1); say(1, 2, 3);", "int say(int a, ...);"),
         guarded("f(1, 2, 3);", "int f(int a EXTRA);"),
         guarded("f(1, 2, 3);", "int f(PARAMETERS);"),
+        guarded("f(1, 2, 3);", "int f(PARAMETERS(), SPACE word (*rows)[4]);"),
+        guarded("f(1, 2, 3);", "int f(PARAMETERS(), int a ALIGNED(4));"),
         guarded("f(1, 2);", "__attribute__((overloadable)) int f(int a);"),
         guarded("f(1, 2);", "int f(int a) __attribute__((overloadable));"),
         guarded("f(1, 2);", "#define OVER __attribute__((overloadable)) / int OVER f(int a);"),

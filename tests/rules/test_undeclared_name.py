@@ -393,6 +393,35 @@ def test_faults_that_the_hosts_macros_do_not_excuse(source):
     check(source)
 
 
+@pytest.mark.parametrize("qualifiers", ["SPACE", "space", "SPACE const", "FAST SPACE", "const SPACE"])
+@pytest.mark.parametrize("element", ["word", "WORD", "int"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        kernel(
+            "#if A / local int rows[2][4]; / #else / %s (*rows)[4] = TABLE; / #endif / p[0] = rows[0][1];"
+        ),
+        "int f(%s (*rows)[4]) { return rows[0][1]; } / " + guarded("local int rows[2][4]; p[0] = f(rows);"),
+        "#if A / %s FIRST(int a) { return a; } / #else / FAST inline word FIRST(int a) { return 0; } / #endif",
+        kernel("#if A / %s LIMIT = 1; / #else / word limit = 2; / #endif"),
+    ],
+)
+def test_a_type_after_the_hosts_qualifier_is_no_declarator(source, qualifiers, element):
+    check(source % f"{qualifiers} {element}")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        kernel("#if A / SPACE word (*rows)[4] = TABLE; / #else / @p[0] = gone; / #endif"),
+        kernel("#if A / int a ALIGNED; / #else / @p[0] = a; / #endif"),
+        "typedef int word; / " + kernel("#if A / word a ALIGNED; / #else / @p[0] = a; / #endif"),
+    ],
+)
+def test_faults_beside_the_hosts_qualifiers(source):
+    check(source)
+
+
 def test_a_name_that_another_fragment_of_the_folder_declares():
     check(guarded("p[0] = origin;"), {"common.cl": "constant int origin = 0;"})
     check(guarded("@p[0] = origin;"), {"common.cl": "void f(void) { int origin = 0; }"})

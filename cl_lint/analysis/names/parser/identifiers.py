@@ -27,6 +27,7 @@ from cl_lint.analysis.names.parser.lookahead import (
     KEYWORDS,
     holds_statements,
     is_identifier,
+    opens_pointer_declarator,
     role_in_expression,
     word,
 )
@@ -115,11 +116,11 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
 
 def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str) -> int:
     """`f(...)` at the start: a call, `T (*p)[4]`, or one of the host's macros."""
-    end = group_end(items, at + 1)
-    after = word(items, end) if end else ";"
-    if word(items, at + 2) == "*" and after in ("[", "(", "="):
+    if opens_pointer_declarator(items, at + 1):
         cursor.mode = TYPED
         return at + 1
+    end = group_end(items, at + 1)
+    after = word(items, end) if end else ";"
     if after == ":":  # a C++ constructor
         symbols.give_up(cursor, at)
     in_code = cursor.frame.kind in (BLOCK, LOOP_HEAD, LOOP_BODY)
@@ -164,6 +165,9 @@ def may_drop_arguments(name: str) -> bool:
 
 
 def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str, after: str) -> int:
+    if after == "(" and opens_pointer_declarator(items, at + 1):
+        cursor.mode = TYPED  # what was taken for the type is the host's qualifier
+        return at + 1
     if after == "(" and looks_like_macro(name) and holds_statements(items, at + 1):
         return _first_call(symbols, cursor, items, at, name)
     if cursor.frame.kind is BLOCK and after in KEYWORDS and after not in ANNOTATIONS and name.isupper():
@@ -176,6 +180,8 @@ def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         symbols.guess(cursor, name, at)
         if cursor.mode is TYPED:
             return at + 1
+    elif is_identifier(after) and _may_follow_qualifier(symbols, cursor, items, at):
+        symbols.guess(cursor, name, at)  # `REAL x ALIGNED`, or `INLINE word FIRST`
     else:
         symbols.declare(cursor, name, cursor.when, at)
     cursor.mode = DECLARED
@@ -183,3 +189,8 @@ def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         return at + 1
     brackets.push_parameters(symbols, cursor, Tally(name, cursor.when, symbols.site(at)), at)
     return at + 2
+
+
+def _may_follow_qualifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> bool:
+    before = word(items, at - 1)
+    return is_identifier(before) and (looks_like_macro(before) or not symbols.is_resolved(cursor, before))

@@ -48,6 +48,14 @@ def _is_cast(items: list[Item], opening: int) -> bool:
     return after[0].isalnum() or after[0] in "_({~!"
 
 
+def opens_pointer_declarator(items: list[Item], opening: int) -> bool:
+    """Whether these parentheses are as in `T (*rows)[4]`, so that the name before them is a type."""
+    if word(items, opening + 1) != "*":
+        return False
+    end = group_end(items, opening)
+    return end is not None and word(items, end) in ("[", "(", "=")
+
+
 def holds_statements(items: list[Item], opening: int) -> bool:
     """Whether these parentheses hold what no list of parameters does."""
     inside = items[opening : group_end(items, opening) or opening]

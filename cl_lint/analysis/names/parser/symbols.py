@@ -118,9 +118,9 @@ class Symbols:
             self.facts.calls[key] = Call(name, count, when, self.place, site, cursor.start, macro)
 
     def sign(self, cursor: Cursor, name: str, count: Count, site: Site) -> None:
-        """Record a function's parameters, whose scope is the innermost."""
-        scope = cursor.scopes[-1]
-        unknown = _either(scope.get(ANY_NAME, FALSE), scope.get(ANY_VARIABLE, FALSE))
+        """Record a function's parameters. One that has parentheses of its own leaves a further scope open."""
+        doubts = (ANY_NAME, ANY_VARIABLE)
+        unknown = logic.any_of(scope[key] for scope in cursor.scopes for key in doubts if key in scope)
         signature = Signature(cursor.when, site, cursor.start, count, unknown)
         self.facts.signatures.setdefault(name, []).append(signature)
 
