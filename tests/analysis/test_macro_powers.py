@@ -97,3 +97,35 @@ def test_a_macro_in_a_declaration_gets_a_stand_in_that_compiles(source):
 )
 def test_a_fault_near_a_macro_of_the_hosts_is_found(code):
     assert brief(compiled(CELL + kernel(f"#if A / {code} / #endif"))) == ["compile-error:6"]
+
+
+HINTS = (
+    "#define GLUE_(a, b) a##b / #define GLUE(a, b) GLUE_(a, b) / #define HINT0(name) / #define HINT1(name) / "
+    "#define NAMED_HINT(name) GLUE(HINT, WITH_HINT)(name) / #define HINT_OF_ALL NAMED_HINT(all) / "
+)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "HINT_OF_ALL / kernel void k(global int* p)",
+        "NAMED_HINT(k) / kernel void k(global int* p)",
+        "NAMED_HINT(GLUE(k, 2)) kernel void k(global int* p)",
+        "kernel HINT_OF_ALL void k(global int* p)",
+        "kernel void k(global int* p) HINT_OF_ALL",
+    ],
+)
+def test_a_macro_whose_name_is_pasted_from_the_hosts_option_may_be_anything(head):
+    source = lines(f"{HINTS}#if A / {head} {{ p[0] = 0; }} / #endif")
+    report = compiled(source)
+    assert brief(report) == []
+    assert any("WITH_HINT" in note.reason.partition("supply")[2] for note in report.unchecked)
+    assert lint(source, compile=True, defines=["WITH_HINT=1"]).compiled == 1
+
+
+@pytest.mark.parametrize(
+    "head", ["HINT_OF_ALL kernel void k(global int* p,, int n)", "GLUE(voi, d) f(void) kernel void k(void)"]
+)
+def test_a_fault_in_a_head_that_pastes_known_words_is_found(head):
+    source = lines(f"{HINTS}#if A / {head} {{}} / #endif")
+    assert brief(lint(source, compile=True, defines=["WITH_HINT=1"])) == ["compile-error:8"]

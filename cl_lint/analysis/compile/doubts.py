@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cl_lint import opencl
 from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.macro_powers import explaining, misreads_arguments
+from cl_lint.analysis.compile.macro_powers import explaining, misreads_arguments, pasting_before
 from cl_lint.analysis.compile.program import ProgramText
 from cl_lint.analysis.compile.roles import Role, is_declared, qualifies_functions
 from cl_lint.analysis.compile.stand_ins import HALF_ACCESS, StandIn, comes_with_a_type, looks_like_macro
@@ -109,7 +109,8 @@ class Sceptic:
             return self._doubt_of_name(error.undeclared, suspects)
         if unplaced := self._workshop.unplaced(trial, error):
             return _supply(unplaced)
-        if error.is_pasted and (parts := self._workshop.undefined_parts(trial, error)):
+        pasting = scene(trial.text, error) if error.is_pasted else pasting_before(trial.text, error)
+        if parts := self._workshop.undefined_parts(trial, pasting):
             return _supply(parts)
         if guilty := self._not_cleared(trial, error, suspects):
             return _supply(each.name for each in guilty)

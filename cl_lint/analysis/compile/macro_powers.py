@@ -15,6 +15,7 @@ from cl_lint.analysis.compile.roles import Role, takes_a_type
 from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.analysis.compile.taint import declared_with
 from cl_lint.source import brackets, tokens
+from cl_lint.source.file import Span
 
 _WORD = re.compile(r"\w+|\S")
 _AGGREGATE = re.compile(r"\b(?:struct|union)\b[^{};]{0,200}(\{[^{}]*\})")
@@ -49,6 +50,19 @@ def misreads_arguments(program: ProgramText, text: BuildText, error: Diagnostic,
     return stand_in.name.isupper() or any(
         takes_a_type(program, name) for name in program.users(stand_in.name)
     )
+
+
+def pasting_before(text: BuildText, error: Diagnostic) -> list[Span]:
+    """The start of a declaration at file scope, up to an error outside its brackets, if it pastes.
+
+    There clang takes a pasted `HINT_MODE(k)` for the head of a function, and misses no name.
+    """
+    assert error.span is not None
+    if text.is_in_body(error.span) or text.callers(error.span):
+        return []
+    before = [text.statement(error.span)._replace(end=error.span.start)]
+    macros = (macro for name in text.expanded(text.names(before)) for macro in text.macros.get(name, ()))
+    return before if any("##" in macro.body for macro in macros) else []
 
 
 def explaining(

@@ -19,11 +19,12 @@ from cl_lint.analysis.compile.macro_powers import misreads_arguments
 from cl_lint.analysis.compile.program import BuildText, ProgramText, touch
 from cl_lint.analysis.compile.roles import Role, is_surely_declared, role_of
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.analysis.compile.taint import culprits, scene
+from cl_lint.analysis.compile.taint import culprits
 from cl_lint.analysis.compile.unplaced import unplaced_words
 from cl_lint.analysis.options import macros_of
 from cl_lint.solve.terms import TRUE, Model
 from cl_lint.source import tokens
+from cl_lint.source.file import Span
 
 ENABLE_HALF = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
 _ENABLES_HALF = re.compile(r"EXTENSION\s+cl_khr_fp16\s*:\s*enable")
@@ -221,10 +222,10 @@ class Workshop:
         known = {*macros_of(trial.command.macros), *self.predefined(trial)}
         return unplaced_words(self._program, trial.text, error, known)
 
-    def undefined_parts(self, trial: Trial, error: Diagnostic) -> list[str]:
-        """The words that a pasted token may hold only because nothing has defined them."""
+    def undefined_parts(self, trial: Trial, spans: list[Span]) -> list[str]:
+        """The words that a token pasted there may hold only because nothing has defined them."""
         known = {*macros_of(trial.command.macros), *self.predefined(trial), *trial.text.macros}
-        names = trial.text.expanded(trial.text.names(scene(trial.text, error))) - known
+        names = trial.text.expanded(trial.text.names(spans)) - known
         return sorted(
             name
             for name in names
