@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cl_lint import ClLintError, Options, lint_text
-from cl_lint.source.folder import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.loader import read_outline
 from cl_lint.source.outline import Conditional, Item, Outline
 

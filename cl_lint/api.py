@@ -66,9 +66,7 @@ def lint_text(
     """Check text as if it were saved at `path`, which decides its includes, neighbours and settings."""
     session, task = _unsaved(path, options)
     results = (
-        []
-        if session.resolver.excluded(task.path)
-        else [Checker(session).check(task._replace(text=text.removeprefix("\ufeff")))]
+        [] if session.resolver.excluded(task.path) else [Checker(session).check(task._replace(text=text))]
     )
     return withhold_fixes(Baselines(baseline, session.resolver.baseline).apply(collect(results)))
 

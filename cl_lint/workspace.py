@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from cl_lint.errors import ClLintError
@@ -12,13 +11,13 @@ from cl_lint.explain.explainer import Explainer
 from cl_lint.explain.results import Lines
 from cl_lint.finding import Report
 from cl_lint.rule import rule_defaults
-from cl_lint.run.kept_session import KeptSession, files_in
+from cl_lint.run.kept_session import KeptSession
 from cl_lint.run.session import Session
 from cl_lint.run.stamps import Stamps
 from cl_lint.settings.file import SettingsFile
 from cl_lint.settings.model import Options
 from cl_lint.settings.resolve import Resolver
-from cl_lint.source.folder import HEADER_SUFFIXES
+from cl_lint.source.language import HEADER_SUFFIXES
 from cl_lint.source.paths import identity
 
 
@@ -31,7 +30,7 @@ class Workspace:
     def __init__(self, options: Options) -> None:
         Session(replace(options, config=None))  # refuse bad options at once
         self._options = options
-        self._texts = _Texts()
+        self._texts: dict[str, str] = {}  # by identity, so that all the names of one file count as the same
         self._kept = KeptSession(options, self._texts)
         self._explained: tuple[str, Explainer] | None = None
         # For each file that was checked: the files that it included, and what it read from disk.
@@ -40,7 +39,10 @@ class Workspace:
 
     def update(self, path: str, text: str | None) -> None:
         """Set a file's text, or with None, go back to what is on disk."""
-        if self._texts.put(path, text and text.removeprefix("\ufeff")):
+        before = self._texts.pop(identity(path), None)
+        if text is not None:
+            self._texts[identity(path)] = text
+        if text != before:
             self._kept.note_edit(path)
             self._explained = None
         if text is None:
@@ -63,13 +65,11 @@ class Workspace:
     def explain(self, path: str) -> Explainer:
         kept = self._current(path)
         if self._explained is None or self._explained[0] != path:
+            text = self._texts.get(identity(path))
             try:
-                self._explained = path, Explainer.of(kept.session, path, self._texts.get(path))
+                self._explained = path, Explainer.of(kept.session, path, text)
             except ClLintError:
-                self._explained = (
-                    path,
-                    Explainer.of(self._with_defaults().session, path, self._texts.get(path)),
-                )
+                self._explained = path, Explainer.of(self._with_defaults().session, path, text)
             finally:
                 kept.watch(path)
         return self._explained[1]
@@ -82,8 +82,9 @@ class Workspace:
 
     def is_device_code(self, path: str) -> bool:
         """Whether it is a kernel by its suffix, a header beside one, or included by a checked file."""
-        neighbours = files_in(os.path.dirname(path)) if path.endswith(HEADER_SUFFIXES) else []
-        kept = self._current(path)
+        kept, folder = self._current(path), os.path.dirname(path)
+        names = kept.files.entries(folder) if path.endswith(HEADER_SUFFIXES) else []
+        neighbours = [os.path.join(folder, name) for name in names]
         self._stamps[path] = kept.stamps
         try:
             is_near = any(map(kept.session.resolver.is_kernel, [path, *neighbours]))
@@ -112,7 +113,7 @@ class Workspace:
     def _with_defaults(self) -> KeptSession:
         options = replace(self._options, config=None, builds=None)
         kept = KeptSession(options, self._texts)
-        kept.session.resolver = _NoSettingsFiles(options, rule_defaults())
+        kept.session.resolver = _NoSettingsFiles(options, rule_defaults(), kept.files)
         return kept
 
 
@@ -121,26 +122,3 @@ class _NoSettingsFiles(Resolver):
 
     def file_above(self, folder: str) -> SettingsFile | None:
         return None
-
-
-class _Texts(Mapping[str, str]):
-    """Texts by path, where all the names of one file count as the same."""
-
-    def __init__(self) -> None:
-        self._texts: dict[str, str] = {}
-
-    def put(self, path: str, text: str | None) -> bool:
-        """Set or remove a text, and say whether that changes anything."""
-        before = self._texts.pop(identity(path), None)
-        if text is not None:
-            self._texts[identity(path)] = text
-        return text != before
-
-    def __getitem__(self, path: str) -> str:
-        return self._texts[identity(path)]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._texts)
-
-    def __len__(self) -> int:
-        return len(self._texts)

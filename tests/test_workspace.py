@@ -40,12 +40,12 @@ def test_any_history_of_changes_gives_a_fresh_runs_report():
 
 
 def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
-    from cl_lint.source import loader
+    from cl_lint.source.files import Files
 
     write({"a.h": "#define N 1\n"})
     monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
-    read, read_outline = [], loader.read_outline
-    monkeypatch.setattr(loader, "read_outline", lambda path: read.append(path) or read_outline(path))
+    read, text = [], Files.text
+    monkeypatch.setattr(Files, "text", lambda files, path: read.append(path) or text(files, path))
     workspace, path = api.open_workspace(), os.path.abspath("a.cl")
     for value in (2, 3, 4):
         workspace.update(path, f'#include "a.h"\n#define N {value}\n')

@@ -11,8 +11,6 @@ from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, header_name
-from cl_lint.source.missing_headers import MissingHeaders
-from cl_lint.source.near_files import NearFiles
 from cl_lint.source.paths import identity
 
 
@@ -43,7 +41,7 @@ def _folders(engine: Engine) -> list[str]:
 
 def _meant(engine: Engine, name: str) -> str | None:
     """A file that is included under its right name as well is another header, unless only case differs."""
-    near = engine.context.side_table(NearFiles)
+    near = engine.context.near_files
     included = {header.source.identity for header in engine.unit.headers}
     for folder in _folders(engine):
         for right in near.spellings(folder, _with_slashes(name), is_file_name_typo):
@@ -60,12 +58,12 @@ def _is_optional(engine: Engine, name: str) -> bool:
 
 
 def _is_elsewhere(engine: Engine, name: str) -> bool:
-    return engine.context.side_table(MissingHeaders).is_elsewhere(name, engine.source.path)
+    return engine.context.missing_headers.is_elsewhere(name, engine.source.path)
 
 
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
     """Those that only a file system that ignores case finds, so that every system gives one result."""
-    near = engine.context.side_table(NearFiles)
+    near = engine.context.near_files
     for directive in engine.unit.directives:
         header = header_name(directive.text) if directive.name in INCLUDES else None
         if header is None or not engine.header_cache.loader.find(*header, engine.source.path):

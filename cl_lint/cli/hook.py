@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.run.includers import Scope
-from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
 # As in .pre-commit-hooks.yaml.
@@ -55,7 +55,7 @@ def _uses(path: str, hook_id: str) -> list[_Use]:
     import yaml
 
     try:
-        top = yaml.safe_load(decode(read_bytes(path)).text)
+        top = yaml.safe_load(Files().text(path))
         hooks = [hook for repo in _tables(top, "repos") for hook in _tables(repo, "hooks")]
         return [_use(top, hook) for hook in hooks if hook.get("id") == hook_id]
     except (ClLintError, yaml.YAMLError, re.error, TypeError, RecursionError):

@@ -10,6 +10,7 @@ from cl_lint.report import plain
 from cl_lint.run.atomic import write_atomically
 from cl_lint.settings import write
 from cl_lint.settings.file import NAMES, about, read_table
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display, parents, relative_to
 
 EXAMPLE = "cl-lint init src/kernels"
@@ -55,5 +56,7 @@ def run(args: Namespace) -> int:
 def _refuse_if_configured(folder: str) -> None:
     """A new file would replace, hide or be hidden by one that applies here."""
     for path in (os.path.join(parent, name) for parent in parents(folder) for name in NAMES):
-        if os.path.lexists(path) and (not path.endswith("pyproject.toml") or read_table(path) is not None):
+        if os.path.lexists(path) and (
+            not path.endswith("pyproject.toml") or read_table(path, Files()) is not None
+        ):
             raise ClLintError(f"{display(path)}: settings already exist, and init never overwrites them")

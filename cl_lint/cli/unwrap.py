@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from cl_lint.analysis.compile.clang import compiler_text
 from cl_lint.cli import console
 from cl_lint.settings.file import about
-from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
 EXAMPLE = "cl-lint unwrap common.opencl xaxpy.opencl | clang -x cl -fsyntax-only -"
@@ -26,6 +26,6 @@ def run(args: Namespace) -> int:
 def _with_marker(name: str) -> bytes:
     """The `#line` makes a compiler's messages name the file and its own lines."""
     with about(name):
-        source = Source(os.path.abspath(name), decode(read_bytes(name)).text)
+        source = Source(os.path.abspath(name), Files().text(name))
     quoted = json.dumps(display(name), ensure_ascii=False)
     return b"#line 1 %s\n%s\n" % (os.fsencode(quoted), compiler_text(source))

@@ -46,7 +46,7 @@ class Explainer:
         """`path` is absolute. Raises ClLintError for bad settings, or a file that cannot be read."""
         session.validate(session.resolver.settings(path))
         with _answering(display(path)):
-            return cls(session.analyse(session.outline(path, text and text.removeprefix("\ufeff"))))
+            return cls(session.analyse(session.outline(path, text)))
 
     def inputs(self) -> FileExplanation:
         """The macros that come from the host or the compiler."""

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-from cl_lint.source.folder import read_utf8
+from cl_lint.source.files import Files
 from cl_lint.source.tokens import CHARACTER, STRING, words_in
 
 
@@ -50,11 +50,11 @@ _PATTERN_LENGTH = 200
 class HostNames:
     """The words of the host's sources, and the patterns of the names that it builds."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], files: Files) -> None:
         self._words: set[bytes] = set()
         patterns: set[str] = set()
         for path in paths:
-            data = read_utf8(path)
+            data = files.utf8(path)
             self._words |= words_in(data.replace(b"-D", b" "))
             for expression in _expressions(_without_comments(path, data.decode("utf-8", "replace"))):
                 patterns.update(_patterns(expression))

@@ -5,7 +5,7 @@ import re
 
 from cl_lint import opencl
 from cl_lint.heuristics import layouts
-from cl_lint.source.folder import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.spelling import difference, one_slip
 
 # Letters that name axes, dimensions, matrices and directions, and so tell siblings apart.

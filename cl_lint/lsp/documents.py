@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from cl_lint.errors import ClLintError
 from cl_lint.lsp.document import Document
-from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.files import Files
 from cl_lint.source.paths import identity
 
 
@@ -23,7 +23,7 @@ class Documents(dict[str, Document]):
             if identity(document.path) == same:
                 return document
         try:
-            text = decode(read_bytes(path)).text
+            text = Files().text(path)
         except ClLintError:
             text = ""
         path = os.path.abspath(path)

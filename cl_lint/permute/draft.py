@@ -22,12 +22,13 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
     tree = FolderFiles(root, resolver, skip_broken=True)
     discovery = Discovery([path], resolver)
     nearby = [other for other in tree.others if relative_to(other, path)]
-    devices = survey.device_sources(nearby)
+    devices = survey.device_sources(nearby, resolver.files)
     if discovery.failures and not discovery.tasks and not devices:
         raise ClLintError(": ".join(discovery.failures[0]))
     given = [os.path.abspath(name) for name in options.include_dirs]
     kernels = [task.path for task in discovery.tasks]
-    options = replace(options, include_dirs=survey.include_dirs(kernels + devices, root, given, nearby))
+    folders = survey.include_dirs(kernels + devices, root, given, nearby, resolver.files)
+    options = replace(options, include_dirs=folders)
     report = check_paths([path] if kernels else [], Session(options), jobs=None)
     checked = {os.path.abspath(name) for name in report.files}
     # Files under a settings file of their own would not see the new one.
@@ -36,7 +37,7 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
     )
     draft = _with_values(proposal, root, options)
     hosts = {*tree.others} - checked - {*devices}
-    draft.host_sources = survey.host_sources(hosts, root, proposal.free)
+    draft.host_sources = survey.host_sources(hosts, root, proposal.free, resolver.files)
     _add_suffixes(draft, [name for name in devices if name not in checked], hosts, root)
 
     def is_harmless(changed: Draft) -> bool:

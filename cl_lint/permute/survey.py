@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from cl_lint.errors import ClLintError
 from cl_lint.settings.suffixes import SOURCE_SUFFIXES
 from cl_lint.source import directives
-from cl_lint.source.folder import read_utf8
+from cl_lint.source.files import Files
 from cl_lint.source.loader import Loader, header_name
 from cl_lint.source.paths import parents, relative_to
 
@@ -24,7 +24,7 @@ _DEVICE_CODE = re.compile(
 )
 
 
-def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str]) -> list[str]:
+def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str], files: Files) -> list[str]:
     """`given`, and the folders from which missing includes would be found.
 
     Those are the includer's folders up to `root`, or else that of the only file of `nearby` with the name.
@@ -33,11 +33,11 @@ def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str
     for path in nearby:
         by_name[os.path.basename(path)].append(path)
     votes: Counter[str] = Counter()
-    for path, name in _missing_includes(paths, Loader(given)):
+    for path, name in _missing_includes(paths, Loader(given, files)):
         above = [
             folder for folder in parents(os.path.dirname(path)) if folder == root or relative_to(folder, root)
         ]
-        holders = [folder for folder in above if os.path.isfile(os.path.join(folder, name))]
+        holders = [folder for folder in above if files.is_file(os.path.join(folder, name))]
         tail = os.sep + os.path.normpath(name)
         namesakes = [
             other.removesuffix(tail) for other in by_name[os.path.basename(name)] if other.endswith(tail)
@@ -64,7 +64,7 @@ def _missing_includes(paths: list[str], loader: Loader) -> Iterator[tuple[str, s
                 pending.append(target)
 
 
-def host_sources(paths: Iterable[str], root: str, macros: set[str]) -> list[str]:
+def host_sources(paths: Iterable[str], root: str, macros: set[str], files: Files) -> list[str]:
     """A few globs for the files that pass `macros` in their strings, by greedy set cover."""
     wanted = {name.encode("utf-8", "replace") for name in macros}
     passed: dict[str, set[bytes]] = defaultdict(set)
@@ -72,7 +72,7 @@ def host_sources(paths: Iterable[str], root: str, macros: set[str]) -> list[str]
         if path.endswith(_HOST_SUFFIXES) and wanted:
             top, is_below, _ = (relative_to(path, root) or "").partition("/")
             pattern = f"{glob.escape(top)}/**/" * bool(is_below) + "*" + os.path.splitext(path)[1]
-            passed[pattern] |= wanted.intersection(_PASSED_NAME.findall(read_utf8(path)))
+            passed[pattern] |= wanted.intersection(_PASSED_NAME.findall(files.utf8(path)))
     chosen = []
     while any(names & wanted for names in passed.values()):
         chosen.append(max(sorted(passed), key=lambda pattern: len(passed[pattern] & wanted)))
@@ -80,11 +80,11 @@ def host_sources(paths: Iterable[str], root: str, macros: set[str]) -> list[str]
     return chosen
 
 
-def device_sources(paths: list[str]) -> list[str]:
+def device_sources(paths: list[str], files: Files) -> list[str]:
     """The files of each suffix in the widest folders where half or more of them hold device code."""
     found = []
     for suffix in SOURCE_SUFFIXES:
-        holds = {path: bool(_DEVICE_CODE.search(read_utf8(path))) for path in paths if path.endswith(suffix)}
+        holds = {path: bool(_DEVICE_CODE.search(files.utf8(path))) for path in paths if path.endswith(suffix)}
         found += _mostly_device_code(holds)
     return sorted(found)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Finding, Report
 from cl_lint.settings.file import about
-from cl_lint.source.decode import decode, read_bytes
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
 VERSION = 1
@@ -41,7 +41,7 @@ class Baseline:
             if not os.path.lexists(path):
                 raise ClLintError("no such baseline; write it with --write-baseline")
             try:
-                data = json.loads(decode(read_bytes(path)).text)
+                data = json.loads(Files().text(path))
             except (ValueError, RecursionError) as error:
                 raise ClLintError(f"is not a valid baseline: {error}") from None
             return cls(path, _entries(data))

@@ -46,7 +46,7 @@ def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
         from cl_lint.analysis.builds.listed import builds_file
         from cl_lint.run.unmatched import unmatched_lines
 
-        yield from unmatched_lines(builds_file(session.context, path), sorted(checked))
+        yield from unmatched_lines(builds_file(session.context, path), sorted(checked), session.files)
 
 
 def _runner(

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure
 from cl_lint.run.check import Task
-from cl_lint.run.listing import Listing
 from cl_lint.settings.resolve import Resolver
 from cl_lint.settings.suffixes import SOURCE_SUFFIXES
 from cl_lint.source.paths import display, identity
+from cl_lint.source.tree import Tree
 
 
 class FolderFiles:
@@ -23,10 +23,12 @@ class FolderFiles:
         self._resolver = resolver
         self._skip_broken = skip_broken
         self._excluded_folders = {top: False}
-        self.listing = Listing(top, lambda path: not self._is_excluded(path) and resolver.is_kernel(path))
+        self.tree = resolver.files.tree(top)
+        if not any(not self._is_excluded(path) and resolver.is_kernel(path) for path in self.tree.files):
+            self.tree.take_if_ignored()
         self.kernels: list[str] = []
         self.others: list[str] = []
-        for path in self.listing.files:
+        for path in self.tree.files:
             if not self._is_excluded(path):
                 (self.kernels if resolver.is_kernel(path) else self.others).append(path)
 
@@ -58,9 +60,9 @@ class Discovery:
         found = []
         for name in paths:
             path = os.path.abspath(name)
-            if not name or not os.path.lexists(path):
+            if not name or not resolver.files.exists(path):
                 self.failures.append(Failure(name, "no such file or directory"))
-            elif os.path.isdir(path):
+            elif resolver.files.is_folder(path):
                 found += self._kernels_under(path)
             elif not resolver.excluded(path):
                 found.append(path)
@@ -89,17 +91,17 @@ class Discovery:
     def _kernels_under(self, top: str) -> list[str]:
         folder = FolderFiles(top, self._resolver)
         self._others.update(folder.others)
-        self.failures += folder.listing.failures
-        self.notes += folder.listing.notes
-        if not folder.kernels and not folder.listing.failures:
-            self.failures.append(Failure(display(top), _why_empty(top, folder)))
+        self.failures += folder.tree.failures
+        self.notes += folder.tree.notes
+        if not folder.kernels and not folder.tree.failures:
+            self.failures.append(
+                Failure(display(top), _why_empty(folder, self._resolver.files.tree(top, ignored=True)))
+            )
         return folder.kernels
 
 
-def _why_empty(top: str, folder: FolderFiles) -> str:
+def _why_empty(folder: FolderFiles, on_disk: Tree) -> str:
     reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
-    on_disk = (os.path.join(parent, name) for parent, _, names in os.walk(top) for name in names)
-    others = set(folder.others)
-    if any(path not in others for path in on_disk):
+    if {*on_disk.files, *folder.tree.files} - {*folder.others}:
         reason += " outside `exclude`, .gitignore and submodules"
     return reason

@@ -15,7 +15,6 @@ from cl_lint.errors import ClLintError
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
-from cl_lint.source.folder import read_utf8
 from cl_lint.source.loader import header_name
 from cl_lint.source.paths import identity
 
@@ -32,7 +31,7 @@ class IncludeGraph:
     def __init__(self, kernels: Iterable[str], files: Iterable[str], session: Session) -> None:
         self._session = session
         self._identity = cache(identity)
-        self._operands = cache(_operands)
+        self._operands = cache(lambda path: _operands(session.files.utf8(path)))
         self._spelled = cache(self._files_spelled)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in files:
@@ -97,7 +96,7 @@ class IncludeGraph:
                 found.update(filter(None, beside))
                 continue
             is_own_macro = is_kernel and operand.isidentifier() and not _is_set(operand, settings)
-            forms = _bodies(operand, path) if is_own_macro else [operand]
+            forms = _bodies(operand, self._session.files.utf8(path)) if is_own_macro else [operand]
             spelled = [self._spelled(form, settings) for form in forms]
             if not spelled or not all(spelled):
                 return None
@@ -126,8 +125,7 @@ def _is_set(macro: str, settings: Settings) -> bool:
     return macro in settings.pins or macro in settings.macros
 
 
-def _spliced(path: str) -> bytes:
-    data = read_utf8(path)
+def _spliced(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # A search for one byte is far quicker than either replacement, and most kernels have neither.
@@ -135,8 +133,8 @@ def _spliced(path: str) -> bytes:
     return data.replace(b"%:", b"#") if b"%" in data else data
 
 
-def _operands(path: str) -> list[str]:
-    data = _spliced(path)
+def _operands(data: bytes) -> list[str]:
+    data = _spliced(data)
     return [
         match[1].decode("utf-8", "replace").strip()
         for match in _INCLUDE.finditer(data)
@@ -144,6 +142,6 @@ def _operands(path: str) -> list[str]:
     ]
 
 
-def _bodies(macro: str, path: str) -> list[str]:
+def _bodies(macro: str, data: bytes) -> list[str]:
     pattern = rb"#[ \t]*define[ \t]+%s\b([^\n]*)" % re.escape(macro.encode())
-    return [body.decode("utf-8", "replace") for body in re.findall(pattern, _spliced(path))]
+    return [body.decode("utf-8", "replace") for body in re.findall(pattern, _spliced(data))]

@@ -8,7 +8,7 @@ from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.session import Session
 from cl_lint.settings.file import NAMES
 from cl_lint.settings.resolve import Resolver
-from cl_lint.settings.suffixes import HEADER_SUFFIXES
+from cl_lint.source.language import HEADER_SUFFIXES
 from cl_lint.source.paths import identity, relative_to, repository_root
 
 
@@ -27,11 +27,11 @@ class Scope:
 def with_includers(names: Sequence[str], session: Session, scope: Scope) -> list[str]:
     """The paths to check when `names` have changed. Raises ClLintError if a named file's settings are bad."""
     resolver = session.resolver
-    named = {os.path.abspath(name) for name in names if os.path.isfile(name)}
-    folders = [os.path.abspath(name) for name in names if os.path.isdir(name)]
+    named = {os.path.abspath(name) for name in names if session.files.is_file(name)}
+    folders = [os.path.abspath(name) for name in names if session.files.is_folder(name)]
     projects = [FolderFiles(top, resolver, skip_broken=True) for top in _tops([*named, *folders], resolver)]
     kernels = {path for project in projects for path in project.kernels if scope.admits(path)}
-    files = {path for project in projects for path in project.listing.files}
+    files = {path for project in projects for path in project.tree.files}
     changed = named | {path for path in files if any(relative_to(path, folder) for folder in folders)}
 
     governing = _governing(kernels, resolver)
@@ -46,7 +46,7 @@ def with_includers(names: Sequence[str], session: Session, scope: Scope) -> list
         return resolver.is_kernel(path) or scope.insists_on(path) or graph.is_included(path)
 
     return [
-        *(name for name in names if not os.path.isfile(name) or is_checked(os.path.abspath(name))),
+        *(name for name in names if not session.files.is_file(name) or is_checked(os.path.abspath(name))),
         *sorted(filter(scope.admits, brought & listed)),
     ]
 
@@ -55,7 +55,7 @@ def _tops(paths: list[str], resolver: Resolver) -> list[str]:
     """The folders to search: each path's repository, or else the widest folder known to be its project."""
     here = os.getcwd()
     tops = set()
-    for folder in {path if os.path.isdir(path) else os.path.dirname(path) for path in paths}:
+    for folder in {path if resolver.files.is_folder(path) else os.path.dirname(path) for path in paths}:
         file = resolver.file_above(folder)
         # The working directory's repository counts too, since its kernels may include a submodule's header.
         repositories = [root for root in map(repository_root, (folder, here)) if _holds(root, folder)]

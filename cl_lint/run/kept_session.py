@@ -1,6 +1,5 @@
 """A session that is kept from one edit of a file to the next, with the headers that it has interpreted."""
 
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -14,10 +13,9 @@ from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import withhold_fixes
 from cl_lint.run.session import Session
 from cl_lint.run.stamps import Stamps
-from cl_lint.settings.file import NAMES
 from cl_lint.settings.model import Options
-from cl_lint.source.folder import HEADER_SUFFIXES, KERNEL_SUFFIXES
-from cl_lint.source.paths import display, identity, parents
+from cl_lint.source.files import Files
+from cl_lint.source.paths import display, identity
 
 # A session holds on to parts of each version that it has read, so it must end for memory to stay level.
 EDITS_A_SESSION = 20
@@ -25,22 +23,20 @@ CHARACTERS_A_SESSION = 200_000
 
 
 class KeptSession:
-    """A session, and what it rests on: `stamps` of files on disk, and the `unsaved` texts."""
+    """A session, and what it rests on: `stamps` of files on disk, and the `unsaved` texts by identity."""
 
     def __init__(self, options: Options, unsaved: Mapping[str, str]) -> None:
         self._options = options
         self._unsaved = unsaved
         self._edits: list[str] = []
         self._characters = 0
-        self._folders: set[str] = set()
-        self._consulted: dict[str, str] = {}  # each path's identity
+        self.files = Files(unsaved)
         self.latest: Analysis | None = None  # the file that was checked last, until the next edit
         self.stamps = Stamps()
-        self.stamps.add([os.path.abspath(options.config)] if options.config else [])
 
     @cached_property
     def session(self) -> Session:
-        return Session(self._options, unsaved=self._unsaved)
+        return Session(self._options, files=self.files)
 
     @cached_property
     def _checker(self) -> Checker:
@@ -53,7 +49,7 @@ class KeptSession:
     def note_edit(self, path: str) -> None:
         self.latest = None
         self._edits.append(identity(path))
-        self._characters += len(self._unsaved.get(path, ""))
+        self._characters += len(self._unsaved.get(identity(path), ""))
 
     def serves(self, path: str) -> bool:
         """Whether all that it has read still holds, if the file itself is read anew."""
@@ -62,7 +58,7 @@ class KeptSession:
         return (
             len(self._edits) < EDITS_A_SESSION
             and self._characters < CHARACTERS_A_SESSION
-            and edited <= {own}.difference(self._consulted.values())
+            and edited <= {own} - self.files.editable
             and not self.stamps.changed()
         )
 
@@ -73,41 +69,15 @@ class KeptSession:
             self.session.validate(resolver.settings(path))
             if resolver.excluded(path):
                 return Report(), ()
-            result = self._checker.check(Task(path, display(path), self._unsaved.get(path)))
+            result = self._checker.check(Task(path, display(path), self._unsaved.get(identity(path))))
             self.latest = self._checker.latest
-            for header in result.headers:  # each may have been checked alone, under its own settings
-                self.watch(header)
             return withhold_fixes(self._baselines.apply(collect([result]))), result.headers
         finally:
             self.watch(path)
 
     def watch(self, path: str) -> None:
-        """Stamp what a question about the file can have read."""
-        self._watch_folder(os.path.dirname(path))
+        """Stamp all that has been read, and the file's baseline."""
         with suppress(ClLintError):
             settings = self.session.resolver.settings(path)
-            new = self.session.header_cache(settings).loader.consulted() - self._consulted.keys()
-            self._consulted.update((header, identity(header)) for header in new)
-            self.stamps.add(new)
-            named = [
-                settings.builds,
-                self.session.resolver.baseline(path),
-                *settings.prelude,
-                *settings.host_sources,
-            ]
-            self.stamps.add(filter(None, [*named, *map(os.path.dirname, settings.host_sources)]))
-
-    def _watch_folder(self, folder: str) -> None:
-        """Rules read a file's neighbours, and its settings come from any folder above it."""
-        if folder not in self._folders:
-            self._folders.add(folder)
-            sources = [path for path in files_in(folder) if path.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)]
-            self.stamps.add([folder, *sources])
-            self.stamps.add(os.path.join(parent, name) for parent in parents(folder) for name in NAMES)
-
-
-def files_in(folder: str) -> list[str]:
-    try:
-        return [os.path.join(folder, name) for name in os.listdir(folder)]
-    except (OSError, ValueError):
-        return []
+            self.stamps.add(filter(None, [settings.builds, self.session.resolver.baseline(path)]))
+        self.stamps.add(self.files.consulted)

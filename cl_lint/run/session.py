@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from cl_lint.analysis.compile.verdict import Toolchain
@@ -11,7 +10,9 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
+from cl_lint.source.decode import without_mark
 from cl_lint.source.file import Source
+from cl_lint.source.files import Files
 from cl_lint.source.folder import Folder
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
@@ -26,17 +27,15 @@ if TYPE_CHECKING:
 class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
-    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `unsaved` holds
-    text that stands in for what is on disk. Raises ClLintError if a compiler is needed and missing.
+    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `files` is the
+    disk by default. Raises ClLintError if a compiler is needed and missing.
     """
 
-    def __init__(
-        self, options: Options, read_folders: bool = True, unsaved: Mapping[str, str] | None = None
-    ) -> None:
-        self.unsaved = {} if unsaved is None else unsaved
+    def __init__(self, options: Options, read_folders: bool = True, files: Files | None = None) -> None:
+        self.files = files or Files()
         self.options = options
-        self.resolver = Resolver(options, rule_defaults())
-        self.context = Context()
+        self.resolver = Resolver(options, rule_defaults(), self.files)
+        self.context = Context(self.files)
         self.toolchain = self.context.side_table(Toolchain)
         if options.compile:
             self._find_compiler()
@@ -70,25 +69,25 @@ class Session:
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
             self._header_caches[settings.include_dirs] = HeaderCache(
-                Loader(settings.include_dirs, self.unsaved), self.context
+                Loader(settings.include_dirs, self.files), self.context
             )
         return self._header_caches[settings.include_dirs]
 
     def outline(self, path: str, text: str | None = None) -> Outline:
         if text is not None:
-            return Outline(Source(path, text))
+            return Outline(Source(path, without_mark(text)))
         return self.header_cache(self.resolver.settings(path)).loader.root(path)
 
     def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
         settings = settings or self.resolver.settings(outline.source.path)
         name = os.path.dirname(outline.source.path)
         if name not in self._folders:
-            self._folders[name] = Folder(name if self._read_folders else None)
+            self._folders[name] = Folder(name if self._read_folders else None, self.files)
         hosts = settings.host_sources
         if hosts and hosts not in self._hosts:
             from cl_lint.heuristics.host_sources import HostNames
 
-            self._hosts[hosts] = HostNames(hosts)
+            self._hosts[hosts] = HostNames(hosts, self.files)
         return Analysis(
             outline,
             self.header_cache(settings),

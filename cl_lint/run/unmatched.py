@@ -5,10 +5,11 @@ import os
 from collections.abc import Iterator, Sequence
 
 from cl_lint.analysis.builds.builds_file import BuildsFile, KernelPattern
+from cl_lint.source.files import Files
 from cl_lint.source.paths import parents, repository_root
 
 
-def unmatched_lines(builds: BuildsFile, checked: Sequence[str]) -> Iterator[str]:
+def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) -> Iterator[str]:
     """A kernel that exists but is not checked in this run is no slip. Nor is a database's host code."""
     if builds.is_database:
         if not any(pattern.matches(path) for pattern in builds.builds for path in checked):
@@ -17,9 +18,9 @@ def unmatched_lines(builds: BuildsFile, checked: Sequence[str]) -> Iterator[str]
     left = [
         pattern
         for pattern in builds.builds
-        if not any(map(pattern.matches, checked)) and not _is_on_disk(pattern)
+        if not any(map(pattern.matches, checked)) and not _is_on_disk(pattern, files)
     ]
-    for path in _files_around(builds.path, checked):
+    for path in _files_around(builds.path, checked, files):
         if not any(pattern.folder is None for pattern in left):
             break
         left = [pattern for pattern in left if pattern.folder is not None or not pattern.matches(path)]
@@ -29,17 +30,15 @@ def unmatched_lines(builds: BuildsFile, checked: Sequence[str]) -> Iterator[str]
         yield f"{first.origin}: no kernel matches `{pattern.text}`{more}"
 
 
-def _is_on_disk(pattern: KernelPattern) -> bool:
+def _is_on_disk(pattern: KernelPattern, files: Files) -> bool:
     if pattern.folder is None:
         return False
-    return any(glob.iglob(os.path.join(glob.escape(pattern.folder), pattern.text), recursive=True))
+    return bool(files.glob(os.path.join(glob.escape(pattern.folder), pattern.text)))
 
 
-def _files_around(builds_path: str, checked: Sequence[str]) -> Iterator[str]:
+def _files_around(builds_path: str, checked: Sequence[str], files: Files) -> Iterator[str]:
     """The files under the checked files' folders, and then under the project's."""
     folder = os.path.dirname(builds_path)
     project = repository_root(folder) or (folder if os.getcwd() in parents(folder) else None)
     for top in dict.fromkeys(filter(None, [*map(os.path.dirname, checked), project])):
-        for parent, subfolders, names in os.walk(top):
-            subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            yield from (os.path.join(parent, name) for name in names)
+        yield from files.tree(top, ignored=True).files

@@ -10,11 +10,12 @@ from typing import Any
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.model import Layer, parse_define
-from cl_lint.settings.patterns import Patterns
 from cl_lint.settings.suffixes import check_suffix
-from cl_lint.source.decode import decode, read_bytes
-from cl_lint.source.folder import KERNEL_SUFFIXES
+from cl_lint.source.decode import decode
+from cl_lint.source.files import Files
+from cl_lint.source.language import KERNEL_SUFFIXES
 from cl_lint.source.paths import display
+from cl_lint.source.patterns import Patterns
 from cl_lint.spelling import did_you_mean
 
 NAMES = ("cl-lint.toml", ".cl-lint.toml", "pyproject.toml")
@@ -62,10 +63,10 @@ def parse_table(text: str) -> dict[str, Any]:
         raise ClLintError(f"not valid TOML: {error}") from None
 
 
-def read_table(path: str) -> dict[str, Any] | None:
+def read_table(path: str, files: Files) -> dict[str, Any] | None:
     """The settings in a file, or None for a pyproject.toml that has none."""
     with about(display(path)):
-        text = decode(read_bytes(path)).text
+        text = decode(files.read(path)).text
         shared = os.path.basename(path) == "pyproject.toml"
         if shared and "cl-lint" not in text:
             return None
@@ -82,7 +83,8 @@ def read_table(path: str) -> dict[str, Any] | None:
 class SettingsFile:
     """One settings file, checked. Paths and patterns in it are relative to its folder."""
 
-    def __init__(self, path: str, table: dict[str, Any], rules: Collection[str]) -> None:
+    def __init__(self, path: str, table: dict[str, Any], rules: Collection[str], files: Files) -> None:
+        self._files = files
         self.path = path
         self._rules = rules
         self._name = display(path)
@@ -163,7 +165,7 @@ class SettingsFile:
             name: os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "prelude")
         }
         for name, path in paths.items():
-            if not os.path.isfile(path):
+            if not self._files.is_file(path):
                 raise ClLintError(f"prelude: `{name}` is not a file")
         return tuple(paths.values()) if "prelude" in table else None
 
@@ -176,9 +178,9 @@ class SettingsFile:
         found: set[str] = set()
         for pattern in _strings(table, "host-sources"):
             whole = os.path.join(glob.escape(self._folder), pattern)
-            matches = glob.glob(os.path.join(whole, "**") if os.path.isdir(whole) else whole, recursive=True)
+            matches = self._files.glob(os.path.join(whole, "**") if self._files.is_folder(whole) else whole)
             # With no host to read, every macro would be reported as unknown.
-            if not any(map(os.path.isfile, matches)):
+            if not matches:
                 raise ClLintError(f"host-sources: `{pattern}` matches no file")
             found.update(path for path in matches if not path.endswith(KERNEL_SUFFIXES))
         return tuple(sorted(found))

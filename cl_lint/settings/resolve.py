@@ -9,7 +9,8 @@ from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
 from cl_lint.settings.model import Layer, Options, Settings, parse_define
 from cl_lint.source.definition import Definition
-from cl_lint.source.folder import KERNEL_SUFFIXES
+from cl_lint.source.files import Files
+from cl_lint.source.language import KERNEL_SUFFIXES
 
 
 class Resolver:
@@ -18,7 +19,8 @@ class Resolver:
     `rules` holds each rule's name, and whether it is on by default.
     """
 
-    def __init__(self, options: Options, rules: Mapping[str, bool]) -> None:
+    def __init__(self, options: Options, rules: Mapping[str, bool], files: Files) -> None:
+        self.files = files
         self._rules = rules
         self._flags = _flag_layer(options, rules)
         self._nearest: dict[str, SettingsFile | None] = {}
@@ -26,24 +28,30 @@ class Resolver:
         self._named: SettingsFile | None = None
         if options.config is not None:
             path = os.path.abspath(options.config)
-            table = read_table(path)
+            table = read_table(path, files)
             if table is None:
                 raise ClLintError(f"{options.config}: has no [tool.cl-lint] table")
-            self._named = SettingsFile(path, table, rules)
+            self._named = SettingsFile(path, table, rules, files)
 
     def suppose(self, path: str, table: dict[str, Any]) -> None:
         """Go on as if a settings file were saved at `path`."""
-        self._nearest = {os.path.dirname(path): SettingsFile(path, table, self._rules)}
+        self._nearest = {os.path.dirname(path): SettingsFile(path, table, self._rules, self.files)}
 
     def file_above(self, folder: str) -> SettingsFile | None:
         if self._named:
             return self._named
         if folder not in self._nearest:
             parent = os.path.dirname(folder)
-            self._nearest[folder] = file_in(folder, self._rules) or (
+            self._nearest[folder] = self._file_in(folder) or (
                 self.file_above(parent) if parent != folder else None
             )
         return self._nearest[folder]
+
+    def _file_in(self, folder: str) -> SettingsFile | None:
+        for path in (os.path.join(folder, name) for name in NAMES):
+            if self.files.exists(path) and (table := read_table(path, self.files)) is not None:
+                return SettingsFile(path, table, self._rules, self.files)
+        return None
 
     def excluded(self, path: str) -> bool:
         file = self.file_above(os.path.dirname(path))
@@ -78,14 +86,6 @@ class Resolver:
             if file:
                 merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
         return self._merged[file, matched]
-
-
-def file_in(folder: str, rules: Collection[str]) -> SettingsFile | None:
-    for name in NAMES:
-        path = os.path.join(folder, name)
-        if os.path.lexists(path) and (table := read_table(path)) is not None:
-            return SettingsFile(path, table, rules)
-    return None
 
 
 def _flag_layer(options: Options, known: Collection[str]) -> Layer:

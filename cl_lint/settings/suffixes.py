@@ -4,10 +4,9 @@ import os
 import re
 
 from cl_lint.errors import ClLintError
-from cl_lint.source import folder
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 
 STDIN_NAME = "<stdin>"
-HEADER_SUFFIXES = (*folder.HEADER_SUFFIXES, ".cuh")
 # Sources that may hold kernels or host code, which only `extend-suffixes` can tell apart.
 PROGRAM_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".clcpp", ".ocl")
 SOURCE_SUFFIXES = (*PROGRAM_SUFFIXES, *HEADER_SUFFIXES)
@@ -22,7 +21,7 @@ def check_suffix(text: str) -> str:
 def is_c_like(path: str, text: str = "") -> bool:
     """Whether `#` starts a directive in the file. It is taken to, unless the file is of another language."""
     name = os.path.basename(path)
-    if name == STDIN_NAME or name.lower().endswith((*folder.KERNEL_SUFFIXES, *SOURCE_SUFFIXES)):
+    if name == STDIN_NAME or name.lower().endswith((*KERNEL_SUFFIXES, *SOURCE_SUFFIXES)):
         return True
     if not os.path.splitext(name)[1] or text.startswith("#!"):  # a script or a dotfile
         return False

@@ -36,6 +36,11 @@ def readable(stored: str) -> str:
     return stored if stored.isascii() else _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), stored)
 
 
+def without_mark(text: str) -> str:
+    """Text that was decoded elsewhere, without its byte order mark."""
+    return text.removeprefix("\ufeff")
+
+
 def read_bytes(path: str) -> bytes:
     """Read a regular file. Devices and pipes are refused before opening, since they could block."""
     try:

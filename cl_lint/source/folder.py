@@ -7,28 +7,18 @@ from functools import cached_property
 
 from cl_lint import opencl
 from cl_lint.errors import ClLintError
-from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
+from cl_lint.source.files import Files
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.outline import Outline
 from cl_lint.source.tokens import find_word, words_in
 from cl_lint.spelling import slips_of
 
-KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
-HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inc", ".inl")
 # After this many searches through a folder, an index of it is cheaper.
 _SEARCHES = 32
 # A project's own macro for the qualifier counts too, as in `KERNEL_FQ void`.
 _ENTRY_POINT = re.compile(r"\b(?:__kernel|__global__)\b|(?i:kernel)\w{0,20}\s+(?:void|__attribute__)\b")
 _INCLUDE = re.compile(rb"#[ \t]*include(.*)")
-
-
-def read_utf8(path: str) -> bytes:
-    """A file as UTF-8, or nothing if it cannot be read: that is reported when it is checked itself."""
-    try:
-        data = read_bytes(path)
-        return data if data.isascii() and b"\0" not in data else decode(data).text.encode("utf-8", "replace")
-    except ClLintError:
-        return b""
 
 
 def defines(source: Source, name: str) -> bool:
@@ -41,7 +31,8 @@ def defines(source: Source, name: str) -> bool:
 class Folder:
     """An index of the words in one folder's kernels and headers."""
 
-    def __init__(self, path: str | None) -> None:
+    def __init__(self, path: str | None, files: Files) -> None:
+        self._reader = files
         self._path = path
         self._outlines: dict[str, Outline | None] = {}
         self._near: dict[str, set[bytes]] = {}
@@ -51,16 +42,11 @@ class Folder:
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
-        try:
-            names = sorted(os.listdir(self._path)) if self._path else []
-        except OSError:
-            names = []
-        paths = [
-            os.path.join(self._path or "", name)
-            for name in names
-            if name.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)
-        ]
-        return {path: read_utf8(path) for path in paths}
+        if not self._path:
+            return {}
+        paths = [os.path.join(self._path, name) for name in self._reader.entries(self._path)]
+        sources = [path for path in paths if path.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)]
+        return {path: self._reader.utf8(path) for path in sources}
 
     @cached_property
     def _words(self) -> set[bytes]:

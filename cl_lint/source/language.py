@@ -1,8 +1,10 @@
-"""Which language a file is in, going by its suffix."""
+"""What a file's suffix says of its language and its part in a program."""
 
 import os
 from enum import Enum
 
+KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
+HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".cuh", ".inc", ".inl")
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".hip", ".cu", ".cuh", ".clcpp")
 
 
@@ -11,6 +13,11 @@ class Language(Enum):
 
     OPENCL_C = "OpenCL C"
     CPP = "C++"  # HIP and CUDA too
+
+
+def is_header(path: str) -> bool:
+    """Whether it is named as a file that is only included."""
+    return path.lower().endswith((*HEADER_SUFFIXES, ".clh", ".hcl", ".def"))
 
 
 def language_of(path: str) -> Language:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cl_lint.errors import ClLintError
-from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.file import Source
+from cl_lint.source.files import Files
 from cl_lint.source.outline import Outline
+from cl_lint.source.paths import identity
 from cl_lint.source.system_headers import is_standard
 
 _HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
@@ -21,17 +22,14 @@ def header_name(text: str) -> tuple[str, bool] | None:
 
 
 def read_outline(path: str) -> Outline:
-    return Outline(Source(path, decode(read_bytes(path)).text))
+    return Outline(Source(path, Files().text(path)))
 
 
 class Loader:
-    """The include search for one list of folders, with each header read once.
+    """The include search for one list of folders, with each header read once. Paths are absolute."""
 
-    Paths are absolute. `unsaved` holds text that stands in for what is on disk.
-    """
-
-    def __init__(self, include_dirs: Sequence[str], unsaved: Mapping[str, str] | None = None) -> None:
-        self._unsaved = {} if unsaved is None else unsaved
+    def __init__(self, include_dirs: Sequence[str], files: Files) -> None:
+        self.files = files
         self.include_dirs = tuple(include_dirs)
         self._found: dict[tuple[str, str], str | None] = {}
         self._read: dict[str, Outline | str] = {}
@@ -53,18 +51,18 @@ class Loader:
             folders += [beside, os.path.dirname(kernel or includer)]
         for folder in folders:
             if (folder, name) not in self._found:
-                self._found[folder, name] = _existing(folder, name) or self._not_saved_yet(folder, name)
+                self._found[folder, name] = self._existing(folder, name)
             if path := self._found[folder, name]:
                 return path
         return None
 
-    def _not_saved_yet(self, folder: str, name: str) -> str | None:
-        path = os.path.normpath(os.path.join(folder, name))
-        return path if path in self._unsaved else None
-
-    def consulted(self) -> set[str]:
-        """Every path that was read or looked for."""
-        return {*self._read, *(os.path.normpath(os.path.join(*tried)) for tried in self._found)}
+    def _existing(self, folder: str, name: str) -> str | None:
+        path = os.path.join(folder, name.replace("\\", "/"))
+        if not self.files.is_file(path):
+            return None
+        plain = os.path.normpath(path)
+        # `link/../a.h` is not `a.h` when `link` is a symbolic link.
+        return os.path.realpath(path) if ".." in name and identity(plain) != identity(path) else plain
 
     def header(self, path: str) -> Outline:
         """Raises ClLintError with the cause if the file cannot be read."""
@@ -83,15 +81,4 @@ class Loader:
         return self.header(path) if path in self._read else self._outline(path)
 
     def _outline(self, path: str) -> Outline:
-        return Outline(Source(path, self._unsaved[path])) if path in self._unsaved else read_outline(path)
-
-
-def _existing(folder: str, name: str) -> str | None:
-    path = os.path.join(folder, name.replace("\\", "/"))
-    if not os.path.exists(path) or os.path.isdir(path):
-        return None
-    plain = os.path.normpath(path)
-    # `link/../a.h` is not `a.h` when `link` is a symbolic link.
-    if ".." in name and not (os.path.exists(plain) and os.path.samefile(plain, path)):
-        return os.path.realpath(path)
-    return plain
+        return Outline(Source(path, self.files.text(path)))

@@ -1,8 +1,8 @@
 """Advice for an include that is not found: it needs an -I if the project has it, or else it is generated."""
 
 import os
-from itertools import islice
 
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display, relative_to, repository_root
 
 _FOLDERS_SEARCHED = 3000
@@ -13,7 +13,8 @@ _TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmakein", ".template", ".tmpl", ".j2")
 class MissingHeaders:
     """An index of the files in each project, by their last name. It is built on the first miss."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self._projects: dict[str, dict[str, list[str]]] = {}
         self._tops: dict[str, str] = {}
 
@@ -50,8 +51,6 @@ class MissingHeaders:
         top = self._tops[folder]
         if top not in self._projects:
             index = self._projects[top] = {}
-            for parent, folders, files in islice(os.walk(top), _FOLDERS_SEARCHED):
-                folders[:] = sorted(name for name in folders if not name.startswith("."))
-                for name in files:
-                    index.setdefault(name, []).append(os.path.join(parent, name))
+            for path in self._files.tree(top, ignored=True, most=_FOLDERS_SEARCHED).files:
+                index.setdefault(os.path.basename(path), []).append(path)
         return self._projects[top]

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterator
 
+from cl_lint.source.files import Files
+
 _MOST_PARTS = 32
 
 _SlipTest = Callable[[str, str], bool]
@@ -11,7 +13,8 @@ _SlipTest = Callable[[str, str], bool]
 class NearFiles:
     """The listings of the folders that a session has looked into."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self._listings: dict[str, dict[str, list[str]]] = {}
 
     def spellings(self, folder: str, name: str, is_slip: _SlipTest | None = None) -> list[str]:
@@ -26,7 +29,7 @@ class NearFiles:
 
     def _walk(self, folder: str, parts: list[str], is_slip: _SlipTest | None) -> Iterator[list[str]]:
         if not parts:
-            if os.path.isfile(folder):
+            if self._files.is_file(folder):
                 yield []
             return
         part, listing = parts[0], self._listing(folder)
@@ -43,10 +46,6 @@ class NearFiles:
         """A folder's entries, by their names in lower case."""
         if folder not in self._listings:
             listing = self._listings[folder] = {}
-            try:
-                entries = sorted(os.listdir(folder))
-            except (OSError, ValueError):
-                entries = []
-            for entry in entries:
+            for entry in self._files.entries(folder):
                 listing.setdefault(entry.lower(), []).append(entry)
         return self._listings[folder]

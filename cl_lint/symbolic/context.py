@@ -7,6 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from cl_lint.solve.terms import Formulas
+from cl_lint.source.files import Files
+from cl_lint.source.missing_headers import MissingHeaders
+from cl_lint.source.near_files import NearFiles
 
 if TYPE_CHECKING:
     from cl_lint.preprocess.substitution import Substitution
@@ -15,9 +18,12 @@ _Table = TypeVar("_Table")
 
 
 class Context:
-    """What the files of one session share: formulas, pcpp and side tables. For one thread at a time."""
+    """What one session's checks share: files, formulas, pcpp and side tables. For one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: Files | None = None) -> None:
+        self.files = files or Files()
+        self.missing_headers = MissingHeaders(self.files)
+        self.near_files = NearFiles(self.files)
         self.formulas = Formulas()
         self._side_tables: dict[object, object] = {}
 

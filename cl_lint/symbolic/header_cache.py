@@ -13,7 +13,6 @@ from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive, Source
 from cl_lint.source.loader import Loader, header_name
-from cl_lint.source.missing_headers import MissingHeaders
 from cl_lint.source.outline import Outline
 from cl_lint.source.system_headers import is_standard
 from cl_lint.symbolic.condition import GuardCondition
@@ -85,7 +84,7 @@ class HeaderCache:
             return Target(expansion.when)
         if path := search(kernel):
             return self.file(path, name, expansion.when)._replace(by_kernel=True)
-        advice = self.context.side_table(MissingHeaders).advice(name, includer)
+        advice = self.context.missing_headers.advice(name, includer)
         return Target(expansion.when, None, f"include {name} is not found; {advice}", name, not quoted)
 
     def file(self, path: str, name: str, when: Cond = TRUE) -> Target:

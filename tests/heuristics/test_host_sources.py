@@ -2,11 +2,12 @@ import pytest
 from support import write
 
 from cl_lint.heuristics.host_sources import HostNames
+from cl_lint.source.files import Files
 
 
 def supplies(host, name):
     write({"host.cpp": host})
-    return HostNames(["host.cpp"]).may_supply(name)
+    return HostNames(["host.cpp"], Files()).may_supply(name)
 
 
 @pytest.mark.parametrize(

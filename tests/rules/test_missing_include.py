@@ -62,9 +62,9 @@ def test_a_slip_in_a_header_is_not_the_kernels():
 
 
 def test_a_file_system_that_ignores_case(monkeypatch):
-    def ignoring_case(folder, name):
+    def ignoring_case(_, folder, name):
         path = os.path.join(folder, name.lower())
         return path if os.path.isfile(path) else None
 
-    monkeypatch.setattr("cl_lint.source.loader._existing", ignoring_case)
+    monkeypatch.setattr("cl_lint.source.loader.Loader._existing", ignoring_case)
     assert brief(lint(lines('#include "tables.h" / #include "Conv_Fwd.h"'), FILES)) == ["missing-include:2"]

@@ -27,7 +27,7 @@ from cl_lint.settings.suffixes import STDIN_NAME
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
-from cl_lint.source.folder import KERNEL_SUFFIXES
+from cl_lint.source.language import KERNEL_SUFFIXES
 from cl_lint.source.loader import read_outline
 from cl_lint.source.paths import parents, repository_root
 from cl_lint.symbolic.declared import Declared

@@ -1,73 +1,88 @@
-"""The files that a folder holds: those that git lists, or else those that a walk like git's finds."""
+"""The one walk of a tree: the files that git lists, or else those that `.gitignore` files leave."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Failure
-from cl_lint.settings.patterns import Patterns
 from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.paths import display, parents, relative_to, repository_root
+from cl_lint.source.patterns import Patterns
 
 _IGNORE_FILE = ".gitignore"
 
 
-class Listing:
-    """The absolute paths of the `files` under a folder, without those of submodules.
+class Tree:
+    """The absolute paths of the `files` under a folder. `failures` are the folders that could not be read.
 
-    `is_kernel` tells whether git has listed anything of use: a folder that it ignores as a whole is
-    still wanted when it is named. `failures` are the folders that could not be read.
+    Submodules and what git ignores are left out. With `ignored`, only hidden folders are.
+    A walk stops after `most` folders. git's listing is quick, so it is whole.
     """
 
-    def __init__(self, top: str, is_kernel: Callable[[str], bool]) -> None:
+    def __init__(self, top: str, ignored: bool = False, most: int | None = None) -> None:
         self.files: list[str] = []
         self.failures: list[Failure] = []
         self.notes: list[str] = []
-        self._is_kernel = is_kernel
+        self._top = top
+        self._folders_left = -1 if most is None else most
         self._has_ignored = False
-        self._add(top)
+        if ignored:
+            self._walk(top, None)
+        else:
+            self._add(top)
+
+    def take_if_ignored(self) -> None:
+        """Walk a folder that git ignores as a whole, since it is still wanted when it is named."""
+        from cl_lint.source.git import Repository
+
+        real = os.path.realpath(self._top)
+        with suppress(ClLintError):
+            if (root := repository_root(real)) and Repository(root).ignores(real):
+                self.files, self.failures = [], []
+                self._walk(self._top, [])
 
     def _add(self, top: str) -> None:
         real = os.path.realpath(top)
         root = repository_root(real)
         if root is None:
-            self._walk(top, [], in_repository=False)
+            # Outside a repository, those below are no submodules, but the very projects that were meant.
+            for project in self._walk(top, []):
+                self._add(project)
             return
+        from cl_lint.source.git import Repository  # subprocess is slow to import
+
         try:
-            self._ask_git(top, real, root)
+            names, failures = Repository(root).files_under(real)
         except ClLintError as error:
-            self._walk(top, _ignore_files_above(top), in_repository=True)
+            self._walk(top, _ignore_files_above(top))
             if self._has_ignored:
                 self.notes.append(f"{display(top)}: all that .gitignore matches is passed over ({error})")
-
-    def _ask_git(self, top: str, real: str, root: str) -> None:
-        from cl_lint.run.git import Repository  # subprocess is slow to import
-
-        repository = Repository(root)
-        names, failures = repository.files_under(real)
+            return
         # git also lists submodules, deleted files, and a file in conflict once for each side.
         paths = [os.path.normpath(os.path.join(top, name)) for name in dict.fromkeys(names)]
-        paths = [path for path in paths if os.path.isfile(path) or _is_broken_link(path)]
-        if not any(map(self._is_kernel, paths)) and repository.ignores(real):
-            self._walk(top, [], in_repository=True)
-        else:
-            self.files += paths
-            self.failures += failures
+        self.files += [path for path in paths if os.path.isfile(path) or _is_broken_link(path)]
+        self.failures += failures
 
-    def _walk(self, top: str, above: list[Patterns], in_repository: bool) -> None:
-        ignore_files = {os.path.dirname(top): above}
+    def _walk(self, top: str, above: list[Patterns] | None) -> list[str]:
+        """Add what the ignore files leave, or with None, all files. Gives the repositories passed over."""
+        repositories = []
+        ignore_files = {os.path.dirname(top): above or []}
         for folder, subfolders, files in os.walk(top, onerror=self._unreadable):
+            if not self._folders_left:
+                break
+            self._folders_left -= 1
+            if above is None:
+                self.files += [os.path.join(folder, name) for name in sorted(files)]
+                subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+                continue
             own = _read_ignore_file(folder) if _IGNORE_FILE in files else []
             applying = ignore_files[folder] = own + ignore_files[os.path.dirname(folder)]
-            self.files += self._unignored(folder, files, applying, is_folder=False)
+            self.files += self._unignored(folder, sorted(files), applying, is_folder=False)
             kept = self._unignored(folder, sorted({*subfolders} - {".git"}), applying, is_folder=True)
             nested = [path for path in kept if os.path.exists(os.path.join(path, ".git"))]
             subfolders[:] = [os.path.basename(path) for path in kept if path not in nested]
-            # Outside a repository they are no submodules, but the very projects that were meant.
-            for path in nested:
-                if not in_repository and not os.path.islink(path):
-                    self._add(path)
+            repositories += [path for path in nested if not os.path.islink(path)]
+        return repositories
 
     def _unignored(
         self, folder: str, names: list[str], applying: list[Patterns], is_folder: bool
