@@ -19,6 +19,7 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.root import interpret
 from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.syntax.queries import Syntax
 
 
 class Engine:
@@ -33,6 +34,7 @@ class Engine:
         self.context = declared.context
         self.solver = Solver()
         self.unit = interpret(outline, header_cache, declared, self.solver)
+        self.syntax = Syntax(self.unit, declared)
         self.unchecked = UncheckedLog(self.unit, self.solver)
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
         self.knobs = Knobs(declared, self.allowed, self.solver, self.unit)

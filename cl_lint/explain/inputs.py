@@ -16,7 +16,7 @@ from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
-from cl_lint.explain.host_names import HostNameJudge
+from cl_lint.explain.host_names import is_input
 from cl_lint.explain.mentions import Mentions
 from cl_lint.explain.named_values import named_values
 from cl_lint.explain.places import left_unchecked
@@ -69,13 +69,12 @@ class _InputSurvey:
                 self._code(region, code)
             elif isinstance(visit, Directive) and isinstance(visit.parsed, Definition):
                 self._defined.setdefault(visit.parsed.name, []).append(region)
-        judge = HostNameJudge(self._file)
         inputs = [
             self._input(name, usage)
             for name, usage in sorted(self._usages.items())
             if name not in self._replay.include_guards.values()
             if (usage.defaults or name not in self._own)
-            and judge.is_input(name, usage.in_guards or bool(usage.defaults))
+            and is_input(self._file, name, usage.in_guards or bool(usage.defaults))
         ]
         unchecked = left_unchecked(self._file, self._mentions.incomplete)
         return FileExplanation(display(self._file.source.path), tuple(inputs), self._choices(), unchecked)

@@ -12,10 +12,10 @@ the use is a suspect. It becomes a fault if it passes three more steps.
 
 | Step | Modules |
 |---|---|
-| Scan | `scan` walks the unit, `expansion` expands its macros, and `parser` parses it |
+| Scan | The package `syntax` |
 | Whose is the name? | `ownership`: the host, the compiler or another fragment may supply it |
 | Does a real build fail? | `verdict` |
-| Confirm | `confirm` reads the function again as that one build has it |
+| Confirm | `check` reads the function again as that one build has it |
 
 `undeclared` and `arity` are the questions that rules ask.
 """

@@ -5,11 +5,7 @@ from functools import cached_property
 
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.confirm import FunctionReader
-from cl_lint.analysis.names.facts import Facts, Site
 from cl_lint.analysis.names.pinned import PinnedGroups
-from cl_lint.analysis.names.program import ScannedProgram
-from cl_lint.analysis.names.scan import ScanMemory, scan
 from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
@@ -18,10 +14,13 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Group
+from cl_lint.syntax.facts import Site
+from cl_lint.syntax.one_build import FunctionReader
+from cl_lint.syntax.scan import ScanMemory
 
 
 class NameCheck:
-    """The scanned program of one file. If a limit stops the scan, the program is empty."""
+    """The scanned program of one file."""
 
     def __init__(self, file: Engine) -> None:
         self.file = file
@@ -32,11 +31,9 @@ class NameCheck:
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
         self._suspects = 0
         self._read: dict[tuple[object, ...], FunctionReader] = {}
-        try:
-            self.program = ScannedProgram(file.unit, scan(file.unit, file.declared))
-        except LimitError as error:
-            self.program = ScannedProgram(file.unit, Facts())
-            file.unchecked.add(Span(file.source, 0, 0), f"names were not checked: {error}")
+        self.program = file.syntax.program
+        if self.program.limit:
+            file.unchecked.add(Span(file.source, 0, 0), f"names were not checked: {self.program.limit}")
         for reason, site in self.program.root.skipped.items():
             file.unchecked.add(site.span, f"names were not checked here: {reason}")
 

@@ -3,7 +3,6 @@
 from enum import Enum
 
 from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.facts import Use
 from cl_lint.analysis.names.verdict import Verdict
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
@@ -11,6 +10,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import REMOVED, cases
 from cl_lint.symbolic.unit import Unit
+from cl_lint.syntax.facts import Use
 
 
 class Lack(Enum):

@@ -11,17 +11,21 @@ from functools import cached_property
 from itertools import islice
 
 from cl_lint import opencl
-from cl_lint.analysis.names import limits, neighbours
-from cl_lint.analysis.names.builtins import is_builtin
+from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.facts import Declaration, NameKind, Use
 from cl_lint.analysis.names.slips import Slips, numbered_like
-from cl_lint.analysis.names.stream import Numbered
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, holds
+from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
+from cl_lint.source.directives import GUARDS
+from cl_lint.source.outline import Outline
 from cl_lint.symbolic.macro_table import cases
+from cl_lint.syntax.builtins import is_builtin
+from cl_lint.syntax.facts import Declaration, Facts, NameKind, Use
+from cl_lint.syntax.skim import Skims
+from cl_lint.syntax.stream import Numbered
 
 _DECLARATOR_END = re.compile(r"[ \t]*[=;,)\[]")
 _STRAYS = 6  # more unknown variables than this in one program are no accident
@@ -217,12 +221,25 @@ class Ownership:
 
     def supplied_by_neighbour(self, name: str) -> bool:
         """Whether another file of the folder shows that the name comes from a fragment or from the host."""
+        skims = self._check.file.context.side_table(Skims)
         own = {self._program.unit.outline, *self._program.unit.headers}
         return any(
-            neighbours.has_at_file_scope(outline.source, name) or neighbours.takes_from_outside(outline, name)
+            _has_from_outside(outline, skims.of(outline), name)
             for outline in islice(self._usage.mentioning(name), limits.NEIGHBOURS)
             if outline not in own
         )
+
+
+def _has_from_outside(outline: Outline, facts: Facts, name: str) -> bool:
+    """Whether a file defines, tests or declares the name, or its unguarded code needs it with no include."""
+    directives = outline.source.directives
+    for directive in directives:
+        words = tokens.names(directive.text) if name in directive.text else []
+        if name in (words[:1] if directive.name == "define" else words if directive.name in GUARDS else ()):
+            return True
+    needs = any(use.name == name and use.role is NameKind.VALUE for use in facts.unguarded_uses)
+    is_alone = all(directive.name != "include" for directive in directives)
+    return name in facts.globals or (needs and is_alone and name not in facts.locals)
 
 
 def _is_plainly_declared(local: Declaration, name: str) -> bool:

@@ -1,17 +1,18 @@
 """The groups that `-D` and `-U` decide. Their code is written under a guard, though no build differs."""
 
-import re
+from functools import cache
 
 from cl_lint.source.file import Span
-from cl_lint.source.tokens import NAME
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Unit
+from cl_lint.syntax.skim import skim
 
 
 class PinnedGroups:
     """The branches of a root's groups whose guards read a macro that flags or settings fix."""
 
     def __init__(self, unit: Unit, declared: Declared) -> None:
+        self._skim = cache(skim)
         pins = declared.pins
         groups = {
             branch.group
@@ -30,12 +31,11 @@ class PinnedGroups:
         return not branch.entered and branch in self._branches
 
     def declaration(self, name: str) -> Span | None:
-        """Where a branch that they leave out, and that the scan has not read, seems to declare the name."""
-        pattern = rf"\b(?!return\b|else\b){NAME}(?:\s+|\s*\*\s*)({re.escape(name)})\s*[,;=()\[]"
+        """Where a branch that they leave out, and that the scan has not read, declares the name."""
         for branch in self._branches:
-            source, start, end = branch.arm.content
-            if branch.entered or source.code.find(name, start, end) < 0:
-                continue
-            if found := re.compile(pattern).search(source.code, start, end + 200):
-                return Span(source, *found.span(1))
+            if not branch.entered and name in branch.arm.content.text:
+                facts = self._skim(branch.arm)
+                for found in facts.globals.get(name, []) + facts.locals.get(name, []):
+                    if found.specifiers:
+                        return found.site.span
         return None

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.facts import NameKind, Use
-from cl_lint.analysis.names.program import ScannedProgram
 from cl_lint.errors import LimitError
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.heuristics.typos import is_typo
 from cl_lint.source import tokens
 from cl_lint.spelling import nearest
+from cl_lint.syntax.facts import NameKind, Use
+from cl_lint.syntax.program import ScannedProgram
 
 _LIKENESS = 0.6  # how alike a name must be to be offered as the one that was meant
 _LONG = 6  # characters of a name that is not cut short by chance

@@ -5,13 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.analysis.names import lacks
-from cl_lint.analysis.names.builtins import is_builtin
 from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.facts import Use
 from cl_lint.analysis.names.lacks import Lack as Lack
 from cl_lint.analysis.names.ownership import Owner, Ownership
 from cl_lint.analysis.names.slips import Slips
-from cl_lint.analysis.names.stream import Numbered
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic, values
@@ -19,6 +16,9 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import REMOVED, cases
+from cl_lint.syntax.builtins import is_builtin
+from cl_lint.syntax.facts import Use
+from cl_lint.syntax.stream import Numbered
 
 
 class Undeclared(NamedTuple):

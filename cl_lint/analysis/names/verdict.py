@@ -21,6 +21,7 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.unknowns import regardless
 from cl_lint.symbolic.unit import Branch
+from cl_lint.syntax.limits import PASTED_VALUES
 
 
 class Ground(Enum):
@@ -113,7 +114,7 @@ class Judge:
         """The numbers that guards name for a macro, and those that listed builds pass."""
         named = self._file.witnesses.named_values.assumption(var)
         numbers = () if named is TRUE else values.intersect(named.values, (0,))
-        found = set(values.members(numbers) if values.size(numbers) <= limits.PASTED_VALUES else ())
+        found = set(values.members(numbers) if values.size(numbers) <= PASTED_VALUES else ())
         return sorted(found.union(build.model[var] for build in self.listed if var in build.model))
 
     def may_be_certain(self, suspicion: Suspicion) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from enum import IntEnum, auto
 from typing import Final
 
-from cl_lint.analysis.names.facts import Count, Site
 from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.syntax.facts import Count, Site
 
 # When each name of a block is declared. Two keys that are no names stand for doubt.
 Scope = dict[str, Cond]
@@ -81,13 +81,14 @@ class Tally:
 
 
 class Frame:
-    """An open bracket, with the mode and the scopes to go on with after it. It is never changed."""
+    """An open bracket, with the mode, scopes and specifiers to go on with after it. It is never changed."""
 
-    __slots__ = ("depth", "kind", "outer", "resume", "scopes", "tally")
+    __slots__ = ("depth", "kind", "outer", "resume", "scopes", "specifiers", "tally")
 
     def __init__(
         self, kind: Bracket, resume: Mode, scopes: tuple[Scope, ...], tally: Tally | None, outer: Frame | None
     ) -> None:
+        self.specifiers: tuple[str, ...] = ()
         self.kind = kind
         self.resume = resume
         self.scopes = scopes
@@ -102,7 +103,7 @@ class Cursor:
     `implied` are conditions known to follow from `when`. `start` is where the current function began.
     """
 
-    __slots__ = ("at", "frame", "implied", "mode", "scopes", "start", "when")
+    __slots__ = ("at", "frame", "implied", "mode", "scopes", "specifiers", "start", "when")
 
     def __init__(self, when: Cond, mode: Mode, frame: Frame, scopes: tuple[Scope, ...], start: Site) -> None:
         self.when = when
@@ -111,6 +112,7 @@ class Cursor:
         self.frame = frame
         self.scopes = scopes
         self.start = start
+        self.specifiers: tuple[str, ...] = ()  # of the declaration that is being read
         self.at = 0
 
     @property
@@ -120,6 +122,7 @@ class Cursor:
     def narrowed(self, when: Cond) -> Cursor:
         inner = Cursor(when, self.mode, self.frame, self.scopes, self.start)
         inner.implied |= self.implied
+        inner.specifiers = self.specifiers
         return inner
 
     def absorb(self, other: Cursor) -> bool:
@@ -131,10 +134,16 @@ class Cursor:
             return False
         self.frame = _pooled_frame(self.frame, other.frame)
         self.scopes = _pooled(self.scopes, other.scopes)
+        if other.specifiers != self.specifiers:
+            self.specifiers = tuple(dict.fromkeys(self.specifiers + other.specifiers))
         self.start = other.start if other.start.order < self.start.order else self.start
         self.when = logic.either(self.when, other.when)
         self.implied = self.implied & other.implied | {self.when}
         return True
+
+
+def first_cursor(top: Site) -> Cursor:
+    return Cursor(TRUE, START, Frame(FILE, START, (), None, None), (), top)
 
 
 def merged(cursors: list[Cursor]) -> list[Cursor]:

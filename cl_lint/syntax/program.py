@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.facts import Call, Declaration, Facts, Signature, Use
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Unit
+from cl_lint.syntax import limits
+from cl_lint.syntax.facts import Call, Declaration, Facts, Signature, Use
+from cl_lint.syntax.scan import scan
 
 _Found = TypeVar("_Found", Declaration, Signature)
 
@@ -19,32 +21,36 @@ class ScannedProgram:
     """A root file's facts joined with its headers', with all conditions as seen from the root.
 
     Of a header's uses and calls it has only the unguarded ones. The others may be there for other kernels.
-    A prelude is part of the program, so it counts as the root does.
+    A prelude is part of the program, so it counts as the root does. If a `limit` stops the scan, it is empty.
     """
 
-    def __init__(self, unit: Unit, root: Facts) -> None:
+    def __init__(self, unit: Unit, declared: Declared, sieved: bool) -> None:
         self.unit = unit
-        self.root = root
-        self._own = [root, *root.preludes]
-        self._files: list[tuple[Cond, Facts]] = []
+        self.limit = ""
+        self.files: list[tuple[Cond, Facts]] = []
         self._declared: dict[str, Cond] = {}
-        self._add(TRUE, root)
+        try:
+            self._add(TRUE, scan(unit, declared, sieved))
+        except LimitError as error:
+            self.files, self.limit = [(TRUE, Facts())], str(error)
+        self.root = self.files[-1][1]
+        self._own = [self.root, *self.root.preludes]
 
     def _add(self, when: Cond, facts: Facts) -> None:
         for cond, header in facts.headers:
             self._add(logic.both(when, cond), header)
-        self._files.append((when, facts))
-        if len(self._files) > limits.INCLUSIONS:
+        self.files.append((when, facts))
+        if len(self.files) > limits.INCLUSIONS:
             raise LimitError(f"it enters headers more than the limit of {limits.INCLUSIONS:,} times")
 
     def uses(self) -> Iterator[tuple[Cond, Use]]:
         """Each use, with the condition of its file."""
-        for when, facts in self._files:
+        for when, facts in self.files:
             for use in facts.uses.values() if facts in self._own else facts.unguarded_uses:
                 yield when, use
 
     def calls(self) -> Iterator[tuple[Cond, Call]]:
-        for when, facts in self._files:
+        for when, facts in self.files:
             is_own = facts in self._own
             for call in facts.calls.values():
                 if is_own or call.place is TRUE:
@@ -62,7 +68,7 @@ class ScannedProgram:
     def _everywhere(self, name: str, table: Callable[[Facts], dict[str, list[_Found]]]) -> list[_Found]:
         return [
             found if when is TRUE else found._replace(when=logic.both(when, found.when))
-            for when, facts in self._files
+            for when, facts in self.files
             for found in table(facts).get(name, ())
         ]
 
@@ -79,14 +85,14 @@ class ScannedProgram:
         return any(name in facts.locals for facts in self._own)
 
     def is_member(self, name: str) -> bool:
-        return any(name in facts.members for _, facts in self._files)
+        return any(name in facts.members for _, facts in self.files)
 
     def declared(self, name: str) -> Cond:
         """When the name is declared at file scope."""
         if name not in self._declared:
             conds = [
                 logic.both(when, found.when)
-                for when, facts in self._files
+                for when, facts in self.files
                 if name in facts.globals
                 for found in facts.globals[name]
             ]
@@ -96,7 +102,7 @@ class ScannedProgram:
     def is_declared_too_late(self, use: Use) -> bool:
         """Whether the root declares it at file scope only after the use, and no header does at all."""
         own = self.root.globals.get(use.name)
-        if not own or own[0].site.code.source is not use.site.code.source:
+        if not own or own[0].specifiers is None or own[0].site.code.source is not use.site.code.source:
             return False
         is_later = own[0].site.order > use.site.order and own[0].start != use.start
         return is_later and len(self.globals(use.name)) == len(own)
@@ -124,14 +130,14 @@ class ScannedProgram:
     @cached_property
     def names(self) -> set[str]:
         """Every name that it declares at file scope or defines."""
-        return self.unit.defined_names.union(*(facts.globals for _, facts in self._files))
+        return self.unit.defined_names.union(*(facts.globals for _, facts in self.files))
 
     @cached_property
     def unread(self) -> Cond:
         """The builds in which some file could not be followed."""
-        return logic.any_of(logic.both(when, cond) for when, facts in self._files for cond in facts.unread)
+        return logic.any_of(logic.both(when, cond) for when, facts in self.files for cond in facts.unread)
 
     @cached_property
     def exempt(self) -> Cond:
         """The builds in which a system header declares more, or that are meant to fail."""
-        return logic.any_of(logic.both(when, cond) for when, facts in self._files for cond in facts.exempt)
+        return logic.any_of(logic.both(when, cond) for when, facts in self.files for cond in facts.exempt)

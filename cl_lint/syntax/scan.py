@@ -11,14 +11,6 @@ from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from cl_lint.analysis.names import limits, stream
-from cl_lint.analysis.names.expansion import ExpansionMemory, ForkingExpander, unchanged
-from cl_lint.analysis.names.facts import Facts, Site
-from cl_lint.analysis.names.parser.cursor import FILE, START, Cursor, Frame
-from cl_lint.analysis.names.parser.subparsers import Budget, Subparsers
-from cl_lint.analysis.names.parser.symbols import Symbols
-from cl_lint.analysis.names.sieve import MacroWords, RootSieve, Sieve
-from cl_lint.analysis.names.stream import END, UNFOLLOWED, Item
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import TRUE, Cond
@@ -28,6 +20,14 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Choice, State, Table, same_value
 from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
+from cl_lint.syntax import limits, stream
+from cl_lint.syntax.expansion import ExpansionMemory, ForkingExpander, unchanged
+from cl_lint.syntax.facts import Facts, Site
+from cl_lint.syntax.parser.cursor import FILE, Cursor, first_cursor
+from cl_lint.syntax.parser.subparsers import Budget, Subparsers
+from cl_lint.syntax.parser.symbols import Symbols
+from cl_lint.syntax.sieve import MacroWords, RootSieve, Sieve
+from cl_lint.syntax.stream import END, UNFOLLOWED, Item
 
 _SCANS_KEPT = 4
 
@@ -73,13 +73,18 @@ def _first_table(declared: Declared) -> Table:
     return table
 
 
-def scan(unit: Unit, declared: Declared) -> Facts:
+def is_large(unit: Unit) -> bool:
+    return (
+        sum(len(outline.source.code) for outline in (unit.outline, *unit.headers)) > limits.SIEVED_CHARACTERS
+    )
+
+
+def scan(unit: Unit, declared: Declared, sieved: bool) -> Facts:
     """Raises LimitError."""
     memory = declared.context.side_table(ScanMemory)
-    size = sum(len(outline.source.code) for outline in (unit.outline, *unit.headers))
     table = dict(memory.first_table(declared))
     scanner = Scanner(unit, table, memory)
-    if size > limits.SIEVED_CHARACTERS:
+    if sieved:
         scanner.sieve = RootSieve(unit, table, scanner.facts, memory.words)
     return scanner.file(unit.items)
 
@@ -100,13 +105,10 @@ class Scanner:
         self.facts = self._symbols.facts
 
     def file(self, steps: Iterable[Step]) -> Facts:
-        for cursor in self._steps([self._first_cursor()], steps):
+        for cursor in self._steps([first_cursor(self._top)], steps):
             if cursor.frame.kind is not FILE:
                 self.facts.unread.setdefault(cursor.when, cursor.start)
         return self.facts
-
-    def _first_cursor(self) -> Cursor:
-        return Cursor(TRUE, START, Frame(FILE, START, (), None, None), (), self._top)
 
     def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
         when, implied = cursors[0].when, cursors[0].implied

@@ -15,14 +15,14 @@ from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from cl_lint.analysis.names import limits, stream
-from cl_lint.analysis.names.stream import UNFOLLOWED, Fork, Guessed, Item, Miscall, Numbered, Painted
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.macro_table import State, Table, cases
+from cl_lint.syntax import limits, stream
+from cl_lint.syntax.stream import UNFOLLOWED, Fork, Guessed, Item, Miscall, Numbered, Painted
 
 _Active = frozenset[str]
 _Group = tuple[Item, ...]  # a `(` up to its `)`, or nothing

@@ -3,7 +3,7 @@
 import pytest
 from name_cases import check, guarded, kernel
 
-from cl_lint.analysis.names import limits
+from cl_lint.syntax import limits
 
 
 @pytest.fixture(autouse=True, params=[0, limits.SIEVED_CHARACTERS], ids=["sieved", "whole"])

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from cl_lint.analysis.names.builtins import is_builtin, is_builtin_value
-from cl_lint.analysis.names.facts import Call, Count, Declaration, Facts, NameKind, Signature, Site, Use
-from cl_lint.analysis.names.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
-from cl_lint.analysis.names.stream import Guessed, Item, Numbered
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Table
+from cl_lint.syntax.builtins import is_builtin, is_builtin_value
+from cl_lint.syntax.facts import Call, Count, Declaration, Facts, NameKind, Signature, Site, Use
+from cl_lint.syntax.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
+from cl_lint.syntax.stream import Guessed, Item, Numbered
 
 _LONE_WORD = re.compile(r"\n[ \t]*([A-Z_]\w*)[ \t]*(?=\n)")
 
@@ -42,23 +42,30 @@ class Symbols:
             self._lone_words[self.code] = _LONE_WORD.findall(source.code, max(0, start - 1), end + 1)
         return name in self._lone_words[self.code]
 
-    def declare(self, cursor: Cursor, name: str, when: Cond, at: int) -> None:
+    def declare(self, cursor: Cursor, name: str, when: Cond, at: int, is_guess: bool = False) -> None:
         kind = cursor.frame.kind
-        if kind is MEMBERS:
-            self.facts.members.add(name)
-            return
         found = self.facts.globals
-        if cursor.scopes and kind is not FILE:
+        if kind is MEMBERS:
+            found = self.facts.members
+        elif cursor.scopes and kind is not FILE:
             name = ANY_NAME if isinstance(name, Guessed) else name
             add_name(cursor.scopes[-1], name, when)
             found = self.facts.locals
         if name not in (ANY_NAME, ANY_VARIABLE):
-            found.setdefault(name, []).append(Declaration(when, self.site(at), cursor.start))
+            specifiers = None if is_guess else cursor.specifiers
+            found.setdefault(name, []).append(Declaration(when, self.site(at), cursor.start, specifiers))
+
+    def tag(self, cursor: Cursor, name: str, at: int) -> None:
+        self.facts.tags.setdefault(name, []).append(Declaration(cursor.when, self.site(at), cursor.start, ()))
+
+    def hint(self, cursor: Cursor, name: str, role: NameKind) -> None:
+        """Note what a name is, if it is the host's macro."""
+        self.facts.hints[name, role] = _either(self.facts.hints.get((name, role), FALSE), cursor.when)
 
     def guess(self, cursor: Cursor, name: str, at: int) -> None:
         """Note that a name may be declared here. That excuses its uses, and is no evidence against any."""
         if not cursor.scopes or cursor.frame.kind is FILE:
-            self.declare(cursor, name, TRUE, at)
+            self.declare(cursor, name, TRUE, at, is_guess=True)
         elif cursor.frame.kind is not MEMBERS:
             add_name(cursor.scopes[-1], name, cursor.when)
 

@@ -11,11 +11,15 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
-from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.builtins import is_builtin
-from cl_lint.analysis.names.facts import Call, Facts, Use
-from cl_lint.analysis.names.parser import grammar
-from cl_lint.analysis.names.parser.cursor import (
+from cl_lint.errors import LimitError
+from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.syntax import limits
+from cl_lint.syntax.builtins import is_builtin
+from cl_lint.syntax.facts import Call, Facts, Use
+from cl_lint.syntax.parser import grammar
+from cl_lint.syntax.parser.cursor import (
     BLOCK,
     IN_EXPRESSION,
     START,
@@ -27,12 +31,9 @@ from cl_lint.analysis.names.parser.cursor import (
     Tally,
     merged,
 )
-from cl_lint.analysis.names.parser.symbols import Symbols
-from cl_lint.analysis.names.stream import Fork, Item, head
-from cl_lint.errors import LimitError
-from cl_lint.solve import logic
-from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.syntax.parser.lookahead import past_qualifiers
+from cl_lint.syntax.parser.symbols import Symbols
+from cl_lint.syntax.stream import Fork, Item, head
 
 _Arm = TypeVar("_Arm")
 _PAUSES = (";", ",", "{", ")")
@@ -48,6 +49,8 @@ class _Effect(NamedTuple):
     calls: list[Call]
     commas: list[Cond]
     is_operand: bool
+    specifiers: tuple[str, ...]  # they start with "" if they add to those before the fork
+    facts: Facts | None  # if it has more to say than the above
 
 
 class Budget:
@@ -129,7 +132,8 @@ class Subparsers:
             at = cursor.at
             if at >= stop:
                 return [cursor]
-            fork, after = cast(Fork, items[at]), grammar.like(head(items[at + 1]))
+            following = past_qualifiers(items, at + 1) if cursor.mode is START else at + 1
+            fork, after = cast(Fork, items[at]), grammar.like(head(items[following]))
             cursor.at += 1
             if effect := self._effect(cursor, fork, after):
                 if effect.is_operand and cursor.mode in IN_EXPRESSION and cursor.mode is effect.mode:
@@ -168,14 +172,17 @@ class Subparsers:
         tally = Tally("", TRUE, cursor.start)
         frame = Frame(cursor.frame.kind, START, scopes, tally, None)
         start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start)
+        start.specifiers = ("",)
         first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
         facts = symbols.facts
         if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
             return None
         commas = [TRUE] * tally.fixed + tally.varying
         calls = _pooled_calls(facts)
+        more = facts if facts.locals or facts.members or facts.hints or facts.labels or facts.inner else None
+        is_operand = not (declared or calls or commas)
         return _Effect(
-            first.mode, _pooled_uses(facts), declared, calls, commas, not (declared or calls or commas)
+            first.mode, _pooled_uses(facts), declared, calls, commas, is_operand, first.specifiers, more
         )
 
     def _replay(self, cursor: Cursor, effect: _Effect, at: int) -> None:
@@ -187,6 +194,11 @@ class Subparsers:
                 symbols.use(cursor, use.name, use.role, at, use)
         for name, cond in effect.declared.items():
             symbols.declare(cursor, name, logic.both(when, cond), at)
+        if effect.specifiers != ("",):
+            before = cursor.specifiers if "" in effect.specifiers else ()
+            cursor.specifiers = (*before, *filter(None, effect.specifiers))
+        if effect.facts and effect.facts not in symbols.facts.inner:
+            symbols.facts.inner[effect.facts] = when, symbols.site(at)
         for call in effect.calls:
             here = logic.both(when, call.when)
             symbols.call(cursor, call.name, call.arguments, here, symbols.site(at), call.macro)

@@ -1,7 +1,8 @@
 """The handlers that open and close brackets, and with them scopes."""
 
-from cl_lint.analysis.names import limits
-from cl_lint.analysis.names.parser.cursor import (
+from cl_lint.errors import LimitError
+from cl_lint.syntax import limits
+from cl_lint.syntax.parser.cursor import (
     ANY_NAME,
     ARGUMENTS,
     BLOCK,
@@ -32,10 +33,9 @@ from cl_lint.analysis.names.parser.cursor import (
     add_name,
     scopes_besides,
 )
-from cl_lint.analysis.names.parser.lookahead import is_simple_statement, word
-from cl_lint.analysis.names.parser.symbols import Symbols
-from cl_lint.analysis.names.stream import Item, group_end, head, is_name
-from cl_lint.errors import LimitError
+from cl_lint.syntax.parser.lookahead import is_simple_statement, word
+from cl_lint.syntax.parser.symbols import Symbols
+from cl_lint.syntax.stream import Item, group_end, head, is_name
 
 
 def push(cursor: Cursor, kind: Bracket, resume: Mode, mode: Mode, tally: Tally | None = None) -> None:
@@ -44,6 +44,7 @@ def push(cursor: Cursor, kind: Bracket, resume: Mode, mode: Mode, tally: Tally |
     if outer.depth >= limits.NESTING or len(cursor.scopes) > limits.NESTING:
         raise LimitError(f"brackets nest past the limit of {limits.NESTING}")
     cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer)
+    cursor.frame.specifiers, cursor.specifiers = cursor.specifiers, ()
     cursor.mode = mode
 
 
@@ -67,7 +68,7 @@ def _pop(symbols: Symbols, cursor: Cursor, at: int, keep_scope: bool = False) ->
         return
     if not keep_scope and cursor.scopes is not frame.scopes:
         _leave_scopes(symbols, cursor, frame.scopes)
-    cursor.frame = frame.outer
+    cursor.frame, cursor.specifiers = frame.outer, frame.specifiers
     _resume(symbols, cursor, frame.resume, at)
 
 
@@ -79,9 +80,11 @@ def _leave_scopes(symbols: Symbols, cursor: Cursor, outside: tuple[Scope, ...]) 
 
 def _resume(symbols: Symbols, cursor: Cursor, mode: Mode, at: int) -> None:
     cursor.mode = mode
-    if mode is START and cursor.frame.kind is FILE:
-        cursor.scopes, cursor.start = (), symbols.site(at)
-        symbols.settled.clear()
+    if mode is START:
+        cursor.specifiers = ()
+        if cursor.frame.kind is FILE:
+            cursor.scopes, cursor.start = (), symbols.site(at)
+            symbols.settled.clear()
 
 
 def _recover(symbols: Symbols, cursor: Cursor, at: int) -> None:
@@ -178,6 +181,8 @@ def brace(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
         cursor.scopes += ({},)
     else:
         is_headless = kind is FILE and not cursor.scopes
+        if kind is FILE:
+            symbols.facts.bodies.add(cursor.start)
         push(cursor, BLOCK, START if kind in BRACES else mode if mode in IN_EXPRESSION else EXPRESSION, START)
         cursor.scopes += ({ANY_NAME: cursor.when} if is_headless else {},)
     return at + 1

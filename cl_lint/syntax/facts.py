@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from cl_lint.analysis.names import stream
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import State
+from cl_lint.syntax import stream
 
 
 class Site(NamedTuple):
@@ -50,6 +50,7 @@ class NameKind(str, Enum):
     VALUE = "value"
     FUNCTION = "function"
     TYPE = "type"
+    FILLER = "filler"  # a qualifier, some parameters or arguments, or whole statements
 
 
 class Count(NamedTuple):
@@ -70,11 +71,15 @@ class Signature(NamedTuple):
 
 
 class Declaration(NamedTuple):
-    """A declaration. `start` is where its function, or whatever else holds it at file scope, begins."""
+    """A declaration. `start` is where its function, or whatever else holds it at file scope, begins.
+
+    `specifiers` are the qualifiers and types before it in any build, after expansion. A guess has None.
+    """
 
     when: Cond
     site: Site
     start: Site
+    specifiers: tuple[str, ...] | None
 
     def in_function_of(self, use: Use) -> bool:
         if self.site.code.source is not use.start.code.source:
@@ -128,7 +133,12 @@ class Facts:
     def __init__(self) -> None:
         self.globals: dict[str, list[Declaration]] = {}
         self.locals: dict[str, list[Declaration]] = {}
-        self.members: set[str] = set()
+        self.members: dict[str, list[Declaration]] = {}
+        self.tags: dict[str, list[Declaration]] = {}
+        self.bodies: set[Site] = set()  # the start of each function that is defined
+        self.hints: dict[tuple[str, NameKind], Cond] = {}  # the roles of names that may be no use at all
+        self.labels: dict[str, None] = {}  # the names after `case`
+        self.inner: dict[Facts, tuple[Cond, Site]] = {}  # those of macros' expansions, with the first use
         self.declarers: dict[Site, set[str]] = {}  # by function: the unknown macros that may declare names
         self.signatures: dict[str, list[Signature]] = {}
         self.uses: dict[tuple[object, ...], Use] = {}

@@ -1,8 +1,8 @@
 """What the tokens around a name say about it."""
 
-from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES
-from cl_lint.analysis.names.facts import NameKind
-from cl_lint.analysis.names.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
+from cl_lint.syntax.builtins import QUALIFIERS, TYPES
+from cl_lint.syntax.facts import NameKind
+from cl_lint.syntax.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 
 TAGS = frozenset(("struct", "union", "enum"))
 CONTROLS = frozenset(("if", "while", "switch", "for"))
@@ -21,6 +21,23 @@ def word(items: list[Item], at: int) -> str:
 
 def is_identifier(token: str) -> bool:
     return token not in KEYWORDS and is_name(token) and token is not END
+
+
+def past_qualifiers(items: list[Item], at: int) -> int:
+    while at + 1 < len(items) and items[at] in QUALIFIERS:
+        at += 1
+    return at
+
+
+def is_last_specifier(items: list[Item], at: int) -> bool:
+    """Whether only qualifiers stand between a name and a declarator, as in `T local sums[4]`."""
+    at = past_qualifiers(items, at + 1)
+    first, second = word(items, at), word(items, at + 1)
+    if not is_identifier(first):
+        return first == "*"
+    if second == "*" or second in QUALIFIERS or second in TYPES:
+        return False
+    return not is_identifier(second) or (looks_like_macro(second) and not looks_like_macro(first))
 
 
 def role_in_expression(items: list[Item], at: int) -> NameKind | None:

@@ -5,10 +5,10 @@ Each handler reads the token at `at`, and gives the index of the next one to rea
 
 from collections.abc import Callable
 
-from cl_lint.analysis.names.builtins import QUALIFIERS, TYPES, is_builtin
-from cl_lint.analysis.names.facts import Count
-from cl_lint.analysis.names.parser import brackets, identifiers, lookahead
-from cl_lint.analysis.names.parser.cursor import (
+from cl_lint.syntax.builtins import QUALIFIERS, TYPES, is_builtin
+from cl_lint.syntax.facts import Count, NameKind
+from cl_lint.syntax.parser import brackets, identifiers, lookahead
+from cl_lint.syntax.parser.cursor import (
     ANY_NAME,
     BRACES,
     CASE,
@@ -28,8 +28,8 @@ from cl_lint.analysis.names.parser.cursor import (
     TYPED,
     Cursor,
 )
-from cl_lint.analysis.names.parser.symbols import Symbols
-from cl_lint.analysis.names.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
+from cl_lint.syntax.parser.symbols import Symbols
+from cl_lint.syntax.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 
 _INERT = frozenset([*"+-*/%<>=!&|^~?0123456789", "*=", *lookahead.OPERATOR_WORDS])
 _INERT_IN_BRACKETS = frozenset([",", ":", *TYPES, *QUALIFIERS])
@@ -96,6 +96,7 @@ def _type(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
         pass
     elif mode not in IN_EXPRESSION or (mode is EXPRESSION and kind in BRACES):
         cursor.mode = TYPED
+        cursor.specifiers += (head(items[at]),)
     return at + 1
 
 
@@ -116,11 +117,15 @@ def _qualifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> 
         if items[at + 2] == "{":
             symbols.give_up(cursor, at)
         return at + 2
+    if cursor.mode is START or cursor.mode is TYPED:
+        cursor.specifiers += (head(items[at]),)
     return at + 1
 
 
 def _annotation(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
     end = group_end(items, at + 1)
+    for name in filter(str.isupper, map(head, items[at + 2 : end or at])):
+        symbols.hint(cursor, name, NameKind.TYPE if "vec_type_hint" in items[at:end] else NameKind.VALUE)
     if end is None and items[at + 1] == "(":
         brackets.push(cursor, OPERAND, cursor.mode, EXPRESSION)
         brackets.distrust(cursor)
@@ -147,6 +152,7 @@ def _statement(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> 
         cursor.mode = START
     elif items[at] in ("case", "default"):
         cursor.mode = CASE
+        symbols.facts.labels[lookahead.word(items, at + 1 + (items[at + 1] == "("))] = None
     return at + 1
 
 
@@ -203,7 +209,7 @@ def _comma(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
     if frame.tally:
         frame.tally.add(cursor.when)
     if frame.kind is PARAMETERS or frame.kind is ENUMERATORS:
-        cursor.mode = START
+        cursor.mode, cursor.specifiers = START, ()
     elif cursor.mode is DECLARED or cursor.mode is INITIALIZER:
         cursor.mode = TYPED
     elif cursor.mode is OPENED:

@@ -1,8 +1,9 @@
 """The handler for names that are no keywords: it tells declarations from uses and calls."""
 
-from cl_lint.analysis.names.facts import NameKind
-from cl_lint.analysis.names.parser import brackets
-from cl_lint.analysis.names.parser.cursor import (
+from cl_lint.syntax.builtins import QUALIFIERS, TYPES
+from cl_lint.syntax.facts import NameKind
+from cl_lint.syntax.parser import brackets
+from cl_lint.syntax.parser.cursor import (
     ANY_NAME,
     ARGUMENTS,
     BLOCK,
@@ -22,17 +23,18 @@ from cl_lint.analysis.names.parser.cursor import (
     Mode,
     Tally,
 )
-from cl_lint.analysis.names.parser.lookahead import (
+from cl_lint.syntax.parser.lookahead import (
     ANNOTATIONS,
     KEYWORDS,
     holds_statements,
     is_identifier,
+    is_last_specifier,
     opens_pointer_declarator,
     role_in_expression,
     word,
 )
-from cl_lint.analysis.names.parser.symbols import Symbols
-from cl_lint.analysis.names.stream import (
+from cl_lint.syntax.parser.symbols import Symbols
+from cl_lint.syntax.stream import (
     END,
     Item,
     group_end,
@@ -51,6 +53,9 @@ def identifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> 
         return _first_name(symbols, cursor, items, at, name, after)
     if mode is TAG or mode is ENUM_TAG:
         cursor.mode = mode if after in ("{", ":", END) else TYPED
+        cursor.specifiers += (name,)
+        if after == "{":
+            symbols.tag(cursor, name, at)
         return at + 1
     if mode is OPENED:
         cursor.mode = EXPRESSION
@@ -68,6 +73,7 @@ def operand(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: 
             symbols.use(cursor, name, role, at)
         else:
             symbols.guess(cursor, name, at)
+            symbols.hint(cursor, name, NameKind.FILLER)
     symbols.settled.add(name)
 
 
@@ -88,22 +94,24 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         return at + 2 if at + 2 < len(items) else at + 1  # a label
     if after == "(":
         return _first_call(symbols, cursor, items, at, name)
-    if after == "*" or is_identifier(after):
-        if (
-            symbols.resolve(cursor, name, NameKind.TYPE, at)
-            or kind is not BLOCK
-            or not symbols.stands_alone(name)
-        ):
-            cursor.mode = TYPED
-        else:
+    if after == "*" or is_identifier(after) or (after in QUALIFIERS and is_last_specifier(items, at)):
+        is_statement = kind is BLOCK and not symbols.is_resolved(cursor, name) and symbols.stands_alone(name)
+        is_type = not is_statement and is_last_specifier(items, at)
+        symbols.resolve(cursor, name, NameKind.TYPE if is_type else NameKind.FILLER, at)
+        if is_statement:
             symbols.doubt(cursor, name, at)
+        else:
+            cursor.mode = TYPED
+            cursor.specifiers += (name,)
     elif after in ("&", "<") and word(items, at + 2) not in "&<=":  # C++: a reference, or a template's type
         symbols.declare(cursor, ANY_NAME, cursor.when, at)
         cursor.mode = EXPRESSION
     elif is_name(after) or after in ("{", ";", "}") or kind is PARAMETERS:
         # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
-        if not symbols.resolve(cursor, name, NameKind.TYPE, at):
+        if not symbols.resolve(cursor, name, NameKind.FILLER, at):
             symbols.doubt(cursor, name, at)
+        if is_name(after):
+            cursor.specifiers += (name,)
         if after is END or not is_name(after):
             cursor.mode = TYPED if kind is PARAMETERS else START
     else:
@@ -118,6 +126,8 @@ def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
     """`f(...)` at the start: a call, `T (*p)[4]`, or one of the host's macros."""
     if opens_pointer_declarator(items, at + 1):
         cursor.mode = TYPED
+        cursor.specifiers += (name,)
+        symbols.hint(cursor, name, NameKind.TYPE)
         return at + 1
     end = group_end(items, at + 1)
     after = word(items, end) if end else ";"
@@ -133,6 +143,8 @@ def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         symbols.doubt(cursor, name, at)
         for argument in filter(is_name, map(head, items[at + 2 : end])):
             symbols.guess(cursor, argument, at)
+        if is_type:
+            cursor.specifiers += (name, *filter(is_name, map(head, items[at + 2 : end])))
         cursor.mode = DECLARED if after == "(" else resume
         return end
     if not symbols.resolve(cursor, name, NameKind.FUNCTION, at):
@@ -140,7 +152,9 @@ def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         for alone in split_at_commas(items[at + 2 : (end or 1) - 1]):
             if len(alone) == 1 and is_identifier(head(alone[0])):
                 symbols.guess(cursor, head(alone[0]), at)
-        if not is_type:
+        if is_type:
+            cursor.specifiers += (name, *filter(is_name, map(head, items[at + 2 : end])))
+        else:
             symbols.doubt(cursor, name, at)
     return _call(symbols, cursor, items, at, resume, is_macro=True)
 
@@ -167,20 +181,25 @@ def may_drop_arguments(name: str) -> bool:
 def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str, after: str) -> int:
     if after == "(" and opens_pointer_declarator(items, at + 1):
         cursor.mode = TYPED  # what was taken for the type is the host's qualifier
+        cursor.specifiers += (name,)
         return at + 1
     if after == "(" and looks_like_macro(name) and holds_statements(items, at + 1):
         return _first_call(symbols, cursor, items, at, name)
     if cursor.frame.kind is BLOCK and after in KEYWORDS and after not in ANNOTATIONS and name.isupper():
         cursor.mode = START  # whole statements, after a macro that was taken for a type
+        symbols.hint(cursor, name, NameKind.FILLER)
         symbols.doubt(cursor, name, at)
         return at + 1
     if cursor.mode is DECLARED or after == "*" or (is_identifier(after) and not looks_like_macro(after)):
         # More names in a row than a type and a declarator: one of them is the host's macro.
         symbols.doubt(cursor, name, at)
         symbols.guess(cursor, name, at)
+        is_type = cursor.mode is TYPED and not _has_type(symbols, cursor) and is_last_specifier(items, at)
+        symbols.hint(cursor, name, NameKind.TYPE if is_type else NameKind.FILLER)
         if cursor.mode is TYPED:
+            cursor.specifiers += (name,)
             return at + 1
-    elif is_identifier(after) and _may_follow_qualifier(symbols, cursor, items, at):
+    elif is_identifier(after) and not _has_type(symbols, cursor):
         symbols.guess(cursor, name, at)  # `REAL x ALIGNED`, or `INLINE word FIRST`
     else:
         symbols.declare(cursor, name, cursor.when, at)
@@ -191,6 +210,6 @@ def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
     return at + 2
 
 
-def _may_follow_qualifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> bool:
-    before = word(items, at - 1)
-    return is_identifier(before) and (looks_like_macro(before) or not symbols.is_resolved(cursor, before))
+def _has_type(symbols: Symbols, cursor: Cursor) -> bool:
+    plain = (word for word in cursor.specifiers if not looks_like_macro(word))
+    return any(word in TYPES or symbols.is_resolved(cursor, word) for word in plain)

@@ -7,14 +7,15 @@ tokens. What the scan had to guess at the edge of a branch or a fork is plain he
 from collections.abc import Iterator
 from typing import Any
 
-from cl_lint.analysis.names.facts import Site
-from cl_lint.analysis.names.scan import ScanMemory, Scanner
-from cl_lint.analysis.names.stream import END, Item
 from cl_lint.solve.terms import Evaluation, Model
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Choice, Key, State, Table
 from cl_lint.symbolic.unit import Change, Group, Step, Unit
+from cl_lint.syntax.facts import Site
+from cl_lint.syntax.parser.cursor import first_cursor
+from cl_lint.syntax.scan import ScanMemory, Scanner
+from cl_lint.syntax.stream import END, Item
 
 
 class _BuildTable(dict[Key, State]):
@@ -46,7 +47,7 @@ class FunctionReader(Scanner):
         for code in self._function_code(start.span, site.span):
             self.items += self._expanded(code)[0][:-1]
         self.items.append(END)
-        self._parsers.read([self._first_cursor()], self.items, range(len(self.items)))
+        self._parsers.read([first_cursor(self._top)], self.items, range(len(self.items)))
 
     def macro_with(self, name: str) -> Definition | None:
         """A macro that the function uses, and whose body has the name."""

@@ -1,0 +1,51 @@
+"""Read a file or a branch as it is written: with no macros, no headers and no conditions.
+
+Each arm of a group is read from the same state, and the first arm's state goes on. The `place` of a use
+is TRUE outside all groups but an include guard, and FALSE inside one.
+"""
+
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from cl_lint.errors import LimitError
+from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.file import Span
+from cl_lint.source.outline import Arm, Conditional, Item, Outline
+from cl_lint.syntax import stream
+from cl_lint.syntax.facts import Facts, Site
+from cl_lint.syntax.parser import grammar
+from cl_lint.syntax.parser.cursor import Cursor, first_cursor
+from cl_lint.syntax.parser.symbols import Symbols
+
+
+class Skims:
+    """The skims that a session's files share."""
+
+    def __init__(self) -> None:
+        self._facts: WeakKeyDictionary[Outline, Facts] = WeakKeyDictionary()
+
+    def of(self, outline: Outline) -> Facts:
+        if outline not in self._facts:
+            self._facts[outline] = skim(outline)
+        return self._facts[outline]
+
+
+def skim(part: Outline | Arm) -> Facts:
+    top = Span(part.source if isinstance(part, Outline) else part.directive.source, 0, 0)
+    symbols = Symbols({}, top)
+    is_wrapped = isinstance(part, Outline) and part.include_guard is not None
+    with suppress(LimitError):  # what was read up to there still holds
+        _read(symbols, first_cursor(Site(top, 0)), part.items, TRUE, TRUE if is_wrapped else FALSE)
+    return symbols.facts
+
+
+def _read(symbols: Symbols, cursor: Cursor, items: list[Item], place: Cond, inside: Cond = FALSE) -> Cursor:
+    for item in items:
+        if isinstance(item, Conditional):
+            cursor, *_ = (_read(symbols, cursor.narrowed(TRUE), arm.items, inside) for arm in item.arms)
+        elif isinstance(item, Span):
+            tokens = [*stream.TOKEN.findall(item.source.code, item.start, item.end), stream.END]
+            symbols.code, symbols.place, symbols.origins, cursor.at = item, place, range(len(tokens)), 0
+            symbols.settled.clear()
+            grammar.read(symbols, cursor, tokens, len(tokens) - 1)
+    return cursor
