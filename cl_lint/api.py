@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Failure, Finding, Report
-from cl_lint.finding import Rewrite as Rewrite
+from cl_lint.finding import Failure, Finding, Report, Rewrite
 from cl_lint.run.baseline import Baseline, Baselines, record
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
@@ -166,7 +165,4 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
         if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored)
         else fix_text(decoded.stored, lint, unsafe)
     )
-    try:
-        return Rewrite(task.shown, data, decoded.encode(fixed.text), fixed.fixes)
-    except UnicodeEncodeError:
-        raise ClLintError(f"a fix cannot be written in its encoding, {decoded.encoding}") from None
+    return Rewrite(task.shown, data, decoded.encode(fixed.text) if fixed.fixes else data, fixed.fixes)

@@ -39,7 +39,7 @@ class Problem(NamedTuple):
     symptom: Span | None = None
 
 
-class Stage(str, Enum):
+class Stage(Enum):
     """What a file must be for a rule to run."""
 
     TEXT = "text"  # anything
@@ -67,8 +67,8 @@ RANKS = (
 class Rule(NamedTuple):
     """One module of `rules/`: its docstring, `check` and SEVERITY.
 
-    It may also have DEFAULT (False if it is off unless selected), STAGE, a RANK if `RANKS` does not
-    list it, and `applies`, which says whether the settings give it anything to check.
+    It may also have DEFAULT (False if it is off unless selected), a `Stage` as STAGE, and `applies`, which
+    says whether the settings give it anything to check.
     """
 
     name: str
@@ -104,8 +104,8 @@ def _load(module_name: str) -> Rule:
         module.check,
         module.SEVERITY,
         getattr(module, "DEFAULT", True),
-        getattr(module, "RANK", RANKS.index(row)),
-        Stage(getattr(module, "STAGE", Stage.GUARDS)),
+        RANKS.index(row),
+        getattr(module, "STAGE", Stage.GUARDS),
         getattr(module, "applies", lambda file: True),
     )
 

@@ -17,9 +17,8 @@ from cl_lint.analysis.misnamed_includes import MisnamedInclude, misnamed_include
 from cl_lint.analysis.names.arity import WrongCount, wrong_counts
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
+from cl_lint.analysis.options import Witness
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
-from cl_lint.analysis.released import ReleasedNames
-from cl_lint.analysis.witnesses import Witness
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.name_usage import NameUsage
@@ -45,7 +44,7 @@ if TYPE_CHECKING:  # few runs need these, and every run pays for an import
 _Answer = TypeVar("_Answer")
 
 
-class Analysis(ReleasedNames):
+class Analysis(Engine):
     """All that a rule may know about one file. Each part is worked out on first use.
 
     `source` and `outline` are the file as written, `declared` is what the settings say of macros,
@@ -55,12 +54,12 @@ class Analysis(ReleasedNames):
     def __init__(
         self,
         outline: Outline,
-        library: HeaderCache,
+        header_cache: HeaderCache,
         declared: Declared,
         folder: Folder,
         hosts: HostNames | None,
     ) -> None:
-        super().__init__(outline, library, declared)
+        super().__init__(outline, header_cache, declared)
         self.hosts = hosts
         self.names = NameUsage(self.unit, folder)
         self.suppressions = suppressions(self.source)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.witnesses import Witness
+from cl_lint.analysis.options import Witness
 from cl_lint.heuristics.typos import is_file_name_typo
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.directives import INCLUDES

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cl_lint.analysis.witnesses import Witness, Witnesses
+from cl_lint.analysis.options import Witness
+from cl_lint.analysis.witnesses import Witnesses
 from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond

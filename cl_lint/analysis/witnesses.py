@@ -12,8 +12,7 @@ Three kinds of conditions narrow the search, the firmest first.
 from functools import cached_property
 
 from cl_lint.analysis.divisions import zero_division
-from cl_lint.analysis.options import Speller, set_by_compiler
-from cl_lint.analysis.options import Witness as Witness
+from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.heuristics.alternatives import macro_alternatives
 from cl_lint.heuristics.named_values import NamedValues
 from cl_lint.heuristics.selectors import selectors
@@ -21,7 +20,7 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver, without_spares
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind
-from cl_lint.solve.unknowns import regardless as regardless
+from cl_lint.solve.unknowns import regardless
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.language import language_of

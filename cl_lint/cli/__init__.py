@@ -9,6 +9,7 @@ from cl_lint.cli import arguments, console
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.report import plain
 from cl_lint.run.recursion import deep_recursion
+from cl_lint.run.signals import ending_on_signals
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = arguments.parse(list(sys.argv[1:] if argv is None else argv))
         verbose = args.verbose
-        with deep_recursion():
+        with deep_recursion(), ending_on_signals():
             status: int = args.run(args)
         return status
     except ClLintError as error:

@@ -8,7 +8,7 @@ from cl_lint import api, limits
 from cl_lint.cli import console, flags, output
 from cl_lint.cli.progress import progress_bar
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Failure, Report
+from cl_lint.finding import Failure, Report, Rewrite
 from cl_lint.report import plain
 from cl_lint.settings.file import about
 from cl_lint.settings.suffixes import STDIN_NAME
@@ -140,13 +140,13 @@ def _files(args: Namespace) -> Report:
     return report
 
 
-def _among(rewrites: list[api.Rewrite], paths: list[str]) -> list[api.Rewrite]:
+def _among(rewrites: list[Rewrite], paths: list[str]) -> list[Rewrite]:
     """Those of the files and folders named. A file that was only brought in is no part of the change."""
     named = set(map(identity, paths))
     return [rewrite for rewrite in rewrites if named.intersection(parents(identity(rewrite.path)))]
 
 
-def _print_diff(rewrites: list[api.Rewrite]) -> None:
+def _print_diff(rewrites: list[Rewrite]) -> None:
     from cl_lint.report import diff
 
     console.emit(b"".join(map(diff.render, rewrites)))

@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--permutation", type=int, metavar="N", help="only the Nth permutation, from 1")
     parser.add_argument("--out", metavar="DIR", help="write a file for each permutation here")
     parser.add_argument("--no-builtins", action="store_true", help="leave out OpenCL's predefined macros")
+    parser.add_argument("--line-markers", action="store_true", help="say with #line where each line is from")
     flags.add_settings(parser)
 
 
@@ -42,7 +43,9 @@ def run(args: Namespace) -> int:
     for number in numbers:
         title = f"permutation {number} of {len(columns)}: {label(columns[number - 1])}"
         try:
-            text = kernel.preprocessed(kernel.permutations[number - 1], builtins=not args.no_builtins)
+            text = kernel.preprocessed(
+                kernel.permutations[number - 1], not args.no_builtins, args.line_markers
+            )
         except (PreprocessError, RefusedError) as error:
             console.note(f"{error} (in {title})")
             status = max(status, 2 if isinstance(error, RefusedError) else 1)

@@ -3,12 +3,14 @@
 import gc
 import logging
 import os
-import signal
 from argparse import ArgumentParser, Namespace
+from signal import SIGINT
+from threading import Thread
 from typing import BinaryIO
 
 from cl_lint.cli import flags
 from cl_lint.errors import ClLintError
+from cl_lint.run.signals import ENDING, ending_on_signals
 
 EXAMPLE = "cl-lint lsp"
 
@@ -31,15 +33,21 @@ def run(args: Namespace) -> int:
         ) from None
     logging.basicConfig(level=logging.WARNING if args.verbose else logging.ERROR)
     server = KernelServer(flags.options(args))
-    # A thread that waits on stdin would outlast a KeyboardInterrupt.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def end(status: int) -> None:
+        server.checks.end_compiling()
+        os._exit(status)  # the thread that waits on stdin would outlast an exception
+
     # Unlike a run, a server makes garbage for hours. What was imported stays, and need not be scanned.
     gc.freeze()
     gc.set_threshold(10_000, 5, 5)
     try:
-        server.start_io(*_take_streams())
+        # On a thread, since the signal may come while this one holds an executor's lock.
+        with ending_on_signals(lambda status: Thread(target=end, args=[status]).start(), [*ENDING, SIGINT]):
+            server.start_io(*_take_streams())
     finally:
         server.checks.stop()
+        server.checks.end_compiling()
     return 0 if server.is_shut_down else 1
 
 

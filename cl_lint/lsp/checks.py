@@ -16,6 +16,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from cl_lint import api
+from cl_lint.analysis.compile.process import stop_all
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
 from cl_lint.lsp.diagnostics import Checked
@@ -67,6 +68,12 @@ class Checks:
             task.cancel()
         for executor in (self._worker, self._compiler):
             executor.shutdown(wait=False, cancel_futures=True)
+
+    def end_compiling(self) -> None:
+        """Stop the compiler, and wait until its temporary files are gone."""
+        if self._options.compile:
+            stop_all()
+            self._compiler.shutdown(cancel_futures=True)
 
     def edited(self, document: Document) -> None:
         """A document was opened, changed or closed."""

@@ -28,7 +28,8 @@ _CODECS: dict[str, tuple[str, int]] = {
 
 def path_of(uri: str, root: str) -> str:
     """A document that is no file, such as an untitled one, gets a name of its own in the root folder."""
-    path = uris.to_fs_path(uri) if uris.uri_scheme(uri) == "file" else None
+    local = re.sub("(?i)^file://localhost/", "file:///", uri)  # pygls would read a host of that name
+    path = uris.to_fs_path(local) if uris.uri_scheme(uri) == "file" else None
     return os.path.abspath(path or os.path.join(root, f"{quote(uri, safe=':')}.cl"))
 
 

@@ -88,13 +88,14 @@ class Kernel:
         with about(self.shown):
             return space.permutations(self.declared, {*self.read, *self.inferred})
 
-    def preprocessed(self, permutation: space.Permutation, builtins: bool) -> str:
+    def preprocessed(self, permutation: space.Permutation, builtins: bool, markers: bool) -> str:
         """The text after its preludes. Raises PreprocessError or RefusedError."""
         from cl_lint.preprocess.whole import preprocess
 
         macros = space.definitions(self.declared, permutation)
         prelude = self._given.prelude_of(self.outline.source.path)
-        return preprocess(self.outline, self.loader, macros, builtins, prelude, self._given.system_includes)
+        system = self._given.system_includes
+        return preprocess(self.outline, self.loader, macros, builtins, prelude, system, markers=markers)
 
     def analyse(self) -> Analysis:
         return self._session.analyse(self.outline, self._settings)

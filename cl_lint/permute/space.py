@@ -10,9 +10,9 @@ from cl_lint.errors import LimitError
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Value
 from cl_lint.solve import logic, values
-from cl_lint.solve.answer import OutOfSteps, Steps
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
+from cl_lint.solve.steps import OutOfSteps, Steps
 from cl_lint.solve.terms import Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared

@@ -8,7 +8,7 @@ from cl_lint import limits, opencl
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import GuardSyntaxError, parse
-from cl_lint.preprocess import lexer
+from cl_lint.preprocess import lexer, line_markers
 from cl_lint.preprocess.errors import ExpansionError, PreprocessError, RefusedError, UnsupportedError
 from cl_lint.preprocess.expander import Expander
 from cl_lint.preprocess.lexer import Token
@@ -39,10 +39,12 @@ def preprocess(
     system_includes: Sequence[str] = (),
     *,
     keep_going: bool = False,
+    markers: bool = False,
 ) -> str:
     """`macros` are the -D options, with None for -U. A system header that is not found adds nothing.
 
     With `keep_going`, a directive that fails is passed over, as compilers do after reporting it.
+    With `markers`, `#line` directives say where the text was written.
     """
     predefined = {"__STDC__": "1"}
     if language_of(outline.source.path) is Language.CPP:
@@ -53,7 +55,7 @@ def preprocess(
             predefined |= opencl.optional_limits(name)
     table = {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in predefined.items()}
     kind = _LenientPreprocessor if keep_going else _Preprocessor
-    return kind(outline, loader, {**table, **macros}, system_includes).text(prelude)
+    return kind(outline, loader, {**table, **macros}, system_includes).text(prelude, markers)
 
 
 class _Preprocessor:
@@ -75,25 +77,29 @@ class _Preprocessor:
         self._renumbered: dict[Source, tuple[int, str]] = {}
         self._counter = -1
         self._steps = 0
-        self._pragmas: list[str] = []
+        self._pragmas: list[Span] = []
         self._expander = Expander(Substitution(), self._lookup, limits.EXPAND_TOKENS)
         self._expander.on_pragma = self._pragma_operator
 
-    def text(self, prelude: Sequence[str]) -> str:
+    def text(self, prelude: Sequence[str], markers: bool) -> str:
         pieces = []
         code = self._program(prelude)
         self._at(Span(self._root.source, 0, 0))
         try:
             while (stretch := next(code, None)) is not None:
                 expanded = self._expander.expand(stretch, lambda: next(code, None))
-                pieces += [*self._pragmas, effects.PRAGMA_OPERATOR.sub(_pragma_line, lexer.join(expanded))]
+                text = lexer.join(line_markers.marked(stretch, expanded) if markers else expanded)
+                pieces += [
+                    line_markers.mark(span) * markers + f"#pragma {span.text}" for span in self._pragmas
+                ]
+                pieces.append(effects.PRAGMA_OPERATOR.sub(_pragma_line, text))
                 self._pragmas.clear()
         except (ClLintError, DefinitionError, GuardSyntaxError, EvaluationError) as error:
             source, line = self._place()
             kind = RefusedError if isinstance(error, LimitError | UnsupportedError) else PreprocessError
             raise kind(f"{display(source.path)}:{line}: {error}") from None
         lines = (line.rstrip() for line in "\n".join(pieces).split("\n"))
-        return "".join(f"{line}\n" for line in lines if line)
+        return "".join(f"{line}\n" for line in line_markers.resolved(filter(None, lines)))
 
     def _program(self, prelude: Sequence[str]) -> Iterator[list[Token]]:
         for path in prelude:
@@ -213,7 +219,7 @@ class _Preprocessor:
         elif name == "error":
             raise ExpansionError(f"#error {directive.text}")
         elif name == "pragma":
-            self._pragmas.append(f"#pragma {directive.text}")
+            self._pragmas.append(directive.part(0, len(directive.text)))
             yield []
         elif name == "line" or name.isdigit():
             self._renumber(directive)

@@ -8,6 +8,10 @@ from cl_lint.report import plain
 
 _STYLES = {"error": "1;31", "warning": "1;33", "strong": "1", "gutter": "1;34"}
 _WIDTH = 160
+# A project that has this habit has it everywhere, and the warnings would bury the errors.
+_FOLDED_RULE = "unquoted-error"
+_LONG_RUN = 5
+_SHOWN = 3
 
 Paint = Callable[[str, str], str]
 
@@ -16,7 +20,14 @@ def render(report: Report, colour: bool) -> list[str]:
     def paint(style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
 
-    return [line for finding in report for line in _finding(finding, paint, colour)]
+    common = [found for found in report if (found.rule, found.severity) == (_FOLDED_RULE, "warning")]
+    folded = set(common[_SHOWN:] if len(common) > _LONG_RUN else ())
+    lines = [line for found in report if found not in folded for line in _finding(found, paint, colour)]
+    if folded:
+        files = plain.counted(len({found.path for found in folded}), "file")
+        head = paint("warning", f"warning[{_FOLDED_RULE}]")
+        lines += [f"{head}: {len(folded):,} more in {files}; --format concise lists them", ""]
+    return lines
 
 
 def _finding(finding: Finding, paint: Paint, colour: bool) -> list[str]:

@@ -20,9 +20,8 @@ def write_atomically(path: str, data: bytes) -> None:
         if before and not (before.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise ClLintError("cannot be written: it is read-only")
         # Not mkstemp: a new file's mode must follow the umask, which no thread can read safely.
-        name = os.path.join(os.path.dirname(target), f".cl-lint-{os.urandom(8).hex()}.tmp")
-        with open(name, "xb", opener=partial(os.open, mode=0o600 if before else 0o666)) as file:
-            temporary = name
+        temporary = os.path.join(os.path.dirname(target), f".cl-lint-{os.urandom(8).hex()}.tmp")
+        with open(temporary, "xb", opener=partial(os.open, mode=0o600 if before else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

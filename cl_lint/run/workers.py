@@ -5,28 +5,29 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from multiprocessing import Pipe, Process, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
 from cl_lint.run.check import Checker, FileResult, Task
 from cl_lint.run.session import Session
+from cl_lint.run.signals import ending_on_signals
 from cl_lint.settings.model import Options
 
 _BATCH = 4
+_MOST_ON_WINDOWS = 61  # it waits on at most 63 handles, and Python needs two
 
 
 def _serve(connection: Connection, options: Options, compiler_jobs: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if options.compile:
-        # Unwinding ends the compilers that are running.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
     session = Session(options)
     session.toolchain.jobs = compiler_jobs
     checker = Checker(session)
-    with suppress(EOFError, OSError):
+    # Unwinding ends the compilers that are running.
+    with ending_on_signals() if options.compile else nullcontext(), suppress(EOFError, OSError):
         while True:
             for task in connection.recv():
                 connection.send(checker.check(task))
@@ -58,7 +59,7 @@ class Pool:
     def __init__(self, options: Options, size: int, compiler_jobs: int = 1) -> None:
         self._compiler_jobs = compiler_jobs
         self._options = options
-        self._size = size
+        self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: list[_Worker] = []
 
     def run(self, tasks: list[Task]) -> Iterator[FileResult]:

@@ -5,8 +5,8 @@ from itertools import product
 from math import prod
 
 from cl_lint.solve import samples, values
-from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
-from cl_lint.solve.terms import Cond, Evaluation, Model, Num, Var, holds
+from cl_lint.solve.steps import Steps
+from cl_lint.solve.terms import IMPOSSIBLE, UNDECIDED, Answer, Cond, Evaluation, Model, Num, Var, holds
 from cl_lint.solve.values import Values
 
 _ENUMERATED = 1024

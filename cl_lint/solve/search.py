@@ -5,9 +5,9 @@ components. What is left with no `||` goes to `numeric`. The samples are a short
 """
 
 from cl_lint.solve import logic, numeric, values
-from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, Steps
 from cl_lint.solve.partition import independent
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Model, Var, holds
+from cl_lint.solve.steps import Steps
+from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, holds
 
 _MANY = 16  # conjuncts
 

@@ -13,8 +13,7 @@ from typing import Any
 
 from cl_lint import limits
 from cl_lint.expr.arithmetic import bounds
-from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer
-from cl_lint.solve.terms import TRUE, Cond, Num, Var, holds
+from cl_lint.solve.terms import IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Num, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
 _WATCH_SECONDS = 0.25

@@ -9,10 +9,10 @@ from enum import IntEnum
 
 from cl_lint import limits
 from cl_lint.solve import logic, values
-from cl_lint.solve.answer import IMPOSSIBLE, UNDECIDED, Answer, OutOfSteps, Steps
 from cl_lint.solve.partition import independent, independent_operands
 from cl_lint.solve.search import Search
-from cl_lint.solve.terms import FALSE, Cond, Model, Var, holds
+from cl_lint.solve.steps import OutOfSteps, Steps
+from cl_lint.solve.terms import FALSE, IMPOSSIBLE, UNDECIDED, Answer, Cond, Model, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
 _NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)

@@ -9,15 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 from zlib import crc32
 
 from cl_lint.expr.arithmetic import OPERATORS, WIDTHS, bounds, wrap
 from cl_lint.solve import samples
 from cl_lint.solve.values import UNDEFINED, Values, contains, describe
-
-if TYPE_CHECKING:
-    from cl_lint.solve.answer import Answer
 
 
 class Num:
@@ -167,6 +164,27 @@ FALSE = Cond(TRUE.formulas, "false", (), 0, 0, 0)
 TRUE.negation, FALSE.negation = FALSE, TRUE
 
 Model = dict[Var, int]
+
+
+class Answer(NamedTuple):
+    """A three-valued answer: `possible` is None when undecided. `parts` give a model on demand."""
+
+    possible: bool | None
+    parts: tuple[Cond | Model, ...] = ()
+
+    def model(self) -> Model:
+        model: Model = {}
+        for part in self.parts:
+            if isinstance(part, Cond):
+                sample = samples.first(part.mask)
+                model.update((var, samples.value(var.draws, sample)) for var in part.variables())
+            else:
+                model.update(part)
+        return model
+
+
+IMPOSSIBLE = Answer(False)
+UNDECIDED = Answer(None)
 
 
 def bit_indices(bits: int) -> Iterator[int]:

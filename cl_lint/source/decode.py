@@ -1,34 +1,36 @@
 """Bytes to text, in a way that can be undone exactly."""
 
-import codecs
 import json
 import os
 import re
 import stat
+from contextlib import suppress
 from typing import NamedTuple
 
 from cl_lint import limits
-from cl_lint.errors import UnreadableError, os_reason
+from cl_lint.errors import ClLintError, UnreadableError, os_reason
 
 # Bytes that are not UTF-8 survive decoding as lone surrogates, and are read as Latin-1.
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Decoded(NamedTuple):
-    """A file's content as text. `stored` keeps line ends and stray bytes, so it encodes back exactly."""
+    """A file's content as text. `stored` keeps line ends and stray bytes, so it encodes back to `data`."""
 
+    data: bytes
     stored: str
     encoding: str
-    big_endian: bool
 
     @property
     def text(self) -> str:
         return readable(self.stored)
 
     def encode(self, stored: str) -> bytes:
-        if self.encoding in ("utf-16", "utf-32"):  # these codecs would write the machine's byte order
-            return f"\ufeff{stored}".encode(self.encoding + ("-be" if self.big_endian else "-le"))
-        return stored.encode(self.encoding, "surrogateescape")
+        """An edited `stored`, as bytes. Raises ClLintError if any other byte would change."""
+        with suppress(UnicodeError):
+            if self.stored.encode(self.encoding, "surrogateescape") == self.data:
+                return stored.encode(self.encoding, "surrogateescape")
+        raise ClLintError(f"a fix cannot be written in its encoding, {self.encoding}; save it as UTF-8")
 
 
 def readable(stored: str) -> str:
@@ -60,19 +62,12 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes) -> Decoded:
-    # It knows UTF-8, UTF-16 and UTF-32, with a mark or without, in any text that starts with ASCII.
-    encoding = json.detect_encoding(data)
+    encoding = json.detect_encoding(data)  # UTF-8, UTF-16 or UTF-32, with a mark or without
     try:
         # Only UTF-8 can write a stray byte back.
         stored = data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "strict")
     except UnicodeDecodeError as error:
         raise UnreadableError(f"is a binary file, or damaged {encoding.upper()}: {error.reason}") from None
-    if b"\0" in data and _is_binary(stored[:8192]):
+    if stored.rstrip("\0").count("\0") > 1:  # compilers skip a stray NUL
         raise UnreadableError("is a binary file, not a kernel")
-    return Decoded(stored, encoding, data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)))
-
-
-def _is_binary(head: str) -> bool:
-    """Compilers skip a stray NUL, so one alone does not make a file binary."""
-    controls = sum(char < " " and char not in "\t\n\v\f\r" for char in head)
-    return (controls > 1 and controls * 50 > len(head)) or sum(map(str.isascii, head)) * 20 < len(head)
+    return Decoded(data, stored, encoding)

@@ -35,11 +35,6 @@ class Guard(NamedTuple):
     condition: GuardCondition
     switch: bool | None
 
-    @property
-    def meaning(self) -> GuardCondition:
-        """The released name of `condition`."""
-        return self.condition
-
 
 class Branch:
     """One arm of a group, with its presence condition, `when`.

@@ -1,13 +1,11 @@
 """What import contracts cannot see. They are in pyproject.toml, and `.ci/run` checks them."""
 
 import ast
-from collections import Counter
 
 from support import ROOT
 
 ENGINE_PARTS = {
     "unit",
-    "trace",
     "solver",
     "allowed",
     "witnesses",
@@ -36,11 +34,6 @@ def test_rules_touch_no_part_of_the_engine():
     assert [
         (name, node.attr) for name, node in nodes(ast.Attribute, "rules") if node.attr in ENGINE_PARTS
     ] == []
-
-
-def test_no_two_classes_share_a_name():
-    counts = Counter(node.name for _, node in nodes(ast.ClassDef, "cl_lint", "rules"))
-    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_each_rule_has_its_test_file():

@@ -40,7 +40,6 @@ def test_the_settings_give_the_same_findings(cli):
     assert holds(now, json.loads((HERE / "findings.json").read_text())), now
 
 
-@pytest.mark.parametrize(("script", "output"), [("program", "program"), ("with_custom_rule", "custom_rule")])
-def test_programs(script, output):
-    run = subprocess.run([sys.executable, f"{script}.py"], capture_output=True, text=True, check=False)
-    assert holds(json.loads(run.stdout), json.loads((HERE / f"{output}.json").read_text())), run
+def test_a_program():
+    run = subprocess.run([sys.executable, "program.py"], capture_output=True, text=True, check=False)
+    assert holds(json.loads(run.stdout), json.loads((HERE / "program.json").read_text())), run

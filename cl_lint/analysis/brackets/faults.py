@@ -10,7 +10,7 @@ from cl_lint.analysis.brackets.collect import Collector
 from cl_lint.analysis.brackets.failure import failure
 from cl_lint.analysis.brackets.skeleton import Parting
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.witnesses import Witness
+from cl_lint.analysis.options import Witness
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.heuristics.indentation import stray_brace
 from cl_lint.preprocess.errors import RefusedError

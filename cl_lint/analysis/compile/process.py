@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakSet
 
 from cl_lint.analysis.compile import limits
 
@@ -22,13 +23,26 @@ class Exit(NamedTuple):
     timed_out: bool
 
 
+# A process that is told to end must reach the compilers of all its threads.
+_ending = threading.Event()
+_callers: "WeakSet[Processes]" = WeakSet()
+
+
+def stop_all() -> None:
+    """End every program for good. Each thread that waits for one unwinds with SystemExit."""
+    _ending.set()
+    for caller in list(_callers):
+        caller.stop()
+
+
 class Processes:
     """The programs that are running for one caller, on any of its threads."""
 
     def __init__(self) -> None:
         self._running: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.Lock()
-        self._stopped = False
+        _callers.add(self)
+        self._stopped = _ending.is_set()
 
     def run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
         """Raises OSError if the program cannot be started."""
@@ -62,6 +76,8 @@ class Processes:
             process.wait()
             with self._lock:
                 self._running.discard(process)
+        if _ending.is_set():
+            raise SystemExit
         return Exit(process.returncode, os.fsdecode(output), late.is_set())
 
     def stop(self) -> None:

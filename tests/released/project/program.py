@@ -3,7 +3,7 @@
 import json
 
 from cl_lint import ClLintError, Options, api, lint_paths, lint_text
-from cl_lint.finding import Finding, Report
+from cl_lint.finding import Finding, Report, Rewrite
 
 report = lint_paths(["kernels"], Options(defines=["FAST=1"], permute=["MODE=0,1"]), baseline=None, jobs=1)
 fresh = lint_text("#if V == 1\n#if L != 0 || L != 1\n#endif\n#endif X\n", "kernels/new.cl")
@@ -16,7 +16,7 @@ output = {
     "types": [
         isinstance(report, Report),
         isinstance(fresh.findings[0], Finding),
-        isinstance(rewrite, api.Rewrite),
+        isinstance(rewrite, Rewrite),
     ],
     "counts": [len(report), report.baselined, report.guards, report.files],
     "findings": [[f.rule, f.severity, f.path, f.line, f.column, f.witness, f.fix.safe] for f in fresh],
