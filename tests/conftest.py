@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -26,6 +27,11 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="cl-lint-bytecode-")
         config.add_cleanup(folder.cleanup)
         os.environ["PYTHONPYCACHEPREFIX"] = folder.name
+
+
+def pytest_collection_finish():
+    """The workspace collects garbage often, and need not look through pytest's own objects each time."""
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
