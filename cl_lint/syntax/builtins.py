@@ -10,7 +10,8 @@ from cl_lint import opencl
 
 TYPES = opencl.TYPE_NAMES | frozenset(
     """_Bool image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t
-    image2d_array_depth_t image3d_t sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t""".split()
+    image2d_array_depth_t image3d_t sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t auto
+    __auto_type __int128 _Float16 __fp16""".split()
 )
 _ADDRESS_AND_ACCESS = "kernel global local constant private generic read_only write_only read_write".split()
 QUALIFIERS = frozenset(

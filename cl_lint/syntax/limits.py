@@ -8,5 +8,5 @@ NESTING = 200  # open brackets
 PASTED_VALUES = 64  # declared values of one macro that are tried in `##`
 NAME_LENGTH = 1024  # characters of a pasted name
 HEADER_TOKENS = 20_000_000  # for all the headers of one file
-SIEVED_CHARACTERS = 500_000  # a larger program, headers included, goes through the sieve
+SIEVED_CHARACTERS = 500_000  # a program with larger headers goes through the sieve
 INCLUSIONS = 10_000  # times that one file enters a header

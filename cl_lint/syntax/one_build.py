@@ -4,6 +4,7 @@ With one branch of each group and one definition of each macro nothing forks, an
 tokens. What the scan had to guess at the edge of a branch or a fork is plain here.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +16,15 @@ from cl_lint.symbolic.unit import Change, Group, Step, Unit
 from cl_lint.syntax.facts import Site
 from cl_lint.syntax.parser.cursor import first_cursor
 from cl_lint.syntax.scan import ScanMemory, Scanner
-from cl_lint.syntax.stream import END, Item
+from cl_lint.syntax.stream import END, Item, head
+
+# What the parser would misread, in tokens that blanks part. NAME stands for the name in question.
+_NOT_PLAIN = (
+    r"[@`]|([=(\[,;{?:*/]|(?<![-+] )[-+]|return) (%|< <)",  # holes for the host to fill
+    r"([(\[+*/$-]|= \{|[;{}] \w+ (\[ [^]]* \] )*=) (\{ )+NAME \}",  # likewise
+    r"([=(]|return|auto( &)*) \[|[,+*/-] \[[^][]*\] [({]",  # C++'s lambdas and bindings
+    r"NAME \([^;]*\? [^?:(\[{;]*,",  # a comma that parts no arguments
+)
 
 
 class _BuildTable(dict[Key, State]):
@@ -48,6 +57,12 @@ class FunctionReader(Scanner):
             self.items += self._expanded(code)[0][:-1]
         self.items.append(END)
         self._parsers.read([first_cursor(self._top)], self.items, range(len(self.items)))
+
+    def is_plain(self, name: str) -> bool:
+        """Whether the function is C in which the parser is sure of a name."""
+        words = (head(item) for item in self.items)
+        text = " ".join("0" if word[-1] in "\"'" else "NAME" if word == name else word for word in words)
+        return not self.facts.unread and not any(re.search(pattern, text) for pattern in _NOT_PLAIN)
 
     def macro_with(self, name: str) -> Definition | None:
         """A macro that the function uses, and whose body has the name."""

@@ -26,6 +26,7 @@ class ScannedProgram:
 
     def __init__(self, unit: Unit, declared: Declared, sieved: bool) -> None:
         self.unit = unit
+        self.sieved = sieved
         self.limit = ""
         self.files: list[tuple[Cond, Facts]] = []
         self._declared: dict[str, Cond] = {}

@@ -13,11 +13,11 @@ from cl_lint.source.file import Span
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Unit
+from cl_lint.syntax import limits
 from cl_lint.syntax.builtins import QUALIFIERS, TYPES, is_builtin, is_builtin_value
 from cl_lint.syntax.facts import Declaration, Facts, NameKind, Site
 from cl_lint.syntax.parser.lookahead import ANNOTATIONS
 from cl_lint.syntax.program import ScannedProgram
-from cl_lint.syntax.scan import is_large
 from cl_lint.syntax.stream import Numbered, is_name
 
 
@@ -47,14 +47,15 @@ class Syntax:
 
     @cached_property
     def program(self) -> ScannedProgram:
-        """The scan for the name rules, which in a large program is sieved."""
-        return ScannedProgram(self._unit, self._settings, is_large(self._unit))
+        """The scan for the name rules. It is sieved if the headers are large, or the code is past a limit."""
+        is_large = sum(len(header.source.code) for header in self._unit.headers) > limits.SIEVED_CHARACTERS
+        return ScannedProgram(self._unit, self._settings, sieved=True) if is_large else self.whole
 
     @cached_property
     def whole(self) -> ScannedProgram:
         """The scan behind the answers below. It is sieved only if all of the code is past the limits."""
-        found = ScannedProgram(self._unit, self._settings, False) if is_large(self._unit) else self.program
-        return self.program if found.limit else found
+        found = ScannedProgram(self._unit, self._settings, sieved=False)
+        return ScannedProgram(self._unit, self._settings, sieved=True) if found.limit else found
 
     @cached_property
     def _parts(self) -> list[tuple[Cond, Facts, Site | None]]:
@@ -93,7 +94,8 @@ class Syntax:
         votes: dict[str, Counter[NameKind]] = {}
         conds: dict[str, list[Cond]] = {}
         for name, role, when in self._open_uses():
-            if not self.declares(name) and not is_builtin_value(name) and is_name(name):
+            is_known = is_builtin_value if role is NameKind.VALUE else is_builtin
+            if not self.declares(name) and not is_known(name) and is_name(name):
                 name, role = self._written_part(name, role)
                 votes.setdefault(name, Counter())[role] += 1
                 conds.setdefault(name, []).append(when)

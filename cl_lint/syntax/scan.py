@@ -73,12 +73,6 @@ def _first_table(declared: Declared) -> Table:
     return table
 
 
-def is_large(unit: Unit) -> bool:
-    return (
-        sum(len(outline.source.code) for outline in (unit.outline, *unit.headers)) > limits.SIEVED_CHARACTERS
-    )
-
-
 def scan(unit: Unit, declared: Declared, sieved: bool) -> Facts:
     """Raises LimitError."""
     memory = declared.context.side_table(ScanMemory)

@@ -13,7 +13,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.tokens import QUOTE
 
 # Coarser than C's tokens, and faster: `1.5e-3f` is five. Only names and brackets need to be right.
-TOKEN = re.compile(rf"(?=\S)(?:L?(?:{QUOTE})|[\w$]+|->|::|\#\#|\*=|\.\.\.|.)")
+TOKEN = re.compile(rf"(?=\S)(?:(?:u8|[LuU])?(?:{QUOTE})|[\w$]+|->|::|\#\#|\*=|\.\.\.|.)")
 
 
 class Painted(str):

@@ -91,7 +91,10 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
     again = [
         c for c in reader.facts.calls.values() if c[:2] == (call.name, Count(given)) and c.macro is call.macro
     ]
-    if not again or reader.facts.unread:
+    if not again:
+        return None
+    if not reader.is_plain(call.name):
+        check.not_plain(call.name, call.site)
         return None
     if macro := call.macro:
         wanted, declaration = len(macro.parameters or ()) - macro.variadic, macro.span

@@ -18,6 +18,8 @@ from cl_lint.syntax.facts import Site
 from cl_lint.syntax.one_build import FunctionReader
 from cl_lint.syntax.scan import ScanMemory
 
+_SIEVED = "programs with this file are too large: their names were checked only where builds can differ"
+
 
 class NameCheck:
     """The scanned program of one file."""
@@ -34,6 +36,10 @@ class NameCheck:
         self.program = file.syntax.program
         if self.program.limit:
             file.unchecked.add(Span(file.source, 0, 0), f"names were not checked: {self.program.limit}")
+        elif self.program.sieved:
+            # At the largest file, so that all the kernels that share it make one item.
+            largest = max((file.outline, *file.unit.headers), key=lambda outline: len(outline.source.code))
+            file.unchecked.add(Span(largest.source, 0, 0), _SIEVED)
         for reason, site in self.program.root.skipped.items():
             file.unchecked.add(site.span, f"names were not checked here: {reason}")
 
@@ -70,8 +76,11 @@ class NameCheck:
             cause = next(
                 (first for when, first in self.program.root.unread.items() if doubtful.has(when)), site
             )
-            self.file.unchecked.add(cause.span, f"names such as {name} were not checked: this is not plain C")
+            self.not_plain(name, cause)
         return None
+
+    def not_plain(self, name: str, site: Site) -> None:
+        self.file.unchecked.add(site.span, f"names such as {name} were not checked: this is not plain C")
 
     @cached_property
     def _no_builds(self) -> Cond:

@@ -192,12 +192,15 @@ class UndeclaredNames:
         use, check = suspect.use, self._check
         reader = check.function(use.start, use.site, verdict.model, suspect.option)
         again = (other for other in reader.facts.uses.values() if other.name == use.name)
-        if reader.facts.unread or not any(self._doubt(use, other) is FALSE for other in again):
+        if not any(self._doubt(use, other) is FALSE for other in again):
             return None
         lack, nearest = lacks.lack_of(check, use, verdict)
         is_settled_here = use.macro is not None or check.is_option(use.name)
         is_global = lack is Lack.OTHER_BUILDS and self._program.globals(use.name)
         if not (is_settled_here or is_global) and self._ownership.supplied_by_neighbour(use.name):
+            return None
+        if not reader.is_plain(use.name):
+            check.not_plain(use.name, use.site)
             return None
         span = use.site.find(use.name)
         return Undeclared(

@@ -10,6 +10,7 @@ from cl_lint.syntax.facts import Count, NameKind
 from cl_lint.syntax.parser import brackets, identifiers, lookahead
 from cl_lint.syntax.parser.cursor import (
     ANY_NAME,
+    BLOCK,
     BRACES,
     CASE,
     CONDITION,
@@ -17,9 +18,11 @@ from cl_lint.syntax.parser.cursor import (
     ENUM_TAG,
     ENUMERATORS,
     EXPRESSION,
+    FILE,
     IN_EXPRESSION,
     INITIALIZER,
     LOOP_HEAD,
+    MEMBERS,
     OPENED,
     OPERAND,
     PARAMETERS,
@@ -31,10 +34,11 @@ from cl_lint.syntax.parser.cursor import (
 from cl_lint.syntax.parser.symbols import Symbols
 from cl_lint.syntax.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 
-_INERT = frozenset([*"+-*/%<>=!&|^~?0123456789", "*=", *lookahead.OPERATOR_WORDS])
+_INERT = frozenset([*"+-*/%<>=!&|~?0123456789", "*=", *lookahead.OPERATOR_WORDS])
 _INERT_IN_BRACKETS = frozenset([",", ":", *TYPES, *QUALIFIERS])
+_BEFORE_BLOCK = ("=", ",", "(", "return")  # where `^` is no operator
 _PASSED_DEPTH = 8  # deeper brackets go to the handlers, which keeps the work linear
-_CPP_KEYWORDS = ("template", "namespace", "class", "using")
+_CPP_KEYWORDS = ("template", "namespace", "class", "using", "operator")
 
 
 def read(symbols: Symbols, cursor: Cursor, items: list[Item], stop: int) -> None:
@@ -74,6 +78,8 @@ def _pass_operands(symbols: Symbols, cursor: Cursor, items: list[Item], at: int,
             pass
         elif token == "." or token == "->":
             at += at + 1 < stop and is_name(head(items[at + 1]))
+        elif token == "^" and items[at - 1] not in _BEFORE_BLOCK:
+            pass
         elif token in _HANDLERS or not isinstance(token, str):
             break
         elif not is_name(token):
@@ -92,7 +98,7 @@ def _type(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
     mode, kind = cursor.mode, cursor.frame.kind
     if mode is OPENED:
         cursor.mode = EXPRESSION
-    elif kind is PARAMETERS and items[at] == "void" and items[at + 1] in (")", END):
+    elif mode is ENUM_TAG or (kind is PARAMETERS and items[at] == "void" and items[at + 1] in (")", END)):
         pass
     elif mode not in IN_EXPRESSION or (mode is EXPRESSION and kind in BRACES):
         cursor.mode = TYPED
@@ -106,10 +112,26 @@ def _typeof(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int
 
 
 def _tag(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
-    if cursor.mode in IN_EXPRESSION or cursor.mode is OPENED:
-        return _member(symbols, cursor, items, at)
-    cursor.mode = ENUM_TAG if items[at] == "enum" else TAG
-    return at + 1
+    if cursor.mode not in IN_EXPRESSION and cursor.mode is not OPENED:
+        cursor.mode = ENUM_TAG if items[at] == "enum" else TAG
+        return at + 1
+    end = _member(symbols, cursor, items, at)
+    if items[end] != "{" or end + 1 == len(items):
+        return end
+    brackets.push(cursor, ENUMERATORS if items[at] == "enum" else MEMBERS, cursor.mode, START)
+    return end + 1
+
+
+def _caret(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
+    """An operator, or the head of a block, whose names are its parameters and their types."""
+    _operator(symbols, cursor, items, at)
+    ahead = range(at, len(items) - 1) if items[at - 1] in _BEFORE_BLOCK else ()
+    body = next((end for end in ahead if items[end] in ("{", ";", "^") and end > at), at)
+    if items[body] != "{":
+        return at + 1
+    brackets.push(cursor, BLOCK, cursor.mode, START)
+    cursor.scopes += (dict.fromkeys(map(head, items[at:body]), cursor.when),)
+    return body + 1
 
 
 def _qualifier(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
@@ -157,7 +179,7 @@ def _statement(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> 
 
 
 def _cpp_keyword(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
-    if not cursor.between_declarations:
+    if cursor.frame.kind is not FILE:
         return identifiers.identifier(symbols, cursor, items, at)
     symbols.give_up(cursor, at)
     return at + 1
@@ -229,6 +251,7 @@ _HANDLERS: dict[Item, Callable[[Symbols, Cursor, list[Item], int], int]] = {
     **dict.fromkeys(_CPP_KEYWORDS, _cpp_keyword),
     **dict.fromkeys((".", "->", "goto"), _member),
     "::": _two_colons,
+    "^": _caret,
     "=": _assign,
     ":": _colon,
     "...": _ellipsis,
@@ -247,7 +270,7 @@ def like(token: str) -> str:
     """One token for all that the grammar does not tell apart when it looks ahead."""
     if token in TYPES or token in QUALIFIERS:
         return "int"
-    if token is END or token in _HANDLERS or token == "*":
+    if token is END or token == "*" or (token in _HANDLERS and token != "^"):
         return token
     if not is_name(token):
         return "+"

@@ -85,12 +85,12 @@ def start_statement(symbols: Symbols, cursor: Cursor, at: int) -> None:
 
 def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str, after: str) -> int:
     kind = cursor.frame.kind
-    if kind is ENUMERATORS or (kind is FILE and after in (";", ",")):
+    if kind is ENUMERATORS or (kind is FILE and after in (";", ",")) or (after == "=" and cursor.specifiers):
         cursor.mode = TYPED
         return _declarator(symbols, cursor, items, at, name, after)
     if kind is FILE and name.lower() == "error" and (after == ":" or is_name(after)):
         symbols.facts.exempt.append(cursor.when)  # a line that some write for `#error`
-    if after == ":" and kind is BLOCK:
+    if after == ":" and kind in (BLOCK, LOOP_BODY):
         return at + 2 if at + 2 < len(items) else at + 1  # a label
     if after == "(":
         return _first_call(symbols, cursor, items, at, name)
@@ -106,6 +106,9 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
     elif after in ("&", "<") and word(items, at + 2) not in "&<=":  # C++: a reference, or a template's type
         symbols.declare(cursor, ANY_NAME, cursor.when, at)
         cursor.mode = EXPRESSION
+    elif kind is PARAMETERS and after in (",", ")") and not looks_like_macro(name):
+        symbols.doubt(cursor, name, at)  # a type, which may be `void`, or a parameter in the old style
+        cursor.mode = TYPED
     elif is_name(after) or after in ("{", ";", "}") or kind is PARAMETERS:
         # On its own, it can only be a macro: a qualifier, or whole statements or parameters.
         if not symbols.resolve(cursor, name, NameKind.FILLER, at):
@@ -124,7 +127,7 @@ def _first_name(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
 
 def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, name: str) -> int:
     """`f(...)` at the start: a call, `T (*p)[4]`, or one of the host's macros."""
-    if opens_pointer_declarator(items, at + 1):
+    if opens_pointer_declarator(items, at + 1) or symbols.is_typedef(name):
         cursor.mode = TYPED
         cursor.specifiers += (name,)
         symbols.hint(cursor, name, NameKind.TYPE)
@@ -134,7 +137,7 @@ def _first_call(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
     if after == ":":  # a C++ constructor
         symbols.give_up(cursor, at)
     in_code = cursor.frame.kind in (BLOCK, LOOP_HEAD, LOOP_BODY)
-    if in_code and not (looks_like_macro(name) or is_name(after) or after == "{"):
+    if in_code and not (looks_like_macro(name) or is_name(after) or after in ("{", "=")):
         return _call(symbols, cursor, items, at, EXPRESSION)
     is_type = after in ("*", "(") or is_identifier(after)
     resume = TYPED if is_type else START if is_name(after) or after in "{;" else EXPRESSION
@@ -167,7 +170,10 @@ def _call(
     if not isinstance(items[at + 1], str) or at + 2 == len(items):
         cursor.mode = resume
         return at + 1
-    brackets.push(cursor, ARGUMENTS, resume, OPENED, Tally(name, cursor.when, symbols.site(at)))
+    is_block = resolved and any(name in scope for scope in cursor.scopes)
+    brackets.push(
+        cursor, ARGUMENTS, resume, OPENED, None if is_block else Tally(name, cursor.when, symbols.site(at))
+    )
     if not resolved and (is_macro or may_drop_arguments(name)):
         brackets.distrust(cursor)
     return at + 2

@@ -67,7 +67,7 @@ def _is_cast(items: list[Item], opening: int) -> bool:
 
 def opens_pointer_declarator(items: list[Item], opening: int) -> bool:
     """Whether these parentheses are as in `T (*rows)[4]`, so that the name before them is a type."""
-    if word(items, opening + 1) != "*":
+    if word(items, opening + 1) not in ("*", "^"):
         return False
     end = group_end(items, opening)
     return end is not None and word(items, end) in ("[", "(", "=")

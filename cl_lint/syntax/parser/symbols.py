@@ -84,6 +84,9 @@ class Symbols:
         found = self.facts.globals.get(name)
         return found is not None and found[-1].when in implied
 
+    def is_typedef(self, name: str) -> bool:
+        return name in self.facts.globals and "typedef" in (self.facts.globals[name][-1].specifiers or ())
+
     def resolve(self, cursor: Cursor, name: str, role: NameKind, at: int) -> bool:
         """Whether the name is plainly resolved. If it is not, its use is recorded."""
         resolved = self.is_resolved(cursor, name)
