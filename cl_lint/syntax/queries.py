@@ -26,6 +26,7 @@ class FreeName(NamedTuple):
 
     role: NameKind
     when: Cond
+    stems: frozenset[str]  # what it is pasted onto
 
 
 class Function(NamedTuple):
@@ -93,14 +94,17 @@ class Syntax:
         """Each has the role of most of its uses. A pasted name, such as `floatWIDTH`, counts as its part."""
         votes: dict[str, Counter[NameKind]] = {}
         conds: dict[str, list[Cond]] = {}
+        stems: dict[str, set[str]] = {}
         for name, role, when in self._open_uses():
             is_known = is_builtin_value if role is NameKind.VALUE else is_builtin
             if not self.declares(name) and not is_known(name) and is_name(name):
+                pasted = [name.stem] if isinstance(name, Numbered) else []
                 name, role = self._written_part(name, role)
+                stems.setdefault(name, set()).update(pasted)
                 votes.setdefault(name, Counter())[role] += 1
                 conds.setdefault(name, []).append(when)
         return {
-            name: FreeName(_likeliest(votes[name]), logic.any_of(conds[name]))
+            name: FreeName(_likeliest(votes[name]), logic.any_of(conds[name]), frozenset(stems[name]))
             for name in sorted(votes)
             if not self.declares(name)
         }

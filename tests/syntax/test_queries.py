@@ -38,6 +38,7 @@ def test_every_kind_of_declaration_counts():
     ("before", "code", "roles"),
     [
         ("", "T x = (U)p[N] * F(1);", "T type, U type, N value, F function"),
+        ("", "int n = WIDTH / p[0] = n;", "WIDTH value"),
         ("", "T local sums[2]; T const x = 1;", "T type"),
         (
             "INLINE T f(SPACE U* q MORE) { return 1; }",
@@ -73,6 +74,11 @@ def test_types_are_followed_through_macros_and_typedefs():
         " / T f(int count) { return 0; }",
     )
     assert found.typed_with("T") == {"sum", "more", "real", "x", "f", "i"}
+
+
+def test_a_pasted_name_has_its_stems():
+    found = body("CAT(STEP_, N)(p);", "#define CAT2(a, b) a##b / #define CAT(a, b) CAT2(a, b)")
+    assert found.free["N"].stems == {"STEP_"}
 
 
 def test_case_labels():

@@ -48,6 +48,8 @@ def role_in_expression(items: list[Item], at: int) -> NameKind | None:
     next_after = word(items, at + 2)
     if (after == "]" and next_after[0] == '"') or (after == ":" and before in "{,"):
         return None  # `[out] "=r"(x)` in asm, or GNU's `{x: 1}`
+    if not is_name(before) and before not in "(,*" and looks_like_macro(head(items[at])):
+        return NameKind.VALUE  # after an operator, whatever follows
     if before in QUALIFIERS or (is_name(after) and (not looks_like_macro(after) or next_after == "*")):
         return NameKind.TYPE
     if after == "*" and (next_after in ")*" or next_after in QUALIFIERS):
