@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cl_lint import ClLintError, Options, lint_text
+from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
-from cl_lint.source.loader import read_outline
+from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Conditional, Item, Outline
 
 RULE = "unbalanced-conditional"
@@ -57,7 +58,7 @@ def healthy_files(folder: Path) -> Iterator[Outline]:
     for path in sorted(folder.rglob("*")):
         if path.name.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES):
             try:
-                outline = read_outline(str(path))
+                outline = Loader((), Files()).root(str(path))
             except ClLintError:
                 continue
             if not outline.imbalances and not outline.source.conflicts:

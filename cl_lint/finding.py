@@ -7,6 +7,13 @@ from typing import Literal, NamedTuple
 Severity = Literal["warning", "error"]
 
 
+class Shown(tuple[str, ...]):
+    """A witness that knows which macros must be `off`, and which options only get past an `#error`."""
+
+    off: tuple[str, ...] = ()
+    incidental: tuple[str, ...] = ()
+
+
 class Related(NamedTuple):
     """Another place that helps to explain a finding."""
 

@@ -50,7 +50,7 @@ def applies(file: Analysis) -> bool:
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    for error in file.compile_errors():
-        build = f"the build at {error.listed} fails; " if error.listed else ""
+    for error in file.compiled.errors:
+        build = f"the build at {error.origin} fails; " if error.origin else ""
         advice = f"{build}reproduce with: {error.command}"
-        yield Problem(error.span, error.message, advice, error.witness, tuple(error.notes))
+        yield Problem(error.span, error.message, advice, error.witness, error.notes)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
-from cl_lint.analysis.compile.verdict import CompileError, Ledger, can_compile, compile_errors, is_header
+from cl_lint.analysis.compile.toolchain import Toolchain
+from cl_lint.analysis.compile.verdict import Verdict
 from cl_lint.analysis.constant_guards import Constant
 from cl_lint.analysis.dead_branches import Proof
 from cl_lint.analysis.divisions import zero_definition
@@ -28,6 +29,7 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
+from cl_lint.source.language import Language, is_header
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import suppressions
 from cl_lint.symbolic.condition import Fault
@@ -69,6 +71,7 @@ class Analysis(Engine):
         # Its `#define`s, each with its branch, and its headers, each with the `#include` that leads there.
         self.own_definitions = self.unit.definitions
         self.headers = self.unit.headers
+        self.compiled = Verdict()
         self._answers: dict[object, object] = {}
 
     def ask(self, question: Callable[[Engine], _Answer]) -> _Answer:
@@ -242,13 +245,18 @@ class Analysis(Engine):
         return wrong_counts(self.ask(NameCheck))
 
     def is_header(self) -> bool:
-        return is_header(self)
+        """Whether the file is meant only to be included, so that it has no builds of its own."""
+        return is_header(self.source.path)
 
     def can_compile(self) -> bool:
-        return can_compile(self)
+        has_compiler = bool(self.context.side_table(Toolchain).path)
+        return has_compiler and self.language is Language.OPENCL_C and not self.is_header()
 
-    def compile_errors(self) -> list[CompileError]:
-        return compile_errors(self, self.ask(Ledger))
+    def compile(self, reported: Sequence[Span]) -> Verdict:
+        """What clang says of its builds, beside the errors that other rules have `reported`."""
+        from cl_lint.analysis.compile.judge import judge
+
+        return judge(self, reported)
 
     def untested_branches(self) -> list[Untested]:
         from cl_lint.analysis.builds.untested import untested_branches

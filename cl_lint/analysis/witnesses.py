@@ -9,17 +9,19 @@ Three kinds of conditions narrow the search, the firmest first.
    Each is dropped only if the place itself needs that.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from cl_lint.analysis.divisions import zero_division
-from cl_lint.analysis.options import Speller, Witness, set_by_compiler
+from cl_lint.analysis.options import Speller, Witness, macros_of, set_by_compiler
+from cl_lint.finding import Shown
 from cl_lint.heuristics.alternatives import macro_alternatives
 from cl_lint.heuristics.named_values import NamedValues
 from cl_lint.heuristics.selectors import selectors
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver, without_spares
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
@@ -272,14 +274,36 @@ class Witnesses:
 
     def options(self, model: Model, cond: Cond) -> Witness | None:
         """The part of a model that `cond` needs, as options."""
+        options = self._spelled(model, cond)
+        return options if options is None else self.explained(options, model, cond)
+
+    def _spelled(self, model: Model, cond: Cond) -> Witness | None:
         cond = self.existing.around(cond)
         speller = Speller(self._declared, self._language, self.named_values)
-        kept = {
-            var
-            for var in model
-            if var.kind is not VarKind.MACRO or set_by_compiler(var, self._declared, self._language)
-        }
-        return speller.options(without_spares(cond, model, kept), cond)
+        return speller.options(without_spares(cond, model, set(model) - set(self._hosts(model))), cond)
+
+    def _hosts(self, variables: Iterable[Var]) -> list[Var]:
+        macros = (var for var in variables if var.kind is VarKind.MACRO)
+        return [var for var in macros if not set_by_compiler(var, self._declared, self._language)]
+
+    def explained(self, options: Witness, model: Model, cond: Cond) -> Shown:
+        """A model's options, with their part in `cond`."""
+        parts = logic.conjuncts(cond)
+        passing = {*logic.conjuncts(self.no_error), *logic.conjuncts(regardless(self.no_error))}
+        causes = [part for part in parts if part not in passing]
+        shown, names = Shown(options), macros_of(options)
+        if len(causes) < len(parts):
+            needed = macros_of(self._spelled(model, logic.all_of(causes)) or ())
+            shown.incidental = tuple(each for each in options if needed.keys().isdisjoint(macros_of((each,))))
+        usual = set(logic.conjuncts(logic.all_of(self.alternatives)))
+        fault = logic.all_of(part for part in causes if part not in usual)
+        shown.off = tuple(
+            var.name
+            for var in self._hosts(fault.variables())
+            if var not in model and var.name not in names and holds(fault, model | {var: 1}) is False
+            if not self.existing.refuted(logic.is_defined(var))
+        )
+        return shown
 
 
 def _related(conds: list[Cond], to: Cond) -> list[Cond]:

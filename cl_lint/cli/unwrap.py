@@ -4,7 +4,7 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from cl_lint.analysis.compile.clang import compiler_text
+from cl_lint.analysis.compile.sources import compiler_text
 from cl_lint.cli import console
 from cl_lint.settings.file import about
 from cl_lint.source.file import Source

@@ -3,10 +3,11 @@
 import re
 import shlex
 
-from cl_lint.finding import Finding, Report
+from cl_lint.finding import Finding, Report, Shown
 
 # Controls, line separators, direction overrides, and the stand-ins for undecodable bytes in names.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_OFF_SHOWN = 4
 
 
 def printable(text: str) -> str:
@@ -30,7 +31,12 @@ def location(finding: Finding) -> str:
 def witness_note(finding: Finding) -> str | None:
     if finding.witness is None:
         return None
-    return f"shown by {shlex.join(finding.witness)}" if finding.witness else "shown with no further options"
+    shown = finding.witness if isinstance(finding.witness, Shown) else Shown(finding.witness)
+    causes = [option for option in shown if option not in shown.incidental]
+    causes += (f"-U{name}" for name in shown.off[:_OFF_SHOWN])
+    note = f"shown by {shlex.join(causes)}" if causes else "shown with no further options"
+    note += f" and {len(shown.off) - _OFF_SHOWN} more left undefined" * (len(shown.off) > _OFF_SHOWN)
+    return note + f" (with {shlex.join(shown.incidental)} to get past an #error)" * bool(shown.incidental)
 
 
 def details(finding: Finding) -> list[str]:

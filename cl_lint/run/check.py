@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cl_lint.analysis.compile.verdict import Ledger
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Finding, Unchecked
@@ -15,9 +14,11 @@ from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
+from cl_lint.source.file import Span
 from cl_lint.source.suppressions import suppressions
 
 BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
+_LATE = (Stage.BUILD, Stage.LAST)
 
 
 class Task(NamedTuple):
@@ -78,13 +79,14 @@ class Checker:
             if rule.name in settings.rules and rule.stage in stages and rule.applies(file)
         ]
         locator = Locator(file.source, task.shown)
-        raised = self._raise([rule for rule in rules if rule.stage not in (Stage.BUILD, Stage.LAST)], file)
-        open_before = len(file.unchecked.notes)
-        raised += self._raise([rule for rule in rules if rule.stage is Stage.BUILD], file)
+        raised, errors = self._raise([rule for rule in rules if rule.stage not in _LATE], file)
+        if of_builds := [rule for rule in rules if rule.stage is Stage.BUILD]:
+            file.compiled = file.compile(errors)
+            raised += self._raise(of_builds, file)[0]
+        for span, reason in file.compiled.unchecked:
+            file.unchecked.add(span, reason)
         # A suppression may be there for a build that was not judged, or for a kernel that follows a prelude.
-        is_built = (
-            len(file.unchecked.notes) == open_before and settings.prelude_of(task.path) == settings.prelude
-        )
+        is_built = not file.compiled.unchecked and settings.prelude_of(task.path) == settings.prelude
         ran = {
             rule.name
             for rule in rules
@@ -96,7 +98,6 @@ class Checker:
         raised += [
             (rule, problem) for rule in rules if rule.stage is Stage.LAST for problem in rule.check(file)
         ]
-        ledger = file.ask(Ledger)
         self.latest = file
         return FileResult(
             task._replace(text=None),
@@ -108,22 +109,21 @@ class Checker:
             sum(directive.name in GUARDS for directive in file.source.directives),
             tuple(header.source.path for header in file.headers),
             _cut_short(file),
-            reachable=frozenset((branch.source.identity, branch.start) for branch in ledger.reachable),
-            compiled=frozenset((branch.source.identity, branch.start) for branch in ledger.compiled),
+            reachable=frozenset((branch.source.identity, branch.start) for branch in file.compiled.reachable),
+            compiled=frozenset((branch.source.identity, branch.start) for branch in file.compiled.compiled),
         )
 
-    def _raise(self, rules: list[Rule], file: Analysis) -> Raised:
-        """The problems that speak. The errors among them go in the ledger, for the rules of a later stage."""
+    def _raise(self, rules: list[Rule], file: Analysis) -> tuple[Raised, list[Span]]:
+        """The problems that speak, and the places of all errors."""
         raised: Raised = []
         errors = []
         for rule in rules:
             problems = list(run_rule(rule, file))
             errors += [problem for problem in problems if (problem.severity or rule.severity) == "error"]
             raised += ((rule, problem) for problem in self._headers.placed(rule, file, problems))
-        file.ask(Ledger).reported += (
+        return most_specific(raised), [
             span for error in errors for span in (error.span, error.symptom) if span
-        )
-        return most_specific(raised)
+        ]
 
 
 def _unsuppressed(raised: Raised, file: Analysis, locator: Locator) -> Iterator[Finding]:

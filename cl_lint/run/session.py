@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from cl_lint.analysis.compile.verdict import Toolchain
+from cl_lint.analysis.compile.toolchain import Toolchain
 from cl_lint.analysis.file import Analysis
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
@@ -80,6 +80,10 @@ class Session:
 
     def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
         settings = settings or self.resolver.settings(outline.source.path)
+        if settings.builds:
+            from cl_lint.analysis.builds.listed import with_listed_files
+
+            settings = with_listed_files(settings, outline.source.path, self.context)
         name = os.path.dirname(outline.source.path)
         if name not in self._folders:
             self._folders[name] = Folder(name if self._read_folders else None, self.files)

@@ -12,12 +12,12 @@ from cl_lint.source.paths import parents, repository_root
 def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) -> Iterator[str]:
     """A kernel that exists but is not checked in this run is no slip. Nor is a database's host code."""
     if builds.is_database:
-        if not any(pattern.matches(path) for pattern in builds.builds for path in checked):
+        if not any(pattern.matches(path) for pattern in builds.entries for path in checked):
             yield f"{builds.shown}: none of its commands compiles a file that was checked"
         return
     left = [
         pattern
-        for pattern in builds.builds
+        for pattern in builds.entries
         if not any(map(pattern.matches, checked)) and not _is_on_disk(pattern, files)
     ]
     for path in _files_around(builds.path, checked, files):
@@ -25,7 +25,7 @@ def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) ->
             break
         left = [pattern for pattern in left if pattern.folder is not None or not pattern.matches(path)]
     for pattern in left:
-        first, *others = builds.builds[pattern]
+        first, *others = builds.entries[pattern]
         more = f" (and {len(others):,} more of its lines)" if others else ""
         yield f"{first.origin}: no kernel matches `{pattern.text}`{more}"
 

@@ -21,10 +21,6 @@ def header_name(text: str) -> tuple[str, bool] | None:
     return match and (match[1] or match[2], match[1] is not None)
 
 
-def read_outline(path: str) -> Outline:
-    return Outline(Source(path, Files().text(path)))
-
-
 class Loader:
     """The include search for one list of folders, with each header read once. Paths are absolute."""
 

@@ -5,6 +5,8 @@ import subprocess
 import pytest
 from support import BUG, brief, lines, lint, needs
 
+from cl_lint.report.plain import witness_note
+
 WITNESSES = [
     ("#ifdef __cplusplus", None),
     ("#ifndef __has_builtin", None),
@@ -71,3 +73,19 @@ def test_only_usual_builds_show_a_fault(source, expected):
 def test_a_bracket_macro_that_pasting_names_in_two_parts():
     report = lint(lines("#define CAT(a, b) a##b / #define OPEN { / CAT(OP, EN) x; }"))
     assert (report.findings, len(report.unchecked)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("head", "note"),
+    [
+        ("#ifndef FAST", "shown by -UFAST"),
+        ("#if defined(A) && !B", "shown by -DA=1 -UB"),
+        ("#if A == 3 || !B", "shown by -UB"),
+        ('#if !W / #error "w" / #endif / #if V == 1', "shown by -DV=1 (with -DW=1 to get past an #error)"),
+        ('#if !W / #error "w" / #endif / #if W == 2', "shown by -DW=2"),
+        ("#ifndef __IMAGE_SUPPORT__", "shown with no further options"),
+    ],
+)
+def test_shown_by_tells_causes_from_options_that_get_past_an_error(head, note):
+    (finding,) = lint(lines(f"{head} / #if L != 0 || L != 1 / #endif / #endif"))
+    assert witness_note(finding) == note

@@ -1,10 +1,13 @@
+import os
 import shutil
 import subprocess
+import sys
+import tempfile
 
 import pytest
 from support import brief, lines, lint, needs, write
 
-from cl_lint import Options, lint_text
+from cl_lint import Options, lint_paths, lint_text
 
 pytestmark = needs("clang")
 
@@ -173,3 +176,44 @@ def test_the_output_is_the_same_for_any_number_of_jobs(cli):
     one, three = (cli(".", "--compile", "--jobs", jobs) for jobs in (1, 3))
     assert one.stdout == three.stdout
     assert one.stdout.count("error[compile-error]") == 4
+
+
+def test_a_build_whose_options_were_not_understood_is_not_judged_as_given():
+    report = compiled(kernel("p[0] = TILE;"), {"builds.txt": "kernel.cl @lost.rsp"}, builds="builds.txt")
+    assert brief(report) == []
+    assert "@lost.rsp" in report.unchecked[0].reason
+
+
+@pytest.mark.parametrize("compiler", ["clang", "clang-19"])
+@pytest.mark.parametrize("code", ["int n = p;", "const n = 1;", "global float* q = p;"])
+def test_what_only_later_versions_of_clang_refuse_is_no_finding(code, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    report = compiled(kernel(f"#if A / {code} / #endif"), compiler=compiler)
+    assert (brief(report), report.compiled) == ([], 1)
+
+
+def test_the_systems_headers_are_not_read():
+    report = compiled("#include <errno.h>\n" + kernel("p[0] = 1;"))
+    assert "'errno.h' file not found" in report.unchecked[0].reason
+
+
+@pytest.mark.parametrize("name", ["@k.cl", "-k.cl", "opencl-c-extra.cl"])
+def test_the_command_reproduces_the_error_whatever_the_kernels_name(name, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    write({name: NO_SEMICOLON, "k.cl": "x -o written"})
+    (finding,) = lint_paths(os.path.abspath(name), Options(compile=True))
+    assert reproduces(finding)
+
+
+def test_a_module_that_a_pragma_builds_leaves_no_file(monkeypatch):
+    os.mkdir("temporary")
+    monkeypatch.setenv("TMPDIR", os.path.abspath("temporary"))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    compiled(lines("#pragma clang module build m / module m {} / #pragma clang module endbuild") + kernel(""))
+    assert os.listdir("temporary") == []
+
+
+def test_a_fatal_error_in_one_build_hides_nothing_in_the_next():
+    body = '#if V == 1 / #include "no.h" / #elif V == 2 / p[0] = 1; / #elif V == 3 / p[0].x = 1; / #endif'
+    assert brief(compiled(kernel(body), select=["compile-error"])) == ["compile-error:7"]

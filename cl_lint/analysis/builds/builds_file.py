@@ -3,28 +3,30 @@
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple
 
-from cl_lint.analysis.builds.options import read_options
+from cl_lint.analysis.builds.options import read_options, split_command
 from cl_lint.errors import ClLintError
 from cl_lint.settings.file import about
-from cl_lint.source.decode import decode, read_bytes
 from cl_lint.source.definition import Definition
+from cl_lint.source.files import Files
 from cl_lint.source.paths import display, identity
 
 # A line up to its comment. As in a shell, only a `#` that starts a word outside quotes opens one.
 _UNCOMMENTED = re.compile(r"""(?:[^'"\\#]|\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<=\S)#)*""")
-_JSON_START = re.compile(r"\s*(\{|\[\s*[{\]])")
+_FIRST_WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+)""")
+_LAST_COMMA = re.compile(r",(?=\s*\]\s*\Z)")  # which joining the fragments of `clang -MJ` leaves
 
 
 class ListedBuild(NamedTuple):
     """One build of a builds file. In `macros`, None stands for -U. Paths are absolute.
 
     `origin` says where it is written, as `builds.txt:3`. `includes` are the files of `-include`, and
-    `flags` the other options that are safe to pass on, such as `-cl-std=CL2.0`.
+    `flags` the other options that are safe to pass on, such as `-cl-std=CL2.0`. With any `unknown` option,
+    the real build may differ.
     """
 
     origin: str
@@ -32,6 +34,7 @@ class ListedBuild(NamedTuple):
     include_dirs: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -73,43 +76,71 @@ def _glob_matches(pattern: list[str], parts: list[str]) -> bool:
     return len(parts) in reached
 
 
+class Entry(NamedTuple):
+    """A build as it is written. Its options are read only if its kernel is checked."""
+
+    origin: str
+    folder: str
+    command: str | list[str]  # after one word, the options
+
+
 class BuildsFile:
     """The builds in one file, by kernel. Raises ClLintError, naming the line, if it cannot be read."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, files: Files) -> None:
         self.path = path
+        self._files = files
         self.shown = display(path)
         with about(self.shown):
-            text = decode(read_bytes(path)).text
-        self.is_database = path.endswith(".json") or _JSON_START.match(text) is not None
-        self.builds: dict[KernelPattern, list[ListedBuild]] = {}
-        for pattern, build in (_database if self.is_database else _lines)(text, path):
-            self.builds.setdefault(pattern, []).append(build)
+            text = files.text(path)
+        self.is_database = path.endswith(".json")
+        self.entries: dict[KernelPattern, list[Entry]] = {}
+        for pattern, entry in (_database if self.is_database else _lines)(text, path):
+            self.entries.setdefault(pattern, []).append(entry)
+        self.of = cache(self._builds_of)
 
-    def of(self, kernel: str) -> list[ListedBuild]:
+    def _builds_of(self, kernel: str) -> list[ListedBuild]:
         """The builds of the kernel at this absolute path, each once."""
         distinct: dict[object, ListedBuild] = {}
-        for pattern, builds in self.builds.items():
-            for build in builds if pattern.matches(kernel) else ():
-                key = (frozenset(build.options), build.include_dirs, build.includes, build.flags)
-                distinct.setdefault(key, build)
+        for pattern, entries in self.entries.items():
+            for build in map(self._build, entries if pattern.matches(kernel) else ()):
+                distinct.setdefault((frozenset(build.options), *build[2:]), build)
         return list(distinct.values())
 
+    def _build(self, entry: Entry) -> ListedBuild:
+        with about(entry.origin):
+            words = split_command(entry.command) if isinstance(entry.command, str) else entry.command
+            found = read_options(words[1:], entry.folder, self._text)
+        flags = found.flags
+        if not any(flag.startswith("--target=") for flag in flags):  # a processor means nothing without one
+            flags = [flag for flag in flags if not flag.startswith("-m")]
+        lists = found.include_dirs, found.includes, flags, found.unknown
+        return ListedBuild(entry.origin, found.macros, *map(tuple, lists))
 
-def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, ListedBuild]]:
+    def _text(self, path: str) -> str | None:
+        try:
+            return self._files.text(path)
+        except ClLintError:
+            return None
+
+
+def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
     folder, shown = os.path.dirname(path), display(path)
     lines = enumerate(re.split(r"\r\n?|\n", text), 1)
     for number, line in lines:
         while _uncommented(line).endswith("\\") and (following := next(lines, None)):
             line = line[:-1] + following[1]
+        line, first = _uncommented(line), _FIRST_WORD.match(line)
+        if not line.strip():
+            continue
         with about(f"{shown}:{number}"):
-            if not (words := _words(_uncommented(line))):
-                continue
-            kernel = words[0]
+            kernel = split_command(first[1] if first else line)[0].replace("\\", "/")
             if kernel.startswith("-") or not kernel.isprintable() or not kernel:
                 raise ClLintError(f"a line must start with its kernel, not with `{kernel}`")
-            pattern = KernelPattern(kernel, folder if "/" in kernel or os.sep in kernel else None)
-            yield pattern, _build(f"{shown}:{number}", words[1:], folder)
+        yield (
+            KernelPattern(kernel, folder if "/" in kernel else None),
+            Entry(f"{shown}:{number}", folder, line),
+        )
 
 
 def _uncommented(line: str) -> str:
@@ -117,19 +148,11 @@ def _uncommented(line: str) -> str:
     return code[0] if code and line.startswith("#", code.end()) else line
 
 
-def _words(command: str) -> list[str]:
-    try:
-        # shlex is slow, and a log has thousands of lines with no quoting.
-        return shlex.split(command) if re.search(r"""['"\\]""", command) else command.split()
-    except ValueError as error:
-        raise ClLintError(f"cannot be split into options: {str(error).lower()}") from None
-
-
-def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, ListedBuild]]:
+def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
     """A JSON compilation database, such as compile_commands.json."""
     shown = display(path)
     try:
-        entries = json.loads(text)
+        entries = json.loads(_LAST_COMMA.sub("", text))
     except (ValueError, RecursionError) as error:
         raise ClLintError(f"{shown}: is not valid JSON: {error}") from None
     if not isinstance(entries, list):
@@ -137,24 +160,16 @@ def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, ListedBuild
     for number, entry in enumerate(entries, 1):
         origin = f"{shown}, entry {number}"
         with about(origin):
-            directory, file, words = _entry(entry if isinstance(entry, dict) else {})
-            folder = os.path.join(os.path.dirname(path), directory)
-            yield KernelPattern(file, folder), _build(origin, words[1:], folder)
+            directory, file, command = _fields(entry if isinstance(entry, dict) else {})
+        folder = os.path.join(os.path.dirname(path), directory.replace("\\", "/"))
+        yield KernelPattern(file.replace("\\", "/"), folder), Entry(origin, folder, command)
 
 
-def _entry(entry: dict[str, object]) -> tuple[str, str, list[str]]:
-    directory, file, command = entry.get("directory", ""), entry.get("file"), entry.get("command")
-    words = entry.get("arguments", _words(command) if isinstance(command, str) else None)
+def _fields(entry: dict[str, object]) -> tuple[str, str, str | list[str]]:
+    directory, file = entry.get("directory", ""), entry.get("file")
+    command = entry.get("arguments", entry.get("command"))
     if not isinstance(directory, str) or not isinstance(file, str) or not (directory + file).isprintable():
         raise ClLintError("`file` and `directory` must be paths")
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+    if not isinstance(command, str | list) or not all(isinstance(word, str) for word in command):
         raise ClLintError("it needs `command` as a string, or `arguments` as a list of strings")
-    return directory, file, words
-
-
-def _build(origin: str, words: list[str], folder: str) -> ListedBuild:
-    found = read_options(words, folder)
-    flags = found.flags
-    if not any(flag.startswith("--target=") for flag in flags):  # a processor means nothing without one
-        flags = [flag for flag in flags if not flag.startswith("-m")]
-    return ListedBuild(origin, found.macros, tuple(found.include_dirs), tuple(found.includes), tuple(flags))
+    return directory, file, command

@@ -6,7 +6,7 @@ meets as many others as it can. With a builds file, the listed builds come first
 changes one of them as little as it can.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -87,16 +87,9 @@ class Cover:
     def builds(self, most: int | None = None) -> list[Build]:
         """Those that are needed beside the listed builds, or the first `most` of them."""
         planner = self.planner
-        left = self.targets
-        for build in planner.listed:
-            left = _unmet(left, build)
-        needed = left = [target for target in left if planner.possible(target)]
-        builds: list[Build] = []
-        while left and len(builds) != most:
-            found = planner.build(left[0], () if planner.listed else left[1:])
-            builds += [found] if found else []
-            left = _unmet(left[1:], found) if found else left[1:]
-        return _without_spares(builds, needed)
+        left = unmet(self.targets, planner.listed)
+        needed = [target for target in left if planner.possible(target)]
+        return _without_spares(list(islice(covering(planner, needed, not planner.listed), most)), needed)
 
     def options(self, build: Build) -> Witness:
         """Options that take each branch that the build is counted for, also by chance."""
@@ -154,9 +147,28 @@ def _optional_definitions(file: Engine, sources: Container[Source]) -> Iterator[
             yield regardless(logic.both(when, first.taken))
 
 
-def _unmet(targets: list[Cond], build: Build) -> list[Cond]:
-    truth = Evaluation(build.model).truth
-    return [target for target in targets if not truth(target)]
+def covering(
+    planner: Planner,
+    targets: list[Cond],
+    packed: bool = True,
+    within: Cond = TRUE,
+    wishes: Sequence[Cond] = (),
+    starts: Sequence[Build] = (),
+) -> Iterator[Build]:
+    """Builds `within` a condition, each for the first target that the earlier ones have not met.
+
+    If `packed`, each meets as many of the other targets as it can, and then of the wishes that are left.
+    """
+    while targets:
+        first, *targets = targets
+        if build := planner.build(logic.both(within, first), [*targets, *wishes] if packed else (), starts):
+            targets, wishes = unmet(targets, [build]), unmet(wishes, [build])
+            yield build
+
+
+def unmet(targets: Sequence[Cond], builds: Iterable[Build]) -> list[Cond]:
+    truths = [Evaluation(build.model).truth for build in builds]
+    return [target for target in targets if not any(truth(target) for truth in truths)]
 
 
 def _without_spares(builds: list[Build], targets: list[Cond]) -> list[Build]:

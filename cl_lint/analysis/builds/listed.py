@@ -1,5 +1,8 @@
 """The builds that a builds file lists for a kernel, as the solver sees them."""
 
+from dataclasses import replace
+
+from cl_lint import limits
 from cl_lint.analysis.builds.builds_file import BuildsFile, ListedBuild
 from cl_lint.analysis.builds.options import read_options
 from cl_lint.analysis.compiler_macros import macros_set_by
@@ -14,19 +17,20 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.context import Context
 
-_EXPANSION_ROUNDS = 8
-_EXPANSION_TOKENS = 1000
-
 
 class _BuildsFiles(dict[str, BuildsFile]):
     """The builds files that a session has read, by path."""
+
+
+class _ListedSettings(dict[object, Settings]):
+    """The settings that `with_listed_files` has made, so that equal ones are the same object."""
 
 
 def builds_file(context: Context, path: str) -> BuildsFile:
     """Raises ClLintError for a file that cannot be read."""
     files = context.side_table(_BuildsFiles)
     if path not in files:
-        files[path] = BuildsFile(path)
+        files[path] = BuildsFile(path, context.files)
     return files[path]
 
 
@@ -38,6 +42,19 @@ def listed_builds(file: Engine) -> list[ListedBuild]:
         build._replace(macros={name: macro for name, macro in build.macros.items() if name not in pins})
         for build in builds
     ]
+
+
+def with_listed_files(settings: Settings, path: str, context: Context) -> Settings:
+    """A kernel's settings, with its listed builds' -I folders, and the files that they all -include."""
+    builds = builds_file(context, settings.builds).of(path) if settings.builds else []
+    folders = tuple(dict.fromkeys(folder for build in builds for folder in build.include_dirs))
+    forced = tuple(path for build in builds[:1] for path in build.includes)
+    forced = tuple(path for path in forced if all(path in build.includes for build in builds))
+    if not folders and not forced:
+        return settings
+    include_dirs = tuple(dict.fromkeys(settings.include_dirs + folders))
+    new = replace(settings, include_dirs=include_dirs, prelude=forced + settings.prelude)
+    return context.side_table(_ListedSettings).setdefault((settings, folders, forced), new)
 
 
 def settings_build(settings: Settings) -> ListedBuild:
@@ -54,8 +71,7 @@ def settings_build(settings: Settings) -> ListedBuild:
             "that are known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, "
             "-W and a few more"
         )
-    flags = (*found.flags, *found.warnings)
-    return ListedBuild(origin, found.macros, tuple(found.include_dirs), tuple(found.includes), flags)
+    return ListedBuild(origin, found.macros, *map(tuple, (found.include_dirs, found.includes, found.flags)))
 
 
 def model_of(file: Engine, build: ListedBuild) -> Model:
@@ -78,24 +94,17 @@ def model_of(file: Engine, build: ListedBuild) -> Model:
 
 
 def _number(file: Engine, build: ListedBuild, macro: Definition) -> int:
-    """Names in the body are other options, or constants of the source, as in `-DMODE=MODE_FAST`."""
-    words = macro.tokens
-    for _ in range(_EXPANSION_ROUNDS):
-        if not any(map(tokens.is_name, words)) or len(words) > _EXPANSION_TOKENS:
-            break
-        words = [part for word in words for part in _replacement(file, build, word)]
-    tree = try_parse(" ".join(words))
+    """Names in the body are other options, or macros of the source, as in `-DMODE=PACK(1, FAST)`."""
+    text = macro.body
     try:
+        if tokens.names(text):
+            from cl_lint.preprocess import expander, lexer  # most runs never need pcpp
+
+            written = [macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions]
+            table = {**{each.name: each for each in written[::-1]}, **file.declared.pins, **build.macros}
+            expand = expander.Expander(file.context.substitution, table.get, limits.GUARD_EXPANSION_TOKENS)
+            text = expand.guard(lexer.tokenize(text))
+        tree = try_parse(text)
         return evaluate(tree) if tree else 0
-    except EvaluationError:
+    except (ClLintError, EvaluationError):
         return 0
-
-
-def _replacement(file: Engine, build: ListedBuild, word: str) -> list[str]:
-    if not tokens.is_name(word):
-        return [word]
-    in_source = (
-        macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions if macro.name == word
-    )
-    macro = build.macros.get(word) or file.declared.pins.get(word) or next(in_source, None)
-    return macro.tokens if macro else [str(int(word == "true"))]

@@ -21,6 +21,11 @@ class Region(NamedTuple):
         return self.span.source is span.source and self.span.start <= span.start <= self.span.end
 
     @property
+    def code(self) -> Iterator[Span]:
+        """Its code outside the groups in it."""
+        return (step for step in self.steps if isinstance(step, Span))
+
+    @property
     def own_text(self) -> Iterator[Span]:
         """Its text outside the groups in it."""
         source, start, end = self.span

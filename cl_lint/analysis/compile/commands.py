@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from cl_lint.analysis.builds.listed import settings_build
 from cl_lint.analysis.builds.planner import TYPE_EXTENSIONS, Build, Planner, is_feature_test
-from cl_lint.analysis.compile.clang import Clang, Command
-from cl_lint.analysis.compile.program import ProgramText
-from cl_lint.analysis.compile.roles import Role, role_of
-from cl_lint.analysis.compile.stand_ins import StandIn, for_role
-from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.compile.clang import Clang
+from cl_lint.analysis.compile.command import Command
+from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.stand_ins import FILLER, VALUE, StandIn, for_role
 from cl_lint.solve.terms import Cond, Evaluation, Model, Var, VarKind
 from cl_lint.solve.values import UNDEFINED
 from cl_lint.source import tokens
@@ -23,28 +22,24 @@ _VERSION = "__OPENCL_C_VERSION__"
 _DRIVER_VERSION = "__OPENCL_VERSION__"
 
 
-class Supplies(NamedTuple):
+class Guesses(NamedTuple):
     """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line."""
 
     stand_ins: dict[str, StandIn]
     flags: tuple[str, ...] = ()
     preamble: str = ""
 
-    @property
-    def has_lower_case_types(self) -> bool:
-        """Such types are seldom macros. They come from a file that the host puts first."""
-        return any(each.role is Role.TYPE and not each.name.isupper() for each in self.stand_ins.values())
-
-    def with_flags(self, flags: tuple[str, ...]) -> "Supplies":
+    def with_flags(self, flags: tuple[str, ...]) -> "Guesses":
         return self._replace(flags=(*(flag for flag in self.flags if flag not in flags), *flags))
 
-    def with_stand_ins(self, more: Iterable[StandIn]) -> "Supplies":
+    def with_stand_ins(self, more: Iterable[StandIn]) -> "Guesses":
         return self._replace(stand_ins={**self.stand_ins, **{each.name: each for each in more}})
 
 
 class Prepared(NamedTuple):
     """A build's command, the values that its guards see, and the macros whose definitions are made up."""
 
+    build: Build
     command: Command
     model: Model
     invented: dict[str, StandIn]
@@ -53,8 +48,8 @@ class Prepared(NamedTuple):
 class CommandMaker:
     """The commands for one kernel's builds."""
 
-    def __init__(self, file: Engine, program: ProgramText, planner: Planner, clang: Clang) -> None:
-        self._file = file
+    def __init__(self, program: Program, planner: Planner, clang: Clang) -> None:
+        self._file = file = program.file
         self._program = program
         self._planner = planner
         self._clang = clang
@@ -68,6 +63,9 @@ class CommandMaker:
         self._conditions = list(dict.fromkeys(region.when for region in program.regions))
         self._reading: dict[Var, list[Cond]] = {}
 
+    def predefined(self) -> dict[str, str]:
+        return self._clang.predefined(_merged(self._settings.flags))
+
     def given_flags(self, build: Build) -> tuple[str, ...]:
         """Those that the user chose."""
         return (*(build.seed.flags if build.seed else ()), *self._settings.flags)
@@ -77,36 +75,42 @@ class CommandMaker:
         flags = _merged(self.given_flags(build))
         predefined = self._clang.predefined(flags)
         version = _number(predefined.get(_VERSION, "120"))
-        driver = {_DRIVER_VERSION: str(version)} if self._program.mentions(_DRIVER_VERSION) else {}
+        driver = {_DRIVER_VERSION: str(version)} if self._program.syntax.mentions(_DRIVER_VERSION) else {}
         model = {
             self._tested[name]: _number(text)
             for name, text in {**predefined, **driver}.items()
             if name in self._tested and name not in build.seed.macros
         }
         macros = {name: f"-D{name}={text}" for name, text in driver.items()} | _by_name(build.seed.options)
-        return Prepared(self._command(build, flags, macros), model | build.model | self._answers(flags), {})
+        return Prepared(
+            build, self._command(build, flags, macros), model | build.model | self._answers(flags), {}
+        )
 
-    def prepare(self, build: Build, supplies: Supplies, needed: set[str]) -> Prepared:
+    def prepare(self, build: Build, guesses: Guesses, needed: set[str]) -> Prepared:
         """`needed` are names that get their stand-in even if that changes some guard's mind."""
         model = dict(build.model)
         macros = _by_name(self._planner.options(build))
         invented = dict(self._invented_options(build, macros))
-        for name, stand_in in (invented | supplies.stand_ins).items():
+        wanted = {
+            name: each for name, each in guesses.stand_ins.items() if name in needed or name in invented
+        }
+        for name, stand_in in (invented | wanted).items():
             if not self._is_given(build, name) and (name in invented or name not in macros):
                 if fitted := self._fit(stand_in, build, model, name in needed):
                     invented[name], macros[name] = fitted, fitted.option
-                elif name in invented and stand_in.role is not Role.VALUE:
-                    invented[name] = invented[name]._replace(role=None)
-        flags = _merged([*supplies.flags, *self.given_flags(build)])
+                elif name in invented and stand_in.role is not VALUE:
+                    invented[name] = invented[name]._replace(role=FILLER)
+        flags = _merged([*guesses.flags, *self.given_flags(build)])
         flags = _merged([*flags, *self._version_flags(build, model, flags)])
         flags += self._switched_off(model)
         macros |= self._compiler_macros(model, self._clang.predefined(flags), macros)
-        command = self._command(build, flags, macros)._replace(preamble=supplies.preamble)
-        return Prepared(command, model | self._answers(flags), invented)
+        command = self._command(build, flags, macros)._replace(preamble=guesses.preamble)
+        return Prepared(build, command, model | self._answers(flags), invented)
 
     def _answers(self, flags: tuple[str, ...]) -> Model:
         """What clang says to the guards' feature tests."""
-        return {var: int(self._clang.passes(var.name, flags)) for var in self._feature_tests}
+        answers = self._clang.answers([var.name for var in self._feature_tests], flags)
+        return dict(zip(self._feature_tests, map(int, answers), strict=True))
 
     def _is_given(self, build: Build, name: str) -> bool:
         declared = self._file.declared
@@ -117,12 +121,12 @@ class CommandMaker:
         listed = build.seed.options if build.seed else ()
         for name, option in macros.items():
             text = option[2 + len(name) :]
-            if option in listed or self._is_given(build, name) or not self._program.uses(name):
+            role = self._program.role(name)
+            if option in listed or self._is_given(build, name) or role is None:
                 continue
             if re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
-                role = role_of(self._program, name)
-                is_number = role in (Role.VALUE, None) or name not in self._tested
-                yield name, StandIn(name, text, role or Role.VALUE) if is_number else for_role(name, role)
+                is_number = role is VALUE or name not in self._tested
+                yield name, StandIn(name, text, role) if is_number else for_role(self._program, name, role)
 
     def _fit(self, stand_in: StandIn, build: Build, model: Model, is_needed: bool) -> StandIn | None:
         """The stand-in, or one like it, that leaves the guards as they are. It is entered in the model."""
@@ -130,13 +134,13 @@ class CommandMaker:
         if var is None:
             return stand_in
         choices = [stand_in]
-        if stand_in.role in (Role.VALUE, None):
-            choices += stand_in.others if var not in model else []
+        if stand_in.role is VALUE and var not in model:
+            choices += (other for other in stand_in.others if other.number)
         options = [(choice, self._conditions_on(var)) for choice in choices]
         if is_needed:
-            zero = [stand_in._replace(text="=0")] if stand_in.role in (Role.VALUE, None) else []
+            zero = [stand_in._replace(text="=0")] if stand_in.role is VALUE else []
             options += [(choice, [kept]) for kept in (build.wanted, build.goal) for choice in choices + zero]
-        elif stand_in.role is Role.VALUE and var not in model and var.name not in self._program.macros:
+        elif stand_in.role is VALUE and var not in model and var.name not in self._program.macros:
             options.append((stand_in._replace(text="=0"), self._conditions_on(var)))
         for choice, conditions in options:
             if self._agree([*conditions, self._planner.accepted], model, {var: choice.number}):
@@ -207,7 +211,7 @@ class CommandMaker:
     def _command(self, build: Build, flags: tuple[str, ...], macros: dict[str, str]) -> Command:
         settings, seed = self._file.declared.settings, build.seed or self._settings
         pinned = self._settings._replace(macros={**self._settings.macros, **settings.pins})
-        folders = [*settings.include_dirs, *self._settings.include_dirs, *seed.include_dirs, *self._beside()]
+        folders = [*seed.include_dirs, *settings.include_dirs, *self._settings.include_dirs, *self._beside()]
         includes = [*self._settings.includes, *seed.includes, *self._program.prelude]
         return Command(
             flags,
@@ -223,7 +227,7 @@ class CommandMaker:
                 header = header_name(directive.text) if directive.name == "include" else None
                 for holder in (source, self._file.source) if header and not header[1] else ():
                     folder = os.path.dirname(holder.path)
-                    if header and os.path.isfile(os.path.join(folder, header[0])):
+                    if header and self._file.context.files.is_file(os.path.join(folder, header[0])):
                         yield folder
 
 
@@ -234,14 +238,16 @@ def _by_name(options: Iterable[str]) -> dict[str, str]:
 
 
 def _merged(flags: Iterable[str]) -> tuple[str, ...]:
-    """With one target and one version: the last of each."""
+    """With one target and one version: the last of each. AMD's needs no SDK, since nothing is linked."""
     flags = [DEFAULT_TARGET, *flags]
     last = {
         flag.partition("=")[0]: at
         for at, flag in enumerate(flags)
         if flag.startswith(("--target=", "-cl-std="))
     }
-    return tuple(flag for at, flag in enumerate(flags) if last.get(flag.partition("=")[0], at) == at)
+    kept = tuple(flag for at, flag in enumerate(flags) if last.get(flag.partition("=")[0], at) == at)
+    needs_library = flags[last["--target"]].startswith("--target=amdgcn") and "-nogpulib" not in kept
+    return kept + ("-nogpulib",) * needs_library
 
 
 def _number(text: str) -> int:

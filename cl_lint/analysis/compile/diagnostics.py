@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from enum import Enum
 from typing import NamedTuple
 
+from cl_lint.analysis.compile import messages
+from cl_lint.analysis.compile.messages import LACKS_A_NAME, OF_THE_PARSER, Kind
 from cl_lint.source.file import Span
 
 # The options that give the form read here. Without the last, `#line` would change the places.
@@ -23,91 +24,64 @@ _LINE = re.compile(
     r"(?:(?P<path>.+?):(?P<line>\d{1,9}):(?P<column>\d{1,9}): |[^:]+: )?"
     r"(?P<level>error|fatal error|note|warning): (?P<message>.*?)(?: \[(?P<category>[A-Z][\w -]+)\])?"
 )
-_UNDECLARED = re.compile(
-    r"(?:use of undeclared identifier|unknown type name|implicit declaration of function"
-    r"|call to undeclared function|use of unknown builtin) '([\w$]+)'"
-)
-_SPELLS_ITS_TYPES = re.compile(
-    r"incompatible (result )?type|no member named|invalid operands|member reference|changes address space"
-    r"|too (few|many) arguments to function call|implicit conversions between|can(no|')t convert"
-    r"|illegal vector component|vector component access exceeds"
-)
 
 Locate = Callable[[str, int, int], Span | None]  # from a path, a line and a column in bytes
 
 
-class ErrorKind(Enum):
-    """The part of the compiler that objects."""
-
-    SYNTAX = "Parse Issue"
-    PREPROCESSOR = "Lexical or Preprocessor Issue"
-    ERROR_DIRECTIVE = "User-Defined Issue"
-    ASSEMBLY = "Inline Assembly Issue"
-    SEMANTIC = "Semantic Issue"
-
-
-class ClangNote(NamedTuple):
-    """A place that clang adds to an error."""
-
-    span: Span
-    message: str
-
-    @property
-    def is_expansion(self) -> bool:
-        return self.message.startswith("expanded from")
-
-
 class Diagnostic(NamedTuple):
-    """One error. `span` is None if it lies in none of the project's files."""
+    """One error. `span` is None if it lies in none of the project's files.
+
+    `name` is the name that is not declared, or the function that has no overload. `expansions` are the
+    places in macros' bodies that lead to the error, and `notes` all places that clang adds.
+    """
 
     span: Span | None
     message: str
-    kind: ErrorKind
-    notes: list[ClangNote]
+    kind: Kind
+    name: str
+    notes: list[tuple[Span, str]]
     is_pasted: bool = False  # whether the token at fault was made by `##`
 
     @property
-    def messages(self) -> list[str]:
-        return [self.message, *(note.message for note in self.notes)]
+    def expansions(self) -> list[Span]:
+        return [span for span, note in self.notes if messages.is_expansion(note)]
 
     @property
-    def is_in_macro(self) -> bool:
-        return any(note.is_expansion for note in self.notes)
+    def undeclared(self) -> str:
+        return self.name if self.kind in LACKS_A_NAME else ""
 
     @property
-    def spells_its_types(self) -> bool:
-        """Whether the message quotes every type that it is about."""
-        return _SPELLS_ITS_TYPES.search(self.message) is not None
+    def is_syntax(self) -> bool:
+        return self.kind in OF_THE_PARSER
 
     @property
-    def undeclared(self) -> str | None:
-        """The name, if the error is that it is not declared."""
-        found = _UNDECLARED.match(self.message)
-        return found[1] if found else None
+    def types(self) -> list[tuple[str, str]]:
+        return messages.quoted_types(" ".join([self.message, *(note for _, note in self.notes)]))
 
     @property
     def gist(self) -> str:
-        """The message without the types and names that it quotes, which may differ between builds."""
-        if self.kind is not ErrorKind.SEMANTIC:
-            return self.message
-        return self.undeclared or re.sub(r" \((aka|vector of) [^)]*\)|'[^']*'", "", self.message)
+        """What stays the same where builds differ in their types."""
+        return self.message if self.is_syntax else self.undeclared or messages.without_quotes(self.message)
 
 
-def errors_in(output: str, locate: Locate) -> list[Diagnostic]:
-    kinds = {kind.value: kind for kind in ErrorKind}
+def errors_in(output: str, locate: Locate, most: int) -> list[Diagnostic]:
     errors: list[Diagnostic] = []
     in_error = False
     for found in filter(None, map(_LINE.fullmatch, output.splitlines())):
+        message, is_note = found["message"], found["level"] == "note"
+        if not is_note:
+            in_error = found["level"] != "warning" and not messages.is_error_limit(message)
+        if not in_error or (is_note and messages.is_candidate(message)):
+            continue
         span = locate(found["path"], int(found["line"]), int(found["column"])) if found["path"] else None
-        if found["level"] != "note":
-            in_error = found["level"] != "warning" and not found["message"].startswith("too many errors")
-            if in_error:
-                kind = kinds.get(found["category"], ErrorKind.SEMANTIC)
-                errors.append(Diagnostic(span, found["message"], kind, []))
-        elif in_error and span and errors[-1].span is None and errors[-1].kind is ErrorKind.SYNTAX:
+        if not is_note:
+            if len(errors) == most:
+                break
+            errors.append(Diagnostic(span, message, *messages.classify(message, found["category"]), []))
+        elif span and errors[-1].span is None and errors[-1].is_syntax:
             errors[-1] = errors[-1]._replace(span=span)  # the input ended, and this bracket was still open
-        elif in_error and found["path"] == "<scratch space>":
+        elif found["path"] == "<scratch space>":
             errors[-1] = errors[-1]._replace(is_pasted=True)
-        elif in_error and span:
-            errors[-1].notes.append(ClangNote(span, found["message"]))
+        elif span:
+            errors[-1].notes.append((span, message))
     return errors

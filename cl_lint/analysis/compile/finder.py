@@ -6,8 +6,8 @@ import shutil
 from contextlib import suppress
 
 from cl_lint.analysis.compile import limits
-from cl_lint.analysis.compile.process import Processes
-from cl_lint.errors import ClLintError, os_reason
+from cl_lint.analysis.compile.process import NOT_RUN, Processes
+from cl_lint.errors import ClLintError
 
 _HOW_TO_INSTALL = (
     "install it with `apt install clang`, `dnf install clang`, `brew install llvm` or "
@@ -60,10 +60,9 @@ def _numbered() -> list[str]:
 
 def _objection(path: str) -> str:
     """Why the program will not do. One that does not say what it is gets its chance with the builds."""
-    try:
-        status, output, _ = Processes().run([path, "--version"], b"", limits.VERSION_SECONDS)
-    except OSError as error:
-        return f"cannot be run: {os_reason(error)}"
+    status, output, _ = Processes().run([path, "--version"], limits.VERSION_SECONDS)
+    if output.startswith(NOT_RUN):
+        return output
     version = re.search(r"clang version (\d{1,4})", output)
     if version and int(version[1]) < limits.OLDEST_CLANG:
         return f"is clang {version[1]}"

@@ -11,179 +11,156 @@ A failing build may hide faults in its other branches. So, as a SAT solver learn
 condition of each failure is kept as a nogood, and the branches left are tried again in builds that avoid it.
 """
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Sequence
+from itertools import islice
 
-from cl_lint.analysis.builds.cover import Cover
+from cl_lint.analysis.builds.cover import covering, unmet
 from cl_lint.analysis.builds.planner import Build
-from cl_lint.analysis.compile import limits
-from cl_lint.analysis.compile.clang import Clang
-from cl_lint.analysis.compile.commands import CommandMaker
-from cl_lint.analysis.compile.confirm import Confirmer, place_of, shows
-from cl_lint.analysis.compile.diagnostics import Diagnostic, ErrorKind
-from cl_lint.analysis.compile.doubts import Sceptic, recovers
+from cl_lint.analysis.compile import findings, limits, unchecked
+from cl_lint.analysis.compile.compilation import Compilation
+from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.doubts import Doubt
 from cl_lint.analysis.compile.fragments import with_borrowed_prelude
-from cl_lint.analysis.compile.outcomes import Outcomes
-from cl_lint.analysis.compile.program import ProgramText
-from cl_lint.analysis.compile.trials import Trial, Workshop
-from cl_lint.analysis.compile.verdict import CompileError, Ledger
+from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.trial import Trial
+from cl_lint.analysis.compile.unchecked import Open
+from cl_lint.analysis.compile.verdict import Verdict
 from cl_lint.analysis.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond, Evaluation
 from cl_lint.source.file import Span
 
 
-def judge(file: Engine, ledger: Ledger) -> list[CompileError]:
-    """Also fills in the ledger, and lists what stays open as unchecked."""
+def judge(file: Engine, reported: Sequence[Span]) -> Verdict:
+    """`reported` are the places of the errors that other rules have found."""
     if file.source.string_starts:
-        file.unchecked.add(
-            Span(file.source, 0, 0), "not compiled: the kernel is a string in a host's template"
-        )
-        return []
-    program = ProgramText(file)
-    joined = with_borrowed_prelude(file, program)
-    if joined:
-        joined.unchecked = file.unchecked
-        file, program = joined, ProgramText(joined, is_borrowed=True)
-    with closing(Clang(file, program.sources)) as clang:
-        return _Judge(file, program, clang, ledger).run()
+        reason = "not compiled: the kernel is a string in a host's template"
+        return Verdict(unchecked=((Span(file.source, 0, 0), reason),))
+    joined = with_borrowed_prelude(file)
+    with Compilation(Program(joined or file, is_borrowed=bool(joined))) as compilation:
+        return _Judge(compilation, reported).verdict()
 
 
 class _Judge:
-    def __init__(self, file: Engine, program: ProgramText, clang: Clang, ledger: Ledger) -> None:
-        self._clang = clang
-        self._cover = Cover(file, program.borrowed)
-        self._planner = self._cover.planner
-        self._workshop = Workshop(program, CommandMaker(file, program, self._planner, clang), clang)
-        self._sceptic = Sceptic(program, self._workshop)
-        self._confirmer = Confirmer(file, program, self._cover, self._compile)
-        self._outcomes = Outcomes(file, program, self._cover, clang, ledger)
-        self._clean: list[Trial] = []
-        self._left = [target for target in self._cover.targets if self._planner.possible(target)]
-        self._parsed: set[Cond] = set()  # the targets that were in some build, if only a failing one
+    def __init__(self, compilation: Compilation, reported: Sequence[Span]) -> None:
+        self._compilation = compilation
+        self._reported = reported
+        self._cover = compilation.cover
+        self._planner = compilation.cover.planner
+        self._confirmer = Confirmer(compilation)
+        self._confirmed: list[Confirmed] = []
+        self._open: list[Open] = []
+        self._faulty: list[Trial] = []  # those that fail on a fault that is reported
         self._nogoods: list[Cond] = []
-        self._needed: list[Cond] = []  # that each macro is defined which the code could not do without
-        self._seen: dict[object, bool] = {}  # each error, and whether it is a fault that gets reported
-        self._most_runs = 0
+        self._seen: dict[object, bool] = {}  # each error, and whether it is such a fault
 
-    def run(self) -> list[CompileError]:
+    def verdict(self) -> Verdict:
+        compilation, cover = self._compilation, self._cover
         listed = self._planner.listed[: limits.LISTED_BUILDS]
-        covering = self._cover.builds(limits.COVERING_BUILDS)
-        self._most_runs = len(listed) + len(covering) + limits.EXTRA_RUNS
-        for number, build in enumerate(listed):
-            if not self._must_stop:
-                self._workshop.look_ahead(listed[number:], as_listed=True)
-                self._examine_listed(self._note(self._workshop.as_listed(build)))
-        for number, build in enumerate(covering):
-            if self._clean:
-                self._workshop.look_ahead(covering[number:], as_listed=False)
-            self._examine(self._compile(build))
-        is_cut = len(covering) == limits.COVERING_BUILDS
-        for target in list(self._left):
-            if target in self._parsed or not is_cut:
-                self._retry(target)
-        return self._outcomes.close(self._workshop, is_cut or self._must_stop)
+        for start in range(0, len(listed), limits.BATCH):
+            for trial in compilation.as_listed(listed[start : start + limits.BATCH]):
+                self._examine_listed(trial)
+        builds = cover.builds(limits.COVERING_BUILDS)
+        # The first finds the stand-ins that the others share.
+        for start in range(1 - limits.BATCH, len(builds), limits.BATCH):
+            self._examine(builds[max(0, start) : start + limits.BATCH])
+        is_cut = len(builds) == limits.COVERING_BUILDS
+        self._retry(is_cut)
+        judged = [*compilation.clean, *self._faulty]
+        compiled = frozenset().union(*(cover.taken(trial.build) for trial in judged))
+        reachable = compiled.union(
+            branch
+            for branch, when in cover.branches.items()
+            if branch not in compiled and self._planner.possible(when) is not False
+        )
+        left = reachable - compiled if judged else None
+        notes = unchecked.notes(compilation, self._open, left, is_cut or compilation.is_spent)
+        return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled)
 
-    @property
-    def _must_stop(self) -> bool:
-        return self._clang.runs >= self._most_runs or self._clang.timeouts >= limits.TIMEOUTS
-
-    def _compile(self, build: Build | None) -> Trial | None:
-        if build is None or self._must_stop:
-            return None
-        trial = self._workshop.supplied(self._planner.amended(build, self._needed))
-        # Where a guard asks whether a macro is defined, a stand-in for it may need other options too.
-        missed = {error.undeclared for error in trial.errors} & self._workshop.supplies.stand_ins.keys()
-        lacking = [var for var in self._planner.tested if var.name in missed and var not in trial.build.model]
-        if more := [cond for cond in map(logic.is_defined, lacking) if cond not in self._needed]:
-            self._needed += more
-            trial = self._workshop.supplied(self._planner.amended(build, self._needed))
-        return self._note(trial)
-
-    def _note(self, trial: Trial) -> Trial:
-        truth = Evaluation(trial.build.model).truth
-        self._parsed.update(filter(truth, self._left))
-        self._sceptic.observe(trial)
-        if trial.is_clean:
-            self._clean.append(trial)
-            self._left = [target for target in self._left if not truth(target)]
-            self._nogoods = [nogood for nogood in self._nogoods if not truth(nogood)]
-            self._outcomes.judged(trial)
-        elif trial.failure:
-            self._outcomes.failed(trial)
-        return trial
-
-    def _retry(self, target: Cond) -> None:
-        """First together with the others that are left, then close to a build that compiled, then alone."""
-        for packed, near in ((True, False), (False, True), (False, False)):
-            if target not in self._left or self._must_stop:
-                return
-            if (packed and self._planner.listed) or (near and not self._clean):
+    def _retry(self, is_cut: bool) -> None:
+        """The targets left: first together, then each close to a build that compiled, then each alone."""
+        compilation = self._compilation
+        for packed, near in ((True, False), (True, False), (False, True), (False, False)):
+            clean = [trial.as_planned for trial in compilation.clean]
+            if (packed and self._planner.listed) or (near and not clean):
                 continue
-            good = logic.all_of([target, *map(logic.negate, self._nogoods)])
-            if not self._planner.possible(good):
-                if target in self._parsed:
-                    return
-                good = target
-            starts = [trial.as_planned for trial in self._clean] if near else []
-            self._examine(self._compile(self._planner.build(good, self._left if packed else (), starts)))
+            left = [target for target in self._unmet(self._cover.targets) if self._planner.possible(target)]
+            while left and not compilation.is_spent:
+                goals = self._goals(left, is_cut)
+                plan = covering(self._planner, list(goals.values()), packed, starts=clean if near else ())
+                builds = list(islice(plan, limits.RETRIES_AT_ONCE))
+                self._examine(builds)
+                untried = unmet(list(goals.values()), builds) if builds else ()
+                left = self._unmet([target for target, goal in goals.items() if goal in untried])
 
-    def _believable(self, trial: Trial) -> Iterator[Diagnostic]:
-        """The build's errors that are no mere result of an earlier one."""
-        for number, error in enumerate(trial.errors):
-            if all(recovers(trial, earlier, error) for earlier in trial.errors[:number]):
-                yield error
-            elif error.kind is not ErrorKind.SEMANTIC and not error.message.startswith("expected ';'"):
-                return
+    def _unmet(self, targets: list[Cond]) -> list[Cond]:
+        return unmet(targets, (trial.build for trial in self._compilation.clean))
+
+    def _goals(self, targets: list[Cond], is_cut: bool) -> dict[Cond, Cond]:
+        """Each target away from the nogoods. One that cannot avoid them gets one build, if it had none."""
+        good = logic.all_of(map(logic.negate, self._unmet(self._nogoods)))
+        unparsed = set(unmet(targets, (trial.build for trial in self._compilation.tried)))
+        goals = {}
+        for target in (target for target in targets if not (is_cut and target in unparsed)):
+            if self._planner.possible(goal := logic.both(target, good)):
+                goals[target] = goal
+            elif target in unparsed:
+                goals[target] = target
+        return goals
 
     def _examine_listed(self, trial: Trial) -> None:
-        for error in self._believable(trial):
-            if doubt := self._sceptic.doubt_of_listed(trial, error):
-                self._outcomes.doubted(trial, error, doubt)
+        assert trial.build.seed is not None
+        for error in trial.believable():
+            doubt = self._compilation.doubts.of_compiler(trial, error)
+            if unknown := trial.build.seed.unknown:
+                doubt = Doubt(
+                    f"{trial.build.seed.origin} has options that were left out: {' '.join(unknown)}"
+                )
+            if doubt:
+                self._open.append(Open(trial, error, doubt))
                 continue
-            if not self._outcomes.is_explained(trial, error):
-                self._outcomes.confirmed(trial, error, trial.build.seed)
-            self._outcomes.judged(trial)
+            if not findings.is_explained(trial, error, self._reported):
+                self._confirmed.append(Confirmed(error, trial, None))
+            self._faulty.append(trial)
             self._seen[error.span, error.gist] = True
             return
 
-    def _examine(self, trial: Trial | None) -> None:
-        if trial is None:
-            return
-        failed: list[Cond] = []  # each place gives its first fault alone, since the rest may follow from it
-        for error in self._believable(trial):
-            place, key = place_of(trial, error), (error.span, error.gist)
-            if place in failed:
-                continue
-            if key not in self._seen:
-                self._seen[key] = self._is_fault(trial, error, place)
-            if self._seen[key]:
-                failed.append(place)
-                self._outcomes.judged(trial)
+    def _examine(self, builds: list[Build]) -> None:
+        for trial in self._compilation.trials(builds):
+            failed: list[Cond] = []  # each place gives its first fault alone: the rest may follow from it
+            for error in trial.believable():
+                place, key = trial.place(error), (error.span, error.gist)
+                if place not in failed and key not in self._seen:
+                    self._seen[key] = self._is_fault(trial, error, place)
+                if self._seen.get(key):
+                    failed.append(place)
+                elif error.is_syntax:  # if a macro of the host's stands there, the rest is misread
+                    break
+            self._faulty += [trial] if failed else []
 
     def _is_fault(self, trial: Trial, error: Diagnostic, place: Cond) -> bool:
         """Record a new error as what it is, and learn from it."""
-        is_explained = self._outcomes.is_explained(trial, error)
-        doubt = None if is_explained else self._sceptic.doubt(trial, error)
+        is_explained = findings.is_explained(trial, error, self._reported)
+        doubt = None if is_explained else self._compilation.doubts.of(trial, error)
         if doubt:
-            self._outcomes.doubted(trial, error, doubt, place)
+            self._open.append(Open(trial, error, doubt, place))
         elif not is_explained:
-            if confirmed := self._confirmer.confirm(trial, error, self._clean):
-                self._outcomes.confirmed(confirmed.trial, error, None, confirmed.when)
-                self._nogoods.append(confirmed.when)
+            if confirmed := self._confirmer.confirm(trial, error):
+                self._confirmed.append(confirmed)
+                self._nogoods.append(confirmed.when or place)
                 return True
-            self._outcomes.conditional(trial, error, self._confirmer.setting(trial, error))
+            self._open.append(Open(trial, error, None, self._confirmer.setting(trial, error)))
         if error is trial.errors[0]:
-            self._learn(trial, error, place)
+            self._nogoods.append(self._nogood(trial, error, place))
         return is_explained
 
-    def _learn(self, trial: Trial, error: Diagnostic, place: Cond) -> None:
-        """Keep later builds away from the place, or if it can be built, from what this build did there."""
-        plainest = self._compile(self._planner.build(place))
-        nogood = place
-        if plainest and error.span and shows(plainest, error) is False:
-            there = Evaluation(plainest.build.model).truth
-            setting = logic.conjuncts(self._confirmer.setting(trial, error))
-            nogood = logic.all_of([place, *(part for part in setting if not there(part))])
-        if not any(Evaluation(clean.build.model).truth(nogood) for clean in self._clean):
-            self._nogoods.append(nogood)
+    def _nogood(self, trial: Trial, error: Diagnostic, place: Cond) -> Cond:
+        """The place, or if that can be built, what this build did there."""
+        clean = (each for each in self._compilation.clean if Evaluation(each.build.model).truth(place))
+        for other in list(islice(clean, 1)) or self._compilation.trials([self._planner.build(place)]):
+            if error.span and other.shows(error) is False:
+                there = Evaluation(other.build.model).truth
+                setting = logic.conjuncts(self._confirmer.setting(trial, error))
+                return logic.all_of([place, *(part for part in setting if not there(part))])
+        return place

@@ -8,11 +8,13 @@ VERSION_SECONDS = 5
 MEMORY_BYTES = 2 << 30
 OUTPUT_BYTES = 4 << 20
 ERRORS = 200
+BATCH = 16  # builds
+RETRIES_AT_ONCE = 4  # each failure teaches the next builds
 
 # For one kernel.
 COVERING_BUILDS = 100
 LISTED_BUILDS = 1000
-EXTRA_RUNS = 300  # to find stand-ins and to confirm errors
+BUILDS = 400  # besides the listed ones, with those that find stand-ins and confirm errors
 STAND_IN_TRIALS = 30  # that do not help
 TIMEOUTS = 2
 
@@ -21,7 +23,3 @@ STAND_IN_ROUNDS = 12
 TRIALS_AN_ERROR = 6
 SUSPECT_BRANCHES = 6
 VARIATIONS = 8
-
-# For the search for a fragment's prelude.
-FOLDERS_UP = 5
-FOLDER_ENTRIES = 10_000

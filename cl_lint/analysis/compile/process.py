@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,9 @@ from typing import NamedTuple
 from weakref import WeakSet
 
 from cl_lint.analysis.compile import limits
+from cl_lint.errors import os_reason
+
+NOT_RUN = "cannot be run"
 
 
 class Exit(NamedTuple):
@@ -36,26 +38,34 @@ def stop_all() -> None:
 
 
 class Processes:
-    """The programs that are running for one caller, on any of its threads."""
+    """The programs that are running for one caller, on any of its threads.
 
-    def __init__(self) -> None:
+    Their temporary files go in `scratch`, since a pragma can make clang leave one.
+    """
+
+    def __init__(self, scratch: str = "") -> None:
+        self._environment = os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP") if scratch else (), scratch)
         self._running: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.Lock()
         _callers.add(self)
         self._stopped = _ending.is_set()
 
-    def run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
-        """Raises OSError if the program cannot be started."""
+    def run(self, command: Sequence[str], seconds: float) -> Exit:
+        """A program that cannot be started ends with status 1 and the cause."""
         # On a thread, since an interrupt of the main one could fall between the start and our note of it.
         with ThreadPoolExecutor(1) as thread:
             try:
-                return thread.submit(self._run, command, stdin, seconds).result()
-            except (KeyboardInterrupt, SystemExit):
+                return thread.submit(self._run, command, seconds).result()
+            except (OSError, ValueError) as error:  # the second, for an option that the system cannot pass
+                return Exit(
+                    1, f"{NOT_RUN}: {os_reason(error) if isinstance(error, OSError) else error}", False
+                )
+            except BaseException:
                 self.stop()
                 raise
 
-    def _run(self, command: Sequence[str], stdin: bytes, seconds: float) -> Exit:
-        process = self._start(command, stdin)
+    def _run(self, command: Sequence[str], seconds: float) -> Exit:
+        process = self._start(command)
         assert process.stdout is not None
         late = threading.Event()
 
@@ -87,14 +97,15 @@ class Processes:
             for process in self._running:
                 _kill(process)
 
-    def _start(self, command: Sequence[str], stdin: bytes) -> "subprocess.Popen[bytes]":
-        # A file, since a pipe would block us if the program did not read it.
-        with tempfile.TemporaryFile() as text, self._lock:
-            text.write(stdin)
-            text.seek(0)
-            # In a group of its own, so that a wrapper script's children can be ended with it.
+    def _start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
+        with self._lock:
             process = subprocess.Popen(
-                command, stdin=text, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=self._environment,
+                start_new_session=True,  # so that a wrapper script's children can be ended with it
             )
             self._running.add(process)
             if self._stopped:

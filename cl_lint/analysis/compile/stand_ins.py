@@ -1,47 +1,44 @@
 """Stand-ins: invented definitions for the macros that a kernel's code needs from its host."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from cl_lint import opencl
-from cl_lint.analysis.compile.program import BuildText, ProgramText
-from cl_lint.analysis.compile.roles import Role, is_declared, is_surely_declared, role_of
+from cl_lint.analysis.compile.build_text import BuildText
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.messages import Kind
+from cl_lint.analysis.compile.program import Program
+from cl_lint.syntax.facts import NameKind
 
+TYPE, VALUE, FUNCTION, FILLER = NameKind.TYPE, NameKind.VALUE, NameKind.FUNCTION, NameKind.FILLER
 # What to try for each role, the likeliest first. A function's text follows its name.
 _CHOICES = {
-    Role.TYPE: ("=float", "=int", "=float4", "=uint", "="),
-    Role.VALUE: ("=2", "=1", "=4", "=16", "=256"),
-    Role.FUNCTION: (
-        "(...)=(__VA_ARGS__)",
-        "(...)=(__VA_ARGS__,0)",
-        "(...)=0",
-        "(x,...)=(x)",
-        "(...)=",
-        "(...)=float",
-    ),
-    Role.FILLER: ("=", "=global"),
+    TYPE: "=float =int =float4 =uint =".split(),
+    VALUE: "=2 =1 =4 =16 =256 =float =".split(),
+    FUNCTION: "(...)=(__VA_ARGS__) (...)=(__VA_ARGS__,0) (...)=0 (x,...)=(x) (...)= (...)=float".split(),
+    FILLER: "= =global (...)= (...)=__VA_ARGS__".split(),
 }
 # Vendors' compilers have these, and clang only under another spelling.
 KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
-_UNSURE = ("=2", "=float", "=", "=1")
-_TYPE_SUFFIX = re.compile(r"(_t|_T|^T|TYPE|Type)\d*$")
 _WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
 _OF_A_TYPE = re.compile(r"(as|convert)_(half|double)\d*(_rt.)?|(read|write)_imageh")
 # These need no extension, but clang 14 declares them only with cl_khr_fp16.
 HALF_ACCESS = re.compile(r"v(load|store)a?_half(\d*)(_rt.)?")
 _BLOCK_READ = re.compile(r"intel_sub_group_block_read(?:_(u[csil]))?(\d*)")
 _BLOCK_TYPES = {"uc": "uchar", "us": "ushort", "ui": "uint", "ul": "ulong"}
-_NUMBERED = re.compile(r"(\w+_)(\d{1,3})")
+_PASTED = "2 1 4 8 16 3 0 32 64 f".split()
 _FIRST_LABEL = 101
 _MACRO_PART = re.compile(r"_*[A-Z][A-Z0-9_]*")
 
 
 class StandIn(NamedTuple):
-    """A definition, as the text after the name in a -D. `role` is None if the name's uses do not tell."""
+    """A definition, as the text after the name in a -D."""
 
     name: str
     text: str
-    role: Role | None
+    role: NameKind
 
     @property
     def option(self) -> str:
@@ -56,25 +53,19 @@ class StandIn(NamedTuple):
     @property
     def is_opaque(self) -> bool:
         """Whether what the host passes for it could be any text, even declarations."""
-        return self.role is Role.FILLER or self.text == "="
+        return self.role is FILLER or self.text.endswith("=")
 
     @property
     def others(self) -> list["StandIn"]:
-        choices = () if self.name in KEYWORDS else _CHOICES[self.role] if self.role else _UNSURE
+        choices = () if self.name in KEYWORDS else _CHOICES[self.role]
         return [self._replace(text=text) for text in choices if text != self.text]
 
     @property
     def contrast(self) -> "StandIn":
         """One of the same role and another type. An error that stays the same does not depend on it."""
-        if self.role is Role.TYPE:
-            return self._replace(text="=short" if self.text[-1].isdigit() else "=ushort8")
-        if self.role in (Role.VALUE, None) and self.text[1:2].isdigit():
+        if self.text[1:2].isdigit():
             return self._replace(text=f"={self.number or 2}{'' if self.text.endswith('l') else 'ul'}")
-        return self
-
-
-def looks_like_macro(name: str) -> bool:
-    return name.lstrip("_")[:1].isupper()
+        return self._replace(text="=short" if self.text[-1].isdigit() else "=ushort8")
 
 
 def comes_with_a_type(name: str) -> bool:
@@ -82,23 +73,36 @@ def comes_with_a_type(name: str) -> bool:
     return name in opencl.TYPE_NAMES or _OF_A_TYPE.fullmatch(name) is not None
 
 
-def for_role(name: str, role: Role | None) -> StandIn:
-    width = _WIDTH.search(name) if role is Role.TYPE else None
-    return StandIn(name, (_CHOICES[role][0] if role else _UNSURE[0]) + (width[0] if width else ""), role)
+def for_role(program: Program, name: str, role: NameKind) -> StandIn:
+    if name in program.syntax.case_labels:
+        return StandIn(name, f"={_FIRST_LABEL + program.syntax.case_labels.index(name)}", VALUE)
+    stems = program.syntax.free[name].stems if role is VALUE and name in program.syntax.free else ()
+    for end in _PASTED if stems else ():  # with STEP_1 and STEP_4, `STEP_##N` needs 1 or 4
+        if all(program.has(stem + end) for stem in stems):
+            return StandIn(name, f"={end}", VALUE)
+    width = _WIDTH.search(name) if role is TYPE else None
+    # 0 converts to most types that a function returns.
+    text = _CHOICES[role][role is FUNCTION and not name.isupper()]
+    return StandIn(name, text + (width[0] if width else ""), role)
 
 
-def for_undeclared(program: ProgramText, text: BuildText, name: str, is_type: bool) -> StandIn | None:
+def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> StandIn | None:
     """A stand-in for a name that clang misses, unless it is a variable or the source declares it."""
+    name, syntax = error.undeclared, program.syntax
     if name in KEYWORDS:
-        return StandIn(name, f"={KEYWORDS[name]}", Role.VALUE)
-    if comes_with_a_type(name):
+        return StandIn(name, f"={KEYWORDS[name]}", VALUE)
+    if not name or comes_with_a_type(name) or (syntax.declares(name) and name not in program.macros):
         return None
-    if (text_of_vendor := _vendor_function(name)) and not is_declared(program, name):
-        return StandIn(name, text_of_vendor, Role.FUNCTION)
-    is_own_expansion = any(macro.parameters is None for macro in text.macros.get(name, ()))
-    may_be_pasted = is_own_expansion or not program.uses(name)
-    for_part = (_for_pasted(program, text, name) or _for_suffix(text, name)) if may_be_pasted else None
-    return for_part or _for_name(program, name, is_type)
+    if of_vendor := _vendor_function(name):
+        return StandIn(name, of_vendor, FUNCTION)
+    if (name in text.macros or not syntax.mentions(name)) and (part := _for_part(program, text, name)):
+        return part
+    assert error.span is not None
+    is_called = error.span.source.code[error.span.end :][:80].lstrip().startswith("(")
+    role = program.role(name) or (FUNCTION if is_called and error.span.text == name else VALUE)
+    role = TYPE if error.kind is Kind.UNKNOWN_TYPE and role is not FILLER else role
+    is_macro = program.may_be_macro(name) or name in program.macros or name.startswith("__")
+    return for_role(program, name, role) if is_macro or role is not VALUE else None
 
 
 def _vendor_function(name: str) -> str | None:
@@ -112,57 +116,44 @@ def _vendor_function(name: str) -> str | None:
     return "(...)=(__VA_ARGS__)" if name.startswith("intel_sub_group_") else None
 
 
-def _for_name(program: ProgramText, name: str, is_type: bool) -> StandIn | None:
-    if name not in program.macros and is_declared(program, name) and not _follows_names_only(program, name):
-        return None
-    if name in program.case_labels:
-        return StandIn(name, f"={_FIRST_LABEL + program.case_labels.index(name)}", Role.VALUE)
-    role = role_of(program, name)
-    if (is_type and role is not Role.FILLER) or (role is None and _TYPE_SUFFIX.search(name)):
-        role = Role.TYPE
-    if role is Role.FUNCTION and any(use.after[:2] == ["(", ")"] for use in program.uses(name)):
-        return StandIn(name, "(...)=0", role)
-    if role is Role.FUNCTION and not name.isupper():  # 0 converts to most types that a function returns
-        return StandIn(name, "(...)=(__VA_ARGS__,0)", role)
-    is_variable = role in (Role.VALUE, None) and not looks_like_macro(name) and name not in program.macros
-    return None if is_variable and not name.startswith("__") else for_role(name, role)
-
-
-def _follows_names_only(program: ProgramText, name: str) -> bool:
-    """In `f(x MORE)` and `STATEMENT LIMIT = 0`, the word before a macro is no type."""
-    return name.isupper() and not is_surely_declared(program, name)
-
-
-def _for_pasted(program: ProgramText, text: BuildText, name: str) -> StandIn | None:
-    """`floatWIDTH` lacks WIDTH, and `convert_DATA_T4` lacks DATA_T."""
+def _for_part(program: Program, text: BuildText, name: str) -> StandIn | None:
+    """For a pasted name: `floatWIDTH` lacks WIDTH, and `convert_DATA_T4` lacks DATA_T."""
     splits = [
         (name[:start], name[start:end], name[end:])
         for run in _MACRO_PART.finditer(name[:100])
         for start in range(run.start(), run.end())
         for end in range(start + 2, run.end() + 1)
-        if program.uses(name[start:end]) and name[start:end] not in text.macros and name[end - 1] != "_"
+        if name[end - 1] != "_" and name[start:end] not in text.macros
+        if program.syntax.mentions(name[start:end]) and not program.syntax.declares(name[start:end])
     ]
     for prefix, part, suffix in sorted(splits, key=lambda split: -len(split[1])):
-        if prefix.endswith("_image"):  # the suffix of read_imagef
-            return StandIn(part, "=f", None)
         if prefix.endswith((*opencl.TYPE_NAMES, "vload", "vstore", "_half")):
-            return for_role(part, Role.VALUE)
-        role = role_of(program, part)
-        is_vector = not prefix and suffix.isdigit() and (role is Role.TYPE or _TYPE_SUFFIX.search(part))
-        if is_vector or not name.isupper():
-            return for_role(part, role or Role.TYPE)
+            return for_role(program, part, VALUE)
+        if not name.isupper() or (not prefix and suffix.isdigit() and program.role(part) is TYPE):
+            return for_role(program, part, program.role(part) or TYPE)
     return None
 
 
-def _for_suffix(text: BuildText, name: str) -> StandIn | None:
-    """If the build defines STEP_1 and STEP_2, then STEP_COUNT lacks a COUNT of 1 or 2."""
-    numbered = (found for found in map(_NUMBERED.fullmatch, text.macros) if found)
-    choices = [
-        (-len(prefix), number == "0", int(number))
-        for prefix, number in map(re.Match.groups, numbered)
-        if name.startswith(prefix) and _MACRO_PART.fullmatch(name, len(prefix))
-    ]
-    if not choices:
-        return None
-    length, _, number = min(choices)
-    return StandIn(name[-length:], f"={number}", Role.VALUE)
+def replacements(error: Diagnostic, suspects: list[StandIn]) -> Iterator[tuple[StandIn, ...]]:
+    """What to try instead of the stand-ins that an error points at, the likeliest first."""
+    if error.kind is Kind.NOT_CALLABLE:
+        yield from ((StandIn(each.name, _CHOICES[FUNCTION][0], FUNCTION),) for each in suspects)
+    # The types that clang quotes are the best hint.
+    for text in dict.fromkeys(f"={scalar}{end}" for scalar, width in error.types for end in ("", width)):
+        yield from (
+            (each._replace(text=text),) for each in suspects if each.role is TYPE and each.text != text
+        )
+    for suffix in ("u", "l", ".0f") if error.kind is Kind.NO_OVERLOAD else ():
+        yield tuple(each._replace(text=f"={each.number}{suffix}") for each in suspects if each.number)
+    if error.is_syntax:  # to the parser, one type or number is like another
+        choices = [[other for other in each.others if _shape(other) != _shape(each)] for each in suspects]
+    else:
+        choices = [
+            each.others for each in suspects if (each.role is VALUE) == (error.kind is Kind.BAD_NUMBER)
+        ]
+    yield from zip(filter(None, chain(*zip_longest(*choices))))
+
+
+def _shape(stand_in: StandIn) -> str:
+    is_plain = stand_in.role in (TYPE, VALUE)
+    return re.sub(r"=[a-z]\w*", "=float", re.sub(r"\d+", "2", stand_in.text)) if is_plain else stand_in.text

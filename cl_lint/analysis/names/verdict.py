@@ -108,6 +108,7 @@ class Judge:
         return [
             Listed(model_of(self._file, build), tuple(build.options), build.origin)
             for build in listed_builds(self._file)
+            if not build.unknown
         ]
 
     def likely_values(self, var: Var) -> list[int]:

@@ -5,11 +5,12 @@ import pytest
 from support import brief, lines, lint, write
 
 from cl_lint.analysis.builds.builds_file import BuildsFile
+from cl_lint.source.files import Files
 
 
 def options(text, kernel="src/a.cl", name="builds.txt"):
     write({name: text, kernel: ""})
-    return [build.options for build in BuildsFile(os.path.abspath(name)).of(os.path.abspath(kernel))]
+    return [build.options for build in BuildsFile(os.path.abspath(name), Files()).of(os.path.abspath(kernel))]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_a_compilation_database_is_read():
 
 def test_options_that_run_code_or_write_files_are_dropped():
     write({"builds.txt": "a.cl -fplugin=p.so -Xclang -load -o out @more -cl-mad-enable"})
-    (build,) = BuildsFile(os.path.abspath("builds.txt")).of(os.path.abspath("a.cl"))
+    (build,) = BuildsFile(os.path.abspath("builds.txt"), Files()).of(os.path.abspath("a.cl"))
     assert build.flags == ("-cl-mad-enable",)
 
 
@@ -62,3 +63,70 @@ def test_a_listed_build_is_evidence_for_the_name_rules(listed, expected):
         "kernel void k(global int* p) { / #if IN / int g = 1; / #endif / #if OUT / *p = g; / #endif / }"
     )
     assert brief(lint(source, {"builds.txt": f"kernel.cl {listed}"}, builds="builds.txt")) == expected
+
+
+def only_build(line, files=None):
+    write({"builds.txt": f"a.cl {line}", **(files or {})})
+    (build,) = BuildsFile(os.path.abspath("builds.txt"), Files()).of(os.path.abspath("a.cl"))
+    return build
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "--define-macro=N=4",
+        "--define-macro N=4",
+        "-Wp,-DN=4",
+        "-Wp,-D,N=4",
+        "-Xclang -DN=4",
+        "-Xpreprocessor -DN=4",
+        "@outer",
+    ],
+)
+def test_every_spelling_of_a_macro(spelling):
+    build = only_build(spelling, {"outer": "@inner", "inner": b"\xef\xbb\xbf-D N=4\r\n"})
+    assert (build.options, build.unknown) == (("-DN=4",), ())
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "-Iinc/sub",
+        "-isysteminc/sub",
+        "-idirafter inc/sub",
+        "--include-directory=inc/sub",
+        r"-I inc\sub",
+        r'"-Iinc\sub"',
+    ],
+)
+def test_every_spelling_of_a_folder(spelling):
+    assert only_build(spelling).include_dirs == (os.path.abspath("inc/sub"),)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["-includen.h", "--include=n.h", "-Xclang -include -Xclang n.h", "-imacros n.h"]
+)
+def test_a_forced_include_is_sought_in_the_folders(spelling):
+    assert only_build(f"{spelling} -Iinc", {"inc/n.h": ""}).includes == (os.path.abspath("inc/n.h"),)
+
+
+@pytest.mark.parametrize(
+    ("line", "unknown"),
+    [
+        ("-c a.cl -o a.bc -emit-llvm -g -fPIC -MD -MF a.d -x cl -cl-nv-verbose", ()),
+        ("@missing -include-pch a.pch -funheard-of", ("@missing", "-include-pch a.pch", "-funheard-of")),
+        ("@loop", ("@loop",)),
+    ],
+)
+def test_options_that_may_matter_and_are_not_understood(line, unknown):
+    assert only_build(line, {"loop": "@loop"}).unknown == unknown
+
+
+def test_a_builds_folders_and_forced_includes_serve_the_name_rules():
+    source = lines('#include "a.h" / kernel void k(global int* p) { / #if A / *p = f(gain, 2); / #endif / }')
+    files = {
+        "inc/a.h": "int f(int a);\n",
+        "b.h": "constant int gain = 1;\n",
+        "builds.txt": "kernel.cl -Iinc -include b.h",
+    }
+    assert brief(lint(source, files, builds="builds.txt")) == ["argument-count:4"]

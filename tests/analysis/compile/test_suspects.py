@@ -57,7 +57,6 @@ def test_a_syntax_error_beside_a_stand_in_is_still_found(code):
         ("REPEAT(2, float, acc); p[0] = acc0 + acc1;", "REPEAT"),
         ("p[0] = JOIN(act_, NAME)(p[1]);", "JOIN"),
         ("IF(p[1]) { p[0] = 1; } else { p[0] = 2; }", "IF"),
-        ("once { p[0] = 1; }", "once"),
         ("switch (p[0]) { CASE(1): break; }", "CASE"),
         ("if (p[0] COMPARE p[1]) p[0] = 1;", "COMPARE"),
         ("Cell c; p[0] = c.FIELD;", "FIELD"),
@@ -78,6 +77,7 @@ def test_what_only_a_macro_can_mean_is_unchecked_with_that_macro(code, macro):
         kernel("#if A / global int* RESTRICT q = p; / #endif"),
         kernel("#if A / const VECTOR(float, 4) v = 0; / #endif"),
         kernel("#if A / int t[4] ALIGNED; / #endif"),
+        kernel("#if A / once { p[0] = 1; } / #endif"),
         "int FUNC(twice)(int x) { return x; }\n" + kernel("#if A / p[0] = FUNC(twice)(1); / #endif"),
     ],
 )
@@ -119,7 +119,7 @@ def test_a_macro_whose_name_is_pasted_from_the_hosts_option_may_be_anything(head
     source = lines(f"{HINTS}#if A / {head} {{ p[0] = 0; }} / #endif")
     report = compiled(source)
     assert brief(report) == []
-    assert any("WITH_HINT" in note.reason.partition("supply")[2] for note in report.unchecked)
+    assert report.compiled == 1
     assert lint(source, compile=True, defines=["WITH_HINT=1"]).compiled == 1
 
 

@@ -119,7 +119,7 @@ def test_an_interrupt_just_as_a_program_starts_ends_it(monkeypatch):
     earlier = signal.signal(signal.SIGUSR1, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            process.Processes().run(["sleep", "600"], b"", 600)
+            process.Processes().run(["sleep", "600"], 600)
     finally:
         signal.signal(signal.SIGUSR1, earlier)
     assert eventually(lambda: not is_running(started[0]))

@@ -1,0 +1,66 @@
+"""From confirmed errors to findings: one for each cause, with its options and its command."""
+
+from collections.abc import Iterable, Sequence
+
+from cl_lint.analysis.compile.compilation import Compilation
+from cl_lint.analysis.compile.confirm import Confirmed
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.trial import Trial
+from cl_lint.analysis.compile.verdict import CompileError
+from cl_lint.analysis.options import Witness, macros_of
+from cl_lint.solve.terms import TRUE, Cond, holds
+from cl_lint.source.brackets import unpaired
+from cl_lint.source.file import Span
+
+_NOTES_SHOWN = 3
+
+
+def of(compilation: Compilation, confirmed: Iterable[Confirmed]) -> tuple[CompileError, ...]:
+    found = []
+    seen: set[object] = set()
+    for error, trial, when in confirmed:
+        assert error.span is not None
+        causes: set[object] = {(error.span.source, error.span.line), error.undeclared or error.span}
+        causes.update(error.expansions[-1:] if error.is_syntax else ())
+        if when not in (None, TRUE, trial.place(error)):
+            causes.add(when)  # one branch can break many lines
+        if seen.isdisjoint(causes):
+            listed = trial.build.seed if when is None else None
+            options = listed.options if listed else witness(compilation, trial, when)
+            command = compilation.clang.reproduction(trial.command)
+            notes = tuple(error.notes[-_NOTES_SHOWN:])
+            found.append(
+                CompileError(error.span, error.message, notes, options, command, listed and listed.origin)
+            )
+        seen |= causes
+    return tuple(found)
+
+
+def witness(compilation: Compilation, trial: Trial, about: Cond | None) -> Witness:
+    """The build's options for its guards, or only those that `about` needs. No stand-in is added."""
+    planner, witnesses = compilation.cover.planner, compilation.program.file.witnesses
+    options = planner.options(planner.plain(trial.as_planned))
+    needed = TRUE if about is None else witnesses.essentials(about)
+    if about is not None and trial.build.seed is None and holds(needed, trial.planned):
+        names = macros_of(witnesses.options(trial.planned, needed) or ())
+        options = tuple(option for option in options if names.keys() & macros_of((option,)))
+    invented = {name: each.option for name, each in trial.invented.items()}
+    options = tuple(invented.get(option[2:].partition("=")[0], option) for option in options)
+    return options if trial.build.seed else witnesses.explained(options, trial.planned, needed)
+
+
+def is_explained(trial: Trial, error: Diagnostic, reported: Sequence[Span]) -> bool:
+    """Whether another rule reported an error in this statement, or the brackets that upset clang."""
+    if error.span is None or not reported:
+        return False
+    text, spans = trial.text, trial.statements(error)
+    for other in reported:
+        if other.source is error.span.source and other.line == error.span.line:
+            return True
+        if text.compiles(other) and any(
+            span.source is other.source and span.start <= other.start < span.end for span in spans
+        ):
+            return True
+    called = text.expanded(text.names([text.function(error.span)]))
+    opens = any(unpaired(macro.body) for name in called for macro in text.macros.get(name, ()))
+    return opens or any(unpaired(text.code(source)) for source in {other.source for other in reported})

@@ -1,0 +1,80 @@
+"""A kernel's files as clang must get them, and the way back from its places to theirs."""
+
+import json
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cl_lint.errors import ClLintError
+from cl_lint.source.comments import unwrapped
+from cl_lint.source.file import Source, Span
+from cl_lint.source.loader import Loader
+from cl_lint.source.paths import identity
+
+MARK = "start-of-build"  # an empty file beside the inputs that clang is given
+_WORD_OR_SIGN = re.compile(r"[\w$]+|\S|")
+
+
+def compiler_text(source: Source) -> bytes:
+    """A file as a compiler needs it, with each character at its line and column."""
+    return (unwrapped(source.text) if source.wrapped else source.text).encode("utf-8", "replace")
+
+
+class Sources:
+    """The files of one program, the kernel first."""
+
+    def __init__(self, sources: Sequence[Source], loader: Loader) -> None:
+        self.kernel = sources[0]
+        self._loader = loader
+        self._by_path: dict[str, Source | None] = {source.identity: source for source in sources[::-1]}
+        stored = {source: _on_disk(source.path) for source in sources}
+        self._replaced = [source for source in sources if stored[source] != compiler_text(source)]
+        # Clang reads neither a raw string's content nor UTF-16.
+        self.needs_unwrap = any(source.wrapped or b"\0" in (stored[source] or b"") for source in sources)
+
+    def overlay(self, folder: str) -> tuple[str, ...]:
+        """Options for a virtual file system in `folder`, with the texts that are not as on disk."""
+        roots = []
+        for number, source in enumerate(self._replaced):
+            copy = Path(folder, str(number))
+            copy.write_bytes(compiler_text(source))
+            roots.append({"type": "file", "name": source.path, "external-contents": str(copy)})
+        if not roots:
+            return ()
+        overlay = Path(folder, "overlay.json")
+        listing = json.dumps({"version": 0, "use-external-names": False, "roots": roots}, ensure_ascii=False)
+        overlay.write_text(listing, "utf-8", "surrogateescape")
+        return "-ivfsoverlay", str(overlay)
+
+    def locate(self, path: str, line: int, column: int) -> Span | None:
+        """The word or sign at a place of clang's, which counts bytes and knows nothing of spliced lines."""
+        if path not in self._by_path:
+            self._by_path[path] = self._by_path.get(identity(path)) or self._other(path)
+        source = self._by_path[path]
+        if source is None or not 0 < line <= len(source.lines):
+            return None
+        before = source.lines[line - 1].encode("utf-8", "replace")[: max(0, column - 1)]
+        position = line, len(before.decode("utf-8", "ignore")) + 1
+        start = min(bisect_left(range(len(source.code)), position, key=source.position), len(source.code))
+        word = _WORD_OR_SIGN.match(source.code, start)
+        return Span(source, start, word.end() if word else start)
+
+    def _other(self, path: str) -> Source | None:
+        """A file that only one build's options lead to, unless it is clang's own or one of its inputs."""
+        folder = os.path.dirname(path)
+        is_clangs = any(os.path.exists(os.path.join(folder, name)) for name in ("opencl-c-base.h", MARK))
+        if os.path.isabs(path) and not is_clangs:
+            with suppress(ClLintError):
+                return self._loader.header(os.path.normpath(path)).source
+        return None
+
+
+def _on_disk(path: str) -> bytes | None:
+    """What clang would read by itself, whichever revision or buffer the session has."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            return Path(path).read_bytes().replace(b"\r\n", b"\n")
+    return None

@@ -1,0 +1,86 @@
+"""A build as it was compiled, and which of its errors can be believed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.analysis.builds.planner import Build
+from cl_lint.analysis.compile.build_text import BuildText
+from cl_lint.analysis.compile.command import Command
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.messages import DERAILING, Kind
+from cl_lint.analysis.compile.stand_ins import StandIn
+from cl_lint.solve.terms import TRUE, Cond, Model
+from cl_lint.solve.unknowns import regardless
+from cl_lint.source.file import Span
+
+
+class Trial(NamedTuple):
+    """A build with clang's errors. `failure` says why clang did not judge it, if it did not."""
+
+    build: Build
+    planned: Model  # the build's values before stand-ins joined them
+    command: Command
+    text: BuildText
+    invented: dict[str, StandIn]
+    errors: list[Diagnostic]
+    failure: str
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.errors and not self.failure
+
+    @property
+    def lacks_a_type(self) -> bool:
+        """Whether it is for a device without `half` or `double`."""
+        return any(flag.startswith("-cl-ext=-") for flag in self.command.flags)
+
+    @property
+    def as_planned(self) -> Build:
+        return self.build._replace(model=self.planned)
+
+    def find(self, error: Diagnostic) -> Diagnostic | None:
+        """Its own error at the same place and of the same sort."""
+        return next((own for own in self.errors if own.span == error.span and own.gist == error.gist), None)
+
+    def shows(self, error: Diagnostic) -> bool | None:
+        """Whether it has another build's error. None if something else may hide that."""
+        if self.find(error):
+            return True
+        return None if self.failure or not all(self._recovers(own, error) for own in self.errors) else False
+
+    def is_rid_of(self, other: "Trial", error: Diagnostic) -> bool:
+        """Whether it has fewer errors than another trial, and none on the line of this one."""
+        line, *lines = (own.span and (own.span.source, own.span.line) for own in (error, *self.errors))
+        return not self.failure and len(self.errors) < len(other.errors) and not {line, None} & {*lines}
+
+    def believable(self) -> Iterator[Diagnostic]:
+        """The errors that are no mere result of an earlier one."""
+        for number, error in enumerate(self.errors):
+            earlier = self.errors[:number]
+            if not earlier or (not error.undeclared and all(self._recovers(each, error) for each in earlier)):
+                yield error
+            if error.kind in DERAILING:
+                return
+
+    def _recovers(self, earlier: Diagnostic, later: Diagnostic) -> bool:
+        """Whether clang reads the place of one error aright, in spite of another."""
+        if (
+            not earlier.span
+            or not later.span
+            or earlier.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED)
+        ):
+            return False
+        if self.text.statement(earlier.span) == self.text.statement(later.span):
+            return False
+        # A declaration that clang could not read costs it the rest of that declaration too.
+        return not (earlier.undeclared or earlier.is_syntax) or self.text.is_in_body(earlier.span)
+
+    def place(self, error: Diagnostic) -> Cond:
+        """The presence condition of an error's line."""
+        region = self.text.region_at(error.span) if error.span else None
+        return regardless(region.when) if region else TRUE
+
+    def statements(self, error: Diagnostic) -> list[Span]:
+        """An error's statement, and those that its notes point at."""
+        assert error.span is not None
+        return list(dict.fromkeys(map(self.text.statement, [error.span, *(span for span, _ in error.notes)])))
