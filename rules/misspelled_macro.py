@@ -35,9 +35,9 @@ Not reported:
 
 from collections.abc import Iterator
 
-from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Branch
+from cl_lint.devices import opencl
 from cl_lint.expr.tree import CHAINS
 from cl_lint.finding import Fix
 from cl_lint.heuristics.typos import could_be_sibling, could_be_vendor_sibling, is_typo, stem

@@ -27,9 +27,9 @@ Not reported:
 
 from collections.abc import Iterator
 
-from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Branch
+from cl_lint.devices import opencl
 from cl_lint.heuristics import idioms
 from cl_lint.rule import Problem
 

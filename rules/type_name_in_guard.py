@@ -29,8 +29,8 @@ Not reported:
 
 from collections.abc import Iterator
 
-from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
+from cl_lint.devices import opencl
 from cl_lint.rule import Problem
 
 SEVERITY = "error"

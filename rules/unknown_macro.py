@@ -52,8 +52,8 @@ options += " -DSRC" + std::to_string(i) + "_STRIDE=" + stride;
 
 from collections.abc import Iterator
 
-from cl_lint import opencl
 from cl_lint.analysis.file import Analysis
+from cl_lint.devices import opencl
 from cl_lint.rule import Problem
 
 SEVERITY = "warning"

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cl_lint import opencl
 from cl_lint.analysis.engine import Engine
+from cl_lint.devices import opencl
 from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits

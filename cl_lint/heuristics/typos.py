@@ -3,7 +3,7 @@
 import os
 import re
 
-from cl_lint import opencl
+from cl_lint.devices import opencl
 from cl_lint.heuristics import layouts
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.spelling import difference, one_slip

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from cl_lint import limits, opencl
+from cl_lint import limits
+from cl_lint.devices import opencl
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import GuardSyntaxError, parse

@@ -9,7 +9,7 @@ from pygments.formatters.terminal import TerminalFormatter
 from pygments.lexers.c_cpp import CLexer
 from pygments.token import Comment, Keyword, Name
 
-from cl_lint import opencl
+from cl_lint.devices import opencl
 
 _QUALIFIERS = ("kernel", "global", "local", "constant", "private", "read_only", "write_only", "read_write")
 _KEYWORDS = frozenset(["defined", *_QUALIFIERS, *(f"__{word}" for word in _QUALIFIERS)])

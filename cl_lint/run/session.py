@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cl_lint.analysis.compile.toolchain import Toolchain
 from cl_lint.analysis.file import Analysis
+from cl_lint.devices.opencl import KNOWN_NAMES
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
@@ -86,7 +87,7 @@ class Session:
             settings = with_listed_files(settings, outline.source.path, self.context)
         name = os.path.dirname(outline.source.path)
         if name not in self._folders:
-            self._folders[name] = Folder(name if self._read_folders else None, self.files)
+            self._folders[name] = Folder(name if self._read_folders else None, self.files, KNOWN_NAMES)
         hosts = settings.host_sources
         if hosts and hosts not in self._hosts:
             from cl_lint.heuristics.host_sources import HostNames

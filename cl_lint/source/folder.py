@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from cl_lint import opencl
 from cl_lint.errors import ClLintError
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
@@ -29,9 +28,10 @@ def defines(source: Source, name: str) -> bool:
 
 
 class Folder:
-    """An index of the words in one folder's kernels and headers."""
+    """An index of the words in one folder's kernels and headers, and of the compilers' `known` names."""
 
-    def __init__(self, path: str | None, files: Files) -> None:
+    def __init__(self, path: str | None, files: Files, known: Iterable[str]) -> None:
+        self._known = known
         self._reader = files
         self._path = path
         self._outlines: dict[str, Outline | None] = {}
@@ -50,8 +50,8 @@ class Folder:
 
     @cached_property
     def _words(self) -> set[bytes]:
-        """With OpenCL's own names. Comments are included, since this is a first sieve."""
-        words = {name.encode() for name in opencl.KNOWN_NAMES}
+        """Comments are included, since this is a first sieve."""
+        words = {name.encode() for name in self._known}
         for data in self._files.values():
             words |= words_in(data)
         return words

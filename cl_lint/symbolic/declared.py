@@ -1,6 +1,7 @@
 """What settings say of the macros, as a starting table and as constraints."""
 
-from cl_lint import limits, opencl
+from cl_lint import limits
+from cl_lint.devices import opencl
 from cl_lint.errors import ClLintError
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Settings, Value

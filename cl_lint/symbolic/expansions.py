@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from cl_lint import limits, opencl
+from cl_lint import limits
+from cl_lint.devices import opencl
 from cl_lint.errors import LimitError
 from cl_lint.preprocess.errors import ExpansionError
 from cl_lint.solve import logic

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import chain, count
 
-from cl_lint import limits, opencl
+from cl_lint import limits
+from cl_lint.devices import opencl
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, Node

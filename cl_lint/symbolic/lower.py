@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from cl_lint import limits, opencl
+from cl_lint import limits
+from cl_lint.devices import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
 from cl_lint.preprocess.errors import UnsupportedError

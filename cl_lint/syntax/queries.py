@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from cl_lint.devices.builtins import QUALIFIERS, TYPES, is_builtin, is_builtin_value
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
@@ -14,7 +15,6 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Unit
 from cl_lint.syntax import limits
-from cl_lint.syntax.builtins import QUALIFIERS, TYPES, is_builtin, is_builtin_value
 from cl_lint.syntax.facts import Declaration, Facts, NameKind, Site
 from cl_lint.syntax.parser.lookahead import ANNOTATIONS
 from cl_lint.syntax.program import ScannedProgram

@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
@@ -19,7 +20,6 @@ from cl_lint.source.tokens import NAME, QUOTE
 from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
 from cl_lint.symbolic.unit import Change, Group, Unit
 from cl_lint.syntax import stream
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import Facts
 
 _BRACE = re.compile(rf"[{{}}]|{QUOTE}")

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from cl_lint import opencl
 from cl_lint.analysis.builds.builds_file import ListedBuild
 from cl_lint.analysis.builds.greedy import Greedy
 from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_build
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
+from cl_lint.devices import opencl
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver

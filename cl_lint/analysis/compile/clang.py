@@ -12,13 +12,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from cl_lint import opencl
 from cl_lint.analysis.compile import diagnostics, limits, messages
 from cl_lint.analysis.compile.command import CHECK_ONLY, Command, reproduction
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.process import Exit, Processes
 from cl_lint.analysis.compile.sources import MARK, Sources
 from cl_lint.analysis.compile.toolchain import Toolchain
+from cl_lint.devices import opencl
 
 _DEFINE = re.compile(r"^#define (\w+) ?(.*)", re.MULTILINE)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cl_lint import opencl
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
@@ -12,6 +11,7 @@ from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
 from cl_lint.analysis.compile.stand_ins import FILLER, HALF_ACCESS, TYPE, VALUE, StandIn, comes_with_a_type
 from cl_lint.analysis.compile.trial import Trial
+from cl_lint.devices import opencl
 from cl_lint.solve.terms import TRUE
 from cl_lint.source.file import Span
 

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from cl_lint import opencl
 from cl_lint.analysis.builds.planner import sizes
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
+from cl_lint.devices import opencl
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve.terms import TRUE
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.unit import Inclusion
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import NameKind
 
 

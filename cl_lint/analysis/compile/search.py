@@ -21,8 +21,8 @@ from cl_lint.analysis.compile.stand_ins import FILLER, StandIn
 from cl_lint.analysis.compile.suspects import Suspects
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.options import macros_of
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve.terms import TRUE, Evaluation
-from cl_lint.syntax.builtins import is_builtin
 
 ENABLE_HALF = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
 VERSION_2: tuple[str, ...] = ("-cl-std=CL2.0",)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from cl_lint import opencl
 from cl_lint.analysis.compile.build_text import BuildText
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.program import Program
+from cl_lint.devices import opencl
 from cl_lint.syntax.facts import NameKind
 
 TYPE, VALUE, FUNCTION, FILLER = NameKind.TYPE, NameKind.VALUE, NameKind.FUNCTION, NameKind.FILLER

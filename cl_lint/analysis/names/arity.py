@@ -11,11 +11,11 @@ from typing import NamedTuple
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.file import Span
 from cl_lint.syntax import stream
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import Call, Count, Signature
 from cl_lint.syntax.stream import Item
 

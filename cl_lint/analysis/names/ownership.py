@@ -10,10 +10,11 @@ from enum import Enum
 from functools import cached_property
 from itertools import islice
 
-from cl_lint import opencl
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.slips import Slips, numbered_like
+from cl_lint.devices import opencl
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, holds
@@ -22,7 +23,6 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.macro_table import cases
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import Declaration, Facts, NameKind, Use
 from cl_lint.syntax.skim import Skims
 from cl_lint.syntax.stream import Numbered

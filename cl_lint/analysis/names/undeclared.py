@@ -10,13 +10,13 @@ from cl_lint.analysis.names.lacks import Lack as Lack
 from cl_lint.analysis.names.ownership import Owner, Ownership
 from cl_lint.analysis.names.slips import Slips
 from cl_lint.analysis.names.verdict import Suspicion, Verdict
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import REMOVED, cases
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import Use
 from cl_lint.syntax.stream import Numbered
 

@@ -5,7 +5,7 @@ Each handler reads the token at `at`, and gives the index of the next one to rea
 
 from collections.abc import Callable
 
-from cl_lint.syntax.builtins import QUALIFIERS, TYPES, is_builtin
+from cl_lint.devices.builtins import QUALIFIERS, TYPES, is_builtin
 from cl_lint.syntax.facts import Count, NameKind
 from cl_lint.syntax.parser import brackets, identifiers, lookahead
 from cl_lint.syntax.parser.cursor import (

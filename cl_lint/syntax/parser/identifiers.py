@@ -1,6 +1,6 @@
 """The handler for names that are no keywords: it tells declarations from uses and calls."""
 
-from cl_lint.syntax.builtins import QUALIFIERS, TYPES
+from cl_lint.devices.builtins import QUALIFIERS, TYPES
 from cl_lint.syntax.facts import NameKind
 from cl_lint.syntax.parser import brackets
 from cl_lint.syntax.parser.cursor import (

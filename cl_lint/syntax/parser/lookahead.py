@@ -1,6 +1,6 @@
 """What the tokens around a name say about it."""
 
-from cl_lint.syntax.builtins import QUALIFIERS, TYPES
+from cl_lint.devices.builtins import QUALIFIERS, TYPES
 from cl_lint.syntax.facts import NameKind
 from cl_lint.syntax.stream import END, Fork, Item, group_end, head, is_name, looks_like_macro
 

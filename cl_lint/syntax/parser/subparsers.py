@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.syntax import limits
-from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import Call, Facts, Use
 from cl_lint.syntax.parser import grammar
 from cl_lint.syntax.parser.cursor import (

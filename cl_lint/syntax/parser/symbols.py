@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from cl_lint.devices.builtins import is_builtin, is_builtin_value
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Table
-from cl_lint.syntax.builtins import is_builtin, is_builtin_value
 from cl_lint.syntax.facts import Call, Count, Declaration, Facts, NameKind, Signature, Site, Use
 from cl_lint.syntax.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
 from cl_lint.syntax.stream import Guessed, Item, Numbered

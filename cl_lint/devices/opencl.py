@@ -102,6 +102,26 @@ TYPE_NAMES = frozenset(
     + ["bool", "void", "signed", "unsigned", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"]
 )
 
+C_STANDARDS = {100: "CL1.0", 110: "CL1.1", 120: "CL1.2", 200: "CL2.0", 300: "CL3.0"}
+CPP_STANDARDS = {201103: "c++11", 201402: "c++14", 201703: "c++17", 202002: "c++20"}
+DEVICE_VERSIONS = (100, 110, 120, 200, 210, 220, 300)
+ONE_OR_UNDEFINED = re.compile(
+    r"cl(es)?_(khr|ext|amd|arm|intel|nv|clang|img|qcom|APPLE)_|__opencl_c_|__IMAGE_SUPPORT__$|FP_FAST_FMA"
+)
+# What clang defines for every target, and what it defines for some.
+OF_CLANG = {
+    "__clang__": 1,
+    "__llvm__": 1,
+    "__STDC__": 1,
+    "__GNUC__": 4,
+    "__GNUC_MINOR__": 2,
+    "__STDC_VERSION__": 199901,
+}
+OF_SOME_TARGETS = re.compile(
+    r"cl(es)?_(khr_|clang_|intel_(subgroups|device_side)|amd_media_ops|arm_integer_dot)|__opencl_c_|__cl_clang_"
+    r"|_?_(clang_\w+|STDC_\w+|LITTLE_ENDIAN|BYTE_ORDER|ORDER_\w+|SIZEOF_\w+|LP64|ELF|OPTIMIZE|FINITE_MATH_ONLY"
+    r"|x86_64|amd64|aarch64|SSE2?|linux|gnu_linux|unix|APPLE|MACH|WIN32|WIN64)(__)?$"
+)
 
 # C++'s alternative spellings of operators.
 OPERATOR_NAMES = dict(

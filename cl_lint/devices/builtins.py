@@ -6,7 +6,7 @@ A name that is missing here does no harm until a source declares it for some bui
 import re
 from functools import lru_cache
 
-from cl_lint import opencl
+from cl_lint.devices import opencl
 
 TYPES = opencl.TYPE_NAMES | frozenset(
     """_Bool image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t
