@@ -56,6 +56,13 @@ class Symptom(NamedTuple):
     context: str
 
 
+class OnDevice(NamedTuple):
+    """A stated device on which a finding shows, and a shell command that repeats it there."""
+
+    name: str
+    command: str
+
+
 @dataclass(frozen=True)
 class Finding:
     """`witness` holds -D options that show the fault: empty if none is needed, None if none applies."""
@@ -77,6 +84,7 @@ class Finding:
     code: str = ""
     context: str = ""
     symptom: Symptom | None = None
+    devices: tuple[OnDevice, ...] = ()
 
 
 class Unchecked(NamedTuple):
@@ -117,9 +125,14 @@ class Report:
     # With --compile: the reachable branches, and how many of them were in a build that clang judged.
     branches: int = 0
     compiled: int = 0
+    devices: dict[str, tuple[int, int]] = field(default_factory=dict)  # those two for each stated device
     passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix
     notes: list[str] = field(default_factory=list)  # remarks on the run as a whole
     tracebacks: dict[str, str] = field(default_factory=dict)  # by path, for failures that are our fault
+
+    def on(self, device: str) -> list[Finding]:
+        """The findings that show on the device of this name."""
+        return [found for found in self.findings if any(each.name == device for each in found.devices)]
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)

@@ -2,7 +2,7 @@
 
 Either the `#error` was left behind, or the settings promise a permutation that the kernel rejects.
 If the host never builds that combination, say so with `assume`. An `#error` behind a guard that is
-itself reported is not reported again.
+itself reported is not reported again. One that every build for a stated device hits is reported too.
 
 Bad:
 
@@ -50,7 +50,10 @@ STAGE = Stage.CONTEXT
 
 def check(file: Analysis) -> Iterator[Problem]:
     for event, witness, declared in file.unavoidable_errors():
-        if declared:
+        if declared and file.devices and not event.when.vars & file.declared.domain_vars:
+            message = "every build for the device hits this #error"
+            advice = "support the device, or leave it out of this kernel's `devices` with an override"
+        elif declared:
             message = "a declared permutation hits this #error, whatever the other macros are"
             advice = "support the permutation, or rule it out in the declared values or with `assume`"
         else:

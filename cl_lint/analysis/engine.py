@@ -13,7 +13,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
-from cl_lint.source.language import language_of
+from cl_lint.source.language import Language, language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
@@ -37,6 +37,12 @@ class Engine:
         self.syntax = Syntax(self.unit, declared)
         self.unchecked = UncheckedLog(self.unit, self.solver)
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
+        # What is dead is asked of `allowed`, since a branch for some other device is not dead code.
+        self.devices = declared.settings.devices if self.language is Language.OPENCL_C else ()
+        self.on_devices = self.allowed
+        if self.devices:
+            facts = self.allowed.consistent([declared.on_devices(self.unit.vars)])
+            self.on_devices = Assumptions([*self.allowed.parts, *facts], self.solver)
         self.knobs = Knobs(declared, self.allowed, self.solver, self.unit)
         self.constant_guards = ConstantGuards(self.knobs, self.allowed, self.solver, self.unchecked)
 
@@ -53,7 +59,7 @@ class Engine:
         from cl_lint.preprocess.whole import preprocess
 
         settings = self.declared.settings
-        macros = {**self.declared.pins, **macros_of(witness)}
+        macros = {**self.declared.predefined(), **self.declared.pins, **macros_of(witness)}
         prelude = settings.prelude_of(self.source.path)
         return preprocess(
             self.outline,
@@ -68,13 +74,18 @@ class Engine:
     @cached_property
     def error_directives(self) -> ErrorDirectives:
         return ErrorDirectives(
-            self.unit, self.declared, self.allowed, self.constant_guards, self.solver, self.unchecked
+            self.unit, self.declared, self.on_devices, self.constant_guards, self.solver, self.unchecked
         )
 
     @cached_property
     def witnesses(self) -> Witnesses:
         return Witnesses(
-            self.unit, self.declared, self.allowed, self.error_directives.avoided, self.solver, self.unchecked
+            self.unit,
+            self.declared,
+            self.on_devices,
+            self.error_directives.avoided,
+            self.solver,
+            self.unchecked,
         )
 
     @cached_property

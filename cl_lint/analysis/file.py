@@ -19,6 +19,7 @@ from cl_lint.analysis.names.arity import WrongCount, wrong_counts
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.options import Witness
+from cl_lint.analysis.plain_inlines import PlainInline, plain_inlines
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
@@ -243,6 +244,14 @@ class Analysis(Engine):
 
     def wrong_counts(self) -> Iterator[WrongCount]:
         return wrong_counts(self.ask(NameCheck))
+
+    def plain_inlines(self) -> Iterator[PlainInline]:
+        return plain_inlines(self)
+
+    def for_other_devices(self) -> list[Span]:
+        """The code that some build takes, but none for the stated devices."""
+        taken = (b for b in self.branches if self.devices and b.entered and self.allowed.possible(b.when))
+        return [branch.arm.content for branch in taken if self.on_devices.possible(branch.when) is False]
 
     def is_header(self) -> bool:
         """Whether the file is meant only to be included, so that it has no builds of its own."""

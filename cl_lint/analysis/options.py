@@ -35,6 +35,10 @@ def set_by_compiler(var: Var, declared: Declared, language: Language) -> Compile
     """What a compiler does with the variable, if it is one of its macros."""
     if var.kind is not VarKind.MACRO:
         return None
+    device = declared.settings.device
+    if device and language is Language.OPENCL_C and device.decides(var.name):
+        value = device.macros.get(var.name, UNDEFINED)
+        return CompilerMacro(values.of([value]), value)
     if declared.is_builtin(var.name):
         # The variable says only whether the constant is defined.
         optional = var.name == _NEWEST_VERSION or language is Language.CPP

@@ -24,6 +24,7 @@ COMMANDS = {
     "unwrap": "print kernels as a compiler needs them: in UTF-8, without a raw-string wrapper",
     "matrix": "draw a kernel's guards against its permutations",
     "init": "write a settings file with the values that can be inferred",
+    "devices": "list the built-in devices",
     "rule": "list the rules, or explain one",
     "lsp": "serve an editor over the Language Server Protocol",
 }

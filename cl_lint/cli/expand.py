@@ -38,6 +38,8 @@ def run(args: Namespace) -> int:
                 f"it must be from 1 to {len(columns)}"
             )
         numbers = range(args.permutation, args.permutation + 1)
+    if len(devices := kernel.declared.settings.devices) > 1:
+        console.note(f"expanding for {devices[0].name}; choose another device with --device")
     status = 0
     by_digest: dict[bytes, list[int]] = {}
     for number in numbers:

@@ -14,7 +14,7 @@ def add_settings(parser: ArgumentParser) -> None:
         action="store_true",
         help="list what was left unchecked, and show an internal error's traceback",
     )
-    parser.set_defaults(macros=[], include_dirs=[], permute=[])
+    parser.set_defaults(macros=[], include_dirs=[], permute=[], devices=[])
     add = parser.add_argument_group("macros and settings").add_argument
     add(
         "-D",
@@ -40,6 +40,13 @@ def add_settings(parser: ArgumentParser) -> None:
         help="declare a macro's values: numbers, tokens, undefined, or MIN..MAX",
     )
     add("--builds", metavar="FILE", help="the options that the host really passes, one build a line")
+    add(
+        "--device",
+        dest="devices",
+        action="append",
+        metavar="NAME|FILE",
+        help="a device to build for: one of `cl-lint devices`, or the output of `clinfo --json`",
+    )
     add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
 
 
@@ -75,6 +82,7 @@ def options(args: Namespace) -> Options:
         compile=getattr(args, "compile", False),
         compiler=getattr(args, "compiler", None),
         builds=args.builds,
+        devices=args.devices,
     )
 
 

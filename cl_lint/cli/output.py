@@ -49,7 +49,7 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
     lists_unchecked = args.verbose or args.fail_on_unchecked
     lines += plain.unchecked_lines(report) if lists_unchecked else []
     if report.files or not report.failures:
-        lines += [*counts, plain.summary(report, lists_unchecked)]
+        lines += [*counts, *plain.device_lines(report), plain.summary(report, lists_unchecked)]
     console.show(lines, stream)
 
 

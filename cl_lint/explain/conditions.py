@@ -18,7 +18,7 @@ from cl_lint.symbolic.macro_table import Place
 class Wording:
     """The simplifier for one question, with a budget of its own.
 
-    It takes the declared values as given, and that nobody passes an include guard.
+    It takes the declared values and devices as given, and that nobody passes an include guard.
     """
 
     def __init__(self, file: Engine) -> None:
@@ -26,7 +26,7 @@ class Wording:
         guards = [header.include_guard.name for header in file.unit.headers if header.include_guard]
         unpassed = [name for name in guards if name not in file.declared.domains]
         undefined = [logic.negate(logic.is_defined(file.declared.variable(name))) for name in unpassed]
-        self.given = Assumptions([*file.allowed.parts, *undefined], Solver())
+        self.given = Assumptions([*file.on_devices.parts, *undefined], Solver())
         self._conditions: dict[Formula, Condition] = {}
 
     def simplified(self, formula: Formula) -> Formula:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cl_lint.analysis.engine import Engine
+from cl_lint.devices.device import Device
 from cl_lint.errors import LimitError
 from cl_lint.explain.places import related, spelled
 from cl_lint.finding import Related
@@ -23,7 +24,7 @@ def why_dead(file: Engine, branch: Branch) -> Iterator[Related]:
     steps = branch.path()
     conds = [_needed(other, value) for other, value in steps]
     by_settings = Solver().possible(logic.all_of(conds)) is not False
-    core = _unsat_core(conds, Assumptions(file.allowed.parts if by_settings else [], Solver()))
+    core = _unsat_core(conds, Assumptions(file.on_devices.parts if by_settings else [], Solver()))
     for index in core:
         other, value = steps[index]
         if len(core) > 1:
@@ -35,14 +36,23 @@ def why_dead(file: Engine, branch: Branch) -> Iterator[Related]:
     if by_settings:
         tested = {var.name for index in core for var in conds[index].variables()}
         names = sorted(tested & {*file.declared.domains, *file.declared.assumed_names})
-        yield related(branch.directive.span, f"the settings limit the values of {listed(names)}")
+        if names:
+            yield related(branch.directive.span, f"the settings limit the values of {listed(names)}")
+        for device in file.devices:
+            facts = [_on_device(device, name) for name in sorted(tested - {*names}) if device.decides(name)]
+            if facts:
+                yield related(branch.directive.span, f"on {device.name}, {listed(facts)}")
+
+
+def _on_device(device: Device, name: str) -> str:
+    return f"{name} is {device.macros.get(name, 'undefined')}"
 
 
 def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
     """The fewest `#error`s that between them stop every build in which `when` holds, if they do."""
     errors = file.error_directives.events
     avoided = [logic.negate(error.when) for error in errors]
-    given = Assumptions([*file.allowed.parts, when], Solver())
+    given = Assumptions([*file.on_devices.parts, when], Solver())
     if errors and given.possible(logic.all_of([when, *avoided])) is False:
         for index in _unsat_core(avoided, given, when):
             directive = errors[index].directive

@@ -92,7 +92,8 @@ class Kernel:
         """The text after its preludes. Raises PreprocessError or RefusedError."""
         from cl_lint.preprocess.whole import preprocess
 
-        macros = space.definitions(self.declared, permutation)
+        predefined = self.declared.predefined() if builtins and self.as_declared.devices else {}
+        macros = predefined | space.definitions(self.declared, permutation)
         prelude = self._given.prelude_of(self.outline.source.path)
         system = self._given.system_includes
         return preprocess(self.outline, self.loader, macros, builtins, prelude, system, markers=markers)

@@ -27,7 +27,7 @@ def rows(file: Analysis, permutations: list[space.Permutation]) -> list[Row]:
         Row(
             directive.line,
             " ".join(directive.span.text.split()),
-            [_cell(branches.get(directive), column, file.allowed) for column in columns],
+            [_cell(branches.get(directive), column, file.on_devices) for column in columns],
         )
         for directive in file.source.directives
         if directive.name in GUARDS

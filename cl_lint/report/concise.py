@@ -11,6 +11,7 @@ def render(report: Report) -> list[str]:
         plain.line(
             f"{plain.location(found)}: {found.severity}[{found.rule}]: {found.message}"
             + (f" (with {shlex.join(found.witness)})" if found.witness else "")
+            + (f" ({note})" if (note := plain.device_note(found)) else "")
         )
         for found in report
     ]

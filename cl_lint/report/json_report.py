@@ -28,6 +28,7 @@ def render(report: Report) -> str:
         {
             **{name: getattr(found, name) for name in _FIELDS},
             "related": [other._asdict() for other in found.related],
+            **({"devices": [device._asdict() for device in found.devices]} if found.devices else {}),
         }
         for found in report
     ]
@@ -48,6 +49,11 @@ def _summary(report: Report) -> dict[str, object]:
     summary: dict[str, object] = {"files": len(report.files), "guards": report.guards}
     if report.branches:
         summary |= {"branches": report.branches, "compiled": report.compiled}
+    if report.devices:
+        summary["devices"] = [
+            {"name": name, "findings": len(report.on(name)), "branches": branches, "compiled": compiled}
+            for name, (branches, compiled) in report.devices.items()
+        ]
     if report.passed_over:
         summary["passed_over"] = report.passed_over
     return summary

@@ -23,6 +23,7 @@ def row(cells: list[str]) -> str:
 def step_summary(report: Report, room: int) -> bytes:
     """As many findings as fit in `room` bytes, errors first."""
     lines = ["## cl-lint", "", escape(plain.summary(report)), ""]
+    lines += [part for text in plain.device_lines(report) for part in (f"- {escape(text)}", "")]
     rows = [row([repository_path(path), "error", "not checked", reason]) for path, reason in report.failures]
     for found in sorted(report, key=lambda found: found.severity != "error"):
         message = "; ".join([found.message, *plain.details(found)])

@@ -39,6 +39,16 @@ def witness_note(finding: Finding) -> str | None:
     return note + f" (with {shlex.join(shown.incidental)} to get past an #error)" * bool(shown.incidental)
 
 
+def device_note(finding: Finding) -> str | None:
+    if not finding.devices:
+        return None
+    return f"on {device_names(finding)}; to repeat it: {finding.devices[0].command}"
+
+
+def device_names(finding: Finding) -> str:
+    return ", ".join(device.name for device in finding.devices)
+
+
 def details(finding: Finding) -> list[str]:
     """The lines that follow a finding's message."""
     lines = [
@@ -47,7 +57,7 @@ def details(finding: Finding) -> list[str]:
         else f"{other.path}:{other.line}: {other.message}"
         for other in finding.related
     ]
-    return [*lines, *filter(None, [witness_note(finding)]), f"help: {finding.help}"]
+    return [*lines, *filter(None, [witness_note(finding), device_note(finding)]), f"help: {finding.help}"]
 
 
 def summary(report: Report, verbose: bool = True) -> str:
@@ -70,6 +80,15 @@ def summary(report: Report, verbose: bool = True) -> str:
         f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
     )
     return ", ".join(parts) + _passed_over(report.passed_over)
+
+
+def device_lines(report: Report) -> list[str]:
+    """A summary for each device, if there are several."""
+    lines = []
+    for name, (branches, compiled) in report.devices.items() if len(report.devices) > 1 else ():
+        of_branches = f", {compiled:,} of {counted(branches, 'branch', 'branches')} compiled" * bool(branches)
+        lines.append(line(f"{name}: {counted(len(report.on(name)), 'finding')}{of_branches}"))
+    return lines
 
 
 def _passed_over(counts: dict[str, int]) -> str:

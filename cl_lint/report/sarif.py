@@ -76,7 +76,8 @@ def _notice(level: str, text: str, path: str, line: int | None) -> Json:
 
 
 def _result(finding: Finding) -> Json:
-    text = "; ".join(filter(None, [finding.message, plain.witness_note(finding), f"help: {finding.help}"]))
+    notes = plain.witness_note(finding), plain.device_note(finding)
+    text = "; ".join(filter(None, [finding.message, *notes, f"help: {finding.help}"]))
     result: Json = {
         "ruleId": finding.rule,
         "ruleIndex": list(all_rules()).index(finding.rule),

@@ -77,7 +77,11 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     in_includes: list[Finding] = []
     reachable: set[BranchPlace] = set()
     compiled: set[BranchPlace] = set()
+    by_device: dict[str, tuple[set[BranchPlace], set[BranchPlace]]] = {}
     for result in results:
+        for name, *places in result.by_device:
+            for known, more in zip(by_device.setdefault(name, (set(), set())), places, strict=True):
+                known |= more
         if result.failure:
             report.failures.append(Failure(result.task.shown, result.failure))
         else:
@@ -92,6 +96,7 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
         report.guards += result.guards
     report.findings = merged(report.findings, in_includes)
     report.branches, report.compiled = len(reachable), len(compiled)
+    report.devices = {name: (len(each[0]), len(each[1])) for name, each in sorted(by_device.items())}
     report.findings.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
     report.unchecked = sorted(set(report.unchecked))
     report.failures = sorted(set(report.failures))

@@ -1,6 +1,7 @@
 """One cause, one finding: which of several reports of a fault speaks."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from cl_lint.finding import Finding
 from cl_lint.rule import Problem, Rule, Stage, all_rules
@@ -30,11 +31,13 @@ def most_specific(raised: Raised) -> Raised:
 def merged(own: list[Finding], in_includes: Iterable[Finding]) -> list[Finding]:
     """Across files. Of the kernels that show a shared fault, the one with the fewest options speaks."""
     findings = list(own)
-    places = set(map(_place, own))
+    places = {_place(found): index for index, found in enumerate(own)}
     for found in sorted(in_includes, key=_plainness):
-        if _place(found) not in places:
-            places.add(_place(found))
+        index = places.setdefault(_place(found), len(findings))
+        if index == len(findings):
             findings.append(found)
+        elif more := [each for each in found.devices if each.name not in dict(findings[index].devices)]:
+            findings[index] = replace(findings[index], devices=(*findings[index].devices, *more))
     errors = {
         (found.path, found.line) for found in findings if found.severity == "error" and not _is_built(found)
     }

@@ -8,6 +8,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Finding, Unchecked
 from cl_lint.rule import Rule, Stage, all_rules
 from cl_lint.run.causes import Raised, most_specific
+from cl_lint.run.devices import across_devices
 from cl_lint.run.findings import Locator, excuses
 from cl_lint.run.headers import HeaderProblems, run_rule
 from cl_lint.run.recursion import deep_recursion
@@ -15,6 +16,7 @@ from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Span
+from cl_lint.source.language import Language, language_of
 from cl_lint.source.suppressions import suppressions
 
 BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
@@ -41,6 +43,7 @@ class FileResult(NamedTuple):
     traceback: str = ""
     reachable: frozenset[BranchPlace] = frozenset()
     compiled: frozenset[BranchPlace] = frozenset()
+    by_device: tuple[tuple[str, frozenset[BranchPlace], frozenset[BranchPlace]], ...] = ()  # those two
 
 
 class Checker:
@@ -56,7 +59,7 @@ class Checker:
         self.latest = None
         try:
             with deep_recursion():
-                return self._check(task, settings or self._session.resolver.settings(task.path))
+                return self._on_devices(task, settings or self._session.resolver.settings(task.path))
         except ClLintError as error:
             reason = str(error)
         except RecursionError:
@@ -69,6 +72,20 @@ class Checker:
             reason = f"internal error, please report it with this file: {type(error).__name__}: {error}"
             return FileResult(task, failure=reason, traceback=traceback.format_exc())
         return FileResult(task, failure=reason)
+
+    def _on_devices(self, task: Task, settings: Settings) -> FileResult:
+        if not settings.devices or language_of(task.path) is not Language.OPENCL_C:
+            return self._check(task, settings.on())
+        results = {device: self._check(task, settings.on(device)) for device in settings.devices}
+        self.latest = self.latest if settings.device else None
+        findings = {device: result.findings for device, result in results.items()}
+        return results[settings.devices[0]]._replace(
+            findings=tuple(across_devices(findings, self._session.options, task.shown)),
+            unchecked=tuple(item for result in results.values() for item in result.unchecked),
+            reachable=frozenset(place for result in results.values() for place in result.reachable),
+            compiled=frozenset(place for result in results.values() for place in result.compiled),
+            by_device=tuple((device.name, each.reachable, each.compiled) for device, each in results.items()),
+        )
 
     def _check(self, task: Task, settings: Settings) -> FileResult:
         file = self._session.analyse(self._session.outline(task.path, task.text), settings)
@@ -162,7 +179,10 @@ def _cut_short(file: Analysis) -> str:
 
 def _mark_stale(file: Analysis, findings: list[Finding], ran: set[str]) -> None:
     doubtful = [span.line for span in file.unchecked.notes if span.source is file.source]
+    elsewhere = file.for_other_devices() if file.suppressions else []
     for comment in file.suppressions:
+        if any(comment.lines is None or span.start <= comment.span.start < span.end for span in elsewhere):
+            continue
         if comment.lines is None or not any(line in comment.lines for line in doubtful):
             used = {finding.rule for finding in findings if excuses(comment, finding)}
             comment.stale = ran.intersection(comment.rules) - used

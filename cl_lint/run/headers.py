@@ -27,7 +27,7 @@ class HeaderProblems:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._alone: dict[tuple[str, str], set[tuple[str, int]]] = {}
+        self._alone: dict[tuple[object, ...], set[tuple[str, int]]] = {}
 
     def placed(self, rule: Rule, file: Analysis, problems: list[Problem]) -> Iterator[Problem]:
         moved = set()
@@ -47,7 +47,7 @@ class HeaderProblems:
             place = (source.path, problem.span.start)
             # A header that is included twice has its fault once.
             if place not in moved and not any(
-                place in self._found_alone(rule, header) for header in (own, *between)
+                place in self._found_alone(rule, header, file) for header in (own, *between)
             ):
                 moved.add(place)
                 related = ((problem.span, "it happens here"), *problem.related)
@@ -60,9 +60,10 @@ class HeaderProblems:
         resolver = self._session.resolver
         return not resolver.excluded(path) and rule.name in resolver.settings(path).rules
 
-    def _found_alone(self, rule: Rule, header: Outline) -> set[tuple[str, int]]:
-        key = (rule.name, header.source.path)
+    def _found_alone(self, rule: Rule, header: Outline, file: Analysis) -> set[tuple[str, int]]:
+        key = (rule.name, header.source.path, file.devices)
         if key not in self._alone:
-            problems = run_rule(rule, self._session.analyse(header))
+            settings = self._session.resolver.settings(header.source.path).on(*file.devices)
+            problems = run_rule(rule, self._session.analyse(header, settings))
             self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}
         return self._alone[key]

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from cl_lint.devices.named import named_devices
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.model import Layer, parse_define
@@ -32,6 +33,7 @@ _LAYER_KEYS = (
     "compile-flags",
     "system-includes",
     "extend-suffixes",
+    "devices",
 )
 _TOP_KEYS = (*_LAYER_KEYS, "exclude", "host-sources", "baseline", "overrides")
 
@@ -135,6 +137,9 @@ class SettingsFile:
         suffixes = _strings(table, "extend-suffixes")
         with about("extend-suffixes"):
             extend_suffixes = tuple(map(check_suffix, suffixes))
+        device_names = _strings(table, "devices")
+        with about("devices"):
+            devices = named_devices(device_names, self._folder, self._files) if "devices" in table else None
         return Layer(
             macros,
             pins,
@@ -152,6 +157,7 @@ class SettingsFile:
             ),
             tuple(_strings(table, "system-includes")),
             extend_suffixes,
+            devices,
         )
 
     def _file(self, table: dict[str, Any], key: str) -> str | None:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.source.definition import Definition, DefinitionError, Origin
 from cl_lint.source.paths import identity
+
+if TYPE_CHECKING:
+    from cl_lint.devices.device import Device
 
 Value = int | str | None  # a number, a token such as "float", or undefined
 Domain = tuple[Value, ...] | range
@@ -36,10 +40,11 @@ class Options:
     compile: bool = False
     compiler: str | None = None
     builds: str | None = None
+    devices: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         # A string is a sequence too, but nobody means its letters.
-        for name in ("defines", "undefines", "include_dirs", "permute", "select", "extend_select", "ignore"):
+        for name in "defines undefines include_dirs permute select extend_select ignore devices".split():
             if isinstance(value := getattr(self, name), str | os.PathLike):
                 object.__setattr__(self, name, (os.fspath(value),) if value else ())
 
@@ -59,6 +64,7 @@ class Layer(NamedTuple):
     compile_flags: tuple[tuple[str, str], ...] = ()  # each option, and where it was written
     system_includes: tuple[str, ...] = ()
     extend_suffixes: tuple[str, ...] = ()
+    devices: tuple[Device, ...] | None = None
 
 
 @dataclass(eq=False)
@@ -76,7 +82,23 @@ class Settings:
     compile_flags: tuple[tuple[str, str], ...] = ()
     system_includes: tuple[str, ...] = ()
     extend_suffixes: tuple[str, ...] = ()
+    devices: tuple[Device, ...] = ()
     folder: str = ""  # that of the settings file, if there is one
+
+    @property
+    def device(self) -> Device | None:
+        """The device at hand, if there is just one."""
+        return self.devices[0] if len(self.devices) == 1 else None
+
+    def on(self, *devices: Device) -> Settings:
+        """The same settings for these devices alone."""
+        if devices not in self._on:
+            self._on[devices] = replace(self, devices=devices)
+        return self._on[devices]
+
+    @cached_property
+    def _on(self) -> dict[tuple[Device, ...], Settings]:
+        return {self.devices: self}
 
     def prelude_of(self, path: str) -> tuple[str, ...]:
         """The files that the host puts before a kernel. One that is in the list gets those before it."""

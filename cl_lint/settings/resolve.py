@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from cl_lint.devices.named import named_devices
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
@@ -22,7 +23,7 @@ class Resolver:
     def __init__(self, options: Options, rules: Mapping[str, bool], files: Files) -> None:
         self.files = files
         self._rules = rules
-        self._flags = _flag_layer(options, rules)
+        self._flags = _flag_layer(options, rules, files)
         self._nearest: dict[str, SettingsFile | None] = {}
         self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...]], Settings] = {}
         self._named: SettingsFile | None = None
@@ -88,7 +89,7 @@ class Resolver:
         return self._merged[file, matched]
 
 
-def _flag_layer(options: Options, known: Collection[str]) -> Layer:
+def _flag_layer(options: Options, known: Collection[str], files: Files) -> Layer:
     macros = {}
     for text in options.permute:
         with about(f"--permute {text}"):
@@ -109,6 +110,8 @@ def _flag_layer(options: Options, known: Collection[str]) -> Layer:
         with about(f"--{flag}"):
             rules.append(check_rules(list(names or ()), known))
     folders = tuple(map(os.path.abspath, options.include_dirs))
+    with about("--device"):
+        devices = named_devices(map(os.fspath, options.devices), "", files)
     return Layer(
         macros,
         pins,
@@ -118,6 +121,7 @@ def _flag_layer(options: Options, known: Collection[str]) -> Layer:
         rules[1],
         rules[2],
         builds=options.builds and os.path.abspath(options.builds),
+        devices=devices or None,
     )
 
 
@@ -133,9 +137,11 @@ def _merge(layers: list[Layer], defaults: Mapping[str, bool]) -> Settings:
         merged.include_dirs = layer.include_dirs + merged.include_dirs
         merged.prelude = merged.prelude if layer.prelude is None else layer.prelude
         merged.builds = layer.builds or merged.builds
+        merged.devices = merged.devices if layer.devices is None else layer.devices
         merged.compile_flags += layer.compile_flags
         merged.system_includes += layer.system_includes
         merged.extend_suffixes += layer.extend_suffixes
         rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
+    merged.devices = tuple(each.given(flag for flag, _ in merged.compile_flags) for each in merged.devices)
     merged.rules = frozenset(rules)
     return merged

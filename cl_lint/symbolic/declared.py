@@ -7,7 +7,7 @@ from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Var
+from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.language import Language
@@ -77,6 +77,24 @@ class Declared:
                 ):
                     found.setdefault(word, set()).add(name)
         return found
+
+    def on_devices(self, variables: int) -> Cond:
+        """That one of the stated devices builds the kernel, as far as these variables go."""
+        tested = self.context.formulas.variables(variables & ~self.domain_vars)
+        return logic.any_of(
+            logic.all_of(
+                logic.atom(var, values.of([device.macros.get(var.name, values.UNDEFINED)]))
+                for var in tested
+                if var.kind is VarKind.MACRO and device.decides(var.name)
+            )
+            for device in self.settings.devices
+        )
+
+    def predefined(self) -> dict[str, Definition | None]:
+        """What the first of the stated devices changes in the macros that `preprocess` starts with."""
+        macros = next((device.macros for device in self.settings.devices), None)
+        defined = {name: Definition(f"{name} {value}") for name, value in (macros or {}).items()}
+        return {"__ENDIAN_LITTLE__": None, **defined} if macros else {}
 
     def is_builtin(self, name: str) -> bool:
         """Whether it is a constant of the specification that no setting overrides."""

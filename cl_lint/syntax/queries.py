@@ -156,7 +156,7 @@ class Syntax:
     def functions(self) -> list[Function]:
         """The definitions, in the file and its headers."""
         return [
-            Function(name, logic.both(when, each.when), each.specifiers, each.site, _head(each))
+            Function(name, logic.both(when, each.when), each.specifiers, each.site, head_of(each))
             for when, facts in self.whole.files
             for name in facts.signatures
             for each in facts.globals.get(name, ())
@@ -182,7 +182,7 @@ def _likeliest(votes: Counter[NameKind]) -> NameKind:
     return kind if votes[kind] >= votes[NameKind.FILLER] else NameKind.FILLER
 
 
-def _head(function: Declaration) -> Span:
+def head_of(function: Declaration) -> Span:
     name, start = function.site.span, function.start.span
     first = tokens.IDENTIFIER.search(name.source.code, start.start, name.start)
     return Span(

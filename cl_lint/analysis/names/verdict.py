@@ -97,10 +97,12 @@ class Judge:
 
     @cached_property
     def _evidence(self) -> int:
-        """The variables that the file's own guards test or that settings declare."""
+        """The variables that the file's own guards test, or that settings or a device decide."""
         found = self._declared
         for branch in self._file.unit.branches:
             found |= branch.when.vars
+        for var in self._file.context.formulas.variables(self._file.unit.vars) if self._file.devices else ():
+            found |= var.vars if all(device.decides(var.name) for device in self._file.devices) else 0
         return found
 
     @cached_property

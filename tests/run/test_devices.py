@@ -1,0 +1,112 @@
+"""Stated devices, from the flags to the report, with no compiler."""
+
+import json
+import shlex
+
+import pytest
+from support import BUG, brief, lines, lint, write
+
+WIDE = lines(
+    "#ifdef cl_khr_fp64 / typedef double wide; / #endif / kernel void k(global wide* p) { p[0] = 0; }"
+)
+FORK = lines(
+    "#if __OPENCL_C_VERSION__ >= 200 && FAST / int fast; / #elif defined(cl_khr_fp16) / int h; / #endif"
+)
+THREE = ["cl1.2-minimal", "cl1.2", "cl3.0-minimal"]
+FLAGS = [f"--device={name}" for name in THREE]
+
+
+def names(finding):
+    return [device.name for device in finding.devices]
+
+
+def test_a_finding_comes_once_with_the_devices_that_show_it():
+    report = lint(WIDE + BUG, devices=THREE)
+    assert brief(report) == ["undeclared-name:4", "always-true-guard:5"]
+    assert [names(found) for found in report] == [["cl1.2-minimal", "cl3.0-minimal"], THREE]
+    assert brief(lint(WIDE)) == []
+
+
+def test_a_header_may_hold_the_guard():
+    header, _, use = WIDE.rpartition("#endif\n")
+    report = lint(f'#include "w.h"\n{use}', {"w.h": f"{header}#endif\n"}, devices="cl1.2-minimal")
+    assert brief(report) == ["undeclared-name:2"]
+
+
+def test_its_command_repeats_it(cli):
+    write({"-a b.cl": f"#if ON\n{WIDE}#endif\n"})
+    first = json.loads(cli("--format=json", "-DON", *FLAGS, "--", "-a b.cl").stdout)["findings"][0]
+    words = shlex.split(first["devices"][1]["command"])
+    [again] = json.loads(cli(words[1], "--format=json", *words[2:]).stdout)["findings"]
+    assert again == first | {"devices": first["devices"][1:]}
+
+
+@pytest.mark.parametrize("form", ["text", "concise", "github", "sarif"])
+def test_each_format_names_them(cli, form):
+    write({"k.cl": WIDE})
+    note = "on cl1.2-minimal, cl3.0-minimal; to repeat it: cl-lint check --device cl1.2-minimal k.cl"
+    assert cli("--format", form, *FLAGS, "k.cl").stdout.count(note) == 1
+
+
+def test_the_summary_has_a_line_for_each(cli):
+    write({"k.cl": WIDE})
+    expected = ["cl1.2: 0 findings", "cl1.2-minimal: 1 finding", "cl3.0-minimal: 1 finding"]
+    assert cli(*FLAGS, "k.cl").stdout.splitlines()[-4:-1] == expected
+    assert "cl1.2: " not in cli("--device", "cl1.2", "k.cl").stdout
+
+
+def test_flags_and_overrides_replace_the_setting():
+    settings = 'devices = ["cl1.2-minimal"]\n'
+    assert brief(lint(WIDE, {"cl-lint.toml": settings})) == ["undeclared-name:4"]
+    assert brief(lint(WIDE, devices="cl1.2")) == []
+    override = '[[overrides]]\nfiles = ["kernel.cl"]\ndevices = []\n'
+    assert brief(lint(WIDE, {"cl-lint.toml": settings + override})) == []
+
+
+def test_a_branch_for_another_device_is_not_dead_code():
+    source = FORK + lines("#ifdef __AMDGCN__ / #if __AMDGCN_WAVEFRONT_SIZE == 32 / #endif / #endif")
+    everything = {"select": "all", "ignore": ["unknown-macro"]}
+    assert brief(lint(source, devices=["nvidia", "cl1.1"], **everything)) == brief(lint(source, **everything))
+
+
+def test_an_error_directive_that_the_device_always_hits():
+    source = lines('#ifndef cl_khr_fp64 / #error "needs doubles" / #endif')
+    [found] = lint(source, devices=THREE[:2])
+    assert (found.rule, names(found)) == ("unavoidable-error", ["cl1.2-minimal"])
+    assert "for the device" in found.message
+
+
+def test_a_suppression_is_unused_only_if_no_device_needs_it():
+    excused = WIDE.replace("0; }", "0; } // cl-lint: ignore[undeclared-name]")
+    assert brief(lint(excused, devices=THREE)) == []
+    assert brief(lint(excused, devices=["cl1.2", "amd"])) == ["unused-suppression:4"]
+    elsewhere = lines(
+        "kernel void k(global int* p) { / #ifdef __AMDGCN__ / p[0] = lane; // cl-lint: ignore[undeclared-name] / #endif / }"
+    )
+    assert brief(lint(elsewhere, devices="nvidia")) == []
+
+
+def test_explain(cli):
+    write({"k.cl": FORK})
+    assert "on cl1.2, __OPENCL_C_VERSION__ is 120" in cli("explain", "k.cl:2", "--device=cl1.2").stdout
+    said = cli("explain", "k.cl:2", "--device=cl2.0").stdout
+    assert "-DFAST=1" in said
+    assert "200" not in said
+
+
+def test_permutations_cover_only_the_devices_branches(cli):
+    write({"k.cl": FORK})
+    builds = cli("permutations", "k.cl", "--cover", "--device=cl2.0").stdout.splitlines()
+    assert sorted(builds) == ["", "-DFAST=1"]
+
+
+def test_expand(cli):
+    write({"k.cl": FORK, "cl-lint.toml": 'compile-flags = ["-cl-std=CL2.0"]'})
+    expected = {"amd": "int fast;", "cl1.2": "int h;", "nvidia": ""}
+    for name, text in expected.items():
+        assert cli("expand", "k.cl", "-DFAST", "--device", name).stdout.strip() == text
+
+
+def test_the_listing(cli):
+    listed = [line.split()[0] for line in cli("devices").stdout.partition("\n\n")[0].splitlines()]
+    assert listed == "cl1.1 cl1.2 cl2.0 cl3.0 cl1.2-minimal cl3.0-minimal amd nvidia intel".split()
