@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cl_lint.devices import opencl
+from cl_lint.devices import features, opencl
 from cl_lint.solve import values
 from cl_lint.solve.values import UNDEFINED, Values
 from cl_lint.source.language import Language
@@ -43,7 +43,7 @@ def compiler_macro(name: str, language: Language) -> CompilerMacro | None:
         return _fixed(opencl.HEADER_MACROS[name])
     if name in opencl.OF_CLANG:
         return CompilerMacro(_ON_OR_OFF if opencl.OF_CLANG[name] == 1 else values.ALL, opencl.OF_CLANG[name])
-    possible = _ON_OR_OFF if opencl.ONE_OR_UNDEFINED.match(name) else values.ALL
+    possible = _ON_OR_OFF if features.OPTIONAL.match(name) or name.startswith("FP_FAST_FMA") else values.ALL
     if opencl.OF_SOME_TARGETS.match(name):
         return CompilerMacro(possible, None)
     return CompilerMacro(possible) if possible is _ON_OR_OFF else None

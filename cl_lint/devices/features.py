@@ -14,7 +14,9 @@ def named(prefix: str, words: str) -> frozenset[str]:
 
 
 # The macros that say what a device has. Vendors add to them at will.
-OPTIONAL = re.compile(r"cl(es)?_[A-Za-z]+_\w|__opencl_c_|__IMAGE_SUPPORT__$|__EMBEDDED_PROFILE__$")
+OPTIONAL = re.compile(
+    r"cl(es)?_(khr|ext|amd|arm|intel|nv|clang|img|qcom|APPLE)_|__(opencl_c_|IMAGE_SUPPORT_|EMBEDDED_PROFILE_)"
+)
 # OpenCL C 2.0 has all of these, and 3.0 makes them optional.
 OF_2_0 = named(
     "__opencl_c_",
@@ -33,10 +35,25 @@ CORE = named(
 OF_1_X = named("cl_khr_", "fp16 fp64 3d_image_writes int64_base_atomics int64_extended_atomics")
 FROM_1_2 = named("cl_", "khr_depth_images khr_gl_msaa_sharing intel_subgroups intel_subgroups_short")
 FROM_2_0 = named("cl_khr_", "subgroups mipmap_image mipmap_image_writes srgb_image_writes")
+SUBGROUPS = named(
+    "cl_khr_subgroup_",
+    "ballot clustered_reduce extended_types non_uniform_arithmetic non_uniform_vote shuffle shuffle_relative",
+)
+KHRONOS = (CORE | OF_1_X | FROM_2_0 | OF_3_0 | SUBGROUPS | {"__IMAGE_SUPPORT__"}).union(
+    named("cl_khr_", "depth_images gl_msaa_sharing extended_bit_ops integer_dot_product subgroup_rotate"),
+    named("cl_khr_", "async_work_group_copy_fence extended_async_copies work_group_uniform_arithmetic"),
+    named("__opencl_c_integer_dot_product_input_", "4x8bit 4x8bit_packed"),
+    ("cl_khr_kernel_clock", "__opencl_c_kernel_clock_scope_device"),
+)
 # What `-cl-ext` switches in both clang 14 and 19.
 SWITCHED = (CORE | OF_1_X | FROM_1_2 | FROM_2_0 | OF_3_0) - named(
     "__opencl_c_", "atomic_scope_device atomic_scope_all_devices int64 work_group_collective_functions"
 ) | named("cl_", "amd_media_ops amd_media_ops2")
+# What only its header defines.
+_OF_THE_HEADER = re.compile(
+    r"cl_khr_(subgroup_|extended_bit|integer_dot|kernel_clock)|cl_ext_float_atomics"
+    r"|__opencl_c_(ext_|integer_dot|kernel_clock|atomic_scope|atomic_order_seq|read_write|work_group)"
+)
 
 AMDGCN = frozenset(("__AMD__", "__AMDGCN__", "__AMDGPU__"))
 # The extensions that bring a type, each with the other macros that grant it.
@@ -79,14 +96,5 @@ def switched_off(wanted: Mapping[str, bool], predefined: Collection[str]) -> tup
     flags = ["-Xclang", f"-cl-ext=-{',-'.join(sorted(off & SWITCHED))}"] if off & SWITCHED else []
     flags += [f"-U{name}" for name in sorted(off - SWITCHED)]
     if "__SPIR__" in predefined and any(map(_OF_THE_HEADER.match, off)):
-        flags += [
-            "-U__SPIR__",
-            *(f"-D{n}" for n in sorted(predefined) if _OF_THE_HEADER.match(n) and n not in off),
-        ]
+        flags += ["-U__SPIR__", *sorted(f"-D{n}" for n in {*predefined} - off if _OF_THE_HEADER.match(n))]
     return tuple(flags)
-
-
-_OF_THE_HEADER = re.compile(
-    r"cl_khr_(subgroup_|extended_bit|integer_dot|kernel_clock)|cl_ext_float_atomics"
-    r"|__opencl_c_(ext_|integer_dot|kernel_clock|atomic_scope|atomic_order_seq|read_write|work_group)"
-)

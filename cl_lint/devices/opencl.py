@@ -2,6 +2,8 @@
 
 import re
 
+from cl_lint.devices import features
+
 _VERSIONS = {f"CL_VERSION_{v[0]}_{v[1]}": v for v in ("100", "110", "120", "200", "300", "310")}
 
 # What the specification fixes: these have their value wherever they are defined.
@@ -49,16 +51,6 @@ PREDEFINED = {
     "MAXFLOAT": CONSTANTS["FLT_MAX"],
 }
 
-_FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device
-    atomic_scope_all_devices device_enqueue fp64 generic_address_space images int64 pipes
-    program_scope_global_variables read_write_images subgroups work_group_collective_functions
-    integer_dot_product_input_4x8bit integer_dot_product_input_4x8bit_packed kernel_clock_scope_device"""
-_KHRONOS = """fp16 fp64 3d_image_writes byte_addressable_store depth_images extended_bit_ops gl_sharing
-    gl_msaa_sharing global_int32_base_atomics global_int32_extended_atomics local_int32_base_atomics
-    local_int32_extended_atomics int64_base_atomics int64_extended_atomics integer_dot_product
-    mipmap_image mipmap_image_writes srgb_image_writes subgroups subgroup_ballot subgroup_rotate
-    subgroup_clustered_reduce subgroup_extended_types subgroup_non_uniform_arithmetic
-    subgroup_non_uniform_vote subgroup_shuffle subgroup_shuffle_relative"""
 _VENDORS = """cl_amd_fp64 cl_amd_media_ops cl_amd_media_ops2 cl_amd_printf cl_arm_printf cl_intel_printf
     cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_long cl_intel_subgroups_short
     cl_intel_required_subgroup_size cl_nv_pragma_unroll cl_ext_float_atomics cles_khr_int64
@@ -77,7 +69,7 @@ _OFFLOAD = """__HIP__ __HIPCC_RTC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ 
     CUDA_VERSION CUDART_VERSION"""
 # Headers that the host shares test these, and each is one letter from a name above.
 _HOSTS = "__GNU__ __GNUG__ LLONG_MAX LLONG_MIN ULLONG_MAX"
-_LANGUAGE = """__IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__
+_LANGUAGE = """cl_khr_gl_sharing __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__
     __LINE__ FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMA_HALF NULL kernel_exec __kernel_exec MAXFLOAT HUGE_VAL
     HUGE_VALF INFINITY NAN FP_ILOGB0 FP_ILOGBNAN CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE"""
 _FLOAT_LIMITS = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX MAX MIN EPSILON"
@@ -88,8 +80,7 @@ STANDARD_NAMES = frozenset(
         *CONSTANTS,
         *PREDEFINED,
         *_LANGUAGE.split(),
-        *(f"__opencl_c_{name}" for name in _FEATURES.split()),
-        *(f"cl_khr_{name}" for name in _KHRONOS.split()),
+        *features.KHRONOS,
         *(f"{kind}_{name}" for kind in ("FLT", "DBL", "HALF") for name in _FLOAT_LIMITS.split()),
         *(f"M_{name}{suffix}" for name in _MATH.split() for suffix in ("", "_F", "_H")),
     ]
@@ -105,9 +96,6 @@ TYPE_NAMES = frozenset(
 C_STANDARDS = {100: "CL1.0", 110: "CL1.1", 120: "CL1.2", 200: "CL2.0", 300: "CL3.0"}
 CPP_STANDARDS = {201103: "c++11", 201402: "c++14", 201703: "c++17", 202002: "c++20"}
 DEVICE_VERSIONS = (100, 110, 120, 200, 210, 220, 300)
-ONE_OR_UNDEFINED = re.compile(
-    r"cl(es)?_(khr|ext|amd|arm|intel|nv|clang|img|qcom|APPLE)_|__opencl_c_|__IMAGE_SUPPORT__$|FP_FAST_FMA"
-)
 # What clang defines for every target, and what it defines for some.
 OF_CLANG = {
     "__clang__": 1,

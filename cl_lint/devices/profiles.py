@@ -1,24 +1,16 @@
 """The built-in devices. The vendors' lists are those that `clinfo` shows for their current GPU drivers."""
 
 from cl_lint.devices.device import Device
-from cl_lint.devices.features import AMDGCN, CORE, FROM_2_0, OF_1_X, OF_3_0, named
+from cl_lint.devices.features import AMDGCN, CORE, FROM_2_0, KHRONOS, OF_1_X, OF_3_0, SUBGROUPS, named
 
 _LEAST = CORE | {"__ENDIAN_LITTLE__", "__opencl_c_int64"}
 _USUAL = _LEAST | OF_1_X | {"__IMAGE_SUPPORT__"}
-_SUBGROUPS = named(
-    "cl_khr_subgroup_",
-    "ballot clustered_reduce extended_types non_uniform_arithmetic non_uniform_vote shuffle shuffle_relative",
-)
 _OF_1_2 = _USUAL | named("cl_khr_", "depth_images gl_msaa_sharing")
-_OF_2_0 = _OF_1_2 | FROM_2_0 | _SUBGROUPS
-_LATEST = named(
-    "cl_khr_",
-    """async_work_group_copy_fence extended_async_copies extended_bit_ops integer_dot_product kernel_clock
-    subgroup_rotate work_group_uniform_arithmetic""",
-) | named("__opencl_c_", "integer_dot_product_input_4x8bit integer_dot_product_input_4x8bit_packed")
+_OF_2_0 = _OF_1_2 | FROM_2_0 | SUBGROUPS
 _AMD = _USUAL | AMDGCN | named("cl_", "khr_depth_images khr_subgroups amd_media_ops amd_media_ops2")
-_NVIDIA = _USUAL - {"cl_khr_fp16"} | named("", "cl_nv_pragma_unroll cl_nv_compiler_options")
-_NVIDIA |= named("__opencl_c_", "3d_image_writes fp64 images")
+_NVIDIA = (
+    _USUAL - {"cl_khr_fp16"} | {"cl_nv_pragma_unroll"} | named("__opencl_c_", "3d_image_writes fp64 images")
+)
 _INTEL = (_OF_2_0 - named("cl_khr_", "gl_msaa_sharing srgb_image_writes")) | OF_3_0
 _INTEL -= named("__opencl_c_", "device_enqueue pipes")
 _INTEL |= named("cl_intel_", "required_subgroup_size subgroups subgroups_char subgroups_long subgroups_short")
@@ -30,7 +22,7 @@ _PROFILES = [
     ("cl1.1", f"OpenCL C 1.1, {_ALL}", (110,), _USUAL),
     ("cl1.2", f"OpenCL C 1.2, {_ALL}", (120, 110), _OF_1_2),
     ("cl2.0", f"OpenCL C 2.0, {_ALL}", (200, 120, 110), _OF_2_0),
-    ("cl3.0", f"OpenCL C 3.0, {_ALL}", (300, 200, 120, 110), _OF_2_0 | OF_3_0 | _LATEST),
+    ("cl3.0", f"OpenCL C 3.0, {_ALL}", (300, 200, 120, 110), _OF_2_0 | KHRONOS),
     ("cl1.2-minimal", f"OpenCL C 1.2, {_NOTHING}", (120, 110), _LEAST),
     ("cl3.0-minimal", f"OpenCL C 3.0, {_NOTHING}", (300, 120, 110), _LEAST),
     ("amd", "An AMD GPU under ROCm: OpenCL C 1.2, or 2.0 with -cl-std", (120, 200, 110), _AMD),
