@@ -94,9 +94,9 @@ class Solver:
             self._answers[cond, effort] = answer
         return self._answers[cond, effort]
 
-    def witness(self, cond: Cond) -> Model | None:
-        """A model with few options and plain values, confirmed by evaluation."""
-        answer = self.solve(cond)
+    def witness(self, cond: Cond, found: Model | None = None) -> Model | None:
+        """A model with few options and plain values, confirmed by evaluation. `found` is one to start from."""
+        answer = self.solve(cond) if found is None else Answer(True, (found,))
         if not answer.possible:
             return None
         model = answer.model()

@@ -170,7 +170,7 @@ class Planner:
         search = Greedy(logic.both(self.accepted, cond))
         if search.model is None:
             return None
-        alone = search.cond
+        alone = search.cond, search.model, cond
         search.grant_most([*self._has_types, *habits])
         wanted = logic.all_of([cond, *search.grant(wishes)])
         if start:
@@ -179,8 +179,8 @@ class Planner:
             kept.sort(key=lambda var: var not in start.model)
             search.grant_most([has_value(var, start.model) for var in kept])
         search.grant_most(self._preferences)
-        for whole, met in ((search.cond, wanted), (alone, cond)):
-            if (model := Solver().witness(whole)) is not None:
+        for whole, found, met in ((search.cond, search.model, wanted), alone):
+            if (model := Solver().witness(whole, found)) is not None:
                 chosen = {var: value for var, value in model.items() if not is_feature_test(var)}
                 return Build(chosen, met, start.seed if start else None, cond)
         return None
