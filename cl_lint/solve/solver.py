@@ -15,7 +15,7 @@ from cl_lint.solve.steps import OutOfSteps, Steps
 from cl_lint.solve.terms import FALSE, IMPOSSIBLE, UNDECIDED, Answer, Cond, Model, Var, holds
 from cl_lint.solve.values import UNDEFINED
 
-_NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
+NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
 _PLAIN = (UNDEFINED, 1, 0, 2, 3, 4, 8, 16, 32, 64, 128, 256, 1024)
 _SHRUNK_VARIABLES = 200
 
@@ -95,13 +95,13 @@ class Solver:
         return self._answers[cond, effort]
 
     def witness(self, cond: Cond, found: Model | None = None) -> Model | None:
-        """A model with few options and plain values, confirmed by evaluation. `found` is one to start from."""
+        """A model with few options and plain values, made from one that was `found` if that is given."""
         answer = self.solve(cond) if found is None else Answer(True, (found,))
         if not answer.possible:
             return None
         model = answer.model()
-        if any(UNDEFINED < value < 0 for value in model.values()):
-            natural = [logic.atom(var, _NOT_NEGATIVE) for var in cond.variables()]
+        if found is None and any(UNDEFINED < value < 0 for value in model.values()):
+            natural = [logic.atom(var, NOT_NEGATIVE) for var in cond.variables()]
             better = self.solve(logic.all_of([cond, *natural]))
             model = better.model() if better.possible else model
         shrunk: Model = {}

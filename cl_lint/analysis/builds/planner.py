@@ -16,7 +16,7 @@ from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.devices import opencl
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
+from cl_lint.solve.solver import NOT_NEGATIVE, Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.solve.values import UNDEFINED
@@ -93,6 +93,9 @@ class Planner:
             *preferred,
             *file.witnesses.preferences(self.tested),
             *(logic.is_defined(var) for var in self.tested if var.name.startswith("cl_khr_")),
+        ]
+        self._plain_values = [
+            *(logic.atom(var, NOT_NEGATIVE) for var in self.tested if var.kind is VarKind.MACRO),
             *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
         ]
 
@@ -171,14 +174,14 @@ class Planner:
         if search.model is None:
             return None
         alone = search.cond, search.model, cond
-        search.grant_most([*self._has_types, *habits])
+        search.grant_most([*self._has_types, *habits, *(() if start else self._plain_values)])
         wanted = logic.all_of([cond, *search.grant(wishes)])
         if start:
             kept = [var for var in self.tested if var in start.model or var not in self.of_compiler]
             # To add an option is a smaller change than to replace one.
             kept.sort(key=lambda var: var not in start.model)
             search.grant_most([has_value(var, start.model) for var in kept])
-        search.grant_most(self._preferences)
+        search.grant_most(self._preferences + self._plain_values)
         for whole, found, met in ((search.cond, search.model, wanted), alone):
             if (model := Solver().witness(whole, found)) is not None:
                 chosen = {var: value for var, value in model.items() if not is_feature_test(var)}
