@@ -162,7 +162,15 @@ def both(first: Cond, second: Cond) -> Cond:
 
 
 def either(first: Cond, second: Cond) -> Cond:
-    return _join("or", (first, second))
+    if first is FALSE or first is second:
+        return second
+    if second is FALSE:
+        return first
+    if first is TRUE or second is TRUE:
+        return TRUE
+    key = (first, second, "or")
+    conds = first.formulas.conds
+    return conds.get(key) or conds.setdefault(key, _join("or", (first, second)))
 
 
 def differ(first: Cond, second: Cond) -> Cond:

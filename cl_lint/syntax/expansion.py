@@ -20,7 +20,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.symbolic.macro_table import State, Table, cases
+from cl_lint.symbolic.macro_table import Choice, State, Table, cases
 from cl_lint.syntax import limits, stream
 from cl_lint.syntax.stream import UNFOLLOWED, Fork, Guessed, Item, Miscall, Numbered, Painted
 
@@ -28,6 +28,9 @@ _Active = frozenset[str]
 _Group = tuple[Item, ...]  # a `(` up to its `)`, or nothing
 _Key = tuple[str, _Group]  # a macro and its arguments, or "" and one argument
 _SHARED_LENGTH = 12  # a longer expansion is wrapped, so that it is parsed once
+_PUNCTUATION = frozenset("()[]{},;+-*/%<>=!&|^~?:.0")
+_CONSTANT = Guessed("0x")  # stands for each long one, so that all of a table's calls are one expansion
+_SHORT_NUMBER = 6  # characters of one that may be pasted into a name
 _KEPT = 50_000
 _TOKENS_A_MACRO = 4  # what each macro of a condition costs the solver
 
@@ -80,7 +83,8 @@ class ForkingExpander:
 
     def _spend(self, tokens: int, depth: int = 0) -> None:
         self.work += tokens
-        self._deepest = max(self._deepest, self._depth + depth)
+        if self._depth + depth > self._deepest:
+            self._deepest = self._depth + depth
         if self.work > limits.USE_TOKENS or self._deepest > limits.USE_DEPTH:
             raise LimitError(
                 f"a macro expands past the limit of {limits.USE_TOKENS:,} tokens or {limits.USE_DEPTH} levels"
@@ -89,15 +93,15 @@ class ForkingExpander:
     def _expand(self, items: Sequence[Item], active: _Active) -> list[Item]:
         self._spend(len(items))
         done: list[Item] = []
-        at = 0
-        while at < len(items):
-            item = items[at]
+        copied = 0
+        for at, item in enumerate(items):
+            if at < copied or item in _PUNCTUATION:
+                continue
             if isinstance(item, Fork) or (isinstance(item, str) and self._state(item) is not None):
-                expanded, at = self._use(items, at, active)
+                done += items[copied:at]
+                expanded, copied = self._use(items, at, active)
                 done += expanded
-            else:
-                done.append(item)
-                at += 1
+        done += items[copied:]
         return done
 
     def _state(self, token: str) -> State:
@@ -108,9 +112,9 @@ class ForkingExpander:
 
     def _takes_arguments(self, item: Item) -> bool:
         state = self._state(item) if isinstance(item, str) else None
-        return state is not None and any(
-            isinstance(leaf, Definition) and leaf.parameters is not None for _, leaf in cases(state)
-        )
+        if not isinstance(state, Choice):
+            return isinstance(state, Definition) and state.parameters is not None
+        return any(isinstance(leaf, Definition) and leaf.parameters is not None for _, leaf in cases(state))
 
     def _use(self, items: Sequence[Item], at: int, active: _Active) -> tuple[list[Item], int]:
         first, at = items[at], at + 1
@@ -129,7 +133,8 @@ class ForkingExpander:
             self._spend((end or len(items)) - at)
             if end is None:
                 return (done if isinstance(last, Fork) else [*done[:-1], UNFOLLOWED]), at
-            done, at = self._call(done, tuple(items[at:end]), active), end
+            group = tuple(items[at:end] if active else map(_without_constant, items[at:end]))
+            done, at = self._call(done, group, active), end
         return done, at
 
     def _call(self, items: list[Item], group: _Group, active: _Active) -> list[Item]:
@@ -248,7 +253,8 @@ class ForkingExpander:
             if before == "##" and left:
                 del done[-len(left) :]
                 piece = _paste(left, piece, macro.variadic)
-            self._spend(len(piece) if len(piece) > _SHARED_LENGTH else 0)
+            if len(piece) > _SHARED_LENGTH:
+                self._spend(len(piece))
             done += piece
         return self._expand(done, active | {macro.name})
 
@@ -263,6 +269,10 @@ def _compile(macro: Definition) -> _Body:
     places = {name: place for place, name in enumerate(names)}
     beside = [word for pair in pairwise(tokens) if "##" in pair for word in pair]
     return _Body(tokens, places, sorted({places[word] for word in beside if word in places}))
+
+
+def _without_constant(item: Item) -> Item:
+    return _CONSTANT if isinstance(item, str) and len(item) > _SHORT_NUMBER and item[0].isdigit() else item
 
 
 def _as_operand(item: Item) -> Item:
@@ -283,6 +293,8 @@ def _paste(left: list[Item], right: list[Item], variadic: bool) -> list[Item]:
 
 def _joined(first: str, second: str) -> str:
     word = (first + second)[: limits.NAME_LENGTH]
+    if _CONSTANT in (first, second):
+        return Guessed(word)
     # A stem in capitals with a number after it is how families of macros are named.
     is_stem = first.isupper() or not isinstance(first, Guessed)
     if is_stem and isinstance(second, Guessed) and word == first + second:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cl_lint.solve import logic
@@ -90,6 +90,7 @@ def head(item: Item) -> str:
     return item if isinstance(item, str) else item.head if isinstance(item, Fork) else UNFOLLOWED
 
 
+@lru_cache(maxsize=4096)
 def is_name(token: str) -> bool:
     first = token[0]
     return (first.isalpha() or first in "_$") and token[-1] not in "\"'"

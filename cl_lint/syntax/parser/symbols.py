@@ -60,7 +60,7 @@ class Symbols:
 
     def hint(self, cursor: Cursor, name: str, role: NameKind) -> None:
         """Note what a name is, if it is the host's macro."""
-        self.facts.hints[name, role] = _either(self.facts.hints.get((name, role), FALSE), cursor.when)
+        self.facts.hints[name, role] = logic.either(self.facts.hints.get((name, role), FALSE), cursor.when)
 
     def guess(self, cursor: Cursor, name: str, at: int) -> None:
         """Note that a name may be declared here. That excuses its uses, and is no evidence against any."""
@@ -108,9 +108,9 @@ class Symbols:
             if name in scope:
                 missing = logic.both(missing, logic.negate(scope[name]))
             if ANY_NAME in scope:
-                unknown = _either(unknown, scope[ANY_NAME])
+                unknown = logic.either(unknown, scope[ANY_NAME])
             if ANY_VARIABLE in scope:
-                doubted = _either(doubted, scope[ANY_VARIABLE])
+                doubted = logic.either(doubted, scope[ANY_VARIABLE])
         macro = self.table.get(name)
         function = cursor.start if is_value and not name.isupper() else None
         key = (name, role, when, missing, unknown, doubted, macro, function)
@@ -137,7 +137,3 @@ class Symbols:
     def give_up(self, cursor: Cursor, at: int) -> None:
         """Note that the cursor's builds are not the C that can be followed."""
         self.facts.unread.setdefault(cursor.when, self.site(at))
-
-
-def _either(first: Cond, second: Cond) -> Cond:
-    return second if first is FALSE else logic.either(first, second)
