@@ -104,7 +104,7 @@ class Witnesses:
 
     @cached_property
     def alternatives(self) -> list[Cond]:
-        return self.accepted.consistent(macro_alternatives(self._unit, self._declared.domain_vars))
+        return self.accepted.consistent(macro_alternatives(self._unit, self._declared))
 
     @cached_property
     def no_hazard(self) -> list[Cond]:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Key
 from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
@@ -43,10 +44,14 @@ def exactly_one(conds: list[Cond], when: Cond) -> Cond:
     return logic.either(logic.negate(when), one)
 
 
-def macro_alternatives(unit: Unit, declared_vars: int) -> list[Cond]:
+class _HeaderSets(dict[tuple[Unit, Cond, int], list[tuple[Cond, list[Cond]]]]):
+    """The sets of a session's headers."""
+
+
+def macro_alternatives(unit: Unit, declared: Declared) -> list[Cond]:
     """The assumptions that come from siblings which define the same macro."""
     merged: list[tuple[Cond, dict[Cond, None]]] = []
-    for when, conds in _sets(unit.items, TRUE, declared_vars):
+    for when, conds in _sets(unit.items, TRUE, declared):
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
         for other in [
@@ -58,19 +63,22 @@ def macro_alternatives(unit: Unit, declared_vars: int) -> list[Cond]:
     return [exactly_one(list(members), when) for when, members in merged if len(members) <= MOST]
 
 
-def _sets(steps: list[Step], when: Cond, declared_vars: int) -> Iterator[tuple[Cond, list[Cond]]]:
+def _sets(steps: list[Step], when: Cond, declared: Declared) -> Iterator[tuple[Cond, list[Cond]]]:
     effects = []
     for step in steps:
         if isinstance(step, Inclusion):
             for cond, unit in step.files:
-                yield from _sets(unit.items, logic.both(when, cond), declared_vars)
+                key = unit, logic.both(when, cond), declared.domain_vars
+                if key not in (known := declared.context.side_table(_HeaderSets)):
+                    known[key] = list(_sets(unit.items, key[1], declared))
+                yield from known[key]
         elif isinstance(step, Group):
             entered = [branch for branch in step.branches if branch.entered]
-            if step.changes and (tested := tested_macros(step, declared_vars)):
+            if step.changes and (tested := tested_macros(step, declared.domain_vars)):
                 names = {name for branch in entered for name in plainly_defined(branch.items)}
                 effects += [(name, tested, step) for name in sorted(names - tested)]
             for branch in entered:
-                yield from _sets(branch.items, logic.both(when, branch.taken), declared_vars)
+                yield from _sets(branch.items, logic.both(when, branch.taken), declared)
     for conds in alternative_sets(effects):
         yield when, conds
 

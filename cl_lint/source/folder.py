@@ -51,10 +51,10 @@ class Folder:
     @cached_property
     def _words(self) -> set[bytes]:
         """Comments are included, since this is a first sieve."""
-        words = {name.encode() for name in self._known}
-        for data in self._files.values():
-            words |= words_in(data)
-        return words
+        lines = {name.encode() for name in self._known}
+        for data in self._files.values():  # most lines of a large folder repeat
+            lines.update(data.split(b"\n"))
+        return words_in(b" ".join(lines))
 
     def near(self, name: str) -> set[bytes]:
         if name not in self._near:

@@ -1,12 +1,12 @@
 """The facts of a file and its headers, as one program."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeVar
 
 from cl_lint.errors import LimitError
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Unit
@@ -58,20 +58,13 @@ class ScannedProgram:
                     yield when, call
 
     def globals(self, name: str) -> list[Declaration]:
-        return self._everywhere(name, lambda facts: facts.globals)
+        return _under([(when, file.globals[name]) for when, file in self.files if name in file.globals])
 
     def locals(self, name: str) -> list[Declaration]:
-        return self._everywhere(name, lambda facts: facts.locals)
+        return _under([(when, file.locals[name]) for when, file in self.files if name in file.locals])
 
     def signatures(self, name: str) -> list[Signature]:
-        return self._everywhere(name, lambda facts: facts.signatures)
-
-    def _everywhere(self, name: str, table: Callable[[Facts], dict[str, list[_Found]]]) -> list[_Found]:
-        return [
-            found if when is TRUE else found._replace(when=logic.both(when, found.when))
-            for when, facts in self.files
-            for found in table(facts).get(name, ())
-        ]
+        return _under([(when, file.signatures[name]) for when, file in self.files if name in file.signatures])
 
     def locals_beside(self, use: Use) -> list[str]:
         """The names that the use's function declares, in any scope or build."""
@@ -91,13 +84,8 @@ class ScannedProgram:
     def declared(self, name: str) -> Cond:
         """When the name is declared at file scope."""
         if name not in self._declared:
-            conds = [
-                logic.both(when, found.when)
-                for when, facts in self.files
-                if name in facts.globals
-                for found in facts.globals[name]
-            ]
-            self._declared[name] = logic.any_of(conds) if conds else FALSE
+            conds = [found.when for found in self.globals(name)]
+            self._declared[name] = conds[0] if len(conds) == 1 else logic.any_of(conds)
         return self._declared[name]
 
     def is_declared_too_late(self, use: Use) -> bool:
@@ -142,3 +130,12 @@ class ScannedProgram:
     def exempt(self) -> Cond:
         """The builds in which a system header declares more, or that are meant to fail."""
         return logic.any_of(logic.both(when, cond) for when, facts in self.files for cond in facts.exempt)
+
+
+def _under(files: list[tuple[Cond, list[_Found]]]) -> list[_Found]:
+    """What files hold, with conditions as seen from the root."""
+    return [
+        each if when is TRUE else each._replace(when=logic.both(when, each.when))
+        for when, found in files
+        for each in found
+    ]

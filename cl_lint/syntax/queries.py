@@ -45,6 +45,7 @@ class Syntax:
     def __init__(self, unit: Unit, declared: Declared) -> None:
         self._unit = unit
         self._settings = declared
+        self._mentioned: dict[str, bool] = {}
 
     @cached_property
     def program(self) -> ScannedProgram:
@@ -126,8 +127,10 @@ class Syntax:
 
     def mentions(self, name: str) -> bool:
         """Whether one of its files has the word."""
-        word = name.encode("utf-8", "replace")
-        return any(word in outline.source.words for outline in (self._unit.outline, *self._unit.headers))
+        if name not in self._mentioned:
+            word, files = name.encode("utf-8", "replace"), (self._unit.outline, *self._unit.headers)
+            self._mentioned[name] = any(word in outline.source.words for outline in files)
+        return self._mentioned[name]
 
     def typed_with(self, name: str) -> set[str]:
         """The names whose type is spelled with a free name, through macros, `##` and typedefs."""

@@ -22,7 +22,7 @@ from cl_lint.symbolic.unit import Change, Group, Unit
 from cl_lint.syntax import stream
 from cl_lint.syntax.facts import Facts
 
-_BRACE = re.compile(rf"[{{}}]|{QUOTE}")
+_BRACE = re.compile(rf"\{{|\}}|{tokens.STRING}|{tokens.CHARACTER}")  # literals first, for speed
 _UNSCOPED = re.compile(rf"(?:\.|->|::|\#\#)\s*{NAME}|\b{NAME}\s*(?:::|\#\#)|{QUOTE}")
 _DECLARED = re.compile(rf"[\w*&]\s*\b({NAME})\s*(?=[,;=\[]|\Z)")
 # Several lines in a row that each hold an assignment or a call.
@@ -224,12 +224,13 @@ def _macro_words(state: State) -> MacroWords:
 def _largest_blocks(source: Source, kept: Sequence[int]) -> list[Block]:
     """The largest blocks of statements or initializers that hold none of the `kept` offsets."""
     code, directives = source.code, source.directives
+    starts = [directive.start for directive in directives]
     opened: list[int] = []
     blocks: list[Block] = []
     function = 0
     for brace in _BRACE.finditer(code):
         at = brace.start()
-        line = bisect_left(directives, at, key=lambda directive: directive.start) if brace[0] in "{}" else 0
+        line = bisect_left(starts, at)
         if line and at < directives[line - 1].end:
             continue
         if brace[0] == "{":

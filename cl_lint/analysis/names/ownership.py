@@ -170,7 +170,7 @@ class Ownership:
     def _is_gap(self, use: Use) -> bool:
         """Whether pasting has made a name that the source's family of macros, functions or types lacks."""
         name = use.name
-        if use.is_written or not self._is_guarded(use) or self._program.defines(name):
+        if self._check.file.syntax.mentions(name) or not self._is_guarded(use) or self._program.defines(name):
             return False
         names = self._program.names
         stem = name.rstrip("0123456789")

@@ -17,7 +17,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import REMOVED, cases
-from cl_lint.syntax.facts import Use
+from cl_lint.syntax.facts import NameKind, Use
 from cl_lint.syntax.stream import Numbered
 
 
@@ -113,9 +113,12 @@ class UndeclaredNames:
         return found
 
     def _is_plainly_the_hosts(self, use: Use) -> bool:
-        """A short cut for the commonest use: a name in capitals of which nothing else is known."""
+        """A short cut for the commonest use: a name that is no variable, of which nothing else is known."""
         name, program = use.name, self._program
-        if use.macro is not None or not name.isupper() or (name[-1].isdigit() and not use.is_written):
+        if use.macro is not None or not (name.isupper() or use.role is not NameKind.VALUE):
+            return False
+        may_be_slip = not name.isupper() and use.is_written
+        if may_be_slip or not self._file.syntax.mentions(name):
             return False
         return not (name in program.own_macros or program.is_own_local(name) or self._check.is_option(name))
 
