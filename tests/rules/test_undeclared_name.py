@@ -541,3 +541,12 @@ def test_a_hosts_macro_explains_strays_if_it_is_rare_or_they_are_several(body, o
 def test_a_guard_that_cannot_be_evaluated_is_no_sign_of_lower_case_options():
     pasting = "#define GLUE(a, b) a##b / #define CAT(a, b) GLUE(a, b) / #if CAT(W_, SIZE) / int w; / #endif"
     check(guarded("@p[0] = bias;", pasting))
+
+
+def test_a_neighbour_that_is_part_of_a_function_says_nothing_of_a_name():
+    check(guarded("@p[0] = gid;"), {"compare.cl": "if (found) { / out[gid] = 1; / }"})
+
+
+def test_a_long_constant_is_no_part_of_a_name():
+    macros = "#define WIDE(x) ((ulong)(x ## UL)) / #define KEY(x) key_ ## x"
+    check(guarded("int key_1000000 = 1; / p[0] = WIDE(0x12345678) + KEY(1000000); / @p[1] = gone;", macros))

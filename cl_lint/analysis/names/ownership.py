@@ -238,7 +238,7 @@ def _has_from_outside(outline: Outline, facts: Facts, name: str) -> bool:
         if name in (words[:1] if directive.name == "define" else words if directive.name in GUARDS else ()):
             return True
     needs = any(use.name == name and use.role is NameKind.VALUE for use in facts.unguarded_uses)
-    is_alone = all(directive.name != "include" for directive in directives)
+    is_alone = not facts.unread and all(directive.name != "include" for directive in directives)
     return name in facts.globals or (needs and is_alone and name not in facts.locals)
 
 
