@@ -11,6 +11,7 @@ from cl_lint.run.baseline import Baseline, Baselines, record
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import Fixed, fix_text, withhold_fixes
+from cl_lint.run.programs import tasks_for_text
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
 from cl_lint.settings.suffixes import STDIN_NAME, is_c_like
@@ -64,9 +65,8 @@ def lint_text(
 ) -> Report:
     """Check text as if it were saved at `path`, which decides its includes, neighbours and settings."""
     session, task = _unsaved(path, options)
-    results = (
-        [] if session.resolver.excluded(task.path) else [Checker(session).check(task._replace(text=text))]
-    )
+    tasks = [] if session.resolver.excluded(task.path) else tasks_for_text(task._replace(text=text), session)
+    results = map(Checker(session).check, tasks)
     return withhold_fixes(Baselines(baseline, session.resolver.baseline).apply(collect(results)))
 
 

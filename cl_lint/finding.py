@@ -87,12 +87,21 @@ class Finding:
     devices: tuple[OnDevice, ...] = ()
 
 
+class Remedy(NamedTuple):
+    """What closes a kind of open question, with settings to `paste`. `is_error` marks a compiler's error."""
+
+    advice: str
+    paste: str = ""
+    is_error: bool = False
+
+
 class Unchecked(NamedTuple):
     """A question that was left open. It is never a finding."""
 
     path: str
     line: int
     reason: str
+    remedy: Remedy = Remedy("")
 
 
 class Failure(NamedTuple):
@@ -126,6 +135,8 @@ class Report:
     branches: int = 0
     compiled: int = 0
     devices: dict[str, tuple[int, int]] = field(default_factory=dict)  # those two for each stated device
+    stand_ins: list[str] = field(default_factory=list)  # the macros that were invented, to compile
+    skipped: list[str] = field(default_factory=list)  # the files that were not read as host code, and why
     passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix
     notes: list[str] = field(default_factory=list)  # remarks on the run as a whole
     tracebacks: dict[str, str] = field(default_factory=dict)  # by path, for failures that are our fault

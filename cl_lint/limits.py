@@ -26,6 +26,11 @@ FILE_SOLVER_STEPS = 500_000
 BRACKET_STATES = 64
 OPEN_BRACKETS = 1000
 
+HOST_FOLDERS = 3000  # walked, where git lists nothing
+HOST_FILES = 20_000
+HOST_BYTES = 128 * 1024 * 1024
+HOST_FILE_BYTES = 2 * 1024 * 1024
+
 PERMUTATIONS = 10_000
 
 # Enough frames for the depths above together.

@@ -69,6 +69,7 @@ class Rule(NamedTuple):
 
     It may also have DEFAULT (False if it is off unless selected), a `Stage` as STAGE, and `applies`, which
     says whether the settings give it anything to check.
+    With NEEDS_PROGRAM, it runs on the programs that the host joins a file into, and not on the file alone.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Rule(NamedTuple):
     rank: int
     stage: Stage
     applies: Callable[[Analysis], bool]
+    needs_program: bool
 
     @property
     def summary(self) -> str:
@@ -107,6 +109,7 @@ def _load(module_name: str) -> Rule:
         RANKS.index(row),
         getattr(module, "STAGE", Stage.GUARDS),
         getattr(module, "applies", lambda file: True),
+        getattr(module, "NEEDS_PROGRAM", False),
     )
 
 

@@ -54,6 +54,7 @@ from . import _names
 
 SEVERITY = "error"
 STAGE = Stage.CONTEXT
+NEEDS_PROGRAM = True
 applies = _names.is_opencl_c
 
 

@@ -43,6 +43,7 @@ from cl_lint.rule import Problem, Stage
 
 SEVERITY = "error"
 STAGE = Stage.BUILD
+NEEDS_PROGRAM = True
 
 
 def applies(file: Analysis) -> bool:

@@ -55,6 +55,7 @@ from . import _names
 SEVERITY = "warning"
 DEFAULT = False
 STAGE = Stage.CONTEXT
+NEEDS_PROGRAM = True
 applies = _names.is_opencl_c
 
 _HELP = "if no host asks for this build, declare the macros' values in the settings, or `assume` their link"

@@ -5,8 +5,8 @@ sought in the file, its includes, the other kernels and headers of its folder, t
 names that OpenCL and its compilers define. Members of a family (FP16 and FP32, S8 and U8, `_H` and
 `_W`, SUB and RSUB, NHWC and NCHW, `__SPIR__` and `__SPIRV__`) are not slips, though NHCW is. Nor is
 a second spelling that a guard accepts beside the first, or maps to it. After an include that was not
-read, the name is unchecked. This is a judgement, not a proof: declare the name in the settings, or
-list `host-sources`, if the host does pass it. `--unsafe-fixes` applies the suggestion.
+read, the name is unchecked. This is a judgement, not a proof: a name in the host's strings is
+left alone, and any other can be declared in the settings. `--unsafe-fixes` applies the suggestion.
 
 Bad:
 
@@ -103,7 +103,7 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     ):
         return None
     here = file.names.local_usage(name)
-    if here.other or here.tested > _RARE or (file.hosts and file.hosts.writes(name)):
+    if here.other or here.tested > _RARE:
         return None
     given = {*file.declared.domains, *file.declared.pins}
     close = [other for other in sorted(file.names.near(name) | given) if is_typo(name, other)]
@@ -118,7 +118,7 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     close = [
         other for other in close if not could_be_vendor_sibling(name, other) or file.names.is_defined(other)
     ]
-    if not close:
+    if not close or ((evidence := file.host.evidence(name)) and evidence.whole):
         return None
     usage = file.names.usage(name)
     # A slip is seldom made in two files, and a plural is often a name of its own.

@@ -60,11 +60,10 @@ SEVERITY = "warning"
 
 
 def applies(file: Analysis) -> bool:
-    return file.hosts is not None
+    return bool(file.declared.settings.host_sources)
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    assert file.hosts is not None
     seen = set(file.declared.assumed_names)
     for branch, name, span in file.tested_names:
         if name in seen or not file.is_free(branch, name):
@@ -72,7 +71,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         seen.add(name)
         if opencl.compiler_may_define(name) or name in opencl.TYPE_NAMES:
             continue
-        if file.hosts.may_supply(name) or file.names.is_defined(name):
+        if file.host.evidence(name) or file.names.is_defined(name):
             continue
         if file.follows_missing_include(branch):
             file.leave_unchecked(span, f"nothing supplies {name}, unless an include that was not read does")

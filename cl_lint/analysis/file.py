@@ -21,6 +21,7 @@ from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.options import Witness
 from cl_lint.analysis.plain_inlines import PlainInline, plain_inlines
 from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
+from cl_lint.devices import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.name_usage import NameUsage
@@ -42,7 +43,6 @@ from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
 
 if TYPE_CHECKING:  # few runs need these, and every run pays for an import
     from cl_lint.analysis.builds.untested import Untested
-    from cl_lint.heuristics.host_sources import HostNames
 
 _Answer = TypeVar("_Answer")
 
@@ -51,19 +51,13 @@ class Analysis(Engine):
     """All that a rule may know about one file. Each part is worked out on first use.
 
     `source` and `outline` are the file as written, `declared` is what the settings say of macros,
-    `names` tells how names are used, and `hosts` which ones the host sources hold.
+    `names` tells how names are used, and `host` which ones the host supplies.
     """
 
     def __init__(
-        self,
-        outline: Outline,
-        header_cache: HeaderCache,
-        declared: Declared,
-        folder: Folder,
-        hosts: HostNames | None,
+        self, outline: Outline, header_cache: HeaderCache, declared: Declared, folder: Folder
     ) -> None:
         super().__init__(outline, header_cache, declared)
-        self.hosts = hosts
         self.names = NameUsage(self.unit, folder)
         self.suppressions = suppressions(self.source)
         # The file's own, in order, without those in code that a literal switch parks.
@@ -156,6 +150,15 @@ class Analysis(Engine):
         """Whether neither the source nor a setting has said anything of a name that the guard reads."""
         reads = branch.guard.condition.reads if branch.guard else {}
         return name in reads and reads[name] is None and name not in self.declared.domains
+
+    def takes_from_host(self, name: str) -> bool:
+        """Whether a guard or the code reads a name that the source has not set, or gives only a default."""
+        if name in self.declared.table or opencl.compiler_may_define(name):
+            return False
+        tests = (branch for branch, tested, _ in self.tested_names if tested == name)
+        return any(self.is_free(branch, name) for branch in tests) or (
+            name in self.syntax.free and not self.names.is_defined(name)
+        )
 
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
         """What a name that the guard reads can be in the builds that get there."""

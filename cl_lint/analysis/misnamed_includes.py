@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
 from cl_lint.heuristics.typos import is_file_name_typo
+from cl_lint.host.includes import is_elsewhere
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
@@ -58,7 +59,7 @@ def _is_optional(engine: Engine, name: str) -> bool:
 
 
 def _is_elsewhere(engine: Engine, name: str) -> bool:
-    return engine.context.missing_headers.is_elsewhere(name, engine.source.path)
+    return is_elsewhere(engine.host.repository, name)
 
 
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:

@@ -47,6 +47,11 @@ def add_settings(parser: ArgumentParser) -> None:
         metavar="NAME|FILE",
         help="a device to build for: one of `cl-lint devices`, or the output of `clinfo --json`",
     )
+    add(
+        "--no-host",
+        action="store_true",
+        help="infer no includes, joined files or options from the repository",
+    )
     add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
 
 
@@ -83,6 +88,7 @@ def options(args: Namespace) -> Options:
         compiler=getattr(args, "compiler", None),
         builds=args.builds,
         devices=args.devices,
+        host=not args.no_host,
     )
 
 

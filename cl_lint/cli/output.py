@@ -33,7 +33,7 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         console.note(f"{path}: {reason}")
         if args.verbose and path in report.tracebacks:
             console.show(map(plain.line, report.tracebacks[path].splitlines()), sys.stderr)
-    for note in report.notes:
+    for note in [*report.notes, *(report.skipped if args.verbose else ())]:
         console.note(note)
     counts = statistics.render(report) if args.statistics else []
     if args.format in ("json", "sarif"):

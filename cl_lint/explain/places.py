@@ -35,7 +35,9 @@ def offset_of(source: Source, line: int, column: int = 1) -> int:
 def left_unchecked(file: Engine, pasting: bool = False, before: int | None = None) -> tuple[Unchecked, ...]:
     """The includes and guards that could not be followed, up to an offset of the file."""
     gaps = [
-        Unchecked(*related(event.directive.span, event.reason))
+        Unchecked(
+            *related(event.directive.span, file.unchecked.notes.get(event.directive.span, event.reason))
+        )
         for event in file.unit.events
         if event.kind is EventKind.GAP and (before is None or event.offset <= before)
     ]

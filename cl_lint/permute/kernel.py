@@ -25,11 +25,11 @@ class Kernel:
         path = os.path.abspath(name)
         self.shown = display(path)
         self._session = Session(options)
-        self._given = self._session.resolver.settings(path)
-        self._session.validate(self._given)
-        self.loader = self._session.header_cache(self._given).loader
+        self._session.validate(self._session.resolver.settings(path))
         with about(self.shown):
             self.outline = self._session.outline(path)
+        self._given = self._session.in_program(self.outline)[0]
+        self.loader = self._session.header_cache(self._given).loader
 
     @property
     def declares_macros(self) -> bool:

@@ -84,10 +84,10 @@ class _Trial:
         self._path = path
         self._session = session
         self._checker = checker
-        self._base = session.resolver.settings(path)
         self._verdicts: dict[str, bool] = {}
         outline = session.outline(path)
-        file = session.analyse(outline)
+        self._base = session.settings(outline)
+        file = session.analyse(outline, self._base)
         self._reads = Reads(file)
         self._defaulted = defaulted(file)
         self.free = {name for branch, name, _ in file.tested_names if file.is_free(branch, name)}

@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass
 
 from cl_lint.explain.results import Explanation, FileExplanation, LineExplanation, MacroExplanation
 from cl_lint.finding import Related, Unchecked
-from cl_lint.report.json_report import dumps
+from cl_lint.report.json_report import dumps, unchecked_item
 
 _KINDS = {FileExplanation: "file", LineExplanation: "line", MacroExplanation: "macro"}
 
@@ -14,7 +14,9 @@ def render(explanation: Explanation) -> str:
 
 
 def _members(record: object) -> dict[str, object]:
-    if isinstance(record, Related | Unchecked):
+    if isinstance(record, Unchecked):
+        return unchecked_item(record)
+    if isinstance(record, Related):
         return record._asdict()
     assert is_dataclass(record)
     return {field.name: _value(getattr(record, field.name)) for field in fields(record)}

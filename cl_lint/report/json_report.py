@@ -2,7 +2,7 @@
 
 import json
 
-from cl_lint.finding import Report
+from cl_lint.finding import Report, Unchecked
 
 _FIELDS = (
     "rule",
@@ -35,7 +35,7 @@ def render(report: Report) -> str:
     data = {
         "version": 1,
         "findings": findings,
-        "unchecked": [item._asdict() for item in report.unchecked],
+        "unchecked": [*map(unchecked_item, report.unchecked)],
         "summary": _summary(report),
     }
     if report.failures:
@@ -43,6 +43,11 @@ def render(report: Report) -> str:
     if report.notes:
         data["notes"] = report.notes
     return dumps(data)
+
+
+def unchecked_item(item: Unchecked) -> dict[str, object]:
+    remedy = {"remedy": item.remedy._asdict()} if item.remedy.advice else {}
+    return {"path": item.path, "line": item.line, "reason": item.reason, **remedy}
 
 
 def _summary(report: Report) -> dict[str, object]:
@@ -54,6 +59,8 @@ def _summary(report: Report) -> dict[str, object]:
             {"name": name, "findings": len(report.on(name)), "branches": branches, "compiled": compiled}
             for name, (branches, compiled) in report.devices.items()
         ]
+    if report.stand_ins:
+        summary["stand_ins"] = report.stand_ins
     if report.passed_over:
         summary["passed_over"] = report.passed_over
     return summary

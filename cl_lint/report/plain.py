@@ -2,8 +2,9 @@
 
 import re
 import shlex
+from collections.abc import Iterable
 
-from cl_lint.finding import Finding, Report, Shown
+from cl_lint.finding import Finding, Report, Shown, Unchecked
 
 # Controls, line separators, direction overrides, and the stand-ins for undecodable bytes in names.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -76,6 +77,9 @@ def summary(report: Report, verbose: bool = True) -> str:
     ]
     if report.branches:
         parts.append(f"{report.compiled:,} of {counted(report.branches, 'branch', 'branches')} compiled")
+        if names := report.stand_ins:
+            shown = printable(", ".join(names)) if len(names) < 4 else counted(len(names), "name")
+            parts[-1] += f" (with stand-ins for {shown})"
     parts.append(
         f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
     )
@@ -99,4 +103,25 @@ def _passed_over(counts: dict[str, int]) -> str:
 
 
 def unchecked_lines(report: Report) -> list[str]:
-    return [line(f"{item.path}:{item.line}: unchecked: {item.reason}") for item in report.unchecked]
+    """Those with one remedy stand together, and a compiler's errors come first."""
+    groups: dict[tuple[bool, bool, str], list[Unchecked]] = {}
+    for item in report.unchecked:
+        groups.setdefault((not item.remedy.is_error, not item.remedy.advice, item.remedy.advice), []).append(
+            item
+        )
+    lines = []
+    for (*_, advice), items in sorted(groups.items()):
+        lines += [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in items]
+        paste = _merged(item.remedy.paste for item in items)
+        lines += [f"  help: {advice}" + ", in cl-lint.toml:" * bool(paste)] * bool(advice)
+        lines += [f"    {text}" for text in paste]
+    return [*map(line, lines)]
+
+
+def _merged(pastes: Iterable[str]) -> list[str]:
+    """Settings with each key once. Lists are joined."""
+    keys: dict[str, dict[str, None]] = {}
+    for text in (text for paste in pastes for text in paste.splitlines()):
+        key, _, items = text.partition(" = [")
+        keys.setdefault(key, {}).update(dict.fromkeys(re.findall(r'"(?:[^"\\]|\\.)*"|[^\s,\]]+', items)))
+    return [f"{key} = [{', '.join(items)}]" if items else key for key, items in keys.items()]

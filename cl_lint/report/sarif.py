@@ -20,7 +20,7 @@ Json = dict[str, object]
 def render(report: Report) -> str:
     notices = [_notice("error", reason, path, None) for path, reason in report.failures]
     notices += [
-        _notice("note", f"unchecked: {reason}", path, line) for path, line, reason in report.unchecked
+        _notice("note", f"unchecked: {reason}", path, line) for path, line, reason, _ in report.unchecked
     ]
     run = {
         "tool": {

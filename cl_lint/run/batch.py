@@ -6,8 +6,9 @@ from contextlib import ExitStack
 
 from cl_lint.finding import Failure, Finding, Report
 from cl_lint.run.causes import merged
-from cl_lint.run.check import BranchPlace, Checker, FileResult, Task
+from cl_lint.run.check import BranchPlace, Checker, FileResult, Part, Task
 from cl_lint.run.discover import Discovery
+from cl_lint.run.programs import Planner
 from cl_lint.run.session import Session
 
 Progress = Callable[[int, int], None]  # files done, and files known so far
@@ -25,6 +26,8 @@ def check_paths(
     tasks = discovery.tasks
     for task in tasks:
         session.validate(session.resolver.settings(task.path))
+    planner = Planner(session)
+    tasks = planner.tasks(tasks)
     results: list[FileResult] = []
     with ExitStack() as stack:
         run = _runner(session, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
@@ -34,8 +37,10 @@ def check_paths(
                 results.append(result)
                 if progress:
                     progress(len(results), done + len(tasks))
-            tasks = discovery.included({header for result in results[done:] for header in result.headers})
+            headers = {header for result in results[done:] for header in result.headers}
+            tasks = planner.tasks(discovery.included(headers))
     report = collect(results, discovery.failures)
+    report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
     report.notes += [*discovery.notes, *_builds_notes(session, [result.task.path for result in results])]
     return report
@@ -78,22 +83,28 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     reachable: set[BranchPlace] = set()
     compiled: set[BranchPlace] = set()
     by_device: dict[str, tuple[set[BranchPlace], set[BranchPlace]]] = {}
+    stand_ins: set[str] = set()
+    skipped: set[str] = set()
     for result in results:
         for name, *places in result.by_device:
             for known, more in zip(by_device.setdefault(name, (set(), set())), places, strict=True):
                 known |= more
+        is_named = result.task.part is not Part.CODE
         if result.failure:
             report.failures.append(Failure(result.task.shown, result.failure))
-        else:
+        elif is_named:
             report.files.append(result.task.shown)
         if result.traceback:
             report.tracebacks[result.task.shown] = result.traceback
         for found in result.findings:
-            (report.findings if found.path == result.task.shown else in_includes).append(found)
+            (report.findings if is_named and found.path == result.task.shown else in_includes).append(found)
         reachable |= result.reachable
         compiled |= result.compiled
         report.unchecked += result.unchecked
-        report.guards += result.guards
+        report.guards += result.guards * is_named
+        stand_ins |= result.stand_ins
+        skipped.update(result.skipped)
+    report.stand_ins, report.skipped = sorted(stand_ins), sorted(skipped)
     report.findings = merged(report.findings, in_includes)
     report.branches, report.compiled = len(reachable), len(compiled)
     report.devices = {name: (len(each[0]), len(each[1])) for name, each in sorted(by_device.items())}

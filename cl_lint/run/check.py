@@ -1,11 +1,13 @@
 """Run the rules on one file, and decide which problems become findings."""
 
 from collections.abc import Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Finding, Unchecked
+from cl_lint.finding import Finding, Remedy, Unchecked
+from cl_lint.host.facts import Program
 from cl_lint.rule import Rule, Stage, all_rules
 from cl_lint.run.causes import Raised, most_specific
 from cl_lint.run.devices import across_devices
@@ -17,18 +19,39 @@ from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Span
 from cl_lint.source.language import Language, language_of
+from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import suppressions
 
 BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
 _LATE = (Stage.BUILD, Stage.LAST)
 
 
+class Part(Enum):
+    """Which rules a task runs."""
+
+    ALL = "all"
+    GUARDS = "guards"  # those that need no whole program
+    CODE = "code"  # the others, for a program that the named files lie in
+    UNBUILT = "unbuilt"  # all but the compiler
+
+    def has(self, rule: Rule) -> bool:
+        if self in (Part.GUARDS, Part.CODE):
+            return rule.needs_program == (self is Part.CODE)
+        return self is Part.ALL or rule.stage is not Stage.BUILD
+
+
 class Task(NamedTuple):
-    """An absolute path, how to show it, and the text if it is not to be read from there."""
+    """An absolute path, how to show it, and the text if it is not to be read from there.
+
+    The file may be read in a `program` that the host joins. `covers` are the branches that it is to compile.
+    """
 
     path: str
     shown: str
     text: str | None = None
+    part: Part = Part.ALL
+    program: Program | None = None
+    covers: frozenset[BranchPlace] | None = None
 
 
 class FileResult(NamedTuple):
@@ -44,6 +67,8 @@ class FileResult(NamedTuple):
     reachable: frozenset[BranchPlace] = frozenset()
     compiled: frozenset[BranchPlace] = frozenset()
     by_device: tuple[tuple[str, frozenset[BranchPlace], frozenset[BranchPlace]], ...] = ()  # those two
+    stand_ins: frozenset[str] = frozenset()
+    skipped: tuple[str, ...] = ()
 
 
 class Checker:
@@ -59,7 +84,10 @@ class Checker:
         self.latest = None
         try:
             with deep_recursion():
-                return self._on_devices(task, settings or self._session.resolver.settings(task.path))
+                outline = self._session.outline(task.path, task.text)
+                return self._on_devices(
+                    task, outline, settings or self._session.settings(outline, task.program)
+                )
         except ClLintError as error:
             reason = str(error)
         except RecursionError:
@@ -73,10 +101,10 @@ class Checker:
             return FileResult(task, failure=reason, traceback=traceback.format_exc())
         return FileResult(task, failure=reason)
 
-    def _on_devices(self, task: Task, settings: Settings) -> FileResult:
+    def _on_devices(self, task: Task, outline: Outline, settings: Settings) -> FileResult:
         if not settings.devices or language_of(task.path) is not Language.OPENCL_C:
-            return self._check(task, settings.on())
-        results = {device: self._check(task, settings.on(device)) for device in settings.devices}
+            return self._check(task, outline, settings.on())
+        results = {device: self._check(task, outline, settings.on(device)) for device in settings.devices}
         self.latest = self.latest if settings.device else None
         findings = {device: result.findings for device, result in results.items()}
         return results[settings.devices[0]]._replace(
@@ -84,16 +112,21 @@ class Checker:
             unchecked=tuple(item for result in results.values() for item in result.unchecked),
             reachable=frozenset(place for result in results.values() for place in result.reachable),
             compiled=frozenset(place for result in results.values() for place in result.compiled),
+            stand_ins=frozenset(name for result in results.values() for name in result.stand_ins),
             by_device=tuple((device.name, each.reachable, each.compiled) for device, each in results.items()),
         )
 
-    def _check(self, task: Task, settings: Settings) -> FileResult:
-        file = self._session.analyse(self._session.outline(task.path, task.text), settings)
+    def _check(self, task: Task, outline: Outline, settings: Settings) -> FileResult:
+        file = self._session.analyse(outline, settings)
+        file.assigned = task.covers
         stages = _stages(file)
         rules = [
             rule
             for rule in all_rules().values()
-            if rule.name in settings.rules and rule.stage in stages and rule.applies(file)
+            if rule.name in settings.rules
+            and rule.stage in stages
+            and task.part.has(rule)
+            and rule.applies(file)
         ]
         locator = Locator(file.source, task.shown)
         raised, errors = self._raise([rule for rule in rules if rule.stage not in _LATE], file)
@@ -117,10 +150,15 @@ class Checker:
         ]
         self.latest = file
         return FileResult(
-            task._replace(text=None),
+            task._replace(text=None, covers=None),
             tuple(dict.fromkeys(_unsuppressed(raised, file, locator))),
             tuple(
-                Unchecked(locator.path(span.source), span.line, reason)
+                Unchecked(
+                    locator.path(span.source),
+                    span.line,
+                    reason,
+                    file.unchecked.remedies.get(span, Remedy("")),
+                )
                 for span, reason in file.unchecked.notes.items()
             ),
             sum(directive.name in GUARDS for directive in file.source.directives),
@@ -128,6 +166,8 @@ class Checker:
             _cut_short(file),
             reachable=frozenset((branch.source.identity, branch.start) for branch in file.compiled.reachable),
             compiled=frozenset((branch.source.identity, branch.start) for branch in file.compiled.compiled),
+            stand_ins=frozenset(file.unchecked.stand_ins),
+            skipped=tuple(self._session.hosts.skipped()),
         )
 
     def _raise(self, rules: list[Rule], file: Analysis) -> tuple[Raised, list[Span]]:

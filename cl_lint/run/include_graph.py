@@ -93,7 +93,7 @@ class IncludeGraph:
         for operand in self._operands(path):
             if literal := header_name(operand):
                 beside = (loader.find(literal[0], True, os.path.join(folder, "")) for folder in folders)
-                found.update(filter(None, beside))
+                found.update([*filter(None, beside)] or self._files_ending_in(literal[0]))
                 continue
             is_own_macro = is_kernel and operand.isidentifier() and not _is_set(operand, settings)
             forms = _bodies(operand, self._session.files.utf8(path)) if is_own_macro else [operand]
@@ -102,6 +102,11 @@ class IncludeGraph:
                 return None
             found.update(*spelled)
         return found
+
+    def _files_ending_in(self, name: str) -> list[str]:
+        """Those that inference may take for an include which the settings do not find."""
+        paths = self._by_name.get(os.path.basename(name), ()) if self._session.hosts.infers else ()
+        return [path for path in paths if path.endswith(os.sep + os.path.normpath(name))]
 
     def _files_spelled(self, text: str, settings: Settings) -> list[str]:
         """The files whose names the text holds, or none if an option can change a name."""

@@ -11,6 +11,7 @@ from cl_lint.run.baseline import Baselines
 from cl_lint.run.batch import collect
 from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import withhold_fixes
+from cl_lint.run.programs import tasks_for_text
 from cl_lint.run.session import Session
 from cl_lint.run.stamps import Stamps
 from cl_lint.settings.model import Options
@@ -69,9 +70,10 @@ class KeptSession:
             self.session.validate(resolver.settings(path))
             if resolver.excluded(path):
                 return Report(), ()
-            result = self._checker.check(Task(path, display(path), self._unsaved.get(identity(path))))
+            task = Task(path, display(path), self._unsaved.get(identity(path)))
+            results = [*map(self._checker.check, tasks_for_text(task, self.session))]
             self.latest = self._checker.latest
-            return withhold_fixes(self._baselines.apply(collect([result]))), result.headers
+            return withhold_fixes(self._baselines.apply(collect(results))), results[0].headers
         finally:
             self.watch(path)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from cl_lint.analysis.compile.toolchain import Toolchain
 from cl_lint.analysis.file import Analysis
 from cl_lint.devices.opencl import KNOWN_NAMES
+from cl_lint.host.facts import Inferred, Program
+from cl_lint.host.hosts import Hosts
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
@@ -21,14 +22,11 @@ from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
 
-if TYPE_CHECKING:
-    from cl_lint.heuristics.host_sources import HostNames
-
 
 class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
-    Paths are absolute. Without `read_folders`, a kernel's neighbours are left unread. `files` is the
+    Paths are absolute. Without `read_folders`, a kernel's neighbours and host are left unread. `files` is the
     disk by default. Raises ClLintError if a compiler is needed and missing.
     """
 
@@ -38,12 +36,13 @@ class Session:
         self.resolver = Resolver(options, rule_defaults(), self.files)
         self.context = Context(self.files)
         self.toolchain = self.context.side_table(Toolchain)
+        self.hosts = self.context.side_table(Hosts)
+        self.hosts.infers, self.hosts.files = options.host and read_folders, self.files
         if options.compile:
             self._find_compiler()
         self._read_folders = read_folders
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
-        self._hosts: dict[tuple[str, ...], HostNames] = {}
         self._folders: dict[str, Folder] = {}
 
     def _find_compiler(self) -> None:
@@ -79,8 +78,24 @@ class Session:
             return Outline(Source(path, without_mark(text)))
         return self.header_cache(self.resolver.settings(path)).loader.root(path)
 
+    def programs(self, path: str) -> list[Program]:
+        """Those that the host joins a file into, the longest first."""
+        return self.hosts.programs(path, self.resolver.settings(path))
+
+    def settings(self, outline: Outline, program: Program | None = None) -> Settings:
+        """A file's stated settings with those that are inferred, alone or in one of its programs."""
+        return self.inference(outline, program)[0]
+
+    def in_program(self, outline: Outline) -> tuple[Settings, list[Inferred]]:
+        """The `inference` for a file in the longest of its programs, if it has any."""
+        return self.inference(outline, next(iter(self.programs(outline.source.path)), None))
+
+    def inference(self, outline: Outline, program: Program | None) -> tuple[Settings, list[Inferred]]:
+        stated = self.resolver.settings(outline.source.path)
+        return self.hosts.settings(outline, stated, self.header_cache(stated).loader, program)
+
     def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
-        settings = settings or self.resolver.settings(outline.source.path)
+        settings = settings or self.settings(outline)
         if settings.builds:
             from cl_lint.analysis.builds.listed import with_listed_files
 
@@ -88,15 +103,4 @@ class Session:
         name = os.path.dirname(outline.source.path)
         if name not in self._folders:
             self._folders[name] = Folder(name if self._read_folders else None, self.files, KNOWN_NAMES)
-        hosts = settings.host_sources
-        if hosts and hosts not in self._hosts:
-            from cl_lint.heuristics.host_sources import HostNames
-
-            self._hosts[hosts] = HostNames(hosts, self.files)
-        return Analysis(
-            outline,
-            self.header_cache(settings),
-            self.declared(settings),
-            self._folders[name],
-            self._hosts.get(hosts),
-        )
+        return Analysis(outline, self.header_cache(settings), self.declared(settings), self._folders[name])

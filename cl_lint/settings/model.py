@@ -41,6 +41,7 @@ class Options:
     compiler: str | None = None
     builds: str | None = None
     devices: Sequence[str] = ()
+    host: bool = True
 
     def __post_init__(self) -> None:
         # A string is a sequence too, but nobody means its letters.
@@ -78,6 +79,7 @@ class Settings:
     rules: frozenset[str] = frozenset()
     host_sources: tuple[str, ...] = ()
     prelude: tuple[str, ...] = ()
+    gaps: tuple[int, ...] = ()  # in an inferred prelude, the files that follow text of the host's own
     builds: str | None = None
     compile_flags: tuple[tuple[str, str], ...] = ()
     system_includes: tuple[str, ...] = ()

@@ -46,17 +46,17 @@ def render(draft: Draft) -> str:
         "# Settings for cl-lint. Paths and patterns are relative to this file.",
         "",
         "# Folders to search for includes, as with -I.",
-        _setting("include-dirs", draft.include_dirs, "include"),
+        setting("include-dirs", draft.include_dirs, "include"),
         "# Macros that every build defines, as with -D.",
-        _setting("defines", draft.defines, "STATIC_BUILD=1"),
+        setting("defines", draft.defines, "STATIC_BUILD=1"),
         "# Files to leave unchecked, as gitignore patterns.",
-        _setting("exclude", [], "third_party/"),
+        setting("exclude", [], "third_party/"),
         "# Rules to switch off. `cl-lint rule` lists them.",
-        _setting("ignore", [], "unquoted-error"),
+        setting("ignore", [], "unquoted-error"),
         *_list_offer(_MORE_KERNELS, "extend-suffixes", suffixes, draft.uses_suffixes),
         *_list_offer(_HOSTS, "host-sources", draft.host_sources, draft.uses_hosts),
         "# Conditions that every build meets.",
-        _setting("assume", [], "USE_HALF + USE_FLOAT == 1"),
+        setting("assume", [], "USE_HALF + USE_FLOAT == 1"),
         "# Findings to accept for now. Write the file with --write-baseline, then uncomment this.",
         '# baseline = "cl-lint-baseline.json"',
         "",
@@ -68,20 +68,20 @@ def render(draft: Draft) -> str:
     ]
     for files, own, assume in draft.overrides:
         lines += ["", "# These hold for some kernels only.", "[[overrides]]"]
-        lines += [_setting("files", [*map(_anchored, files)])]
-        lines += [_setting("assume", assume)] if assume else []
+        lines += [setting("files", [*map(_anchored, files)])]
+        lines += [setting("assume", assume)] if assume else []
         lines += ["[overrides.macros]", *_macros(own)] if own else []
     if draft.suffix_folders:
         patterns = [
             f"{_anchored(folder)}/{names}".replace("/./", "/") for folder, names in draft.suffix_folders
         ]
-        table = ["[[overrides]]", _setting("files", patterns), _setting("extend-suffixes", draft.suffixes)]
+        table = ["[[overrides]]", setting("files", patterns), setting("extend-suffixes", draft.suffixes)]
         lines += ["", *_offer(_MORE_KERNELS, table, draft.uses_suffixes)]
     return "\n".join([*lines, ""])
 
 
 def _list_offer(comment: str, key: str, items: list[str], is_used: bool) -> list[str]:
-    return _offer(comment, [_setting(key, items)], is_used) if items else []
+    return _offer(comment, [setting(key, items)], is_used) if items else []
 
 
 def _offer(comment: str, settings: list[str], is_used: bool) -> list[str]:
@@ -99,7 +99,7 @@ def _toml(value: object) -> str:
     return json.dumps("undefined" if value is None else value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def _setting(key: str, items: Sequence[str], example: str = "") -> str:
+def setting(key: str, items: Sequence[str], example: str = "") -> str:
     if not items:
         return f"# {key} = [{_toml(example)}]"
     if len(items) < 3:

@@ -125,6 +125,14 @@ class Source:
             self.directives.append(Directive(self, match))
 
     @cached_property
+    def includes(self) -> list[Directive]:
+        return [
+            directive
+            for directive in self.directives
+            if directive.name in ("include", "include_next", "import")
+        ]
+
+    @cached_property
     def conflicts(self) -> list[Span]:
         """The first marker of each merge conflict."""
         found = []

@@ -16,7 +16,7 @@ from cl_lint.spelling import slips_of
 # After this many searches through a folder, an index of it is cheaper.
 _SEARCHES = 32
 # A project's own macro for the qualifier counts too, as in `KERNEL_FQ void`.
-_ENTRY_POINT = re.compile(r"\b(?:__kernel|__global__)\b|(?i:kernel)\w{0,20}\s+(?:void|__attribute__)\b")
+ENTRY_POINT = re.compile(r"\b(?:__kernel|__global__)\b|(?i:kernel)\w{0,20}\s+(?:void|__attribute__)\b")
 _INCLUDE = re.compile(rb"#[ \t]*include(.*)")
 
 
@@ -109,7 +109,7 @@ class Folder:
         name = os.path.basename(source.path)
         return (
             not name.endswith(HEADER_SUFFIXES)
-            and _ENTRY_POINT.search(source.code) is not None
+            and ENTRY_POINT.search(source.code) is not None
             and name.encode("utf-8", "replace") not in self._included
         )
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from cl_lint.solve.terms import Formulas
 from cl_lint.source.files import Files
-from cl_lint.source.missing_headers import MissingHeaders
 from cl_lint.source.near_files import NearFiles
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ class Context:
 
     def __init__(self, files: Files | None = None) -> None:
         self.files = files or Files()
-        self.missing_headers = MissingHeaders(self.files)
         self.near_files = NearFiles(self.files)
         self.formulas = Formulas()
         self._side_tables: dict[object, object] = {}

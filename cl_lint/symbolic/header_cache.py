@@ -84,8 +84,7 @@ class HeaderCache:
             return Target(expansion.when)
         if path := search(kernel):
             return self.file(path, name, expansion.when)._replace(by_kernel=True)
-        advice = self.context.missing_headers.advice(name, includer)
-        return Target(expansion.when, None, f"include {name} is not found; {advice}", name, not quoted)
+        return Target(expansion.when, None, f"include {name} is not found", name, not quoted)
 
     def file(self, path: str, name: str, when: Cond = TRUE) -> Target:
         """A file that is there, as the target of an include of `name`."""

@@ -1,5 +1,8 @@
 """What was left unchecked in one file."""
 
+from collections.abc import Callable
+
+from cl_lint.finding import Remedy
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
@@ -10,17 +13,28 @@ _UNDECIDED = "within the solver's limits and without overflow"
 
 
 class UncheckedLog:
-    """The places of one file where a question was left open, each with its reason."""
+    """The places of one file where a question was left open, each with its reason.
 
-    def __init__(self, unit: Unit, solver: Solver) -> None:
+    `advise` says what to do about an include that is not found.
+    """
+
+    def __init__(self, unit: Unit, solver: Solver, advise: Callable[[str], tuple[str, Remedy]]) -> None:
         self._solver = solver
         events = [
             event for event in unit.events if event.kind is EventKind.GAP and not solver.refuted(event.when)
         ]
         self._includes = [event for event in events if event.is_unread_include]
         self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
+        self.remedies: dict[Span, Remedy] = {}
+        self.stand_ins: set[str] = set()
+        for event in events:
+            if event.missing:
+                advice, self.remedies[event.directive.span] = advise(event.missing)
+                self.notes[event.directive.span] = f"{event.reason}; {advice}"
 
-    def add(self, span: Span, reason: str) -> None:
+    def add(self, span: Span, reason: str, remedy: Remedy | None = None) -> None:
+        if remedy and span not in self.notes:
+            self.remedies[span] = remedy
         self.notes.setdefault(span, reason)
 
     def undecided(self, span: Span, question: str) -> None:

@@ -47,7 +47,7 @@ def test_other_files(source):
 
 @pytest.mark.parametrize("other", ["include/table.h", "cmake/table.h.in"])
 def test_a_file_that_needs_a_flag_or_a_build_step(other):
-    report = lint('#include "table.h"\n', {**FILES, other: "\n"})
+    report = lint('#include "table.h"\n', {**FILES, other: "\n"}, host=False)
     assert (brief(report), len(report.unchecked)) == ([], 1)
 
 

@@ -18,7 +18,7 @@ def places(report):
 def test_search_order_is_the_includers_folder_then_the_options():
     files = {"inc/a.h": '#include "b.h"\n', "inc/b.h": NAMED, "b.h": "\n"}
     assert brief(lint("#include <a.h>\n" + USE, files, include_dirs=["inc"])) == ["always-true-guard:2"]
-    assert "a.h is not found" in lint("#include <a.h>\n" + USE).unchecked[0].reason
+    assert "a.h is not found" in lint("#include <a.h>\n" + USE, host=False).unchecked[0].reason
 
 
 def test_computed_include():

@@ -67,7 +67,9 @@ def test_what_the_host_passes_gets_through():
 
 
 def test_the_advice_tells_a_missing_folder_from_a_generated_header():
-    report = lint(lines('#include "lib/sizes.h" / #include "config.h"'), {"third/lib/sizes.h": ""})
+    report = lint(
+        lines('#include "lib/sizes.h" / #include "config.h"'), {"third/lib/sizes.h": ""}, host=False
+    )
     assert [("-I third" in item.reason, "generates" in item.reason) for item in report.unchecked] == [
         (True, False),
         (False, True),

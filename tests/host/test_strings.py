@@ -1,13 +1,16 @@
+import os
+
 import pytest
 from support import write
 
-from cl_lint.heuristics.host_sources import HostNames
-from cl_lint.source.files import Files
+from cl_lint import Options
+from cl_lint.run.session import Session
 
 
 def supplies(host, name):
-    write({"host.cpp": host})
-    return HostNames(["host.cpp"], Files()).may_supply(name)
+    write({"host.cpp": host, "k.cl": "", "cl-lint.toml": 'host-sources = ["host.cpp"]'})
+    session = Session(Options())
+    return session.analyse(session.outline(os.path.abspath("k.cl"))).host.evidence(name) is not None
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,82 @@
+"""The repositories of one session, and the settings that they add to the stated ones."""
+
+import os
+from dataclasses import replace
+
+from cl_lint.host.facts import Inferred, Program
+from cl_lint.host.includes import IncludeSearch, readable
+from cl_lint.host.kernel import Host
+from cl_lint.host.reading import Reading
+from cl_lint.host.repository import TESTS, Repository
+from cl_lint.settings.model import Settings
+from cl_lint.source.files import Files
+from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.source.loader import Loader
+from cl_lint.source.outline import Outline
+from cl_lint.source.paths import relative_to, repository_root
+
+
+class Hosts:
+    """A side table of the session. Unless it `infers`, only stated host sources are read."""
+
+    def __init__(self) -> None:
+        self.infers = False
+        self.files = Files()
+        self._roots: dict[str, str | None] = {}
+        self._readings: dict[tuple[str, tuple[str, ...], bool], Reading] = {}
+        self._settings: dict[object, Settings] = {}
+
+    def reading(self, path: str, settings: Settings) -> Reading:
+        """Of the git work tree, else the settings file's folder, else the working directory."""
+        folder = os.path.dirname(path)
+        if folder not in self._roots:
+            self._roots[folder] = repository_root(folder)
+        around = (top for top in (settings.folder, os.getcwd()) if top and relative_to(path, top))
+        root = self._roots[folder] or next(around, folder)
+        key = root, settings.host_sources, bool(TESTS.search(relative_to(path, root) or ""))
+        if key not in self._readings:
+            self._readings[key] = Reading(Repository(*key, self.files))
+        return self._readings[key]
+
+    def of(self, path: str, settings: Settings, headers: tuple[str, ...] = ()) -> Host:
+        files = (*settings.prelude_of(path), path)
+        return Host(self.reading(path, settings), files, headers, self.infers)
+
+    def skipped(self) -> list[str]:
+        return [line for reading in self._readings.values() for line in reading.repository.skipped]
+
+    def programs(self, path: str, stated: Settings) -> list[Program]:
+        """Those that the host joins the file into, the longest first."""
+        is_sought = self.infers and not stated.prelude and path.endswith(KERNEL_SUFFIXES)
+        return self.reading(path, stated).programs.of(path) if is_sought else []
+
+    def settings(
+        self, outline: Outline, stated: Settings, loader: Loader, program: Program | None
+    ) -> tuple[Settings, list[Inferred]]:
+        """The settings of a file, alone or in a program, and what is inferred in them.
+
+        Equal settings are the same object, so that their files share headers.
+        """
+        if not self.infers:
+            return stated, []
+        path = outline.source.path
+        joined = replace(stated, prelude=program.files, gaps=program.gaps) if program else stated
+        before = joined.prelude_of(path)
+        outlines = [*(each for other in before for each in readable(loader, other)), outline]
+        search = IncludeSearch(outlines, stated, loader, self.reading(path, stated).repository)
+        inferred = [*search.folders.values()]
+        if program:
+            inferred += [Inferred("prelude", other, program.path, program.line) for other in before]
+            always = [
+                group for group in self.of(program.files[-1], joined).groups if group.tied and group.always
+            ]
+            # Of several functions in one file, each may be for some builds only.
+            for group in always:
+                if sum(other.path == group.path for other in always) == 1:
+                    search.add_constants(group)
+        pins = {name: macro for name, (macro, _) in search.macros.items()}
+        key = stated, program, tuple(search.folders), tuple(macro.option for macro in pins.values())
+        if key not in self._settings and any(key[1:]):
+            folders = (*stated.include_dirs, *search.folders)
+            self._settings[key] = replace(joined, include_dirs=folders, pins={**pins, **stated.pins})
+        return self._settings.get(key, stated), inferred + [origin for _, origin in search.macros.values()]

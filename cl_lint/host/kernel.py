@@ -1,0 +1,110 @@
+"""What the host says of one program. Nothing is read until a question is asked."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from cl_lint.host.facts import Evidence, Form, OptionGroup
+from cl_lint.host.reading import Reading, shortened
+from cl_lint.host.strings import matches
+from cl_lint.source import tokens
+from cl_lint.source.file import Source, Span
+
+_EXTENSION = re.compile(r"OPENCL\s+EXTENSION\s+(\w+)\s*:\s*enable")
+
+
+class Host:
+    """The host of the program that is made of `files`, with its root last.
+
+    Unless it `infers`, it knows only the names in stated host sources.
+    """
+
+    def __init__(
+        self, reading: Reading, files: tuple[str, ...], headers: tuple[str, ...], infers: bool
+    ) -> None:
+        self.repository = reading.repository
+        self._reading = reading
+        self._root = files[-1]
+        self._files = {*files, *headers}
+        self._infers = infers
+
+    @cached_property
+    def _naming(self) -> list[str]:
+        return self._reading.mentions.naming(self._root) if self._infers else []
+
+    @cached_property
+    def _hosts(self) -> list[str]:
+        return list(dict.fromkeys([*self._naming, *self._reading.general])) if self._infers else []
+
+    @property
+    def found(self) -> bool:
+        """Whether any host code is stated, names the kernel, builds programs or passes options."""
+        repository = self.repository
+        return bool(
+            repository.stated or self._naming or self._hosts or (self._infers and repository.builders)
+        )
+
+    def evidence(self, name: str) -> Evidence | None:
+        """The surest sign that the host supplies a name. None proves nothing."""
+        if not (self._infers or self.repository.stated) or not tokens.is_name(name):
+            return None
+        if written := self._reading.written(name):
+            return written
+        built = (
+            evidence
+            for host in self.repository.stated or self._hosts
+            for piece, found in self._reading.patterns(host).items()
+            if piece in name
+            for parts, evidence in found
+            if matches(parts, name)
+        )
+        return min(built, key=lambda each: each.form, default=None)
+
+    @cached_property
+    def groups(self) -> list[OptionGroup]:
+        """The options that go together, the tied first. Those for other kernels are left out."""
+        found: dict[object, OptionGroup] = {}
+        for group in sorted(self._groups(), key=lambda group: not group.tied):
+            macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
+            found.setdefault((macros, group.flags), group)
+        return list(found.values())
+
+    def _groups(self) -> Iterator[OptionGroup]:
+        for group, owners, builds in (each for host in self._hosts for each in self._reading.owned(host)):
+            if self._root in owners or (owners and owners <= self._files and builds):
+                yield group._replace(tied=owners <= self._files)
+            elif not owners:
+                yield group._replace(tied=self._is_only_program or (builds and self._reading.has_one_builder))
+            elif (
+                group.path not in self._naming
+            ):  # a builder's, which may serve the kernels that it does not name
+                yield group
+
+    @cached_property
+    def _is_only_program(self) -> bool:
+        others = (path for path in self.repository.kernels if path not in self._files)
+        return not any(map(self._reading.programs.has_kernel, others))
+
+    @cached_property
+    def extensions(self) -> frozenset[str]:
+        """Those that its strings enable with a pragma."""
+        hosts = self.repository.holding("pragma OPENCL EXTENSION") if self._infers else []
+        strings = (text for host in hosts for text in self.repository.lexed(host).strings)
+        return frozenset(name for text in strings for name in _EXTENSION.findall(text))
+
+    def near_misses(self, source: Source) -> Iterator[tuple[str, str]]:
+        """Each name that it may pass and the source lacks, with a word of the source that is close to it."""
+        if not self._infers:
+            return
+        slips = self._reading.slips(tuple(self._reading.mentions.likely(self._root) or self._hosts))
+        for word in sorted(source.words) if slips and self.repository.is_whole else ():
+            if 4 < len(word) < 100 and word not in slips.get(word, ()):
+                names = {name for form in shortened(word) & slips.keys() for name in slips[form]}
+                yield from ((name.decode(), word.decode()) for name in sorted(names - source.words))
+
+    def unread_option(self, name: str) -> Span | None:
+        """Where it passes a name, written whole, that no kernel has."""
+        evidence = self._reading.written(name)
+        if evidence is None or evidence.form is Form.WORD or self.repository.in_kernels(name):
+            return None
+        return self.repository.line(evidence.path, evidence.line)

@@ -1,0 +1,231 @@
+"""The files that a host joins into one program, in order.
+
+Each function is replayed once for each set of conditions under which it names a kernel's file. A variable
+holds a list of pieces: files, and gaps for any other text.
+
+    text << Source_types << generated() << Source_shade;      types.cl, a gap, shade.cl
+    if (debug) text << Source_trace;                          then trace.cl, or else a gap
+
+Files that merely stand in one list may as well be built one by one, so they count only if the later need
+the earlier. Files with no kernel that a builder puts before a gap are a *preamble*: it goes before each
+program that needs a name of it.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from cl_lint.errors import ClLintError
+from cl_lint.host.facts import Program
+from cl_lint.host.mentions import SAYS_SOURCE, Mention, Mentions
+from cl_lint.host.repository import Repository
+from cl_lint.host.statements import LITERAL, Statement
+from cl_lint.source import tokens
+from cl_lint.source.file import Source
+from cl_lint.source.folder import ENTRY_POINT
+from cl_lint.source.outline import Outline
+from cl_lint.syntax.skim import skim
+
+_GAP, _COMMA = "", ","  # the pieces that are no file
+_OPERATOR = re.compile(r"\+|<<|#\s*include")
+_OPENING = re.compile(r"\A\s*(?:\+=|<<)|#\s*include\s*\Z")
+_SAYS_NOTHING = re.compile(r"(?:\+|<<)\s*(?:std::)?endl")
+_NAME = re.compile(r"(?<![\w.])(?:self\.)?\w+")
+_CALL = re.compile(r"\b(\w+)\(")
+_SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
+_MOST_REPLAYS = 16
+_MOST_PIECES = 2000
+
+
+class _Names(NamedTuple):
+    """What a file declares at file scope, and with its macros, what it `gives` and what it `lacks`."""
+
+    declared: set[str]
+    gives: set[str]
+    lacks: set[str]
+
+
+class Programs:
+    """The joins of one repository."""
+
+    def __init__(self, repository: Repository, mentions: Mentions) -> None:
+        self._repository = repository
+        self._mentions = mentions
+        self._source = cache(self._read)
+        self._names = cache(self._skimmed)
+        self._returns: dict[str, list[str]] = {}
+        self._joins = cache(self._joins_in)
+        self.has_kernel: Callable[[str], bool] = cache(
+            lambda path: bool(ENTRY_POINT.search(self._source(path).code))
+        )
+        self.of: Callable[[str], list[Program]] = cache(self._holding)
+
+    def _holding(self, path: str) -> list[Program]:
+        """The programs that a file is a part of, the longest first."""
+        hosts = self._mentions.naming(path)
+        joins = [
+            join for host in hosts for join in self._joins(host) if path in join.files and join.files[1:]
+        ]
+        joins = [join for join in joins if any(map(self.has_kernel, join.files))]
+        if not joins and self.has_kernel(path):
+            joins = [Program((path,), (), path, 1)]
+        elif not joins and hosts:  # a preamble, or what a function returns, is joined where it is not named
+            joins = [
+                join for other in filter(self.has_kernel, self._repository.kernels) for join in self.of(other)
+            ]
+        found = {program.files: program for program in map(self._with_preamble, reversed(joins))}
+        programs = [program for files, program in found.items() if path in files and len(files) > 1]
+        return sorted(programs, key=lambda program: (-len(program.files), program.files))
+
+    @cached_property
+    def _preambles(self) -> list[Program]:
+        builders = self._repository.builders
+        hosts = [host for host in builders if not all(map(self.has_kernel, self._mentions.may_name(host)))]
+        return [
+            join
+            for host in hosts
+            for join in self._joins(host)
+            if len(join.files) in join.gaps and not any(map(self.has_kernel, join.files))
+            if all(_SHIMMED.isdisjoint(self._names(path).gives) for path in join.files)
+        ]
+
+    def _with_preamble(self, program: Program) -> Program:
+        for preamble in self._preambles:
+            if set(preamble.files).isdisjoint(program.files) and self._needs(program.files, preamble.files):
+                gaps = {*preamble.gaps, *(gap + len(preamble.files) for gap in program.gaps)}
+                origin = program if len(program.files) > 1 else preamble
+                return origin._replace(files=preamble.files + program.files, gaps=tuple(sorted(gaps)))
+        return program
+
+    def _needs(self, users: tuple[str, ...], givers: tuple[str, ...]) -> bool:
+        """Whether some files lack a name that others have, and do not get it by including them."""
+        if any(self._includes(user, giver) for user in users for giver in givers):
+            return False
+        given = set[str]().union(*(self._names(path).gives for path in givers))
+        wanted = set[str]().union(*(self._names(path).lacks & given for path in users))
+        return bool(wanted.difference(*(self._names(path).gives for path in users)))
+
+    def _includes(self, user: str, giver: str) -> bool:
+        name = re.split(r"[\\/]", giver)[-1]
+        return any(name in each.text for each in self._source(user).includes)
+
+    def _joins_in(self, host: str) -> list[Program]:
+        mentions = self._mentions.within(host)
+        functions: dict[int, list[Statement]] = {0: [], **{statement.function: [] for statement in mentions}}
+        for statement in self._repository.lexed(host).statements:
+            functions.setdefault(statement.function, []).append(statement)
+        found: dict[tuple[str, ...], Program] = {}
+        outside: dict[str, list[str]] = {}
+        for function, statements in functions.items():
+            sets = dict.fromkeys([frozenset(), *(each.conditions for each in statements if each in mentions)])
+            for conditions in (
+                list(sets)[:_MOST_REPLAYS] if outside or any(map(mentions.get, statements)) else ()
+            ):
+                values = dict(outside)
+                for pieces, line in self._replayed(host, statements, conditions, values):
+                    if join := self._join(pieces, host, line):
+                        found[join.files] = join
+                if function == 0 and not conditions:
+                    outside = {name: pieces for name, pieces in values.items() if any(pieces)}
+        return [join for files, join in found.items() if not any({*files} < {*other} for other in found)]
+
+    def _replayed(
+        self, host: str, statements: list[Statement], conditions: frozenset[int], values: dict[str, list[str]]
+    ) -> Iterator[tuple[list[str], int]]:
+        """Each last value of a variable, with the line that first put a file in it."""
+        lines: dict[str, int] = {}
+        for statement in statements:
+            target = statement.target
+            runs = statement.conditions <= conditions
+            if runs or statement.appends:
+                pieces = self._pieces(host, statement, values) if runs else [_GAP]
+                if not statement.appends and target in lines:
+                    yield values[target], lines.pop(target)
+                values[target] = [*(values.get(target, []) if statement.appends else ()), *pieces][
+                    :_MOST_PIECES
+                ]
+                if any(pieces):
+                    lines.setdefault(target, statement.line)
+        yield from ((values[target], line) for target, line in lines.items())
+
+    def _pieces(self, host: str, statement: Statement, values: dict[str, list[str]]) -> list[str]:
+        strings = self._repository.lexed(host).strings
+        code = statement.code
+        mentions: list[Mention] = self._mentions.within(host).get(statement, [])
+        operands = {each.start: (each.end, [each.path]) for each in mentions if each.is_text}
+        start = at + len(statement.target) if (at := code.find(statement.target)) >= 0 else 0
+        for name in _NAME.finditer(code, start):
+            if any(values.get(name[0], ())) and not (statement.appends and name[0] == statement.target):
+                operands.setdefault(name.start(), (name.end(), values[name[0]]))
+        for call in _CALL.finditer(code, start) if statement.appends or operands else ():
+            if SAYS_SOURCE.search(call[1]) and (returned := self._returned(call[1])):
+                operands.setdefault(call.start(), (call.end(), returned))
+        pieces: list[str] = []
+        for at, (end, value) in sorted([*operands.items(), (len(code), (0, []))]):
+            between = LITERAL.sub(lambda it: "x" if strings[int(it[1])].strip() else "endl", code[start:at])
+            between = _SAYS_NOTHING.sub("", between)
+            operators = len(_OPERATOR.findall(between if pieces else _OPENING.sub("", between)))
+            pieces += [_GAP] * (operators > bool(pieces and value))
+            is_listed = (
+                not operators if pieces else statement.appends and "(" in between and "cat" not in code
+            )
+            pieces += [_COMMA] * bool(value and is_listed) + value
+            start = end
+        return pieces or [_GAP]
+
+    def _returned(self, function: str) -> list[str]:
+        """The pieces that the one function of a name returns, if it has files among them."""
+        if function not in self._returns:
+            self._returns[function] = []  # it may call itself
+            hosts = filter(self._mentions.may_name, self._repository.holding(function))
+            files = [file for file in map(self._repository.lexed, hosts) if function in file.functions]
+            for file in files if len(files) == 1 else ():
+                body = [each for each in file.statements if each.function == file.functions[function]]
+                values: dict[str, list[str]] = {}
+                list(self._replayed(file.path, body, frozenset(), values))
+                returns = [each.target for each in body if each.code.split()[:1] == ["return"]]
+                pieces = values.get(returns[0], []) if len(returns) == 1 else []
+                self._returns[function] = pieces if any(pieces) else []
+        return self._returns[function]
+
+    def _join(self, pieces: list[str], host: str, line: int) -> Program | None:
+        files: dict[str, None] = {}
+        gaps = set()
+        for piece in pieces:
+            if piece == _GAP:
+                gaps.add(len(files))
+            elif piece != _COMMA:
+                files[piece] = None
+        paths = tuple(files)
+        is_join = (
+            len(paths) == 1 or (_COMMA not in pieces and not self.has_kernel(paths[0])) or self._fit(paths)
+        )
+        return Program(paths, tuple(sorted(gaps)), host, line) if is_join else None
+
+    def _fit(self, paths: tuple[str, ...]) -> bool:
+        """Whether the last file needs the others, none needs a later one, and none repeats another."""
+        if not self._needs(paths[-1:], paths[:-1]):
+            return False
+        declared = [name for path in paths for name in self._names(path).declared]
+        return len(declared) == len(set(declared)) and not any(
+            self._needs(paths[:count], paths[count:]) for count in range(1, len(paths))
+        )
+
+    def _read(self, path: str) -> Source:
+        """As it is saved, so that an editor's session outlasts an edit."""
+        try:
+            return Source(path, self._repository.files.utf8(path).decode())
+        except ClLintError:  # that is reported when it is checked itself
+            return Source(path, "")
+
+    def _skimmed(self, path: str) -> _Names:
+        source = self._source(path)
+        try:
+            facts = skim(Outline(source))
+        except (ClLintError, RecursionError):
+            return _Names(set(), set(), set())
+        declared = {name for name, found in facts.globals.items() if found[0].specifiers is not None}
+        defines = (each.text for each in source.directives if each.name == "define")
+        gives = declared | {name for text in defines for name in tokens.names(text[:200])[:1]}
+        return _Names(declared, gives, set(tokens.IDENTIFIER.findall(source.code)) - gives - {*facts.locals})

@@ -1,0 +1,204 @@
+"""Which files inference may read, and which of them hold a word.
+
+Lexing a large host takes many seconds, so each question first narrows the files by a plain search.
+"""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+
+from cl_lint import limits
+from cl_lint.errors import ClLintError
+from cl_lint.host.facts import OptionGroup
+from cl_lint.host.options import Options
+from cl_lint.host.statements import HostFile
+from cl_lint.source.file import Source, Span
+from cl_lint.source.files import Files
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.paths import display, identity, relative_to
+from cl_lint.source.tokens import STRING, words_in
+
+HOST_SUFFIXES = tuple(
+    ".c .cc .cpp .cxx .h .hh .hpp .hxx .m .mm .py .pyx .rs .go .java .kt .cs .swift .jl .js .ts .rb".split()
+)
+_BUILD_SCRIPTS = ("setup.py", "conanfile.py", "build.rs")  # their -D options are for the host's compiler
+TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
+_GENERATED = re.compile(rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
+_BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
+_OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
+_DEFINE = re.compile(rb"""#define(?<=["'n]#define)""")
+_PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
+_SEARCHES = 16  # after so many, an index is cheaper
+
+
+def parts_of(data: bytes) -> list[bytes]:
+    """The runs of letters and digits, in lower case, so that `KernelSource_Blur` and `blur.cl` share one."""
+    for joined in (b"-D", b"Source", b"Src", b"Kernel"):
+        data = data.replace(joined, b" ")
+    return data.translate(_PART_BYTES).split()
+
+
+class Repository:
+    """The files under `root`. `stated` host sources replace those that would be found.
+
+    Tests are no part of the host, unless it is `for_tests` or has no other files.
+    `skipped` says which files were passed over, and why.
+    """
+
+    def __init__(self, root: str, stated: Collection[str], for_tests: bool, files: Files) -> None:
+        self.root = root
+        self.files = files
+        self.stated = stated
+        self.skipped: list[str] = []
+        self.is_whole = True  # whether no limit has cut the search short
+        self._for_tests = for_tests
+        self._holding: dict[bytes, list[str]] = {}
+        self._groups: dict[str, list[OptionGroup]] = {}
+        self._by_name = cache(self._named)
+        self._parts = cache(lambda path: frozenset(parts_of(self.texts[path])))
+        self.lexed = cache(lambda path: HostFile(path, self.texts[path].decode("utf-8", "replace")))
+        self.options = cache(lambda path: Options(self.lexed(path)))
+
+    @cached_property
+    def paths(self) -> list[str]:
+        is_git = self.files.exists(os.path.join(self.root, ".git"))
+        return self.files.tree(self.root, ignored=not is_git, most=limits.HOST_FOLDERS).files
+
+    def is_inside(self, path: str) -> bool:
+        """A link may lead out of the repository."""
+        return not os.path.islink(path) or relative_to(identity(path), identity(self.root)) is not None
+
+    @cached_property
+    def kernels(self) -> list[str]:
+        return [path for path in self.paths if path.endswith(KERNEL_SUFFIXES) and self.is_inside(path)]
+
+    def _named(self, ignored: bool) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (
+            self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS).files
+            if ignored
+            else self.paths
+        ):
+            found.setdefault(path.rpartition(os.sep)[2], []).append(path)
+        return found
+
+    def ending_in(self, name: str, ignored: bool = False) -> list[str]:
+        """The files whose path ends in a relative one. With `ignored`, also those that git does not list."""
+        ending = os.sep + os.path.normpath(name.replace("\\", "/"))
+        found = self._by_name(ignored).get(os.path.basename(ending), ())
+        return [path for path in found if path.endswith(ending) and self.is_inside(path)]
+
+    @cached_property
+    def texts(self) -> dict[str, bytes]:
+        """The host's files, as UTF-8."""
+        found: dict[str, bytes] = {}
+        size = 0
+        for count, path in enumerate(self.stated or self._hosts()):
+            if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
+                self.is_whole = False
+                self.skipped.append(f"{display(path)}: the search for the host stopped here, at its limit")
+                break
+            try:
+                found[path] = self.files.utf8(path) if self.stated else self._read(path)
+                size += len(found[path])
+            except ClLintError as error:
+                self.skipped.append(f"{display(path)}: not read as host code: {error}")
+        return found
+
+    def _hosts(self) -> list[str]:
+        paths = [
+            path for path in self.paths if path.endswith(HOST_SUFFIXES) and not path.endswith(_BUILD_SCRIPTS)
+        ]
+        proper = [path for path in paths if not TESTS.search(path[len(self.root) :].replace(os.sep, "/"))]
+        is_host = any(not path.endswith(HEADER_SUFFIXES) for path in proper)
+        return proper if is_host and not self._for_tests else paths
+
+    def _read(self, path: str) -> bytes:
+        if not self.is_inside(path):
+            raise ClLintError("is a link out of the repository")
+        data = self.files.read(path)
+        if len(data) > limits.HOST_FILE_BYTES:
+            raise ClLintError(f"is larger than the limit of {limits.HOST_FILE_BYTES >> 20} MiB")
+        if b"\0" in data and b"\0" in (data := self.files.utf8(path) or data):
+            raise ClLintError("is binary")
+        if _GENERATED.search(data, 0, 300) or _is_embedded_text(data):
+            raise ClLintError("is generated")
+        return data
+
+    def holding(self, text: str) -> list[str]:
+        """The host files that have all the parts of a name."""
+        key = b" ".join(parts := parts_of(text.encode("utf-8", "replace")))
+        if key not in self._holding:
+            likely: Iterable[str] = self.texts
+            if parts and len(self._holding) >= _SEARCHES:
+                likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
+            elif parts:
+                longest = max(parts, key=len)
+                likely = (path for path, data in self.texts.items() if longest in data.lower())
+            self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
+        return self._holding[key]
+
+    @cached_property
+    def _index(self) -> dict[bytes, list[str]]:
+        index: dict[bytes, list[str]] = {}
+        for path in self.texts:
+            for part in self._parts(path):
+                index.setdefault(part, []).append(path)
+        return index
+
+    def groups_with(self, name: str) -> list[OptionGroup]:
+        """The groups of options that define a macro."""
+        if name not in self._groups:
+            hosts = (host for host in self.passers if name.encode() in self.texts[host])
+            self._groups[name] = [
+                group for host in hosts for group, _ in self.options(host).groups if name in group.macros
+            ]
+        return self._groups[name]
+
+    def in_kernels(self, name: str) -> bool:
+        """Whether any kernel, or a header in a folder with one, has the word."""
+        word = name.encode()
+        return any(word in data and word in words_in(data) for data in self._device_texts)
+
+    @cached_property
+    def _device_texts(self) -> list[bytes]:
+        folders = set(map(os.path.dirname, self.kernels))
+        paths = (
+            path for path in self.paths if path.endswith(HEADER_SUFFIXES) and os.path.dirname(path) in folders
+        )
+        headers = (
+            re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in filter(self.is_inside, paths)
+        )
+        return [*map(self.files.utf8, self.kernels), *headers]
+
+    def line(self, host: str, number: int) -> Span:
+        lines = self.texts[host].decode("utf-8", "replace").split("\n")
+        source = Source(host, "\n" * (number - 1) + "".join(lines[number - 1 : number]))
+        return Span(source, number - 1, len(source.code))
+
+    @cached_property
+    def builders(self) -> list[str]:
+        """The files that seem to build programs."""
+        texts = ((path, data) for path, data in self.texts.items() if b"rogram" in data)
+        return [path for path, data in texts if is_build_call(data) or b"ompile(" in data]
+
+    @cached_property
+    def passers(self) -> list[str]:
+        """The files that seem to have options in their strings."""
+        return [path for path, data in self.texts.items() if self.has_options(path) or _DEFINE.search(data)]
+
+    def has_options(self, host: str) -> bool:
+        return b"-cl-" in self.texts[host] or _OPTION.search(self.texts[host]) is not None
+
+
+def is_build_call(code: bytes) -> bool:
+    return _BUILD_CALL.search(code) is not None
+
+
+def _is_embedded_text(data: bytes) -> bool:
+    """Whether it is a copy of another file, with a string for each line. A sample spares most a count."""
+    middle = len(data) // 2
+    if b'\\n"' not in data[middle : middle + 200]:
+        return False
+    return data.count(b'\\n"') > max(10, 0.8 * data.count(b"\n"))

@@ -1,0 +1,131 @@
+"""Which programs the named files are judged in, and which of them compiles each shared branch.
+
+A fragment's guards are checked in the file alone, and its code once in each of a few programs that the host
+joins it into. A file that others include is compiled only in those. The programs are then taken in a fixed
+order, and each gets the branches that it can reach and that none before it has, whatever `--jobs` is.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from cl_lint.errors import ClLintError
+from cl_lint.host.facts import Program
+from cl_lint.host.repository import Repository
+from cl_lint.run.check import BranchPlace, Part, Task
+from cl_lint.run.include_graph import IncludeGraph
+from cl_lint.run.recursion import deep_recursion
+from cl_lint.run.session import Session
+from cl_lint.source.language import is_header
+from cl_lint.source.paths import display, identity
+
+_MOST_PROGRAMS = 3  # that one fragment brings in
+_MOST_INCLUDERS = 8  # that are tried for one file
+
+
+def tasks_for(tasks: list[Task], session: Session) -> list[Task]:
+    return Planner(session).tasks(tasks)
+
+
+def tasks_for_text(task: Task, session: Session) -> list[Task]:
+    """For a text that may be unsaved: the file after those that its longest program puts before it."""
+    program = next(iter(session.programs(task.path)), None)
+    return (
+        [task._replace(part=Part.CODE, program=program), task._replace(part=Part.GUARDS)]
+        if program
+        else [task]
+    )
+
+
+class Planner:
+    """The plan of one run. It remembers which files and branches already have a program."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._graph = cache(self._graph_of)
+        self._held: set[str] = set()
+        self._assigned: set[BranchPlace] = set()
+
+    def tasks(self, named: list[Task]) -> list[Task]:
+        own: list[Task] = []
+        programs: dict[Program, None] = {}
+        for task in named:
+            found = self._session.programs(task.path)[:_MOST_PROGRAMS]
+            programs.update(dict.fromkeys(found))
+            own.append(task._replace(part=Part.GUARDS) if found else task)
+        joined = [_code_of(program.files[-1])._replace(program=program) for program in programs]
+        if not self._session.options.compile:
+            return joined + own
+        return list(self._with_branches(joined, own))
+
+    def _with_branches(self, joined: list[Task], own: list[Task]) -> Iterator[Task]:
+        named = {task.path for task in own}
+        includers = {task.path: self._includers(task.path) for task in own if task.part is Part.ALL}
+        for task in joined:
+            others = (
+                {identity(path) for path in task.program.files if path not in named}
+                if task.program
+                else set()
+            )
+            yield self._assign(task, {place for place in self._branches(task) if place[0] not in others})
+        for task in sorted(own, key=lambda task: bool(includers.get(task.path))):
+            candidates = [path for path in includers.get(task.path, ()) if path not in named]
+            for path in candidates[:_MOST_INCLUDERS]:
+                yield from self._in_includer(task.path, path)
+            if task.part is Part.ALL and includers[task.path] and identity(task.path) in self._held:
+                task = task._replace(part=Part.UNBUILT)
+            is_built = task.part is Part.ALL and not is_header(task.path)
+            yield self._assign(task, self._branches(task)) if is_built else task
+
+    def _in_includer(self, path: str, includer: str) -> Iterator[Task]:
+        """The includer's program, if it is the first to hold the file or reaches more of its branches."""
+        program = next(iter(self._session.programs(includer)), None)
+        task = _code_of(program.files[-1] if program else includer)._replace(program=program)
+        file = identity(path)
+        was_held = file in self._held
+        branches = {place for place in self._branches(task, only=file) if place[0] == file}
+        if branches or (file in self._held and not was_held):
+            yield self._assign(task, branches)
+
+    def _assign(self, task: Task, branches: set[BranchPlace]) -> Task:
+        self._assigned |= branches
+        return task._replace(covers=frozenset(branches))
+
+    def _branches(self, task: Task, only: str | None = None) -> set[BranchPlace]:
+        """The unassigned ones that its builds can take. Its headers, or `only` one, now count as held."""
+        session = self._session
+        with suppress(ClLintError, RecursionError), deep_recursion():  # its own check reports the cause
+            outline = session.outline(task.path, task.text)
+            file = session.analyse(outline, session.settings(outline, task.program))
+            self._held |= {
+                each.source.identity for each in file.headers if only in (None, each.source.identity)
+            }
+            return file.reachable_branches(self._assigned)
+        return set()
+
+    def _includers(self, path: str) -> list[str]:
+        """The kernels that lead to a file, and that nothing includes."""
+        session = self._session
+        stated = session.resolver.settings(path)
+        if not session.hosts.infers or stated.builds or identity(path) in self._held:
+            return []
+        graph = self._graph(session.hosts.reading(path, stated).repository)
+        found = (
+            other
+            for other in graph.includers([path])
+            if not graph.is_included(other) and not is_header(other)
+        )
+        return sorted(found)
+
+    def _graph_of(self, repository: Repository) -> IncludeGraph:
+        return IncludeGraph(filter(self._is_checked, repository.kernels), repository.paths, self._session)
+
+    def _is_checked(self, path: str) -> bool:
+        try:
+            return not self._session.resolver.excluded(path)
+        except ClLintError:  # bad settings elsewhere do not stop this run
+            return False
+
+
+def _code_of(path: str) -> Task:
+    return Task(path, display(path), part=Part.CODE)
