@@ -217,3 +217,11 @@ def test_a_module_that_a_pragma_builds_leaves_no_file(monkeypatch):
 def test_a_fatal_error_in_one_build_hides_nothing_in_the_next():
     body = '#if V == 1 / #include "no.h" / #elif V == 2 / p[0] = 1; / #elif V == 3 / p[0].x = 1; / #endif'
     assert brief(compiled(kernel(body), select=["compile-error"])) == ["compile-error:7"]
+
+
+@pytest.mark.parametrize("fallback", ["", "#ifndef __has_builtin / #define __has_builtin(x) 0 / #endif / "])
+def test_clang_is_asked_about_has_builtin(fallback):
+    body = "#if __has_builtin(__builtin_assume) / p[0].x = 1; / #else / p[0].y = 2; / #endif"
+    report = compiled(lines(fallback + "\n") + kernel(body))
+    assert [finding.excerpt.text for finding in report] == ["p[0].x = 1;"]
+    assert any("feature test" in note.reason for note in report.unchecked)

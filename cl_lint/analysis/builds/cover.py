@@ -10,13 +10,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from cl_lint.analysis.builds.planner import Build, Planner, is_feature_test
+from cl_lint.analysis.builds.planner import Build, Planner, surely
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Directive, Source
 from cl_lint.symbolic.unit import Branch
@@ -36,11 +36,13 @@ class Cover:
     """The covering builds of one kernel.
 
     `branches` holds each branch that builds enter, with its condition. Include guards and branches
-    that hold an `#error` do not count, nor do those in the files that are `left_out`.
+    that hold an `#error` do not count, nor do those in the files that are `left_out`. `answers` are a
+    compiler's to the guards' feature tests.
     """
 
-    def __init__(self, file: Engine, left_out: Container[Source] = ()) -> None:
+    def __init__(self, file: Engine, left_out: Container[Source] = (), answers: Model | None = None) -> None:
         self._file = file
+        self._answers = answers or {}
         self._left_out = left_out
         self.planner = Planner(file, _optional_definitions(file, left_out))
         self.branches: dict[Directive, Cond] = {}
@@ -49,7 +51,7 @@ class Cover:
                 directive = region.branch.directive
                 self.branches[directive] = logic.either(self.branches.get(directive, FALSE), region.when)
         targets = dict.fromkeys([*self._branch_targets(), *self._declared_targets()])
-        self.targets = sorted(targets, key=self.planner.lacks_a_type) or [TRUE]
+        self.targets = [*sorted(targets, key=self.planner.lacks_a_type), TRUE]
 
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
@@ -63,7 +65,9 @@ class Cover:
             if self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
             is_own = source is self._file.source
-            (own if is_own else in_headers).extend(regardless(logic.both(when, arm)) for arm in arms)
+            (own if is_own else in_headers).extend(
+                surely(logic.both(when, arm), self._answers) for arm in arms
+            )
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.
             yield from sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
@@ -98,11 +102,10 @@ class Cover:
     def taken(self, build: Build) -> set[Directive]:
         """The branches that the build is sure to take."""
         truth = Evaluation(build.model).truth
-        answers = {var: value for var, value in build.model.items() if is_feature_test(var)}
         return {
             branch
             for branch, when in self.branches.items()
-            if truth(when) and truth(regardless(logic.substitute(when, answers) if answers else when))
+            if truth(when) and truth(surely(when, build.model))
         }
 
     def missed(self, taken: set[Directive]) -> Iterator[Missed]:
@@ -122,6 +125,9 @@ class Cover:
             return "no configuration takes it"
         if Solver().possible(logic.both(self.planner.existing, when)) is False:
             return "no options make the compiler take it"
+        answered = logic.substitute(when, self._answers)
+        if answered is not when and self.planner.possible(answered) is False:
+            return "it is for a compiler that answers its feature test otherwise"
         if Solver().possible(regardless(when)) is False:
             return "it rests on a guard that cannot be evaluated"
         if self.planner.possible(when) is False:

@@ -14,6 +14,7 @@ from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_bui
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.devices import opencl
+from cl_lint.devices.features import TYPE_EXTENSIONS
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import NOT_NEGATIVE, Solver
@@ -24,8 +25,6 @@ from cl_lint.source.language import Language
 
 # A file may serve other compilers too, which these macros tell apart.
 _OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
-# The extensions that bring a type, each with the other macros that grant it.
-TYPE_EXTENSIONS = {"cl_khr_fp64": ("__opencl_c_fp64", "cl_amd_fp64"), "cl_khr_fp16": ("cl_amd_fp16",)}
 _STARTS_TRIED = 3
 _UNLIMITED = 1 << 40
 
@@ -51,6 +50,12 @@ def is_feature_test(var: Var) -> bool:
     """Whether it is a question to the compiler, such as `__has_builtin(__builtin_assume)`."""
     asked = re.fullmatch(r"(\w+)\(\w+\)", var.name) if var.kind is VarKind.UNKNOWN else None
     return asked is not None and opencl.is_feature_test(asked[1])
+
+
+def surely(cond: Cond, model: Model) -> Cond:
+    """The builds that meet a condition whatever is unknown, given a compiler's answers in the model."""
+    answers = {var: model[var] for var in cond.variables() if var in model and is_feature_test(var)}
+    return regardless(logic.substitute(cond, answers) if answers else cond)
 
 
 def sizes(file: Engine) -> list[Var]:

@@ -9,6 +9,7 @@ from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.commands import CommandMaker
 from cl_lint.analysis.compile.doubts import Doubts
+from cl_lint.analysis.compile.flags import CompilerFlags
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
 from cl_lint.analysis.compile.sources import Sources
@@ -27,12 +28,13 @@ class Compilation:
     def __init__(self, program: Program) -> None:
         file = program.file
         self.program = program
-        self.cover = Cover(file, program.borrowed)
         sources = Sources(program.sources, file.header_cache.loader)
         self.clang = Clang(file.context.side_table(Toolchain), sources)
-        self.search = StandInSearch(
-            program, CommandMaker(program, self.cover.planner, self.clang), self.clang
-        )
+        flags = CompilerFlags(program, self.clang)
+        usual = flags.merged(flags.stated)
+        self.cover = Cover(file, program.borrowed, flags.answers(usual))
+        maker = CommandMaker(program, self.cover.planner, flags)
+        self.search = StandInSearch(program, maker, self.clang, self.clang.predefined(usual))
         self.doubts = Doubts(program, self.search, self.clang)
         self.tried: list[Trial] = []
         self._needed: list[Cond] = []  # that each macro is defined which the code could not do without

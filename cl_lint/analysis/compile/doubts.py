@@ -9,9 +9,9 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
-from cl_lint.analysis.compile.stand_ins import FILLER, HALF_ACCESS, TYPE, VALUE, StandIn, comes_with_a_type
+from cl_lint.analysis.compile.stand_ins import FILLER, TYPE, VALUE, StandIn, comes_with_a_type
 from cl_lint.analysis.compile.trial import Trial
-from cl_lint.devices import opencl
+from cl_lint.devices import opencl, optional
 from cl_lint.solve.terms import TRUE
 from cl_lint.source.file import Span
 
@@ -20,9 +20,6 @@ _OTHER_LANGUAGE = re.compile(
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
 _PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b")
-_OF_A_VENDOR = re.compile(
-    r"__builtin|__(ocml|ockl|llvm|spirv|nv)|(intel|amd|arm|qcom|img)_|(sub|work)_group_"
-)
 _EXTENSION = re.compile(r"EXTENSION\s+(cl\w+)")
 _WHATEVER_THE_OPTIONS = {
     Kind.MISSING_FILE: "add its folder with -I",
@@ -41,10 +38,6 @@ class Doubt(NamedTuple):
 _NEEDS_PRELUDE = Doubt("name the files that the host puts before this one in `prelude`")
 
 
-def is_of_a_vendor(name: str) -> bool:
-    return bool(_OF_A_VENDOR.match(name) or HALF_ACCESS.fullmatch(name))
-
-
 class Doubts:
     """The tests of whether an error could come from what was invented, or from what the host adds."""
 
@@ -57,10 +50,12 @@ class Doubts:
         """What a listed build leaves open: it has all that the host passes, but not the real compiler."""
         if error.span is None:
             return Doubt("the error lies outside the project's files")
-        if error.kind in _WHATEVER_THE_OPTIONS:
+        if error.kind in _WHATEVER_THE_OPTIONS and not (
+            error.kind is Kind.OLD_VERSION and self._program.device
+        ):
             return Doubt(_WHATEVER_THE_OPTIONS[error.kind])
-        if is_of_a_vendor(error.undeclared):
-            return Doubt("the vendor's compiler may have it")
+        if self._program.is_optional_builtin(error.undeclared):
+            return Doubt("the real compiler may have it; name yours with --device")
         return None
 
     def of(self, trial: Trial, error: Diagnostic) -> Doubt | None:
@@ -84,6 +79,8 @@ class Doubts:
         """That the real text of one of the host's macros may make the code valid."""
         program, suspects, name = self._program, self._search.suspects(trial, error), error.undeclared
         macros = suspects.may_be_any_text()
+        if optional.needs(name) and not program.syntax.declares(name):  # the device lacks it
+            return None
         if name and not macros and not comes_with_a_type(name):
             if not program.syntax.mentions(name):
                 macros = [each.name for each in suspects.stand_ins()] or [name]
@@ -117,7 +114,8 @@ class Doubts:
     def _of_context(self, trial: Trial, error: Diagnostic, span: Span) -> Doubt | None:
         program = self._program
         if error.undeclared:
-            return _NEEDS_PRELUDE if program.is_fragment and not comes_with_a_type(error.name) else None
+            is_builtin = comes_with_a_type(error.name) or optional.needs(error.name)
+            return _NEEDS_PRELUDE if program.is_fragment and not is_builtin else None
         if error.kind is Kind.NO_OVERLOAD and self._needs_vendor(trial, error, span):
             return Doubt("the vendor's compiler may have more overloads")
         if not program.syntax.has_kernel and not trial.text.is_in_function(span):

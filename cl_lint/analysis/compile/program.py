@@ -1,16 +1,21 @@
 """A kernel with its prelude and all the headers that any of its builds includes."""
 
+import re
 from functools import cached_property
 
 from cl_lint.analysis.builds.planner import sizes
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
-from cl_lint.devices import opencl
+from cl_lint.devices import opencl, optional
 from cl_lint.devices.builtins import is_builtin
-from cl_lint.solve.terms import TRUE
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, Var
+from cl_lint.solve.values import UNDEFINED
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.unit import Inclusion
 from cl_lint.syntax.facts import NameKind
+
+# These need no extension, but clang 14 declares them only with cl_khr_fp16.
+HALF_ACCESS = re.compile(r"v(load|store)a?_half(\d*)(_rt.)?")
 
 
 class Program:
@@ -32,7 +37,22 @@ class Program:
             self.macros.setdefault(macro.name, []).append(macro)
         joined = (step for step in file.unit.items if isinstance(step, Inclusion) and not step.directive.end)
         self.prelude = [unit.source.path for step in joined for _, unit in step.files]
+        self.tested = file.context.formulas.variables(file.unit.vars | file.declared.domain_vars)
+        self.device = file.declared.settings.device
+        self._conditions = list(dict.fromkeys(region.when for region in self.regions))
+        self._reading: dict[Var, list[Cond]] = {}
         self._numbers = {var.name for var in sizes(file)}
+
+    def agree(self, conditions: list[Cond] | None, model: Model, var: Var, value: int) -> bool:
+        """Whether the conditions, or else all guards, stay as they are if a macro gets another value."""
+        if model.get(var, UNDEFINED) == value:
+            return True
+        if conditions is None:
+            if var not in self._reading:
+                self._reading[var] = [cond for cond in self._conditions if cond.vars & var.vars]
+            conditions = self._reading[var]
+        before, after = Evaluation(model), Evaluation(model | {var: value})
+        return all(before.truth(cond) == after.truth(cond) for cond in conditions if cond.vars & var.vars)
 
     def role(self, name: str) -> NameKind | None:
         """What a name from outside must be. None if no code uses it."""
@@ -42,6 +62,11 @@ class Program:
     def has(self, name: str) -> bool:
         """Whether some branch declares or defines it, or the compiler does."""
         return name in self.macros or self.syntax.declares(name) or is_builtin(name)
+
+    def is_optional_builtin(self, name: str) -> bool:
+        """Whether the real compiler may have a name that clang lacks."""
+        has = self.device.has(name) if self.device else None
+        return has is not False and bool(optional.needs(name) or HALF_ACCESS.fullmatch(name))
 
     def may_be_macro(self, name: str) -> bool:
         """Whether the host is likely to pass it."""

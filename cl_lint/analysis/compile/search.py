@@ -34,14 +34,16 @@ _ENABLES_HALF = re.compile(r"EXTENSION\s+cl_khr_fp16\s*:\s*enable")
 class StandInSearch:
     """The search for one kernel, with its `guesses` so far and the error that led to each."""
 
-    def __init__(self, program: Program, maker: CommandMaker, clang: Clang) -> None:
+    def __init__(
+        self, program: Program, maker: CommandMaker, clang: Clang, predefined: Iterable[str]
+    ) -> None:
         self._program = program
         self._maker = maker
         self._clang = clang
         self.guesses = Guesses({})
         self.causes: dict[object, Diagnostic] = {}
         self._in_vain: set[object] = set()  # the changes that were tried and did not help
-        known = {*program.macros, *maker.predefined()}
+        known = {*program.macros, *predefined}
         free = ((name, use) for name, use in program.syntax.free.items() if name not in known)
         self._foreseen = {name: use.when for name, use in free if program.may_be_macro(name)}
 
@@ -132,7 +134,7 @@ class StandInSearch:
     def _add_half(self, trial: Trial) -> bool:
         """Enable `half` from the start, if the code seems to count on its host or driver for that."""
         error = next((error for error in trial.errors if error.kind is Kind.NEEDS_HALF), None)
-        if error is None or self.guesses.preamble or trial.lacks_a_type:
+        if error is None or self.guesses.preamble or trial.lacks_a_feature:
             return False
         program = self._program
         is_too_late = any(
@@ -177,7 +179,8 @@ class StandInSearch:
 
     def _open(self, trial: Trial, choices: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
         """The flags that the build is yet to be tried with, unless somebody has stated what they choose."""
-        given = {flag.partition("=")[0] for flag in self._maker.given_flags(trial.build)}
+        stated = trial.command.flags if self._program.device else self._maker.given_flags(trial.build)
+        given = {flag.partition("=")[0] for flag in stated}
         untried = (flags for flags in choices if flags[0] not in trial.command.flags)
         return [flags for flags in untried if flags[0].partition("=")[0] not in given]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cl_lint.analysis.compile.build_text import BuildText
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
-from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.program import HALF_ACCESS, Program
 from cl_lint.devices import opencl
 from cl_lint.syntax.facts import NameKind
 
@@ -24,8 +24,6 @@ _CHOICES = {
 KEYWORDS = {"asm": "__asm__", "typeof": "__typeof__"}
 _WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
 _OF_A_TYPE = re.compile(r"(as|convert)_(half|double)\d*(_rt.)?|(read|write)_imageh")
-# These need no extension, but clang 14 declares them only with cl_khr_fp16.
-HALF_ACCESS = re.compile(r"v(load|store)a?_half(\d*)(_rt.)?")
 _BLOCK_READ = re.compile(r"intel_sub_group_block_read(?:_(u[csil]))?(\d*)")
 _BLOCK_TYPES = {"uc": "uchar", "us": "ushort", "ui": "uint", "ul": "ulong"}
 _PASTED = "2 1 4 8 16 3 0 32 64 f".split()
@@ -92,6 +90,8 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", VALUE)
     if not name or comes_with_a_type(name) or (syntax.declares(name) and name not in program.macros):
+        return None
+    if program.device and program.device.has(name) is False:
         return None
     if of_vendor := _vendor_function(name):
         return StandIn(name, of_vendor, FUNCTION)

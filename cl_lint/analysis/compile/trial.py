@@ -1,16 +1,16 @@
 """A build as it was compiled, and which of its errors can be believed."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cl_lint.analysis.builds.planner import Build
+from cl_lint.analysis.builds.planner import Build, surely
 from cl_lint.analysis.compile.build_text import BuildText
 from cl_lint.analysis.compile.command import Command
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import DERAILING, Kind
 from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.solve.terms import TRUE, Cond, Model
-from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Span
 
 
@@ -30,9 +30,9 @@ class Trial(NamedTuple):
         return not self.errors and not self.failure
 
     @property
-    def lacks_a_type(self) -> bool:
-        """Whether it is for a device without `half` or `double`."""
-        return any(flag.startswith("-cl-ext=-") for flag in self.command.flags)
+    def lacks_a_feature(self) -> bool:
+        """Whether one was switched off to reach a branch. A stated device's flags start from `-all`."""
+        return any(re.match("-cl-ext=-(?!all)|-U(cl|__opencl)", flag) for flag in self.command.flags)
 
     @property
     def as_planned(self) -> Build:
@@ -78,7 +78,7 @@ class Trial(NamedTuple):
     def place(self, error: Diagnostic) -> Cond:
         """The presence condition of an error's line."""
         region = self.text.region_at(error.span) if error.span else None
-        return regardless(region.when) if region else TRUE
+        return surely(region.when, self.build.model) if region else TRUE
 
     def statements(self, error: Diagnostic) -> list[Span]:
         """An error's statement, and those that its notes point at."""

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.doubts import Doubt, is_of_a_vendor
+from cl_lint.analysis.compile.doubts import Doubt
 from cl_lint.analysis.compile.findings import witness
-from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.search import CPP, ENABLE_HALF, VERSION_2
 from cl_lint.analysis.compile.stand_ins import KEYWORDS
 from cl_lint.analysis.compile.trial import Trial
@@ -76,11 +75,8 @@ def _doubted(
 def _conditional(compilation: Compilation, errors: list[Open], top: Span) -> Iterator[Note]:
     by_gist: dict[str, Open] = {}
     for each in errors:
-        # Code that needs an extension need not guard against the devices without it.
-        is_about_a_type = each.error.kind is Kind.NEEDS_HALF or any(
-            word in each.error.message for word in ("half", "double")
-        )
-        if each.doubt is None and not (is_about_a_type and each.trial.lacks_a_type):
+        # Code that needs a feature need not guard against the devices without it.
+        if each.doubt is None and not each.trial.lacks_a_feature:
             by_gist.setdefault(each.error.gist, each)
     for trial, error, _, about in by_gist.values():
         yield (
@@ -109,7 +105,7 @@ def _guesses(compilation: Compilation, top: Span) -> Iterator[Note]:
         name
         for name in compilation.search.guesses.stand_ins
         if name in causes and not name.isupper()
-        if not (is_of_a_vendor(name) or name.startswith("__") or name in KEYWORDS)
+        if not (program.is_optional_builtin(name) or name.startswith("__") or name in KEYWORDS)
     ]
     if names and (span := causes[names[0]].span):
         yield span, f"nothing declares {_listed(names)}, so a stand-in was compiled in its place"
