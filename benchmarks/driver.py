@@ -83,7 +83,7 @@ def of_driver(build: Build) -> tuple[str, str]:
 def of_linter(build: Build, scratch: Path, compiler: str) -> tuple[str, str]:
     """Every macro is pinned, so that this is the only build."""
     words = [f"-D{text}" for text in build.defines] + [f"-I{path}" for path in build.command.include_dirs]
-    (scratch / "builds.txt").write_text(shlex.join([*words, "-DLISTED_BUILD"]) + "\n")
+    (scratch / "builds.txt").write_text(shlex.join([build.kernel, *words]) + "\n")
     options = Options(
         build.defines,
         build.left_out,
@@ -94,7 +94,8 @@ def of_linter(build: Build, scratch: Path, compiler: str) -> tuple[str, str]:
         devices=[str(scratch / "device.json")],
     )
     report = lint_paths(build.kernel, options)
-    doubts = [item.reason for item in (*report.unchecked, *report.failures) if "not compiled" in item.reason]
+    doubts = [item.reason for item in report.unchecked if "not compiled" in item.reason]
+    doubts += [failure.reason for failure in report.failures]
     if report.findings:
         return "fails", report.findings[0].message
     return ("is unsure", doubts[0]) if doubts else ("builds", "")

@@ -50,7 +50,7 @@ STAGE = Stage.CONTEXT
 
 def check(file: Analysis) -> Iterator[Problem]:
     for event, witness, declared in file.unavoidable_errors():
-        if declared and file.devices and not event.when.vars & file.declared.domain_vars:
+        if declared and file.rests_on_device(event):
             message = "every build for the device hits this #error"
             advice = "support the device, or leave it out of this kernel's `devices` with an override"
         elif declared:

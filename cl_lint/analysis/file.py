@@ -142,6 +142,10 @@ class Analysis(Engine):
                 witness = self.witnesses.permutation(permutation, TRUE)
             yield event, witness, declared
 
+    def rests_on_device(self, event: Event) -> bool:
+        """Whether a stated device, and no declared value, decides that builds get there."""
+        return bool(self.devices) and not event.when.vars & self.declared.domain_vars
+
     def follows_missing_include(self, branch: Branch) -> bool:
         """Whether a build can pass an include that was not read on its way to the guard."""
         return self.unchecked.missing_include(0, branch.directive.start, branch.reach) is not None

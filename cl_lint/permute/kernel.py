@@ -92,7 +92,7 @@ class Kernel:
         """The text after its preludes. Raises PreprocessError or RefusedError."""
         from cl_lint.preprocess.whole import preprocess
 
-        predefined = self.declared.predefined() if builtins and self.as_declared.devices else {}
+        predefined = self.as_declared.declared.predefined() if builtins and self.as_declared.devices else {}
         macros = predefined | space.definitions(self.declared, permutation)
         prelude = self._given.prelude_of(self.outline.source.path)
         system = self._given.system_includes

@@ -100,6 +100,10 @@ class Session:
             from cl_lint.analysis.builds.listed import with_listed_files
 
             settings = with_listed_files(settings, outline.source.path, self.context)
+        if settings.devices:
+            from cl_lint.analysis.builds.listed import with_asked_versions
+
+            settings = with_asked_versions(settings, outline.source.path, self.context)
         name = os.path.dirname(outline.source.path)
         if name not in self._folders:
             self._folders[name] = Folder(name if self._read_folders else None, self.files, KNOWN_NAMES)

@@ -142,6 +142,5 @@ def _merge(layers: list[Layer], defaults: Mapping[str, bool]) -> Settings:
         merged.system_includes += layer.system_includes
         merged.extend_suffixes += layer.extend_suffixes
         rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
-    merged.devices = tuple(each.given(flag for flag, _ in merged.compile_flags) for each in merged.devices)
     merged.rules = frozenset(rules)
     return merged

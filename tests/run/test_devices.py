@@ -110,3 +110,20 @@ def test_expand(cli):
 def test_the_listing(cli):
     listed = [line.split()[0] for line in cli("devices").stdout.partition("\n\n")[0].splitlines()]
     assert listed == "cl1.1 cl1.2 cl2.0 cl3.0 cl1.2-minimal cl3.0-minimal amd nvidia intel".split()
+
+
+def test_the_version_is_the_one_that_is_asked_for():
+    source = lines(
+        "#if __OPENCL_C_VERSION__ >= 200 / typedef int T; / #endif / kernel void k(global T* p) {}"
+    )
+    host = 'void f() { load("kernel.cl"); clBuildProgram(p, 1, &d, "-cl-std=CL2.0", 0, 0); }'
+    assert brief(lint(source, devices="amd")) == ["undeclared-name:4"]
+    [found] = lint(source, {"host.c": host}, devices=["amd", "nvidia"])
+    assert names(found) == ["nvidia"]
+    assert brief(lint(source, {"b.txt": "kernel.cl -cl-std=CL1.2\n"}, devices="amd", builds="b.txt")) == [
+        "undeclared-name:4"
+    ]
+
+
+def test_a_listed_build_has_the_devices_macros():
+    assert brief(lint(WIDE, {"b.txt": "kernel.cl -DTILE=4\n"}, devices="cl1.2", builds="b.txt")) == []

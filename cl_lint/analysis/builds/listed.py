@@ -10,6 +10,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
+from cl_lint.host.hosts import Hosts
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Settings
 from cl_lint.solve.terms import Model
@@ -57,6 +58,24 @@ def with_listed_files(settings: Settings, path: str, context: Context) -> Settin
     return context.side_table(_ListedSettings).setdefault((settings, folders, forced), new)
 
 
+def with_asked_versions(settings: Settings, path: str, context: Context) -> Settings:
+    """A kernel's settings, with each device under the newest version that it has and that is asked of it.
+
+    The first of these to ask decides: `compile-flags`, the listed builds, the host.
+    """
+    listed = builds_file(context, settings.builds).of(path) if settings.builds else []
+    asked = [settings_build(settings).flags]
+    if not any(flag.startswith("-cl-std") for flag in asked[0]):
+        asked = [build.flags for build in listed]
+    if not asked:
+        groups = [
+            each for each in context.side_table(Hosts).of(path, settings).groups if each.tied and each.flags
+        ]
+        asked = [each.flags for each in groups] + [()] * (not any(each.always for each in groups))
+    newest = (max(map(each.given, asked), key=lambda each: each.version) for each in settings.devices)
+    return settings.on(*newest)
+
+
 def settings_build(settings: Settings) -> ListedBuild:
     """What `compile-flags` adds to every build. Raises ClLintError for an option that is not allowed."""
     origin = settings.compile_flags[-1][1] if settings.compile_flags else ""
@@ -82,6 +101,8 @@ def model_of(file: Engine, build: ListedBuild) -> Model:
         for flag in build.flags
         for name, value in macros_set_by(flag.replace("=cl", "=CL")).items()
     }
+    if device := declared.settings.device:
+        model |= {declared.variable(name): value for name, value in device.given(build.flags).macros.items()}
     for name, macro in build.macros.items():
         if macro is None:
             continue
