@@ -294,6 +294,7 @@ class Witnesses:
         shown, names = Shown(options), macros_of(options)
         if len(causes) < len(parts):
             needed = macros_of(self._spelled(model, logic.all_of(causes)) or ())
+            needed.update(dict.fromkeys(names.keys() - {var.name for var in self.no_error.variables()}))
             shown.incidental = tuple(each for each in options if needed.keys().isdisjoint(macros_of((each,))))
         usual = set(logic.conjuncts(logic.all_of(self.alternatives)))
         fault = logic.all_of(part for part in causes if part not in usual)

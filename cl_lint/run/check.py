@@ -133,8 +133,8 @@ class Checker:
         if of_builds := [rule for rule in rules if rule.stage is Stage.BUILD]:
             file.compiled = file.compile(errors)
             raised += self._raise(of_builds, file)[0]
-        for span, reason in file.compiled.unchecked:
-            file.unchecked.add(span, reason)
+        for note in file.compiled.unchecked:
+            file.unchecked.add(*note)
         # A suppression may be there for a build that was not judged, or for a kernel that follows a prelude.
         is_built = not file.compiled.unchecked and settings.prelude_of(task.path) == settings.prelude
         ran = {
@@ -166,7 +166,7 @@ class Checker:
             _cut_short(file),
             reachable=frozenset((branch.source.identity, branch.start) for branch in file.compiled.reachable),
             compiled=frozenset((branch.source.identity, branch.start) for branch in file.compiled.compiled),
-            stand_ins=frozenset(file.unchecked.stand_ins),
+            stand_ins=file.compiled.stand_ins,
             skipped=tuple(self._session.hosts.skipped()),
         )
 

@@ -26,7 +26,6 @@ class UncheckedLog:
         self._includes = [event for event in events if event.is_unread_include]
         self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
         self.remedies: dict[Span, Remedy] = {}
-        self.stand_ins: set[str] = set()
         for event in events:
             if event.missing:
                 advice, self.remedies[event.directive.span] = advise(event.missing)

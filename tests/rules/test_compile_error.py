@@ -148,11 +148,10 @@ def test_a_prelude_supplies_its_types():
     assert reproduces(report.findings[0])
 
 
-def test_a_fragment_borrows_the_file_that_defines_its_types():
-    files = {"types.cl": "typedef struct { int n; } Cell;\n"}
-    report = compiled(kernel("#if A / p->n = 1; / #endif", "global Cell* p"), files)
-    assert (brief(report), report.compiled) == ([], report.branches)
-    assert "types.cl" in report.unchecked[0].reason
+def test_a_fragment_whose_program_is_unknown_is_unchecked():
+    report = compiled(kernel("#if A / p->n = 1; / #endif", "global Cell* p"))
+    assert (brief(report), report.compiled) == ([], 0)
+    assert "Cell" in report.unchecked[0].reason
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ meets as many others as it can. With a builds file, the listed builds come first
 changes one of them as little as it can.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -18,8 +18,8 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
 from cl_lint.solve.unknowns import regardless
-from cl_lint.source.file import Directive, Source
-from cl_lint.symbolic.unit import Branch
+from cl_lint.source.file import Directive, Span
+from cl_lint.symbolic.unit import Branch, Change
 
 _WHOLE_RANGE = 8  # of a wider range, only the ends are built
 _PAIRS = 2000
@@ -35,19 +35,18 @@ class Missed(NamedTuple):
 class Cover:
     """The covering builds of one kernel.
 
-    `branches` holds each branch that builds enter, with its condition. Include guards and branches
-    that hold an `#error` do not count, nor do those in the files that are `left_out`. `answers` are a
-    compiler's to the guards' feature tests.
+    `branches` holds each branch that builds enter and that this kernel is to cover, with its condition.
+    Include guards and branches that hold an `#error` do not count. `answers` are a compiler's to the guards'
+    feature tests, and `habits` what the host keeps to.
     """
 
-    def __init__(self, file: Engine, left_out: Container[Source] = (), answers: Model | None = None) -> None:
+    def __init__(self, file: Engine, answers: Model | None = None, habits: Iterable[Cond] = ()) -> None:
         self._file = file
         self._answers = answers or {}
-        self._left_out = left_out
-        self.planner = Planner(file, _optional_definitions(file, left_out))
+        self.planner = Planner(file, habits)
         self.branches: dict[Directive, Cond] = {}
         for region in regions(file.unit):
-            if region.branch and region.span.source not in left_out and counts(file, region.branch):
+            if region.branch and file.covers(region.branch.directive) and counts(file, region.branch):
                 directive = region.branch.directive
                 self.branches[directive] = logic.either(self.branches.get(directive, FALSE), region.when)
         targets = dict.fromkeys([*self._branch_targets(), *self._declared_targets()])
@@ -56,21 +55,33 @@ class Cover:
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
         in_headers: list[Cond] = []
+        used = self._used_names() if self._file.assigned is not None else set()
         for when, group in self._file.unit.entered():
-            source = group.branches[0].directive.source
-            if source in self._left_out:
+            entered = [branch for branch in group.branches if branch.entered]
+            # Another kernel compiles a shared header, but not with the types and macros that this one uses.
+            if not any(self._file.covers(each.directive) or _provides(each, used) for each in entered):
                 continue
-            arms = [branch.taken for branch in group.branches if branch.entered]
+            arms = [branch.taken for branch in entered]
             # Skipping a whole group is a case too, if a host would: a bracket can be missing there.
             if self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
-            is_own = source is self._file.source
-            (own if is_own else in_headers).extend(
-                surely(logic.both(when, arm), self._answers) for arm in arms
-            )
+            targets = own if entered[0].directive.source is self._file.source else in_headers
+            targets += (surely(logic.both(when, arm), self._answers) for arm in arms)
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.
             yield from sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
+
+    def _used_names(self) -> set[str]:
+        """The words of the files that it covers, and all that those expand to."""
+        unit = self._file.unit
+        bodies: dict[str, set[str]] = {}
+        for macro in (macro for each in (unit, *unit.units) for macro in each.definitions):
+            bodies.setdefault(macro.name, set()).update(macro.names)
+        sources = {unit.source, *(branch.source for branch in self.branches)}
+        found = {word.decode() for source in sources for word in source.words}
+        while more := {name for macro in found & bodies.keys() for name in bodies.pop(macro)} - found:
+            found |= more
+        return found
 
     def _declared_targets(self) -> Iterator[Cond]:
         declared, unit = self._file.declared, self._file.unit
@@ -144,13 +155,11 @@ def counts(file: Engine, branch: Branch) -> bool:
     return outline.include_guard is None or outline.include_guard.directive is not branch.directive
 
 
-def _optional_definitions(file: Engine, sources: Container[Source]) -> Iterator[Cond]:
-    """The conditions under which these files define more types or macros, with no `#else`."""
-    for when, group in file.unit.entered():
-        first = group.branches[0]
-        is_optional = len(group.branches) == 1 and first.directive.source in sources
-        if is_optional and (group.changes or "typedef" in first.arm.content.text):
-            yield regardless(logic.both(when, first.taken))
+def _provides(branch: Branch, names: set[str]) -> bool:
+    """Whether it defines one of these macros, or some type."""
+    typedefs = (step.text for step in branch.items if isinstance(step, Span) and "typedef" in step.text)
+    macros = (step.name for step in branch.items if isinstance(step, Change))
+    return not names.isdisjoint(macros) or any(typedefs)
 
 
 def covering(

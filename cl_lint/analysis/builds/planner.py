@@ -15,6 +15,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.devices import opencl
 from cl_lint.devices.features import TYPE_EXTENSIONS
+from cl_lint.host.facts import OptionGroup
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import NOT_NEGATIVE, Solver
@@ -32,13 +33,15 @@ _UNLIMITED = 1 << 40
 class Build(NamedTuple):
     """A value for each macro, chosen so that `wanted` holds. It may start from a listed build, its `seed`.
 
-    `goal` is the part of `wanted` that it was made for. The rest are wishes that it could meet as well.
+    `goal` is the part of `wanted` that it was made for. The rest are wishes that it could meet as well. It
+    may be made for a `group` of the host's options.
     """
 
     model: Model
     wanted: Cond
     seed: ListedBuild | None = None
     goal: Cond = TRUE
+    group: OptionGroup | None = None
 
 
 def has_value(var: Var, model: Model) -> Cond:
@@ -72,10 +75,10 @@ def sizes(file: Engine) -> list[Var]:
 class Planner:
     """The builds of one kernel. Each question gets a solver of its own, since there are so many.
 
-    A build meets the `preferred` conditions where nothing else decides.
+    A build keeps to the `habits` of its host unless its condition needs otherwise.
     """
 
-    def __init__(self, file: Engine, preferred: Iterable[Cond] = ()) -> None:
+    def __init__(self, file: Engine, habits: Iterable[Cond] = ()) -> None:
         self._file = file
         bits = file.unit.vars | file.declared.domain_vars
         self.tested = file.context.formulas.variables(bits)
@@ -89,13 +92,12 @@ class Planner:
         self._cone = Assumptions([self.accepted], Solver()).around
         self._is_any = Solver().possible(self.accepted)
         self._speller = Speller(file.declared, file.language, file.witnesses.named_values)
-        self._habits = file.witnesses.habits(bits)
+        self._habits = [*habits, *file.witnesses.habits(bits)]
         self._usual = Assumptions(Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
         self._sizes = sizes(file)
         # Most code takes `half` and `double` for granted, so a build goes without only if it must.
         self._has_types = [logic.is_defined(var) for var in self.tested if var.name in TYPE_EXTENSIONS]
         self._preferences = [
-            *preferred,
             *file.witnesses.preferences(self.tested),
             *(logic.is_defined(var) for var in self.tested if var.name.startswith("cl_khr_")),
         ]
@@ -157,7 +159,8 @@ class Planner:
         if all(map(Evaluation(build.model).truth, needs)):
             return build
         starts = [build] if build.seed else []
-        return self.build(build.goal, [*needs, *logic.conjuncts(build.wanted)], starts) or build
+        found = self.build(build.goal, [*needs, *logic.conjuncts(build.wanted)], starts) or build
+        return found._replace(group=build.group)
 
     def changes(self, start: Build, build: Build) -> list[Var]:
         """The host's macros that differ between two builds."""

@@ -9,6 +9,7 @@ from cl_lint.analysis.builds.listed import settings_build
 from cl_lint.analysis.builds.planner import Build, Planner
 from cl_lint.analysis.compile.command import Command
 from cl_lint.analysis.compile.flags import CompilerFlags
+from cl_lint.analysis.compile.host_values import HostValues
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.stand_ins import FILLER, VALUE, StandIn, for_role
 from cl_lint.solve.terms import Cond, Model, VarKind
@@ -16,17 +17,25 @@ from cl_lint.source.loader import header_name
 
 
 class Guesses(NamedTuple):
-    """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line."""
+    """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line.
+
+    The `revised` stand-ins have replaced others that failed, so they win over the host's unsure values.
+    """
 
     stand_ins: dict[str, StandIn]
     flags: tuple[str, ...] = ()
     preamble: str = ""
+    revised: frozenset[str] = frozenset()
 
     def with_flags(self, flags: tuple[str, ...]) -> "Guesses":
         return self._replace(flags=(*(flag for flag in self.flags if flag not in flags), *flags))
 
     def with_stand_ins(self, more: Iterable[StandIn]) -> "Guesses":
         return self._replace(stand_ins={**self.stand_ins, **{each.name: each for each in more}})
+
+    def with_revised(self, others: Iterable[StandIn]) -> "Guesses":
+        others = list(others)
+        return self.with_stand_ins(others)._replace(revised=self.revised.union(each.name for each in others))
 
 
 class Prepared(NamedTuple):
@@ -36,22 +45,24 @@ class Prepared(NamedTuple):
     command: Command
     model: Model
     invented: dict[str, StandIn]
+    passed: dict[str, StandIn]  # the values that are the host's own
 
 
 class CommandMaker:
     """The commands for one kernel's builds."""
 
-    def __init__(self, program: Program, planner: Planner, flags: CompilerFlags) -> None:
+    def __init__(self, program: Program, planner: Planner, flags: CompilerFlags, host: HostValues) -> None:
         self._file = file = program.file
         self._program = program
         self._planner = planner
         self._settings = settings_build(file.declared.settings)
         self._tested = {var.name: var for var in planner.tested if var.kind is VarKind.MACRO}
         self._flags = flags
+        self.host = host
 
     def given_flags(self, build: Build) -> tuple[str, ...]:
-        """Those that the user chose."""
-        return (*(build.seed.flags if build.seed else ()), *self._settings.flags)
+        """Those that the user or the host chose."""
+        return (*(build.seed.flags if build.seed else self.host.flags(build)), *self._settings.flags)
 
     def as_listed(self, build: Build) -> Prepared:
         assert build.seed is not None
@@ -63,6 +74,7 @@ class CommandMaker:
             self._command(build, flags, _by_name(build.seed.options)),
             model | self._flags.answers(flags),
             {},
+            {},
         )
 
     def prepare(self, build: Build, guesses: Guesses, needed: set[str]) -> Prepared:
@@ -73,17 +85,23 @@ class CommandMaker:
         wanted = {
             name: each for name, each in guesses.stand_ins.items() if name in needed or name in invented
         }
-        for name, stand_in in (invented | wanted).items():
+        wanted, values, passed = invented | wanted, self.host.of(build), {}
+        for name in values.keys() & wanted.keys():
+            if values[name].is_sure or name not in guesses.revised:
+                wanted[name] = wanted[name]._replace(text=values[name].text)
+        for name, stand_in in wanted.items():
             if not self._is_given(build, name) and (name in invented or name not in macros):
                 if fitted := self._fit(stand_in, build, model, name in needed):
                     invented[name], macros[name] = fitted, fitted.option
+                    if values.get(name) == (fitted.text, True):
+                        passed[name] = invented.pop(name)
                 elif name in invented and stand_in.role is not VALUE:
                     invented[name] = invented[name]._replace(role=FILLER)
         flags = self._flags.for_build(
             self._planner, build, [*guesses.flags, *self.given_flags(build)], model, macros
         )
         command = self._command(build, flags, macros)._replace(preamble=guesses.preamble)
-        return Prepared(build, command, model | self._flags.answers(flags), invented)
+        return Prepared(build, command, model | self._flags.answers(flags), invented, passed)
 
     def _is_given(self, build: Build, name: str) -> bool:
         declared = self._file.declared

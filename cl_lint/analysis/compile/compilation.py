@@ -10,6 +10,7 @@ from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.commands import CommandMaker
 from cl_lint.analysis.compile.doubts import Doubts
 from cl_lint.analysis.compile.flags import CompilerFlags
+from cl_lint.analysis.compile.host_values import HostValues
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
 from cl_lint.analysis.compile.sources import Sources
@@ -32,8 +33,9 @@ class Compilation:
         self.clang = Clang(file.context.side_table(Toolchain), sources)
         flags = CompilerFlags(program, self.clang)
         usual = flags.merged(flags.stated)
-        self.cover = Cover(file, program.borrowed, flags.answers(usual))
-        maker = CommandMaker(program, self.cover.planner, flags)
+        self.host = HostValues(program)
+        self.cover = Cover(file, flags.answers(usual), self.host.habits())
+        maker = CommandMaker(program, self.cover.planner, flags, self.host)
         self.search = StandInSearch(program, maker, self.clang, self.clang.predefined(usual))
         self.doubts = Doubts(program, self.search, self.clang)
         self.tried: list[Trial] = []

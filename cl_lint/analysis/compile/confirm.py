@@ -1,11 +1,12 @@
 """Whether an error is a finding: whether it shows in every build of some written place.
 
 "Every" is tested, not proved. The candidates are, in order: the builds that hold the error's own place, those
-with some declared values, and those that take a branch that has to do with it. For each, the error must show
-with the fewest options, and in a few builds that between them turn the other guards both ways.
+with options that the host passes together, those with some declared values, and those that take a branch that
+has to do with it. For each, the error must show with the fewest options, and in a few builds that between
+them turn the other guards both ways.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.trial import Trial
+from cl_lint.host.facts import OptionGroup
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
@@ -46,15 +48,24 @@ class Confirmer:
 
     def confirm(self, trial: Trial, error: Diagnostic) -> Confirmed | None:
         related = self._related(trial, error)
-        candidates = list(dict.fromkeys(self._candidates(trial, error, related)))
-        for cond in candidates:
-            if not unmet([cond], (clean.build for clean in self._compilation.clean)):
+        conds = dict.fromkeys(self._candidates(trial, error, related))
+        candidates: list[tuple[Cond, OptionGroup | None]] = [(cond, None) for cond in conds]
+        group, host = trial.build.group, self._compilation.host
+        if group and self._implies(host.when(group), trial.place(error)):
+            candidates.insert(1, (host.when(group), group))
+        for cond, group in candidates:
+            clean = (each.build for each in self._compilation.clean if group in (None, each.build.group))
+            if not unmet([cond], clean):
                 continue
-            for plainest in self._compilation.trials([self._planner.build(cond)]):
+            for plainest in self._trials([self._planner.build(cond)], group):
                 shows = plainest.shows(error)
-                if shows is not False and self._survives(cond, error, related, [trial.build, plainest.build]):
+                seen = [trial.build, plainest.build]
+                if shows is not False and self._survives(cond, error, related, seen, group):
                     return Confirmed(plainest.find(error) or error, plainest if shows else trial, cond)
         return None
+
+    def _trials(self, builds: Iterable[Build | None], group: OptionGroup | None) -> list[Trial]:
+        return self._compilation.trials(each._replace(group=group or each.group) for each in builds if each)
 
     def setting(self, trial: Trial, error: Diagnostic) -> Cond:
         """The error's place, with each related branch taken or left out as in the build."""
@@ -79,7 +90,6 @@ class Confirmer:
         return [
             region
             for region, provided in self._branches
-            if not (_is_optional(region) and region.span.source in self._program.borrowed)
             if any(_touch(region.span, span) for span in spans)
             or not names.isdisjoint(provided)
             or not code.isdisjoint(region.code)
@@ -116,7 +126,14 @@ class Confirmer:
     def _implies(self, first: Cond, second: Cond) -> bool:
         return self._planner.possible(logic.both(first, logic.negate(second))) is False
 
-    def _survives(self, cond: Cond, error: Diagnostic, related: list[Region], seen: list[Build]) -> bool:
+    def _survives(
+        self,
+        cond: Cond,
+        error: Diagnostic,
+        related: list[Region],
+        seen: list[Build],
+        group: OptionGroup | None,
+    ) -> bool:
         """Each related branch must have been both taken and left out. Other guards are turned as well."""
         planner = self._planner
         # If one optional branch alone is left out, a habit may take another.
@@ -131,7 +148,9 @@ class Confirmer:
         more = max(0, (1 if error.is_syntax else _PLAIN_VARIATIONS) - len(builds))
         builds += islice(covering(planner, unmet(others, builds), True, cond), more)
         builds += filter(None, (planner.build(cond, (), [seed]) for seed in self._other_seeds(error)))
-        answers = [trial.shows(error) for trial in self._compilation.trials(builds)]
+        for other, when in [] if group or error.is_syntax else self._compilation.host.tied():
+            builds += [build._replace(group=other) for build in covering(planner, [when], within=cond)]
+        answers = [trial.shows(error) for trial in self._trials(builds, group)]
         return len(answers) == len(builds) and all(a or (a is None and error.is_syntax) for a in answers)
 
     def _other_seeds(self, error: Diagnostic) -> list[Build]:

@@ -9,9 +9,18 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
-from cl_lint.analysis.compile.stand_ins import FILLER, TYPE, VALUE, StandIn, comes_with_a_type
+from cl_lint.analysis.compile.stand_ins import (
+    FILLER,
+    TYPE,
+    VALUE,
+    StandIn,
+    comes_with_a_type,
+    is_pasted_from_given,
+)
 from cl_lint.analysis.compile.trial import Trial
-from cl_lint.devices import opencl, optional
+from cl_lint.devices import opencl
+from cl_lint.devices.builtins import is_builtin
+from cl_lint.settings.write import setting
 from cl_lint.solve.terms import TRUE
 from cl_lint.source.file import Span
 
@@ -21,21 +30,22 @@ _OTHER_LANGUAGE = re.compile(
 )
 _PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b")
 _EXTENSION = re.compile(r"EXTENSION\s+(cl\w+)")
-_WHATEVER_THE_OPTIONS = {
-    Kind.MISSING_FILE: "add its folder with -I",
-    Kind.OTHER_TARGET: "it depends on the target; set --target in compile-flags",
-    Kind.OLD_VERSION: "compilers of that version were less strict",
-}
 
 
 class Doubt(NamedTuple):
-    """Why an error is no finding, and the macros that the user could supply to settle it."""
+    """Why an error is no finding, and what would settle it: some `macros`, or a setting to `paste`."""
 
     reason: str
     macros: tuple[str, ...] = ()
+    paste: str = ""
 
 
-_NEEDS_PRELUDE = Doubt("name the files that the host puts before this one in `prelude`")
+_NEEDS_PRELUDE = Doubt("name the files that the host puts before this one", (), 'prelude = ["common.cl"]')
+_WHATEVER_THE_OPTIONS = {
+    Kind.MISSING_FILE: Doubt("name the folder of the missing file", (), 'include-dirs = ["include"]'),
+    Kind.OTHER_TARGET: Doubt("it depends on the target, so name a device", (), 'devices = ["amd"]'),
+    Kind.OLD_VERSION: Doubt("compilers of that version were less strict"),
+}
 
 
 class Doubts:
@@ -53,9 +63,9 @@ class Doubts:
         if error.kind in _WHATEVER_THE_OPTIONS and not (
             error.kind is Kind.OLD_VERSION and self._program.device
         ):
-            return Doubt(_WHATEVER_THE_OPTIONS[error.kind])
+            return _WHATEVER_THE_OPTIONS[error.kind]
         if self._program.is_optional_builtin(error.undeclared):
-            return Doubt("the real compiler may have it; name yours with --device")
+            return Doubt("the real compiler may have it, so name its device", (), 'devices = ["device.json"]')
         return None
 
     def of(self, trial: Trial, error: Diagnostic) -> Doubt | None:
@@ -63,10 +73,8 @@ class Doubts:
         if doubt := self.of_compiler(trial, error):
             return doubt
         assert error.span is not None
-        if error.span.source in self._program.borrowed:
-            return _NEEDS_PRELUDE
         if error.kind is Kind.REJECTED:
-            return Doubt("the kernel rejects this build; list a real one with --builds")
+            return Doubt("the kernel rejects this build, so list a real one", (), 'builds = "builds.txt"')
         if self._is_other_language(trial, error, error.span):
             return Doubt("this does not look like OpenCL C")
         return (
@@ -79,12 +87,13 @@ class Doubts:
         """That the real text of one of the host's macros may make the code valid."""
         program, suspects, name = self._program, self._search.suspects(trial, error), error.undeclared
         macros = suspects.may_be_any_text()
-        if optional.needs(name) and not program.syntax.declares(name):  # the device lacks it
+        is_lacking = program.device and is_builtin(name) and not program.syntax.declares(name)
+        if name and (is_lacking or is_pasted_from_given(program, trial.text, error)):
             return None
         if name and not macros and not comes_with_a_type(name):
             if not program.syntax.mentions(name):
                 macros = [each.name for each in suspects.stand_ins()] or [name]
-            elif name in program.macros or program.may_be_macro(name):
+            elif name in program.macros or program.may_be_macro(name) or program.is_hosts(name):
                 macros = [name]
         elif not macros and not name and not error.is_syntax:
             macros = [each.name for each in self._not_cleared(trial, error, suspects.stand_ins())]
@@ -114,8 +123,8 @@ class Doubts:
     def _of_context(self, trial: Trial, error: Diagnostic, span: Span) -> Doubt | None:
         program = self._program
         if error.undeclared:
-            is_builtin = comes_with_a_type(error.name) or optional.needs(error.name)
-            return _NEEDS_PRELUDE if program.is_fragment and not is_builtin else None
+            is_lacking = comes_with_a_type(error.name) or (program.device and is_builtin(error.name))
+            return _NEEDS_PRELUDE if program.is_fragment and not is_lacking else None
         if error.kind is Kind.NO_OVERLOAD and self._needs_vendor(trial, error, span):
             return Doubt("the vendor's compiler may have more overloads")
         if not program.syntax.has_kernel and not trial.text.is_in_function(span):
@@ -128,7 +137,9 @@ class Doubts:
         for flags in self._search.versions(trial, error):
             other = self._search.varied(trial, flags=flags)
             if other.is_rid_of(trial, error):
-                return Doubt(f"it compiles with {flags[0]}; set the host's -cl-std in compile-flags")
+                return Doubt(
+                    "another version accepts it, so name the host's", (), setting("compile-flags", flags)
+                )
         return None
 
     def _needs_vendor(self, trial: Trial, error: Diagnostic, span: Span) -> bool:

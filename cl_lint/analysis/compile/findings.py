@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.confirm import Confirmed
 from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.stand_ins import StandIn
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.verdict import CompileError
 from cl_lint.analysis.options import Witness, macros_of
 from cl_lint.solve.terms import TRUE, Cond, holds
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.file import Span
+from cl_lint.source.paths import display
 
 _NOTES_SHOWN = 3
 
@@ -25,27 +27,34 @@ def of(compilation: Compilation, confirmed: Iterable[Confirmed]) -> tuple[Compil
         if when not in (None, TRUE, trial.place(error)):
             causes.add(when)  # one branch can break many lines
         if seen.isdisjoint(causes):
+            passed = compilation.search.suspects(trial, error).stand_ins(trial.passed)
             listed = trial.build.seed if when is None else None
-            options = listed.options if listed else witness(compilation, trial, when)
+            options = listed.options if listed else witness(compilation, trial, when, passed)
+            group = trial.build.group
+            origin = listed.origin if listed else group and f"{display(group.path)}:{group.line}"
             command = compilation.clang.reproduction(trial.command)
             notes = tuple(error.notes[-_NOTES_SHOWN:])
-            found.append(
-                CompileError(error.span, error.message, notes, options, command, listed and listed.origin)
-            )
+            found.append(CompileError(error.span, error.message, notes, options, command, origin))
         seen |= causes
     return tuple(found)
 
 
-def witness(compilation: Compilation, trial: Trial, about: Cond | None) -> Witness:
-    """The build's options for its guards, or only those that `about` needs. No stand-in is added."""
+def witness(
+    compilation: Compilation, trial: Trial, about: Cond | None, passed: Iterable[StandIn] = ()
+) -> Witness:
+    """The build's options for its guards, or only those that `about` needs. No stand-in is added.
+
+    `passed` are the values of the host's that matter too.
+    """
     planner, witnesses = compilation.cover.planner, compilation.program.file.witnesses
     options = planner.options(planner.plain(trial.as_planned))
     needed = TRUE if about is None else witnesses.essentials(about)
     if about is not None and trial.build.seed is None and holds(needed, trial.planned):
         names = macros_of(witnesses.options(trial.planned, needed) or ())
         options = tuple(option for option in options if names.keys() & macros_of((option,)))
-    invented = {name: each.option for name, each in trial.invented.items()}
+    invented = {name: each.option for name, each in (trial.invented | trial.passed).items()}
     options = tuple(invented.get(option[2:].partition("=")[0], option) for option in options)
+    options = tuple(dict.fromkeys([*options, *(each.option for each in passed)]))
     return options if trial.build.seed else witnesses.explained(options, trial.planned, needed)
 
 

@@ -1,6 +1,7 @@
 """Compile a kernel until every branch has been in a build that clang judged, or nothing more can be done.
 
-The listed builds go first, as given, and then the covering builds, with stand-ins. Each error is one of:
+The listed builds go first, as given. Then come the covering builds and one for each group of the host's
+options, with stand-ins for what they lack. Each error is one of:
 
 - explained: a more specific rule has reported it;
 - doubted: a stand-in, or something else that the host would supply, may have caused it;
@@ -21,11 +22,10 @@ from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.doubts import Doubt
-from cl_lint.analysis.compile.fragments import with_borrowed_prelude
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.unchecked import Open
-from cl_lint.analysis.compile.verdict import Verdict
+from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond, Evaluation
@@ -36,9 +36,8 @@ def judge(file: Engine, reported: Sequence[Span]) -> Verdict:
     """`reported` are the places of the errors that other rules have found."""
     if file.source.string_starts:
         reason = "not compiled: the kernel is a string in a host's template"
-        return Verdict(unchecked=((Span(file.source, 0, 0), reason),))
-    joined = with_borrowed_prelude(file)
-    with Compilation(Program(joined or file, is_borrowed=bool(joined))) as compilation:
+        return Verdict(unchecked=(Note(Span(file.source, 0, 0), reason),))
+    with Compilation(Program(file)) as compilation:
         return _Judge(compilation, reported).verdict()
 
 
@@ -62,10 +61,12 @@ class _Judge:
             for trial in compilation.as_listed(listed[start : start + limits.BATCH]):
                 self._examine_listed(trial)
         builds = cover.builds(limits.COVERING_BUILDS)
+        is_cut = len(builds) == limits.COVERING_BUILDS
+        for group, when in [] if listed else compilation.host.tied():
+            builds += [build._replace(group=group) for build in covering(self._planner, [when])]
         # The first finds the stand-ins that the others share.
         for start in range(1 - limits.BATCH, len(builds), limits.BATCH):
             self._examine(builds[max(0, start) : start + limits.BATCH])
-        is_cut = len(builds) == limits.COVERING_BUILDS
         self._retry(is_cut)
         judged = [*compilation.clean, *self._faulty]
         compiled = frozenset().union(*(cover.taken(trial.build) for trial in judged))
@@ -74,9 +75,10 @@ class _Judge:
             for branch, when in cover.branches.items()
             if branch not in compiled and self._planner.possible(when) is not False
         )
+        invented = frozenset(name for trial in judged for name in trial.invented)
         left = reachable - compiled if judged else None
         notes = unchecked.notes(compilation, self._open, left, is_cut or compilation.is_spent)
-        return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled)
+        return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled, invented)
 
     def _retry(self, is_cut: bool) -> None:
         """The targets left: first together, then each close to a build that compiled, then each alone."""
@@ -131,7 +133,9 @@ class _Judge:
             failed: list[Cond] = []  # each place gives its first fault alone: the rest may follow from it
             for error in trial.believable():
                 place, key = trial.place(error), (error.span, error.gist)
-                if place not in failed and key not in self._seen:
+                # What was left open may be settled by options that the host passes together.
+                is_new = key not in self._seen or (trial.build.group and not self._seen[key])
+                if place not in failed and is_new:
                     self._seen[key] = self._is_fault(trial, error, place)
                 if self._seen.get(key):
                     failed.append(place)

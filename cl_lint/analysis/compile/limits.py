@@ -14,6 +14,7 @@ RETRIES_AT_ONCE = 4  # each failure teaches the next builds
 # For one kernel.
 COVERING_BUILDS = 100
 LISTED_BUILDS = 1000
+HOST_GROUPS = 32
 BUILDS = 400  # besides the listed ones, with those that find stand-ins and confirm errors
 STAND_IN_TRIALS = 30  # that do not help
 TIMEOUTS = 2

@@ -19,17 +19,13 @@ HALF_ACCESS = re.compile(r"v(load|store)a?_half(\d*)(_rt.)?")
 
 
 class Program:
-    """What the compile checks ask of a program's text, in all its builds at once.
+    """What the compile checks ask of a program's text, in all its builds at once."""
 
-    If its prelude `is_borrowed`, that is only a guess, and its files are not the ones being checked.
-    """
-
-    def __init__(self, file: Engine, is_borrowed: bool = False) -> None:
+    def __init__(self, file: Engine) -> None:
         self.file = file
         self.syntax = file.syntax
         self.regions = list(regions(file.unit))
         self.sources = list(dict.fromkeys(region.span.source for region in self.regions))
-        self.borrowed = frozenset(self.sources) - {file.source} if is_borrowed else frozenset()
         self.pins = [macro for macro in file.declared.pins.values() if macro]
         self.macros: dict[str, list[Definition]] = {}
         written = (macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions)
@@ -68,6 +64,10 @@ class Program:
         has = self.device.has(name) if self.device else None
         return has is not False and bool(optional.needs(name) or HALF_ACCESS.fullmatch(name))
 
+    def is_hosts(self, name: str) -> bool:
+        """Whether the host's source has it, as an option or in the text that it generates."""
+        return not self.syntax.declares(name) and self.file.host.evidence(name) is not None
+
     def may_be_macro(self, name: str) -> bool:
         """Whether the host is likely to pass it."""
         is_capital = name.lstrip("_")[:1].isupper() and not opencl.compiler_may_define(name.lstrip("_"))
@@ -75,14 +75,11 @@ class Program:
 
     @cached_property
     def is_fragment(self) -> bool:
-        """Whether the host seems to join it to other files: it lacks a kernel, a type or a variable."""
-        return (
-            bool(self.borrowed)
-            or not self.syntax.has_kernel
-            or any(
-                (role is NameKind.TYPE and not name.isupper())
-                or (role is NameKind.VALUE and when is TRUE and not self.may_be_macro(name))
-                for name, (role, when, _) in self.syntax.free.items()
-                if name not in self.macros
-            )
+        """Whether files that come before it are unknown: it lacks a kernel, a type or a variable."""
+        lacked = (
+            name
+            for name, (role, when, _) in self.syntax.free.items()
+            if name not in self.macros and not self.may_be_macro(name)
+            if role is NameKind.TYPE or (role is NameKind.VALUE and when is TRUE)
         )
+        return not self.syntax.has_kernel or not all(map(self.is_hosts, lacked))

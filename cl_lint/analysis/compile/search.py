@@ -43,17 +43,22 @@ class StandInSearch:
         self.guesses = Guesses({})
         self.causes: dict[object, Diagnostic] = {}
         self._in_vain: set[object] = set()  # the changes that were tried and did not help
+        passed = maker.host.names
         known = {*program.macros, *predefined}
         free = ((name, use) for name, use in program.syntax.free.items() if name not in known)
-        self._foreseen = {name: use.when for name, use in free if program.may_be_macro(name)}
+        self._foreseen = {
+            name: use.when for name, use in free if program.may_be_macro(name) or name in passed
+        }
 
     def as_listed(self, builds: Sequence[Build]) -> list[Trial]:
         return self._compile([self._maker.as_listed(build) for build in builds])
 
     def varied(self, trial: Trial, others: Iterable[StandIn] = (), flags: tuple[str, ...] = ()) -> Trial:
         """The same build with some stand-ins or flags replaced."""
-        guesses = self.guesses.with_stand_ins([*trial.invented.values(), *others]).with_flags(flags)
-        return self._compile([self._maker.prepare(trial.as_planned, guesses, set(trial.invented))])[0]
+        guesses = self.guesses.with_revised([*trial.invented.values(), *others]).with_flags(flags)
+        return self._compile(
+            [self._maker.prepare(trial.as_planned, guesses, {*trial.invented, *trial.passed})]
+        )[0]
 
     def suspects(self, trial: Trial, error: Diagnostic) -> Suspects:
         known = {*macros_of(trial.command.macros), *self._clang.predefined(trial.command.flags)}
@@ -90,10 +95,12 @@ class StandInSearch:
     def _compile(self, prepared: list[Prepared]) -> list[Trial]:
         trials = []
         outcomes = self._clang.check([each.command for each in prepared]) if prepared else []
-        for (build, command, model, invented), outcome in zip(prepared, outcomes, strict=True):
+        for (build, command, model, invented, passed), outcome in zip(prepared, outcomes, strict=True):
             text = BuildText(self._program, model)
             invented = {name: each for name, each in invented.items() if name not in text.macros}
-            trials.append(Trial(build._replace(model=model), build.model, command, text, invented, *outcome))
+            trials.append(
+                Trial(build._replace(model=model), build.model, command, text, invented, passed, *outcome)
+            )
         return trials
 
     def _repaired(self, trial: Trial, needed: set[str], tried: Guesses) -> Trial:
@@ -123,7 +130,7 @@ class StandInSearch:
         missing: dict[str, StandIn] = {}
         for error in errors:
             found = stand_ins.for_undeclared(self._program, trial.text, error)
-            if found and found.name not in needed and found.name not in trial.invented:
+            if found and found.name not in needed and found.name not in trial.invented | trial.passed:
                 missing.setdefault(found.name, self.guesses.stand_ins.get(found.name, found))
                 self.causes.setdefault(found.name, error)
         if missing:
@@ -132,19 +139,17 @@ class StandInSearch:
         return bool(missing)
 
     def _add_half(self, trial: Trial) -> bool:
-        """Enable `half` from the start, if the code seems to count on its host or driver for that."""
+        """Enable `half` from the start, if the host's text or a later line does."""
         error = next((error for error in trial.errors if error.kind is Kind.NEEDS_HALF), None)
         if error is None or self.guesses.preamble or trial.lacks_a_feature:
             return False
-        program = self._program
-        is_too_late = any(
+        is_hosts = "cl_khr_fp16" in self._program.file.host.extensions
+        if not is_hosts and not any(
             _ENABLES_HALF.search(own.text) for each in trial.text.taken for own in each.own_text
-        )
-        is_unguarded = program.is_fragment or trial.place(error) is TRUE
-        if not (is_too_late or (is_unguarded and not program.syntax.mentions("cl_khr_fp16"))):
+        ):
             return False
         self.guesses = self.guesses._replace(preamble=ENABLE_HALF)
-        self.causes[ENABLE_HALF] = error
+        self.causes.update({} if is_hosts else {ENABLE_HALF: error})
         return True
 
     def _add_version(self, trial: Trial, needed: set[str]) -> bool:
@@ -196,7 +201,7 @@ class StandInSearch:
         source, start, end = trial.text.statement(error.span)
         untried = (each for each in self._changes(trial, error) if each and self._may_try((each, error.span)))
         for change in islice(untried, limits.TRIALS_AN_ERROR):
-            names, guesses = {each.name for each in change}, self.guesses.with_stand_ins(change)
+            names, guesses = {each.name for each in change}, self.guesses.with_revised(change)
             (result,) = self._compile([self._maker.prepare(trial.as_planned, guesses, needed | names)])
             left = (other.span for other in result.errors if other.span and not other.undeclared)
             is_mended = not any(span.source is source and start <= span.start <= end for span in left)

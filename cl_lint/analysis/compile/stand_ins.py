@@ -10,6 +10,7 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.program import HALF_ACCESS, Program
 from cl_lint.devices import opencl
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.syntax.facts import NameKind
 
 TYPE, VALUE, FUNCTION, FILLER = NameKind.TYPE, NameKind.VALUE, NameKind.FUNCTION, NameKind.FILLER
@@ -91,18 +92,30 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
         return StandIn(name, f"={KEYWORDS[name]}", VALUE)
     if not name or comes_with_a_type(name) or (syntax.declares(name) and name not in program.macros):
         return None
-    if program.device and program.device.has(name) is False:
+    if program.device and is_builtin(name) and not program.is_optional_builtin(name):
         return None
     if of_vendor := _vendor_function(name):
         return StandIn(name, of_vendor, FUNCTION)
     if (name in text.macros or not syntax.mentions(name)) and (part := _for_part(program, text, name)):
         return part
     assert error.span is not None
+    if is_pasted_from_given(program, text, error):
+        return None
     is_called = error.span.source.code[error.span.end :][:80].lstrip().startswith("(")
     role = program.role(name) or (FUNCTION if is_called and error.span.text == name else VALUE)
     role = TYPE if error.kind is Kind.UNKNOWN_TYPE and role is not FILLER else role
     is_macro = program.may_be_macro(name) or name in program.macros or name.startswith("__")
-    return for_role(program, name, role) if is_macro or role is not VALUE else None
+    return for_role(program, name, role) if is_macro or role is not VALUE or program.is_hosts(name) else None
+
+
+def is_pasted_from_given(program: Program, text: BuildText, error: Diagnostic) -> bool:
+    """Whether a name that nobody writes, not even the host, is pasted from a declared value."""
+    assert error.span is not None
+    name, domains = error.name, program.file.declared.domains
+    if not domains or program.syntax.mentions(name) or program.is_hosts(name):
+        return False
+    names = text.expanded(text.names([text.statement(error.span)]))
+    return any(str(value) in name for macro in names & domains.keys() for value in domains[macro][:1000])
 
 
 def _vendor_function(name: str) -> str | None:

@@ -56,9 +56,13 @@ class Suspects:
             found += filter(self._is_undefined, sorted(self._names()))
         return list(dict.fromkeys(found))
 
-    def stand_ins(self) -> list[StandIn]:
+    def stand_ins(self, among: dict[str, StandIn] | None = None) -> list[StandIn]:
         """Those that the error's statements expand to come first, and then those that type a name there."""
-        error, invented, syntax = self._error, self._invented, self._program.syntax
+        error, invented, syntax = (
+            self._error,
+            self._invented if among is None else among,
+            self._program.syntax,
+        )
         names = self._names() if invented else set()
         found = [invented[name] for name in sorted(names & invented.keys())]
         if any("##" in macro.body for name in names for macro in self._text.macros.get(name, ())):

@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     command: Command
     text: BuildText
     invented: dict[str, StandIn]
+    passed: dict[str, StandIn]  # the values that are the host's own
     errors: list[Diagnostic]
     failure: str
 

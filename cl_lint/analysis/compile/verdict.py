@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cl_lint.finding import Remedy
 from cl_lint.source.file import Directive, Span
 
 
@@ -16,13 +17,23 @@ class CompileError(NamedTuple):
     origin: str | None = None
 
 
+class Note(NamedTuple):
+    """A place that was left unchecked."""
+
+    span: Span
+    reason: str
+    remedy: Remedy | None = None
+
+
 class Verdict(NamedTuple):
-    """A kernel's faults, and what was left `unchecked`, each place with its reason.
+    """A kernel's faults, and what was left `unchecked`.
 
     Of the `reachable` branches, the `compiled` ones were in a build that compiles or has such a fault.
+    Those builds had `stand_ins` for some macros.
     """
 
     errors: tuple[CompileError, ...] = ()
-    unchecked: tuple[tuple[Span, str], ...] = ()
+    unchecked: tuple[Note, ...] = ()
     reachable: frozenset[Directive] = frozenset()
     compiled: frozenset[Directive] = frozenset()
+    stand_ins: frozenset[str] = frozenset()
