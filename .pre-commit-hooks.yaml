@@ -1,5 +1,14 @@
 # One process a batch: cl-lint reads each header once, and starts workers itself when that pays.
 # `files` takes all that may be a kernel, a header, settings or builds; --hook drops what no kernel needs.
+# They always run, since pre-commit passes no name for a header that is deleted.
+- id: cl-lint-changes
+  name: cl-lint --since
+  description: Stop a change that breaks a build of an OpenCL kernel. Old findings are left alone.
+  entry: cl-lint check --since HEAD --hook cl-lint-changes
+  language: python
+  pass_filenames: false
+  always_run: true
+
 - id: cl-lint
   name: cl-lint
   description: Check OpenCL kernels in every configuration.
@@ -7,6 +16,7 @@
   language: python
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
+  always_run: true
 
 - id: cl-lint-fix
   name: cl-lint --fix
@@ -15,6 +25,7 @@
   language: python
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
+  always_run: true
 
 - id: cl-lint-compile
   name: cl-lint --compile
@@ -23,3 +34,4 @@
   language: python
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
+  always_run: true

@@ -17,6 +17,9 @@ inputs:
   compile:
     description: Also put every branch through the runner's clang (true or false).
     default: "false"
+  since:
+    description: Report only what is new since this commit or branch, and list the altered kernels in the job summary. Needs its history.
+    default: ""
 
 runs:
   using: composite
@@ -36,6 +39,7 @@ runs:
         CL_LINT_PATH: ${{ inputs.path }}
         CL_LINT_ARGS: ${{ inputs.args }}
         CL_LINT_FAIL_ON: ${{ inputs.fail-on }}
+        CL_LINT_SINCE: ${{ inputs.since }}
         CL_LINT_COMPILE: ${{ inputs.compile }}
       run: |
         bin="$RUNNER_TEMP/cl-lint/bin"

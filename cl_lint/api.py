@@ -19,6 +19,7 @@ from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.paths import display
 
 if TYPE_CHECKING:
+    from cl_lint.changes.kernels import AlteredKernel
     from cl_lint.explain.explainer import Explainer
     from cl_lint.run.includers import Scope
     from cl_lint.workspace import Workspace
@@ -35,17 +36,33 @@ def lint_paths(
     jobs: int | None = 1,
     progress: Progress | None = None,
     includers: bool = False,
+    since: str | None = None,
+    scope: "Scope | None" = None,
 ) -> Report:
     """Check files and folders. `jobs` None picks a number of processes by the size of the work.
 
-    With `includers`, it checks the `affected_paths` instead.
+    With `includers`, it checks the `affected_paths` instead. With `since`, a git revision, it reports only
+    what is new since then. A hook's `scope` narrows that to the tracked files that it admits.
 
     Raises ClLintError for bad options, settings or baselines. A bad file is one of `Report.failures`.
     """
     session = Session(options)
     baselines = Baselines(baseline, session.resolver.baseline)
     names = affected_paths(paths, options) if includers else _names(paths)
-    return withhold_fixes(baselines.apply(check_paths(names, session, jobs, progress)))
+    if since is None:
+        return withhold_fixes(baselines.apply(check_paths(names, session, jobs, progress)))
+    from cl_lint.changes.review import check_change
+
+    return withhold_fixes(baselines.apply(check_change(since, names, session, jobs, progress, scope)))
+
+
+def altered_kernels(
+    since: str, paths: StrPath | Iterable[StrPath] = ".", options: Options = _DEFAULTS
+) -> "list[AlteredKernel]":
+    """The kernels whose code differs from that at a git revision, each with the builds in which it does."""
+    from cl_lint.changes.review import describe_change
+
+    return describe_change(since, _names(paths), Session(replace(options, compile=False)))
 
 
 def affected_paths(

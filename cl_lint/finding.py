@@ -135,6 +135,9 @@ class Report:
     branches: int = 0
     compiled: int = 0
     devices: dict[str, tuple[int, int]] = field(default_factory=dict)  # those two for each stated device
+    # With --since as well: how many lines have changed, and the place of each that was in no build.
+    changed_lines: int = 0
+    uncompiled_lines: list[tuple[str, int]] = field(default_factory=list)
     stand_ins: list[str] = field(default_factory=list)  # the macros that were invented, to compile
     skipped: list[str] = field(default_factory=list)  # the files that were not read as host code, and why
     passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix

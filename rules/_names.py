@@ -39,6 +39,8 @@ def grounds(verdict: Verdict) -> tuple[str, tuple[tuple[Span, str], ...]]:
         return "", ((verdict.branch.directive.span, "every build that takes this branch fails"),)
     if verdict.ground is Ground.LISTED:
         return f" (the build at {verdict.origin} fails)", ()
+    if verdict.ground is Ground.LOST:
+        return " (this build had it before the change)", ()
     return " (declared values fail)" * (verdict.ground is Ground.DECLARED), ()
 
 

@@ -4,6 +4,7 @@ Every build that reaches it fails; with a wrong letter case, only on systems tha
 though it is reported on all. The slip may be in a folder's name. Any other missing include is only
 listed as unchecked: a system header, one of a family (`tile8.h` beside `tile4.h`), one that the
 project has in another folder, or one that is generated. `--unsafe-fixes` writes the right name.
+Under `--since`, a header that the change deletes is reported too.
 
 Bad, beside `tables.h`:
 
@@ -56,3 +57,7 @@ def check(file: Analysis) -> Iterator[Problem]:
             written = directive.part(offset, offset + len(name) - start)
             fix = Fix(f"include {right}", (replace(written, right[start:]),), safe=False)
         yield Problem(directive.body, message, f"did you mean {right}?", witness, fix=fix)
+    for directive, name, witness in file.lost_includes():
+        yield Problem(
+            directive.body, f"{name} is deleted by this change", "restore it, or drop the #include", witness
+        )

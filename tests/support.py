@@ -63,6 +63,13 @@ def git(*args, cwd="."):
     return subprocess.run(["git", *identity, *args], cwd=cwd, capture_output=True, text=True, check=False)
 
 
+def commit(files, cwd="."):
+    """Write files and commit all there is, in a new repository if need be."""
+    write({os.path.join(cwd, name): content for name, content in files.items()})
+    for args in (["init"], ["add", "."], ["commit", "--allow-empty", "-m", "step"]):
+        assert git(*args, cwd=cwd).returncode == 0
+
+
 def copy_project(target):
     """The project as a git repository of its own, whatever the state of the checkout."""
     ignore = shutil.ignore_patterns("__pycache__")

@@ -14,7 +14,7 @@ from cl_lint.analysis.dead_branches import Proof
 from cl_lint.analysis.divisions import zero_definition
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.late_definitions import LateDefinition, late_definitions
-from cl_lint.analysis.misnamed_includes import MisnamedInclude, misnamed_includes
+from cl_lint.analysis.misnamed_includes import MisnamedInclude, lost_includes, misnamed_includes
 from cl_lint.analysis.names.arity import WrongCount, wrong_counts
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
@@ -29,7 +29,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Span
+from cl_lint.source.file import Directive, Span
 from cl_lint.source.folder import Folder
 from cl_lint.source.language import Language, is_header
 from cl_lint.source.outline import Outline
@@ -67,6 +67,7 @@ class Analysis(Engine):
         self.own_definitions = self.unit.definitions
         self.headers = self.unit.headers
         self.compiled = Verdict()
+        self.before: Analysis | None = None  # under --since, the program as it was
         self._answers: dict[object, object] = {}
 
     def ask(self, question: Callable[[Engine], _Answer]) -> _Answer:
@@ -226,6 +227,10 @@ class Analysis(Engine):
     def misnamed_includes(self) -> list[MisnamedInclude]:
         return misnamed_includes(self)
 
+    def lost_includes(self) -> Iterator[tuple[Directive, str, Witness | None]]:
+        """Each `#include` of a header that the change has deleted, with its name."""
+        return lost_includes(self, self.before) if self.before else iter(())
+
     def late_definitions(self) -> Iterator[LateDefinition]:
         return late_definitions(self)
 
@@ -243,6 +248,11 @@ class Analysis(Engine):
 
     def undeclared_names(self) -> Iterator[Undeclared]:
         """The names that a build lacks, whatever options the host combines."""
+        if self.before:
+            from cl_lint.analysis.names.lost import LostNames
+
+            old = UndeclaredNames(self.before.ask(NameCheck), self.before.names)
+            return LostNames(self.ask(NameCheck), self.names, old).certain_or_lost()
         return UndeclaredNames(self.ask(NameCheck), self.names).certain()
 
     def maybe_undeclared_names(self) -> Iterator[Undeclared]:

@@ -36,6 +36,22 @@ def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
     return [*found, *_found_in_another_case(engine)]
 
 
+def lost_includes(engine: Engine, before: Engine) -> Iterator[tuple[Directive, str, Witness | None]]:
+    """Those that found a file `before` a change, unless the project has it elsewhere or generates it."""
+    gone = [
+        header.source.path
+        for header in before.unit.headers
+        if not engine.context.files.is_file(header.source.path)
+    ]
+    for event in engine.unit.events if gone else ():
+        name = event.missing
+        was_found = any(os.path.basename(path) == os.path.basename(_with_slashes(name)) for path in gone)
+        if was_found and not (
+            _is_optional(engine, name) or _is_elsewhere(engine, name) or _meant(engine, name)
+        ):
+            yield event.directive, name, engine.witnesses.example(event.when)
+
+
 def _folders(engine: Engine) -> list[str]:
     return [os.path.dirname(engine.source.path), *engine.header_cache.loader.include_dirs]
 

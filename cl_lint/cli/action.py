@@ -4,9 +4,12 @@ import os
 import re
 import shlex
 import sys
+from functools import partial
 
-from cl_lint.cli import console, main
+from cl_lint import api
+from cl_lint.cli import arguments, console, flags, main, output
 from cl_lint.errors import ClLintError
+from cl_lint.report import changes
 
 # A backslash escapes only what a shell would act on. Any other belongs to a Windows path or a macro.
 _PLAIN_BACKSLASH = re.compile(r"""\\(?![ '"`$()<>;&|])""")
@@ -15,7 +18,12 @@ _STAND_IN = "\0"  # which no environment variable holds
 
 def run() -> int:
     try:
-        return main(_arguments())
+        words = _arguments()
+        status = main(words)
+        if status != 2 and (args := arguments.parse(words)).since:
+            kernels = api.altered_kernels(args.since, args.paths or ".", flags.options(args))
+            output.append_step_summary(partial(changes.step_summary, kernels))
+        return status
     except ClLintError as error:
         console.note(str(error))
         return 2
@@ -30,6 +38,7 @@ def _arguments() -> list[str]:
         "check",
         f"--fail-on={os.environ.get('CL_LINT_FAIL_ON') or 'warning'}",
         *["--compile"] * (compiles == "true"),
+        *([f"--since={since}"] if (since := os.environ.get("CL_LINT_SINCE", "").strip()) else []),
         *_split(os.environ.get("CL_LINT_ARGS", "")),
         "--",
         *paths,

@@ -18,6 +18,7 @@ from cl_lint.version import VERSION
 DEFAULT_COMMAND = "check"
 COMMANDS = {
     "check": "check kernels (the default command)",
+    "changes": "say in which builds each kernel differs from a git revision",
     "explain": "show a kernel's inputs, when a line is compiled, or what a macro changes",
     "permutations": "print one line of -D options for each permutation",
     "expand": "preprocess a kernel under each permutation",

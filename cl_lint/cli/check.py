@@ -17,6 +17,7 @@ from cl_lint.source.paths import identity, parents
 
 EXAMPLE = """\
 cl-lint src/kernels -I include
+cl-lint --since main --compile
 cl-lint src/kernels --fix --baseline cl-lint-baseline.json"""
 
 
@@ -31,7 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="also check the kernels that the paths are included by or govern",
     )
-    add("--hook", metavar="ID", help="with --includers, follow this pre-commit hook's `files` and `exclude`")
+    add("--since", metavar="REF", help="report only what is new since a git revision")
+    add("--hook", metavar="ID", help="follow this pre-commit hook's `files` and `exclude`")
     flags.add_settings(parser)
     flags.add_rules(parser)
     flags.add_compiling(parser)
@@ -75,8 +77,10 @@ def _check_usage(args: Namespace) -> None:
         raise ClLintError("stdin (- or --stdin-filename) cannot be checked together with other paths")
     if uses_stdin and args.includers:
         raise ClLintError("--includers reads files as they are saved, so it cannot be combined with stdin")
-    if args.hook and not args.includers:
-        raise ClLintError("--hook needs --includers")
+    if args.hook and not (args.includers or args.since):
+        raise ClLintError("--hook needs --includers or --since")
+    if args.since is not None and (args.fix or args.diff or args.write_baseline or uses_stdin):
+        raise ClLintError("--since cannot be combined with --fix, --diff, --write-baseline or stdin")
     if args.unsafe_fixes and not (args.fix or args.diff):
         raise ClLintError("--unsafe-fixes needs --fix or --diff")
     if args.write_baseline and (args.fix or args.diff or uses_stdin):
@@ -89,10 +93,19 @@ def _paths(args: Namespace) -> list[str]:
         return named
     from cl_lint.cli.hook import HookScope
 
-    return api.affected_paths(named, flags.options(args), scope=HookScope(args.hook) if args.hook else None)
+    scope = HookScope(args.hook) if args.hook else None
+    if scope and scope.gets_names:
+        named = [*args.paths, *scope.deleted_headers_includers(flags.options(args))]
+    return api.affected_paths(named, flags.options(args), scope=scope)
 
 
 def _lint(args: Namespace) -> Report:
+    scope = None
+    if args.since and args.hook:
+        from cl_lint.cli import hook
+
+        scope, args.since = hook.HookScope(args.hook), hook.base(args.since)
+        args.compile = args.compile or hook.has_clang(args.compiler)
     with progress_bar() as progress:
         return api.lint_paths(
             _paths(args),
@@ -100,6 +113,8 @@ def _lint(args: Namespace) -> Report:
             baseline=args.baseline,
             jobs=args.jobs,
             progress=progress,
+            since=args.since,
+            scope=scope,
         )
 
 

@@ -8,10 +8,12 @@ pre-commit passes names alone, so the pattern is read from its configuration.
 import glob
 import os
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.run.includers import Scope
+from cl_lint.settings.model import Options
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
@@ -26,6 +28,7 @@ class _Use(NamedTuple):
     files: list[re.Pattern[str]]
     exclude: list[re.Pattern[str]]
     has_own_files: bool
+    wants_all: bool  # whether, with no name, the user means the whole folder
 
     def takes(self, name: str) -> bool:
         return all(files.search(name) for files in self.files) and not any(
@@ -41,6 +44,15 @@ class HookScope(Scope):
             path for pattern in _CONFIGURATIONS for path in glob.glob(pattern) if os.path.isfile(path)
         )
         self._uses = [use for path in paths for use in _uses(path, hook_id)]
+        # pre-commit never names a deleted file, so it runs the hooks even when it has no name for them.
+        self.gets_names = "PRE_COMMIT" in os.environ and not any(use.wants_all for use in self._uses)
+
+    def deleted_headers_includers(self, options: Options) -> list[str]:
+        from cl_lint.changes.review import orphans
+
+        with suppress(ClLintError):  # these hooks work without git's history
+            return [path for path in orphans(base("HEAD"), options) if self.admits(path)]
+        return []
 
     def insists_on(self, path: str) -> bool:
         name = display(path)
@@ -49,6 +61,20 @@ class HookScope(Scope):
 
     def admits(self, path: str) -> bool:
         return not self._uses or any(use.takes(display(path)) for use in self._uses)
+
+
+def base(ref: str) -> str:
+    """`--from-ref` takes the place of HEAD. pre-commit also sets it for a push."""
+    return os.environ.get("PRE_COMMIT_FROM_REF") or ref if ref == "HEAD" else ref
+
+
+def has_clang(named: str | None) -> bool:
+    """A compiler that is named counts even if it is missing, so that the check says so."""
+    from cl_lint.analysis.compile.finder import find_clang
+
+    with suppress(ClLintError):
+        return bool(named or os.environ.get("CL_LINT_COMPILER") or find_clang(None))
+    return False
 
 
 def _uses(path: str, hook_id: str) -> list[_Use]:
@@ -73,4 +99,5 @@ def _use(top: dict[str, Any], hook: dict[str, Any]) -> _Use:
         [re.compile(top.get("files", "")), re.compile(hook["files"] if has_own_files else "")],
         [re.compile(table["exclude"]) for table in (top, hook) if "exclude" in table],
         has_own_files,
+        hook.get("always_run") is True or hook.get("pass_filenames") is False,
     )

@@ -3,6 +3,8 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from typing import TextIO
 
 from cl_lint.cli import console
@@ -42,14 +44,19 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         return
     lines = [] if args.diff or args.format == "github" else _findings(report, args.format, stream)
     if args.format == "github" or (args.format is None and console.in_actions()):
-        from cl_lint.report import github
+        from cl_lint.report import github, markdown
 
         lines += github.render(report)
-        _append_step_summary(report)
+        append_step_summary(partial(markdown.step_summary, report))
     lists_unchecked = args.verbose or args.fail_on_unchecked
     lines += plain.unchecked_lines(report) if lists_unchecked else []
     if report.files or not report.failures:
-        lines += [*counts, *plain.device_lines(report), plain.summary(report, lists_unchecked)]
+        lines += [
+            *plain.uncompiled_lines(report),
+            *counts,
+            *plain.device_lines(report),
+            plain.summary(report, lists_unchecked),
+        ]
     console.show(lines, stream)
 
 
@@ -67,7 +74,8 @@ def _findings(report: Report, name: str | None, stream: TextIO) -> list[str]:
     return concise.render(report) if name == "concise" else text.render(report, console.uses_colour(stream))
 
 
-def _append_step_summary(report: Report) -> None:
+def append_step_summary(render: Callable[[int], bytes]) -> None:
+    """`render` is given the room that is left, in bytes."""
     from cl_lint.report import markdown
 
     path = os.environ.get("GITHUB_STEP_SUMMARY")
@@ -75,6 +83,6 @@ def _append_step_summary(report: Report) -> None:
         return
     try:
         with open(path, "ab") as file:
-            file.write(markdown.step_summary(report, markdown.STEP_SUMMARY_BYTES - os.path.getsize(path)))
+            file.write(render(markdown.STEP_SUMMARY_BYTES - os.path.getsize(path)))
     except OSError as error:
         console.note(f"{path}: cannot write the step summary: {os_reason(error)}")

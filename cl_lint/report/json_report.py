@@ -61,6 +61,9 @@ def _summary(report: Report) -> dict[str, object]:
         ]
     if report.stand_ins:
         summary["stand_ins"] = report.stand_ins
+    if report.changed_lines:
+        uncompiled = [{"path": path, "line": line} for path, line in report.uncompiled_lines]
+        summary |= {"changed_lines": report.changed_lines, "uncompiled_lines": uncompiled}
     if report.passed_over:
         summary["passed_over"] = report.passed_over
     return summary

@@ -30,13 +30,18 @@ def step_summary(report: Report, room: int) -> bytes:
         rows.append(row([f"{repository_path(found.path)}:{found.line}", found.severity, found.rule, message]))
     if rows:
         lines += ["| Place | Severity | Rule | Finding |", "|---|---|---|---|"]
+    return fitted(lines, rows, room)
+
+
+def fitted(lines: list[str], rows: list[str], room: int) -> bytes:
+    """The lines, and as many rows as fit in `room` bytes."""
     room -= _FOOTER_BYTES + len("\n".join(lines).encode())
     if room < 0:
         return b""
     for index, text in enumerate(rows):
         room -= len(text.encode()) + 1
         if room < 0:
-            lines += ["", f"{len(rows) - index:,} more did not fit here; the log has them all."]
+            lines += ["", f"{len(rows) - index:,} more did not fit here."]
             break
         lines.append(text)
     return "\n".join([*lines, "", ""]).encode()

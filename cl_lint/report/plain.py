@@ -77,13 +77,31 @@ def summary(report: Report, verbose: bool = True) -> str:
     ]
     if report.branches:
         parts.append(f"{report.compiled:,} of {counted(report.branches, 'branch', 'branches')} compiled")
-        if names := report.stand_ins:
-            shown = printable(", ".join(names)) if len(names) < 4 else counted(len(names), "name")
-            parts[-1] += f" (with stand-ins for {shown})"
+    if report.changed_lines:
+        compiled = report.changed_lines - len(report.uncompiled_lines)
+        parts.append(f"{compiled:,} of {counted(report.changed_lines, 'changed line')} compiled")
+    if (names := report.stand_ins) and (report.branches or report.changed_lines):
+        shown = printable(", ".join(names)) if len(names) < 4 else counted(len(names), "name")
+        parts[-1] += f" (with stand-ins for {shown})"
     parts.append(
         f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
     )
     return ", ".join(parts) + _passed_over(report.passed_over)
+
+
+def uncompiled_lines(report: Report) -> list[str]:
+    """The changed lines that were in no build, by file and in runs."""
+    runs: dict[str, list[list[int]]] = {}
+    for path, number in report.uncompiled_lines:
+        own = runs.setdefault(path, [])
+        own += [] if own and own[-1][-1] == number - 1 else [[number]]
+        own[-1][1:] = [number] * (own[-1][0] != number)
+    return [
+        line(
+            f"{path}: changed, and compiled in no build: {', '.join('-'.join(map(str, run)) for run in own)}"
+        )
+        for path, own in runs.items()
+    ]
 
 
 def device_lines(report: Report) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from cl_lint.finding import Failure, Finding, Report
 from cl_lint.run.causes import merged
@@ -19,18 +20,23 @@ _MOST_WORKERS = 8
 
 
 def check_paths(
-    paths: Sequence[str], session: Session, jobs: int | None, progress: Progress | None = None
+    paths: Sequence[str],
+    session: Session,
+    jobs: int | None,
+    progress: Progress | None = None,
+    plan: Callable[[list[Task]], list[Task]] | None = None,
+    checker: Callable[[Session], Checker] = Checker,
 ) -> Report:
-    """`jobs` None picks a number by the size of the work."""
+    """`jobs` None picks a number by the size of the work. `plan` makes tasks of the files that are found."""
     discovery = Discovery(paths, session.resolver)
     tasks = discovery.tasks
     for task in tasks:
         session.validate(session.resolver.settings(task.path))
-    planner = Planner(session)
-    tasks = planner.tasks(tasks)
+    plan = plan or Planner(session).tasks
+    tasks = plan(tasks)
     results: list[FileResult] = []
     with ExitStack() as stack:
-        run = _runner(session, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
+        run = _runner(session, checker, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
         while tasks:
             done = len(results)
             for result in run(tasks):
@@ -38,7 +44,7 @@ def check_paths(
                 if progress:
                     progress(len(results), done + len(tasks))
             headers = {header for result in results[done:] for header in result.headers}
-            tasks = planner.tasks(discovery.included(headers))
+            tasks = plan(discovery.included(headers))
     report = collect(results, discovery.failures)
     report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
@@ -55,7 +61,7 @@ def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
 
 
 def _runner(
-    session: Session, jobs: int, files: int, stack: ExitStack
+    session: Session, checker: Callable[[Session], Checker], jobs: int, files: int, stack: ExitStack
 ) -> Callable[[list[Task]], Iterable[FileResult]]:
     """With fewer files than jobs, the spare jobs compile a file's builds side by side."""
     workers = max(1, min(jobs, files))
@@ -63,11 +69,10 @@ def _runner(
     if workers > 1:
         from cl_lint.run.workers import Pool
 
-        pool = Pool(session.options, workers, session.toolchain.jobs)
+        pool = Pool(session.options, workers, session.toolchain.jobs, checker)
         stack.callback(pool.close)
         return pool.run
-    checker = Checker(session)
-    return lambda tasks: map(checker.check, tasks)
+    return partial(map, checker(session).check)
 
 
 def _jobs_for(tasks: list[Task], compiles: bool) -> int:
@@ -84,6 +89,7 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     compiled: set[BranchPlace] = set()
     by_device: dict[str, tuple[set[BranchPlace], set[BranchPlace]]] = {}
     stand_ins: set[str] = set()
+    lines: dict[tuple[str, int], bool] = {}
     skipped: set[str] = set()
     for result in results:
         for name, *places in result.by_device:
@@ -103,7 +109,11 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
         report.unchecked += result.unchecked
         report.guards += result.guards * is_named
         stand_ins |= result.stand_ins
+        for path, line, is_compiled in result.lines:
+            lines[path, line] = is_compiled or lines.get((path, line), False)
         skipped.update(result.skipped)
+    report.changed_lines = len(lines)
+    report.uncompiled_lines = sorted(line for line in lines if not lines[line])
     report.stand_ins, report.skipped = sorted(stand_ins), sorted(skipped)
     report.findings = merged(report.findings, in_includes)
     report.branches, report.compiled = len(reachable), len(compiled)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
+from cl_lint.analysis.compile.verdict import Verdict
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Finding, Remedy, Unchecked
@@ -69,6 +71,7 @@ class FileResult(NamedTuple):
     by_device: tuple[tuple[str, frozenset[BranchPlace], frozenset[BranchPlace]], ...] = ()  # those two
     stand_ins: frozenset[str] = frozenset()
     skipped: tuple[str, ...] = ()
+    lines: frozenset[tuple[str, int, bool]] = frozenset()  # those that a change edits, and if compiled
 
 
 class Checker:
@@ -102,9 +105,10 @@ class Checker:
         return FileResult(task, failure=reason)
 
     def _on_devices(self, task: Task, outline: Outline, settings: Settings) -> FileResult:
+        analyse = partial(self._session.analyse, outline)
         if not settings.devices or language_of(task.path) is not Language.OPENCL_C:
-            return self._check(task, outline, settings.on())
-        results = {device: self._check(task, outline, settings.on(device)) for device in settings.devices}
+            return self._check(task, analyse(settings.on()))
+        results = {device: self._check(task, analyse(settings.on(device))) for device in settings.devices}
         self.latest = self.latest if settings.device else None
         findings = {device: result.findings for device, result in results.items()}
         return results[settings.devices[0]]._replace(
@@ -113,12 +117,16 @@ class Checker:
             reachable=frozenset(place for result in results.values() for place in result.reachable),
             compiled=frozenset(place for result in results.values() for place in result.compiled),
             stand_ins=frozenset(name for result in results.values() for name in result.stand_ins),
+            lines=frozenset(line for result in results.values() for line in result.lines),
             by_device=tuple((device.name, each.reachable, each.compiled) for device, each in results.items()),
         )
 
-    def _check(self, task: Task, outline: Outline, settings: Settings) -> FileResult:
-        file = self._session.analyse(outline, settings)
+    def _compile(self, file: Analysis, task: Task, reported: list[Span]) -> Verdict:
         file.assigned = task.covers
+        return file.compile(reported)
+
+    def _check(self, task: Task, file: Analysis) -> FileResult:
+        settings = file.declared.settings
         stages = _stages(file)
         rules = [
             rule
@@ -131,12 +139,15 @@ class Checker:
         locator = Locator(file.source, task.shown)
         raised, errors = self._raise([rule for rule in rules if rule.stage not in _LATE], file)
         if of_builds := [rule for rule in rules if rule.stage is Stage.BUILD]:
-            file.compiled = file.compile(errors)
+            file.compiled = self._compile(file, task, errors)
             raised += self._raise(of_builds, file)[0]
         for note in file.compiled.unchecked:
             file.unchecked.add(*note)
         # A suppression may be there for a build that was not judged, or for a kernel that follows a prelude.
-        is_built = not file.compiled.unchecked and settings.prelude_of(task.path) == settings.prelude
+        is_built = (
+            not (file.compiled.unchecked or file.before)
+            and settings.prelude_of(task.path) == settings.prelude
+        )
         ran = {
             rule.name
             for rule in rules

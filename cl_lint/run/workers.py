@@ -4,8 +4,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
+from functools import partial
 from multiprocessing import Pipe, Process, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import cast
@@ -19,13 +20,15 @@ _BATCH = 4
 _MOST_ON_WINDOWS = 61  # it waits on at most 63 handles, and Python needs two
 
 
-def _serve(connection: Connection, options: Options, compiler_jobs: int) -> None:
+def _serve(
+    options: Options, compiler_jobs: int, kind: Callable[[Session], Checker], connection: Connection
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
     session = Session(options)
     session.toolchain.jobs = compiler_jobs
-    checker = Checker(session)
+    checker = kind(session)
     # Unwinding ends the compilers that are running.
     with ending_on_signals() if options.compile else nullcontext(), suppress(EOFError, OSError):
         while True:
@@ -40,9 +43,9 @@ def _exit_with_parent() -> None:
 
 
 class _Worker:
-    def __init__(self, options: Options, compiler_jobs: int) -> None:
+    def __init__(self, serve: Callable[[Connection], None]) -> None:
         self.connection, theirs = Pipe()
-        self.process = Process(target=_serve, args=(theirs, options, compiler_jobs), daemon=True)
+        self.process = Process(target=serve, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
         self.tasks: list[Task] = []
@@ -56,8 +59,14 @@ class _Worker:
 class Pool:
     """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
 
-    def __init__(self, options: Options, size: int, compiler_jobs: int = 1) -> None:
-        self._compiler_jobs = compiler_jobs
+    def __init__(
+        self,
+        options: Options,
+        size: int,
+        compiler_jobs: int = 1,
+        checker: Callable[[Session], Checker] = Checker,
+    ) -> None:
+        self._serve = partial(_serve, options, compiler_jobs, checker)
         self._options = options
         self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: list[_Worker] = []
@@ -83,7 +92,7 @@ class Pool:
 
     def _hand_out(self, pending: list[Task]) -> None:
         while len(self._workers) < min(self._size, len(pending)):
-            self._workers.append(_Worker(self._options, self._compiler_jobs))
+            self._workers.append(_Worker(self._serve))
         for worker in self._workers:
             # One quick task stays queued, so that a worker never waits for us. A slow one is not held up.
             is_slow = self._options.compile

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Failure
@@ -40,10 +41,19 @@ class Repository:
         name = self._prefix(folder).removesuffix("/")
         return bool(name) and self._git("check-ignore", "--no-index", "-q", f"./{name}").returncode == 0
 
+    def output(self, *arguments: str, lines: Sequence[str] = (), unset: Sequence[str] = ()) -> str:
+        """What a command prints, given `lines` as its input and no value for the `unset` configuration."""
+        if any("=" in key for key in unset):
+            raise ClLintError("git's configuration has a filter with `=` in its name; rename it")
+        settings = [word for key in unset for word in ("-c", f"{key}=")]
+        return os.fsdecode(
+            self._git(*settings, *arguments, stdin="".join(f"{line}\n" for line in lines)).stdout
+        )
+
     def _prefix(self, folder: str) -> str:
         return relative_to(os.path.join(folder, ""), self._root) or ""
 
-    def _git(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    def _git(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
         program = shutil.which("git")
         # A relative path would be a program in the working directory, where Windows looks first.
         if program is None or not os.path.isabs(program):
@@ -58,7 +68,7 @@ class Repository:
                 [program, *_NO_MONITOR, f"--work-tree={self._root}", *arguments],
                 cwd=self._root,
                 env={**inherited, **_NO_FETCH, "LC_ALL": "C"},
-                stdin=subprocess.DEVNULL,
+                input=stdin.encode(),
                 capture_output=True,
                 timeout=TIMEOUT_SECONDS,
                 check=False,

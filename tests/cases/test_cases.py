@@ -4,6 +4,7 @@ A case's `source` is saved as kernel.cl, with `files` beside it, in its `encodin
 is checked with `args`, on `paths` if given. `expect` lists every finding as `rule:line`, where `a|b` is
 either rule and `3-5` any of those lines. Some finding's witness must hold the options in `witness`,
 or none may have one if that is false. `unchecked` says whether anything is left unchecked.
+`before` holds the files that differ in a commit that is made first, and `added` those that it lacks.
 """
 
 import json
@@ -12,7 +13,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import tomllib, write
+from support import commit, git, tomllib, write
 
 CASES = {
     f"{path.stem}/{name}": case
@@ -33,7 +34,15 @@ def test_case(cli, name):
     case = {"args": [], "paths": ["kernel.cl"], "files": {}, "expect": [], "newline": "\n", **CASES[name]}
     if "--compile" in case["args"] and not shutil.which("clang"):
         pytest.skip("needs clang")
-    for path, text in {"kernel.cl": case["source"], **case["files"]}.items():
+    files = {"kernel.cl": case["source"], **case["files"]}
+    if "before" in case:
+        if not shutil.which("git"):
+            pytest.skip("needs git")
+        commit(
+            {path: text for path, text in files.items() if path not in case.get("added", ())} | case["before"]
+        )
+        git("rm", "-r", ".")
+    for path, text in files.items():
         write({path: text.replace("\n", case["newline"]).encode(case.get("encoding", "utf-8"))})
     run = cli("--format", "json", *case["args"], *case["paths"])
     report = json.loads(run.stdout)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import BUG, CLEAN, ROOT, copy_project, git, needs, needs_posix, write
+from support import BUG, CLEAN, ROOT, commit, copy_project, git, needs, needs_posix, write
 
 pytestmark = needs("git")
 
@@ -90,6 +90,18 @@ def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
     own_pattern = run(*pre_commit, "run", "--all-files").stdout
     assert re.findall(r"^(\S+):1:5: error", own_pattern, re.MULTILINE) == ["host/main.cpp", "host/sizes.h"]
 
+    write({".pre-commit-config.yaml": config.replace("- id: cl-lint\n", "- id: cl-lint-changes\n")})
+    write({"k/a b.cl": BUG})
+    git("commit", "--no-verify", "-am", "an old fault")
+    write({"k/a b.cl": "int a;\n" + BUG, "k/scratch.cl": BUG})
+    assert git("commit", "-am", "beside it").returncode == 0
+    git("rm", "k/sizes.h", "host/sizes.h")
+    stopped = git("commit", "-m", "a header less")
+    assert (stopped.returncode, "k/tiled.cl:1:10: error[missing-include]" in stopped.stderr) == (1, True)
+    git("commit", "--no-verify", "-m", "a header less")
+    refs = ("--from-ref", "HEAD~1", "--to-ref", "HEAD")
+    assert [run(*pre_commit, "run", *args).returncode for args in ((), refs)] == [0, 1]
+
     write({"k/a b.cl": "#if A\n#endif A\n"})
     run(*pre_commit, "run", "--hook-stage", "manual", "--all-files", "cl-lint-fix")
     assert Path("k/a b.cl").read_text() == "#if A\n#endif // A\n"
@@ -139,3 +151,9 @@ def test_the_actions_own_steps(project, tmp_path):
     assert step(1, **{"fail-on": "never"}).returncode == 0
     assert step(1, path="--fix").stdout.startswith("cl-lint: --fix: no such file")
     assert not Path("work/pwned").exists()
+
+    commit({"new.cl": "#ifdef TAIL\nint a;\n#endif\n"}, cwd="work")
+    write({"work/new.cl": "#ifdef TAIL\nint b;\n#endif\n"})
+    assert step(1, since="HEAD").returncode == 0
+    assert "| new.cl | only when TAIL is defined | shown by -DTAIL=1 |" in Path("summary.md").read_text()
+    assert step(1, since="--output=pwned").returncode == 2

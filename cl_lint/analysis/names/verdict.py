@@ -31,6 +31,7 @@ class Ground(Enum):
     BRANCH = "branch"
     DECLARED = "declared"
     LISTED = "listed"
+    LOST = "lost"  # the build had the name before the change
     POSSIBLE = "possible"  # it depends on which options the host combines
 
 

@@ -1,0 +1,71 @@
+"""The lines of files, before and after a change. Comments and spacing do not count."""
+
+import os
+from difflib import SequenceMatcher
+from functools import cache
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.changes.revision import Change
+from cl_lint.source.file import Source, Span
+from cl_lint.source.files import Files
+
+
+class ChangedLines:
+    """The `LineMap` of each file that has changed."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._of = cache(self._compared)
+
+    def _compared(self, path: str) -> tuple[str | None, "LineMap"]:
+        earlier = self._change.earlier(path)
+        texts = [Files(stored=self._change.stored).utf8(earlier) if earlier else b"", Files().utf8(path)]
+        return earlier, LineMap(*(Source(path, text.decode()) for text in texts))
+
+    def in_program(self, file: Engine) -> list["LineMap"]:
+        paths = (outline.source.path for outline in (file.outline, *file.unit.headers))
+        return [self._of(path)[1] for path in paths if self._change.has(path)]
+
+    def was_at(self, path: str, line: int, old_path: str, old_line: int) -> bool:
+        """Whether a line comes from another, as it is or edited."""
+        path, old_path = os.path.abspath(path), os.path.abspath(old_path)
+        if not self._change.has(path):
+            return (path, line) == (old_path, old_line)
+        earlier, lines = self._of(path)
+        return earlier == old_path and old_line in lines.earlier(line)
+
+
+class LineMap:
+    """`changed` are the lines of code that are new or edited, and `deletions` those that follow a cut."""
+
+    def __init__(self, before: Source, after: Source) -> None:
+        (old, old_code), (new, new_code) = _lines(before), _lines(after)
+        self.changed: list[Span] = []
+        self.deletions: list[Span] = []
+        self._hunks: dict[int, range] = {}
+        for kind, old_start, old_end, start, end in SequenceMatcher(None, old_code, new_code).get_opcodes():
+            self.changed += new[start:end] if kind != "equal" else []
+            self.deletions += new[max(0, min(start, len(new) - 1)) :][:1] if kind == "delete" else []
+            for index in range(start, end if old_start < old_end else start):
+                were = [old[index - start + old_start]] if kind == "equal" else old[old_start:old_end]
+                self._hunks.update(
+                    dict.fromkeys(_numbers(new[index], new[index]), _numbers(were[0], were[-1]))
+                )
+
+    def earlier(self, line: int) -> range:
+        """The line that it was, or if it was edited, those that its hunk replaces."""
+        return self._hunks.get(line, range(0))
+
+
+def _lines(source: Source) -> tuple[list[Span], list[str]]:
+    spans, start = [], 0
+    for line in source.code.split("\n"):
+        spans += (
+            [Span(source, start + len(line) - len(line.lstrip()), start + len(line))] if line.strip() else []
+        )
+        start += len(line) + 1
+    return spans, ["".join(span.text.split()) for span in spans]
+
+
+def _numbers(first: Span, last: Span) -> range:
+    return range(first.line, last.source.position(last.end)[0] + 1)

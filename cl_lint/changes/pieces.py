@@ -1,0 +1,119 @@
+"""A program as a flat list of code and directives, each with its presence condition."""
+
+from collections import Counter
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from cl_lint.analysis.engine import Engine
+from cl_lint.solve import logic
+from cl_lint.solve.terms import TRUE, Cond, VarKind
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition, DefinitionError, definition_of
+from cl_lint.source.directives import INCLUDES
+from cl_lint.source.file import Directive, Span
+from cl_lint.source.outline import Conditional, Item
+from cl_lint.symbolic.unit import Branch, Group, Inclusion, Step
+
+
+class Piece(NamedTuple):
+    """Text that is compiled `when` a condition holds. A `#define` or `#undef` names its `macro`."""
+
+    span: Span
+    when: Cond
+    words: tuple[str, ...]
+    uses: frozenset[str]  # the words that may be expanded
+    is_code: bool = False
+    macro: str = ""
+
+
+class _Tokens(dict[Span, tuple[tuple[str, ...], frozenset[str]]]):
+    """The tokens of the stretches that a session has met, since its programs share headers."""
+
+
+class Flattened:
+    """A program's `pieces` in order, headers included, and its `macros`: the pieces that set each."""
+
+    def __init__(self, file: Engine) -> None:
+        self.pieces: list[Piece] = []
+        self.macros: dict[str, list[Piece]] = {}
+        self._file = file
+        self._brought_in: dict[frozenset[str], frozenset[str]] = {}
+        self._words = file.context.side_table(_Tokens)
+        self._seen: Counter[tuple[str, ...]] = Counter()
+        for name, pin in file.declared.pins.items():
+            self._add_macro(Span(file.source, 0, 0), TRUE, name, pin)
+        for step in file.unit.items:
+            if isinstance(step, Inclusion) and not step.directive.end:  # a prelude
+                self._include(step, TRUE)
+        self._walk(file.outline.items, file.unit.items, TRUE)
+
+    def _add(self, span: Span, when: Cond, is_code: bool = False) -> Piece:
+        if span not in self._words:
+            words = tuple(tokens.split(span.text))
+            self._words[span] = words, frozenset(words)
+        self.pieces.append(Piece(span, when, *self._words[span], is_code))
+        return self.pieces[-1]
+
+    def _walk(self, items: list[Item], steps: list[Step], when: Cond) -> None:
+        groups = (step for step in steps if isinstance(step, Group))
+        inclusions = {step.directive: step for step in steps if isinstance(step, Inclusion)}
+        for item in items:
+            if isinstance(item, Span):
+                self._add(item, when, is_code=True)
+            elif isinstance(item, Conditional):
+                reach = when
+                for branch in next(groups).branches:
+                    guard = self._guard(branch, reach)
+                    if branch.entered:
+                        self._walk(branch.arm.items, branch.items, logic.both(reach, guard))
+                    reach = logic.both(reach, logic.negate(guard))
+            elif item in inclusions:
+                self._include(inclusions[item], when)
+            else:
+                self._directive(item, when)
+
+    def _guard(self, branch: Branch, reach: Cond) -> Cond:
+        """One that cannot be evaluated is compared as code is, and has one unknown in both revisions."""
+        cond = branch.guard.condition.cond if branch.guard else TRUE
+        if all(var.kind is not VarKind.UNKNOWN for var in cond.variables()):
+            return cond
+        words = self._add(branch.directive.span, reach).words
+        self._seen[words] += 1
+        return logic.nonzero(cond.formulas.variable(f"{words} {self._seen[words]}", VarKind.UNKNOWN))
+
+    def _include(self, inclusion: Inclusion, when: Cond) -> None:
+        for cond, unit in inclusion.files:
+            self._walk(unit.outline.items, unit.items, logic.both(when, cond))
+        if inclusion.directive in self._unread:
+            self._add(inclusion.directive.span, when)
+
+    @cached_property
+    def _unread(self) -> set[Directive]:
+        return {event.directive for event in self._file.unit.events if event.directive.name in INCLUDES}
+
+    def _directive(self, directive: Directive, when: Cond) -> None:
+        if directive.name == "define":
+            with suppress(DefinitionError):  # it is passed over, and listed as unchecked
+                self._add_macro(directive.span, when, definition_of(directive).name, definition_of(directive))
+        elif directive.name == "undef" and directive.text:
+            self._add_macro(directive.span, when, tokens.split(directive.text)[0], None)
+        elif directive.name != "warning" and directive.text != "once":
+            self._add(directive.span, when)
+
+    def _add_macro(self, span: Span, when: Cond, name: str, macro: Definition | None) -> None:
+        words = ("#define", name, str(macro.parameters), *macro.tokens) if macro else ("#undef", name)
+        uses = frozenset(macro.tokens).difference(macro.parameters or ()) if macro else frozenset()
+        self.pieces.append(Piece(span, when, words, uses, macro=name))
+        self.macros.setdefault(name, []).append(self.pieces[-1])
+
+    def brought_in(self, words: frozenset[str]) -> frozenset[str]:
+        """The words, with those of the macros that they name, at any depth."""
+        if words not in self._brought_in:
+            found = set(words)
+            for word in (pending := list(words & self.macros.keys())):
+                for piece in self.macros.get(word, ()):
+                    pending += piece.uses - found
+                    found |= piece.uses
+            self._brought_in[words] = frozenset(found)
+        return self._brought_in[words]

@@ -1,0 +1,133 @@
+"""The programs that a change touches: through a kernel, a header, a fragment, the settings or the host.
+
+A header may have a thousand includers. All are checked, but only a few are compiled: those that use most of
+the changed words, and those that reach a branch of the header which the others do not.
+"""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from cl_lint.changes.sides import Sides, analysed
+from cl_lint.errors import ClLintError
+from cl_lint.run.check import BranchPlace, Part, Task
+from cl_lint.run.discover import FolderFiles
+from cl_lint.run.include_graph import IncludeGraph
+from cl_lint.run.session import Session
+from cl_lint.source.language import is_header
+from cl_lint.source.paths import display, identity
+from cl_lint.source.tokens import words_in
+
+# Of the programs whose own file is as it was.
+_ALWAYS_COMPILED = 6
+_MOST_COMPILED = 12
+_MOST_TRIED = 40
+
+
+class Touched:
+    """The plan of a run. It leaves out the files that `admits` refuses."""
+
+    def __init__(self, sides: Sides, admits: Callable[[str], bool]) -> None:
+        self._sides = sides
+        self._change = sides.change
+        self._session = sides.now
+        self._admits = admits
+        self._is_planned = False
+        self.left_out = 0  # the programs that are not compiled
+
+    def _graph_of(self, session: Session) -> IncludeGraph:
+        project = FolderFiles(self._change.root, session.resolver, skip_broken=True)
+        return IncludeGraph(project.kernels, project.tree.files, session)
+
+    @cached_property
+    def _graph(self) -> IncludeGraph:
+        return self._graph_of(self._session)
+
+    def orphans(self) -> set[str]:
+        """The files that included one which is deleted."""
+        deleted = [path for path in self._change.stored if not os.path.exists(path)]
+        with suppress(ClLintError):
+            return self._graph_of(self._sides.then()).includers(deleted) if deleted else set()
+        return set()
+
+    @cached_property
+    def _reached(self) -> set[str]:
+        changed = self._change.stored
+        return set(map(identity, {*changed, *self._graph.includers(changed), *self.orphans()}))
+
+    def _is_touched(self, path: str) -> bool:
+        return self._change.is_first or identity(path) in self._reached or self._sides.has_other_options(path)
+
+    def _own_tasks(self, named: list[Task]) -> list[Task]:
+        """For the named files, and the programs that they are joined into, if those are touched."""
+        if not (self._change.stored or self._change.is_first):
+            return []
+        admitted = {task.path: task for task in named if self._admits(task.path)}
+        touched = list(filter(self._is_touched, admitted))
+        joined = (task for path in sorted({*touched, *self._reached}) for task in self._joined(path))
+        found = [task for task in joined if task.program and admitted.keys() & task.program.files]
+        for path in touched:
+            alone = Part.UNBUILT if self._graph.is_included(path) or is_header(path) else Part.ALL
+            found.append(admitted[path]._replace(part=Part.GUARDS if self._joined(path) else alone))
+        return list(dict.fromkeys(found))
+
+    def _joined(self, path: str) -> list[Task]:
+        with suppress(ClLintError):  # bad settings elsewhere do not stop this run
+            programs = self._session.programs(path) if os.path.exists(path) else []
+            return [
+                Task(each.files[-1], display(each.files[-1]), part=Part.CODE, program=each)
+                for each in programs
+            ]
+        return []
+
+    def roots(self, named: list[Task]) -> list[Task]:
+        """The whole programs that are touched in the named files. A header brings in its includers."""
+        own = self._own_tasks(named)
+        headers = [task.path for task in own if task.part is Part.UNBUILT]
+        others = self._graph.includers(headers) - {task.path for task in named} if headers else set()
+        brought = [
+            (self._joined(path) or [Task(path, display(path), part=Part.CODE)])[0]
+            for path in sorted(filter(self._admits, others))
+            if not self._graph.is_included(path)
+        ]
+        return list(dict.fromkeys([*(task for task in own if task.part in (Part.ALL, Part.CODE)), *brought]))
+
+    def tasks(self, named: list[Task]) -> list[Task]:
+        """It is called again for the headers that the first tasks have included."""
+        own = self._own_tasks(named)
+        if self._is_planned:
+            return [task for task in own if task.part is not Part.CODE]
+        roots = self.roots(named)
+        self._is_planned = True
+        others = [
+            task for task in roots if self._change.earlier(task.path) and not self._change.has(task.path)
+        ]
+        compiles = self._session.options.compile
+        spared = {*others} - {*self._chosen(others)} if compiles or {*roots} - {*own} else set()
+        self.left_out = len(spared) * compiles
+        tasks = dict.fromkeys([*(task for task in roots if task not in spared), *own])
+        return [task._replace(covers=frozenset()) if task in spared else task for task in tasks]
+
+    def _chosen(self, tasks: list[Task]) -> list[Task]:
+        if len(tasks) <= _MOST_COMPILED:
+            return tasks
+        files, changed = self._session.files, set[bytes]()
+        for path, data in self._change.stored.items():
+            lines = (
+                {*(data or b"").splitlines()} ^ {*files.utf8(path).splitlines()}
+                if self._graph.is_included(path) or self._session.resolver.is_kernel(path)
+                else ()
+            )
+            changed |= words_in(b" ".join(lines))
+        ranked = sorted(tasks, key=lambda task: -len(changed & words_in(files.utf8(task.path))))
+        rest = ranked[_ALWAYS_COMPILED:]
+        chosen: list[Task] = []
+        reached: set[BranchPlace] = set()
+        for task in [*ranked[:_ALWAYS_COMPILED], *rest[:: 1 + len(rest) // _MOST_TRIED]]:
+            with suppress(ClLintError, RecursionError):  # its own check reports the cause
+                branches = analysed(task, self._session).reachable_branches(reached)
+                reached |= branches
+                if len(chosen) < _ALWAYS_COMPILED or any(self._change.has(path) for path, _ in branches):
+                    chosen.append(task)
+        return chosen[:_MOST_COMPILED]

@@ -1,0 +1,88 @@
+"""Builds that compiled before a change. tests/cases/changes.toml has more."""
+
+import json
+import subprocess
+
+import pytest
+from support import brief, commit, git, lines, needs, write
+
+from cl_lint import Options, lint_paths
+
+pytestmark = [needs("git"), needs("clang")]
+KERNEL = "kernel void k(global float* p) {{\n{}}}\n".format
+
+
+def compiled(before, after):
+    commit(before)
+    write(after)
+    return lint_paths(".", Options(compile=True), since="HEAD")
+
+
+def test_the_finding_has_its_options_its_command_and_the_change():
+    text = lines(
+        "#if WIDE / float4 v = 0; / #else / {} v = 0; / #endif / #if FIRST / p[0] = v.x; / #endif / #if IDLE / p[1] = 0; / #endif"
+    )
+    (found,) = compiled({"a.cl": KERNEL(text.format("float2"))}, {"a.cl": KERNEL(text.format("float"))})
+    assert (found.line, [option for option in found.witness if "-D" in option]) == (8, ["-DFIRST=1"])
+    assert [(place.line, place.message) for place in found.related] == [(5, "the change is here")]
+    run = subprocess.run(
+        found.help.partition("reproduce with: ")[2], shell=True, capture_output=True, text=True
+    )
+    assert "a.cl:8:" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("p[0] = (1 +); / p[1] = p[2].x;", "p[0] = 1; / p[1] = p[2].x;"),
+        ("p[0] = p[1].x;", "p[0] = p[1][2];"),
+        ("#if A / float v = 1; / #endif", "#if A / float v = 1; / #endif / #if NEW / p[0] = v; / #endif"),
+        ("p[0] = 1;", "VECTOR v = 1; / p[0] = v.x;"),
+    ],
+    ids=["hidden before", "broken before", "a mix with a new option", "a new type of the host's"],
+)
+def test_what_is_no_break(before, after):
+    assert brief(compiled({"a.cl": KERNEL(lines(before))}, {"a.cl": KERNEL(lines(after))})) == []
+
+
+def test_a_new_branch_that_never_compiles():
+    after = KERNEL(lines("#if NEW / p[0] = p[1].x; / #endif"))
+    assert brief(compiled({"a.cl": KERNEL("")}, {"a.cl": after})) == ["compile-error:3"]
+
+
+def test_a_renamed_kernel_keeps_its_old_error():
+    text = KERNEL(lines("#if A / p[0] = p[1].x; / #endif / p[1] = 1; / p[2] = 2;"))
+    commit({"a.cl": text})
+    git("mv", "a.cl", "b.cl")
+    write({"b.cl": text.replace("= 2", "= 3")})
+    assert brief(lint_paths(".", Options(compile=True), since="HEAD")) == []
+
+
+def test_a_listed_build_that_is_new():
+    before = {
+        "a.cl": KERNEL("T v = 0;\np[0] = v.x;\n"),
+        "cl-lint.toml": 'builds = "b.txt"',
+        "b.txt": "a.cl -DT=float2\n",
+    }
+    assert brief(compiled(before, {"b.txt": "a.cl -DT=float2\na.cl -DT=float\n"})) == ["compile-error:3"]
+
+
+def test_a_suppression_for_a_build_that_was_not_tried_is_not_stale():
+    text = KERNEL(
+        lines("#if A / p[0] = p[1].x; // cl-lint: ignore[compile-error] / #else / p[0] = 1; / #endif")
+    )
+    assert brief(compiled({"a.cl": text}, {"a.cl": text.replace("= 1", "= 2")})) == []
+
+
+def test_the_summary_lists_the_lines_that_no_build_has(cli):
+    commit({"a.cl": KERNEL(lines("#if 0 / #endif"))})
+    write({"a.cl": KERNEL(lines("#if 0 / p[0] = 1; / p[1] = 1; / #endif / // a comment / p[2] = 1;"))})
+    write({"new.cl": KERNEL(lines("#if A / p[0] = 1; / #endif / #if 0 / p[1] = 1; / #endif"))})
+    *listed, summary = cli("--since", "HEAD", "--compile").stdout.splitlines()
+    assert listed == [
+        "a.cl: changed, and compiled in no build: 3-4",
+        "new.cl: changed, and compiled in no build: 6",
+    ]
+    assert "8 of 11 changed lines compiled" in summary
+    summary = json.loads(cli("--since", "HEAD", "--compile", "--format", "json", "new.cl").stdout)["summary"]
+    assert (summary["changed_lines"], summary["uncompiled_lines"]) == (8, [{"path": "new.cl", "line": 6}])

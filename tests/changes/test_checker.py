@@ -1,0 +1,99 @@
+"""Which findings are new."""
+
+import pytest
+from support import BUG, brief, commit, git, lines, needs, write
+
+from cl_lint import Options, lint_paths
+
+pytestmark = needs("git")
+UNQUOTED = "#if A == {}\n#error {}\n#endif\n".format
+USE = "kernel void k(global int* p) {{\n#if A\n{}\n#endif\n#if B\n{}\n#endif\n}}\n".format
+
+
+def new(before, after, **options):
+    commit(before)
+    git("rm", "--", *(name for name in after if after[name] is None))
+    write({name: text for name, text in after.items() if text is not None})
+    report = lint_paths(".", Options(**options), since="HEAD")
+    assert not report.failures
+    return brief(report)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (UNQUOTED(1, "no"), UNQUOTED(2, "no") + UNQUOTED(1, "no"), ["unquoted-error:2"]),
+        (UNQUOTED(1, "no"), UNQUOTED(1, "not yet"), []),
+        (BUG + "int a;\nint b;\nint c;\n", "int a;\nint b;\nint c;\n" + BUG, []),
+        (UNQUOTED(1, "no") + "a;\nb;\nc;\n", "a;\nb;\nc;\n" + UNQUOTED(2, "never"), ["unquoted-error:5"]),
+        (USE("", "p[0] = stray;"), USE("p[1] = stray;", "p[0] = stray;"), []),
+        (USE("p[0] = stray;", ""), USE("p[0] = other;", ""), ["undeclared-name:3"]),
+    ],
+    ids=["a second copy", "edited", "moved", "one mended and one made", "an earlier use", "another name"],
+)
+def test_old_findings_are_followed(before, after, expected):
+    assert new({"a.cl": before}, {"a.cl": after}) == expected
+
+
+def test_code_that_moves_to_another_file():
+    assert new({"a.cl": "int a;\n" + BUG}, {"a.cl": 'int a;\n#include "h.h"\n', "h.h": BUG}) == []
+
+
+def test_a_new_file_is_checked_whole():
+    assert new({"a.cl": BUG}, {"b.cl": BUG}) == ["always-true-guard:1"]
+
+
+def test_a_deleted_header():
+    before = {"a.cl": '#include "h.h"\n', "b.cl": '#include "g.h"\n', "h.h": "int h;\n", "g.h": "int g;\n"}
+    assert new(before, {"h.h": None, "g.h": None, "g.h.in": ""}) == ["missing-include:1"]
+
+
+def test_settings_that_bring_a_finding():
+    before = {"a.cl": "#if N == 3\n#endif\n" + BUG, "cl-lint.toml": "[macros]\nN = [1, 3]\n"}
+    assert new(before, {"cl-lint.toml": "[macros]\nN = [1, 2]\n"}) == ["always-false-guard:1"]
+
+
+def test_settings_that_were_broken():
+    assert new({"a.cl": BUG, "cl-lint.toml": "not TOML"}, {"cl-lint.toml": ""}) == ["always-true-guard:1"]
+
+
+def test_only_what_is_new_on_a_device():
+    kernel = "kernel void k(global int* p) {{\n#if {}\nint n = 1;\n#endif\np[0] = n;\n}}\n".format
+    commit({"a.cl": kernel("__OPENCL_C_VERSION__ >= 200")})
+    write({"a.cl": kernel("__OPENCL_C_VERSION__ >= 300")})
+    (found,) = lint_paths(".", Options(devices=["cl1.2", "cl2.0", "cl3.0"]), since="HEAD")
+    assert [device.name for device in found.devices] == ["cl2.0"]
+
+
+def test_what_was_unchecked_is_not_listed_again():
+    commit({"a.cl": '#include "old.h"\n'})
+    write({"a.cl": '#include "new.h"\n#include "old.h"\n'})
+    assert [item.line for item in lint_paths(".", since="HEAD").unchecked] == [1]
+
+
+HOST = 'int build(cl_program p) {{ return clBuildProgram(p, 0, 0, "{}", 0, 0); }}\n'.format
+SCALE = "kernel void k(global int* p) { p[0] = GAIN; }\n"
+HALVE = "int halve(int v) { return v / 2; }\n"
+CALL = "kernel void k(global int* p) { p[0] = halve(4); }\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ({"a.cl": HALVE + CALL}, {"a.cl": CALL}, ["undeclared-name:1"]),
+        ({"a.cl": HALVE + CALL}, {"a.cl": CALL, "common.cl": HALVE}, []),
+        ({"a.cl": SCALE, "h.c": HOST("-DGAIN=2")}, {"h.c": HOST("-DOTHER")}, ["undeclared-name:1"]),
+        ({"a.cl": "#define GAIN 2\n" + SCALE, "h.c": HOST("")}, {"a.cl": SCALE}, ["undeclared-name:1"]),
+        ({"a.cl": "#define GAIN 2\n" + SCALE, "h.c": HOST("")}, {"a.cl": SCALE, "h.c": HOST("-DGAIN=2")}, []),
+        ({"a.cl": "#define GAIN 2\n" + SCALE}, {"a.cl": SCALE}, []),
+        ({"a.cl": USE("int n;", "p[0] = n;")}, {"a.cl": USE("int n;", "p[1] = n;")}, []),
+        (
+            {"a.cl": lines("#ifndef GAIN / #define GAIN 2 / #endif") + SCALE, "h.c": HOST("")},
+            {"a.cl": SCALE},
+            [],
+        ),
+    ],
+    ids=["deleted", "moved", "not passed", "macro", "now passed", "no host", "lacked before", "a default"],
+)
+def test_names_that_are_lost(before, after, expected):
+    assert new(before, after) == expected
