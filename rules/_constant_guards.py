@@ -17,7 +17,7 @@ _CHAINS_TRIED = 8
 
 def problems(file: Analysis, value: bool) -> Iterator[Problem]:
     for branch in file.branches:
-        constant = file.constant(branch)
+        constant = file.constant_guards.of(branch)
         if constant is None or constant.value is not value:
             continue
         if not ((constant.declared or constant.derived) and _is_deliberate(branch, value)):
@@ -46,9 +46,8 @@ def _error_in(branches: list[Branch]) -> Directive | None:
 
 def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     directive, value = branch.directive, constant.value
-    assert branch.guard is not None
-    reads = file.macros_read(branch)
-    names = [name for name in tokens.names(branch.guard.text) if name in reads]
+    reads = branch.condition.reads
+    names = [name for name in tokens.names(branch.text) if name in reads]
     shown = [name for name in names if None in file.definitions(branch, name)] or names
     if constant.declared:
         shown = [name for name in reads if name in file.declared.domains] or shown
@@ -71,7 +70,7 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     problem = Problem(directive.body, message, "", file.reaching(branch), related, cause=directive)
     if constant.declared:
         return problem._replace(help="correct the guard, or the declared values if they are incomplete")
-    written = None if constant.derived else branch.guard.written
+    written = None if constant.derived else branch.written
     swapped = written and with_swap(file, branch, written, problem)
     return swapped or problem._replace(help="correct the guard, or remove it")
 

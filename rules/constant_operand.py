@@ -49,7 +49,7 @@ _PARTS_TRIED = 32
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
-        text = branch.guard.text if branch.guard else ""
+        text = branch.text if branch.guard else ""
         if "&&" not in text and "||" not in text:
             continue
         if problem := _lone_number(file, branch, tree) or _constant_part(file, branch, tree):
@@ -86,7 +86,7 @@ def _constant_part(file: Analysis, branch: Branch, tree: Node) -> Problem | None
         value = file.constant_part(branch, text)
         if value is None:
             continue
-        whole = file.constant(branch)
+        whole = file.constant_guards.of(branch)
         if (branch.guard and branch.guard.switch is not None) or (whole and not whole.declared):
             return None
         problem = Problem(

@@ -54,7 +54,7 @@ _CAUSES = {
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch in file.branches:
-        proof = file.why_dead(branch)
+        proof = file.dead_branches.of(branch)
         if proof is None:
             continue
         reasons = [_CAUSES[cause.kind][0] for cause in proof.causes]

@@ -72,5 +72,5 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 
 def _only_asks_if_defined(branch: Branch, name: str) -> bool:
-    written = branch.guard and branch.guard.written
+    written = branch.guard and branch.written
     return written is None or all(node.op == "defined" for node in written.walk() if node.name == name)

@@ -60,7 +60,7 @@ def _faulty(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
         if problem := _as_written(file, branch):
             broken.add(branch.directive)
             yield problem, None
-    for event, guard in file.hazards():
+    for event, guard in file.unit.hazards():
         for fault in guard.condition.faults if event.directive not in broken else ():
             witness = file.failing(event, guard, fault)
             if witness is not None:

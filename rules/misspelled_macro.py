@@ -62,7 +62,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         for branch, span in tests:
             if file.follows_missing_include(branch):
                 reason = f"{name} is one slip from {right}, unless an include that was not read defines it"
-                file.leave_unchecked(span, reason)
+                file.unchecked.add(span, reason)
                 continue
             yield Problem(
                 span,
@@ -77,11 +77,11 @@ def _accepts_both(branch: Branch, name: str, right: str) -> bool:
     """Whether the guard knows of both spellings: it tests them alike, or defines one given the other."""
     if branch.guard is None:
         return False
-    if _plain(branch.guard.text) in ([name], ["defined", name]):
+    if _plain(branch.text) in ([name], ["defined", name]):
         changes = [item for item in branch.arm.items if isinstance(item, Directive)]
         if [item.name for item in changes if tokens.names(item.text)[:1] == [right]] == ["define"]:
             return True
-    for chain in branch.guard.written.walk() if branch.guard.written else ():
+    for chain in branch.written.walk() if branch.written else ():
         if chain.op in CHAINS:
             operands = [_plain(branch.directive.text[node.start : node.end]) for node in chain.args]
             odd = (operand for operand in operands if name in operand)

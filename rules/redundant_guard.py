@@ -41,7 +41,7 @@ STAGE = Stage.CONTEXT
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch in file.branches:
-        proof = file.why_implied(branch)
+        proof = file.dead_branches.implied(branch)
         if proof is None:
             continue
         following = branch.group.branches[branch.index + 1 :]

@@ -75,7 +75,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         if file.hosts.may_supply(name) or file.names.is_defined(name):
             continue
         if file.follows_missing_include(branch):
-            file.leave_unchecked(span, f"nothing supplies {name}, unless an include that was not read does")
+            file.unchecked.add(span, f"nothing supplies {name}, unless an include that was not read does")
             continue
         advice = "correct the name, remove the guard, or declare the macro in the settings"
         yield Problem(

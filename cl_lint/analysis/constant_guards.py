@@ -1,13 +1,12 @@
 """Guards that have one value in every configuration."""
 
+from functools import cache
 from typing import NamedTuple
 
 from cl_lint.heuristics.knobs import Knobs, has_choice
 from cl_lint.solve import logic
-from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Branch
 
 
@@ -25,22 +24,16 @@ class Constant(NamedTuple):
 class ConstantGuards:
     """A validity check of each guard and its negation, with its knobs freed so that they fix nothing."""
 
-    def __init__(self, knobs: Knobs, allowed: Assumptions, solver: Solver, unchecked: UncheckedLog) -> None:
+    def __init__(self, file: Interpreted, knobs: Knobs) -> None:
+        self._file = file
         self._knobs = knobs
-        self._allowed = allowed
-        self._solver = solver
-        self._unchecked = unchecked
-        self._known: dict[Branch, Constant | None] = {}
+        self._solver = file.solver
+        self.of = cache(self._of)
 
-    def of(self, branch: Branch) -> Constant | None:
+    def _of(self, branch: Branch) -> Constant | None:
         """The guard's value if it is constant in itself, knobs and literal switches aside."""
-        if branch not in self._known:
-            self._known[branch] = None
-            if self._may_be_constant(branch):
-                self._known[branch] = self._find(branch)
-        return self._known[branch]
-
-    def _find(self, branch: Branch) -> Constant | None:
+        if not self._may_be_constant(branch):
+            return None
         knobs = self._knobs.names(branch)
         constant = self._value(self._knobs.opened(branch, knobs), branch)
         if constant and knobs:
@@ -57,32 +50,26 @@ class ConstantGuards:
 
     def _may_be_constant(self, branch: Branch) -> bool:
         """A quick sieve, which most guards leave because samples take them both ways."""
-        if branch.guard is None or branch.guard.condition.faults:
+        if branch.guard is None or branch.condition.faults:
             return False
-        cond = branch.guard.condition.cond
+        cond = branch.condition.cond
         # Context matters only in choosing between a macro's definitions.
-        context = branch.reach if has_choice(branch.guard.condition) else TRUE
-        return not all(
-            self._allowed.sampled(logic.both(context, value)) for value in (cond, logic.negate(cond))
-        )
+        context = branch.reach if has_choice(branch.condition) else TRUE
+        ways = logic.both(context, cond), logic.unless(context, cond)
+        return not all(map(self._file.allowed.sampled, ways))
 
     def pinned(self, branch: Branch) -> bool | None:
         """The guard's value if a knob fixes it."""
-        if (
-            branch.guard is None
-            or branch.guard.switch is not None
-            or not self._may_be_constant(branch)
-            or self.of(branch)
-        ):
+        is_switch = branch.guard is None or branch.guard.switch is not None
+        if is_switch or not self._may_be_constant(branch) or self.of(branch):
             return None
-        real = self._value(self._knobs.reread(branch, branch.guard.text, frozenset()), branch)
+        real = self._value(self._knobs.reread(branch, branch.text, frozenset()), branch)
         return real.value if real and self._knobs.names(branch) else None
 
     def of_part(self, branch: Branch, text: str) -> bool | None:
         """The value of a part of the guard, if it is constant both as written and as defined."""
-        assert branch.guard is not None
         values = set()
-        for freed in (frozenset(branch.guard.condition.reads), frozenset()):
+        for freed in (frozenset(branch.condition.reads), frozenset()):
             cond = self._knobs.reread(branch, text, freed)
             answers = self._solver.possible(cond), self._solver.possible(logic.negate(cond))
             if False not in answers:
@@ -96,10 +83,10 @@ class ConstantGuards:
         return bool(self._solver.possible(cond) and self._solver.possible(logic.negate(cond)))
 
     def _value(self, cond: Cond, branch: Branch) -> Constant | None:
-        for judge in (self._solver, self._allowed):
+        for judge in (self._solver, self._file.allowed):
             answers = judge.possible(cond), judge.possible(logic.negate(cond))
             if False in answers:
-                return Constant(answers[0] is not False, judge is self._allowed)
+                return Constant(answers[0] is not False, judge is self._file.allowed)
         if None in answers:
-            self._unchecked.undecided(branch.directive.span, "whether this guard can go both ways")
+            self._file.unchecked.undecided(branch.directive.span, "whether this guard can go both ways")
         return None

@@ -1,6 +1,7 @@
 """Branches that their context rules out, and guards that it implies."""
 
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from cl_lint.analysis.constant_guards import ConstantGuards
@@ -8,10 +9,9 @@ from cl_lint.heuristics import idioms
 from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive
-from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Branch, Event
 
 _FILE_STEPS = 400_000
@@ -48,25 +48,14 @@ class DeadBranches:
     is still impossible, so the second branch alone is the cause.
     """
 
-    def __init__(
-        self,
-        checks: list[Event],
-        knobs: Knobs,
-        constant_guards: ConstantGuards,
-        allowed: Assumptions,
-        solver: Solver,
-        unchecked: UncheckedLog,
-    ) -> None:
+    def __init__(self, file: Interpreted, checks: list[Event], knobs: Knobs, guards: ConstantGuards) -> None:
+        self._file = file
         self._checks = checks
         self._knobs = knobs
-        self._constant_guards = constant_guards
-        self._allowed = allowed
-        self._solver = solver
-        self._unchecked = unchecked
-        self._accepted = Assumptions(
-            [*allowed.parts, *(logic.negate(check.when) for check in checks)], solver
-        )
-        self._proofs: dict[Branch, Proof | None] = {}
+        self._constant_guards = guards
+        passed = [logic.negate(check.when) for check in checks]
+        self._accepted = Assumptions([*file.allowed.parts, *passed], file.solver)
+        self._dead = cache(lambda branch: self._prove(branch, branch.when, True))
         self._steps_left = _FILE_STEPS
 
     def of(self, branch: Branch) -> Proof | None:
@@ -89,7 +78,7 @@ class DeadBranches:
             or self._in_dead_code(branch)
         ):
             return None
-        return self._prove(branch, logic.both(branch.reach, logic.negate(branch.guard.condition.cond)), False)
+        return self._prove(branch, logic.unless(branch.reach, branch.condition.cond), False)
 
     def _in_dead_code(self, branch: Branch) -> bool:
         if branch.parent and self._dead(branch.parent):
@@ -98,14 +87,8 @@ class DeadBranches:
         previous = branch.group.branches[branch.index - 1]
         if branch.index == 0 or previous.guard is None or not self._dead(previous):
             return False
-        return self._accepted.possible(previous.reach) is False and not idioms.only_complains(
-            previous.arm.items
-        )
-
-    def _dead(self, branch: Branch) -> Proof | None:
-        if branch not in self._proofs:
-            self._proofs[branch] = self._prove(branch, branch.when, True)
-        return self._proofs[branch]
+        is_unreached = self._accepted.possible(previous.reach) is False
+        return is_unreached and not idioms.only_complains(previous.arm.items)
 
     def _prove(self, branch: Branch, real: Cond, value: bool) -> Proof | None:
         """Show that the guard cannot have `value` here, first as written and then in the open view."""
@@ -116,11 +99,11 @@ class DeadBranches:
                 possible = None
             else:
                 own, causes = self._open_view(branch, value)
-                possible = self._allowed.possible(logic.all_of([own, *(cause.cond for cause in causes)]))
+                possible = self._file.allowed.possible(logic.all_of([own, *(cause.cond for cause in causes)]))
                 if possible is False:
                     return self._explain(branch, own, causes)
         if possible is None:
-            self._unchecked.undecided(branch.directive.span, "whether a build can take this branch")
+            self._file.unchecked.undecided(branch.directive.span, "whether a build can take this branch")
         return None
 
     def _open_view(self, branch: Branch, value: bool) -> tuple[Cond, list[Cause]]:
@@ -163,8 +146,8 @@ class DeadBranches:
 
     def _explain(self, branch: Branch, own: Cond, causes: list[Cause]) -> Proof | None:
         everything = logic.all_of([own, *(cause.cond for cause in causes)])
-        declared = self._solver.possible(everything) is not False
-        judge = self._allowed if declared else self._solver
+        declared = self._file.solver.possible(everything) is not False
+        judge = self._file.allowed if declared else self._file.solver
 
         def enough(some: list[Cause]) -> bool:
             self._steps_left -= len(some)
@@ -179,11 +162,10 @@ class DeadBranches:
         for cause in needed:
             if cause.kind is CauseKind.EARLIER:
                 continue  # a build runs no include between the guards of one group
-            if gap := self._unchecked.missing_include(
-                cause.offset, branch.group.branches[0].directive.start, branch.group.when
-            ):
+            group = branch.group
+            if gap := self._file.unchecked.missing_include(cause.offset, group.directive.start, group.when):
                 line = (gap.via or gap.directive).line
                 reason = f"this branch is dead unless the include on line {line} changes its macros"
-                self._unchecked.add(branch.directive.span, reason)
+                self._file.unchecked.add(branch.directive.span, reason)
                 return None
         return Proof(needed, declared)

@@ -9,7 +9,6 @@ from cl_lint.analysis.error_directives import ErrorDirectives
 from cl_lint.analysis.options import Witness, macros_of
 from cl_lint.analysis.witnesses import Witnesses
 from cl_lint.heuristics.knobs import Knobs
-from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
@@ -37,16 +36,16 @@ class Engine:
         self.syntax = Syntax(self.unit, declared)
         self.unchecked = UncheckedLog(self.unit, self.solver)
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
-        self.knobs = Knobs(declared, self.allowed, self.solver, self.unit)
-        self.constant_guards = ConstantGuards(self.knobs, self.allowed, self.solver, self.unchecked)
+        self.knobs = Knobs(self)
+        self.constant_guards = ConstantGuards(self, self.knobs)
 
     def _tokens_are_no_macros(self) -> Iterator[Cond]:
         """A declared token counts as 0, unless a guard tests it apart from its macro, as an option."""
         for token, macros in self.declared.bare_tokens().items():
-            guards = (branch.guard for unit in (self.unit, *self.unit.units) for branch in unit.branches)
-            reads = [guard.condition.reads for guard in guards if guard and token in guard.condition.reads]
+            branches = (branch for unit in self.unit.program for branch in unit.branches)
+            reads = [branch.condition.reads for branch in branches if token in branch.condition.reads]
             if reads and not any(macros.isdisjoint(names) for names in reads):
-                yield logic.negate(logic.is_defined(self.declared.variable(token)))
+                yield self.declared.equals(token, None)
 
     def preprocessed(self, witness: Witness) -> str:
         """The whole program under these options. Raises ClLintError for code that cannot be expanded."""
@@ -67,23 +66,12 @@ class Engine:
 
     @cached_property
     def error_directives(self) -> ErrorDirectives:
-        return ErrorDirectives(
-            self.unit, self.declared, self.allowed, self.constant_guards, self.solver, self.unchecked
-        )
+        return ErrorDirectives(self, self.allowed, self.constant_guards)
 
     @cached_property
     def witnesses(self) -> Witnesses:
-        return Witnesses(
-            self.unit, self.declared, self.allowed, self.error_directives.avoided, self.solver, self.unchecked
-        )
+        return Witnesses(self, self.allowed, self.error_directives.avoided)
 
     @cached_property
     def dead_branches(self) -> DeadBranches:
-        return DeadBranches(
-            self.error_directives.checks,
-            self.knobs,
-            self.constant_guards,
-            self.allowed,
-            self.solver,
-            self.unchecked,
-        )
+        return DeadBranches(self, self.error_directives.checks, self.knobs, self.constant_guards)

@@ -6,11 +6,9 @@ from cl_lint.analysis.constant_guards import ConstantGuards
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.symbolic.declared import Declared
-from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Branch, Event, EventKind, Unit
+from cl_lint.symbolic.root import Interpreted
+from cl_lint.symbolic.unit import Branch, Event, EventKind
 
 _PERMUTATIONS_TRIED = 64
 
@@ -31,25 +29,13 @@ class ErrorDirectives:
     `avoided` negates the checks, and the faults that a witness can still steer around.
     """
 
-    def __init__(
-        self,
-        unit: Unit,
-        declared: Declared,
-        allowed: Assumptions,
-        constant_guards: ConstantGuards,
-        solver: Solver,
-        unchecked: UncheckedLog,
-    ) -> None:
-        self._declared = declared
+    def __init__(self, file: Interpreted, allowed: Assumptions, constant_guards: ConstantGuards) -> None:
+        self._file = file
         self._allowed = allowed
         self._constant_guards = constant_guards
-        self._solver = solver
-        self._unchecked = unchecked
-        self.events = [
-            event
-            for event in unit.events
-            if event.kind is EventKind.ERROR and not allowed.refuted(event.when)
-        ]
+        self._solver = file.solver
+        errors = (event for event in file.unit.events if event.kind is EventKind.ERROR)
+        self.events = [event for event in errors if not allowed.refuted(event.when)]
         self.unavoidable: list[Unavoidable] = []
         checks, faults = [], []
         for event in self.events:
@@ -70,60 +56,46 @@ class ErrorDirectives:
     def _report(self, event: Event, permutation: Cond) -> None:
         declared = self._solver.possible(logic.negate(event.when)) is not False
         # The root's own guards already take the macros before such an include for unknowns.
-        if (
-            event.via
-            and event.branch
-            and not declared
-            and self._unchecked.missing_include(0, event.offset, TRUE)
-        ):
-            self._unchecked.add(
-                event.directive.span,
-                "every build hits this #error, unless an include that was not read averts it",
-            )
+        unchecked = self._file.unchecked
+        if event.via and event.branch and not declared and unchecked.missing_include(0, event.offset, TRUE):
+            reason = "every build hits this #error, unless an include that was not read averts it"
+            unchecked.add(event.directive.span, reason)
         else:
             self.unavoidable.append(Unavoidable(event, permutation, declared))
 
     def _behind_broken_guard(self, event: Event) -> bool:
         """Whether its own guard sends every build that gets there into it."""
-        if event.branch is None:
-            return False
-        return any(
-            self._is_broken(branch, branch is event.branch)
-            for branch in event.branch.group.branches[: event.branch.index + 1]
-        )
+        tests = event.branch.group.branches[: event.branch.index + 1] if event.branch else []
+        return any(self._is_broken(branch, branch is event.branch) for branch in tests)
 
     def _is_broken(self, branch: Branch, value: bool) -> bool:
         guard = branch.guard
         if guard and guard.switch is value and guard.written and not guard.written.is_literal():
             return True
         constant = self._constant_guards.of(branch)
+        if constant is None or constant.value is not value:
+            return False
         # An earlier branch that declared values never take is no reason to doubt the check.
-        return (
-            constant is not None
-            and constant.value is value
-            and (value or not (constant.declared or constant.derived))
-        )
+        return value or not (constant.declared or constant.derived)
 
     def _hit_by(self, event: Event) -> Cond | None:
         """Search for declared values under which no other macro can avoid the `#error`."""
         escape = logic.negate(event.when)
         if self._allowed.possible(escape) is False:
             return TRUE
-        if not event.when.vars & self._declared.domain_vars:
+        if not event.when.vars & self._file.declared.domain_vars:
             return None
         candidates = self._allowed.around(event.when)
         escape = self._allowed.around(escape)
-        fixed = escape.formulas.variables(escape.vars & self._declared.domain_vars)
-        others = escape.formulas.variables(escape.vars & ~self._declared.domain_vars)
+        fixed = escape.formulas.variables(escape.vars & self._file.declared.domain_vars)
+        others = escape.formulas.variables(escape.vars & ~self._file.declared.domain_vars)
         for _ in range(_PERMUTATIONS_TRIED):
             if self._solver.possible(candidates) is False:
                 return None
             model = self._solver.witness(candidates)
             if model is None:
                 break
-            permutation = logic.all_of(
-                logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in fixed
-            )
+            permutation = logic.all_of(logic.equals(var, model.get(var, values.UNDEFINED)) for var in fixed)
             way_out = self._solver.solve(logic.both(permutation, escape))
             if way_out.possible is False:
                 return permutation
@@ -132,8 +104,7 @@ class ErrorDirectives:
             # These values of the other macros may be a way out for many permutations at once.
             found = way_out.model()
             escapes = logic.substitute(escape, {var: found.get(var, values.UNDEFINED) for var in others})
-            candidates = logic.both(candidates, logic.negate(escapes))
-        self._unchecked.undecided(
-            event.directive.span, "whether a declared permutation always hits this #error"
-        )
+            candidates = logic.unless(candidates, escapes)
+        question = "whether a declared permutation always hits this #error"
+        self._file.unchecked.undecided(event.directive.span, question)
         return None

@@ -6,27 +6,24 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from cl_lint.analysis.brackets.faults import BracketFault, bracket_faults
+from cl_lint.analysis.brackets.faults import bracket_faults
 from cl_lint.analysis.compile.toolchain import Toolchain
 from cl_lint.analysis.compile.verdict import Verdict
-from cl_lint.analysis.constant_guards import Constant
-from cl_lint.analysis.dead_branches import Proof
 from cl_lint.analysis.divisions import zero_definition
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.late_definitions import LateDefinition, late_definitions
-from cl_lint.analysis.misnamed_includes import MisnamedInclude, misnamed_includes
+from cl_lint.analysis.late_definitions import late_definitions
+from cl_lint.analysis.misnamed_includes import misnamed_includes
 from cl_lint.analysis.names.arity import WrongCount, wrong_counts
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.options import Witness
-from cl_lint.analysis.redefinitions import Redefinition, Redefinitions
+from cl_lint.analysis.redefinitions import Redefinitions
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.solve import logic
-from cl_lint.solve.terms import TRUE
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source import tokens
-from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.folder import Folder
 from cl_lint.source.language import Language, is_header
@@ -37,7 +34,7 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.macro_table import Leaf, cases
-from cl_lint.symbolic.unit import Branch, Event, EventKind, Guard
+from cl_lint.symbolic.unit import Branch, Event, Guard
 
 if TYPE_CHECKING:  # few runs need these, and every run pays for an import
     from cl_lint.analysis.builds.untested import Untested
@@ -52,6 +49,12 @@ class Analysis(Engine):
     `source` and `outline` are the file as written, `declared` is what the settings say of macros,
     `names` tells how names are used, and `hosts` which ones the host sources hold.
     """
+
+    # The questions that are asked of a file as a whole, each in a module of its own.
+    bracket_faults = bracket_faults
+    late_definitions = late_definitions
+    misnamed_includes = misnamed_includes
+    zero_divisor = staticmethod(zero_definition)
 
     def __init__(
         self,
@@ -80,47 +83,24 @@ class Analysis(Engine):
             self._answers[question] = question(self)
         return cast(_Answer, self._answers[question])
 
-    def leave_unchecked(self, span: Span, reason: str) -> None:
-        self.unchecked.add(span, reason)
-
     @cached_property
     def written_guards(self) -> list[tuple[Branch, Node]]:
         """Each `#if` and `#elif` that parses before expansion, with its tree."""
-        return [
-            (branch, branch.guard.written)
-            for branch in self.branches
-            if branch.guard and branch.guard.written
-        ]
+        return [(branch, branch.written) for branch in self.branches if branch.written]
 
     @cached_property
     def tested_names(self) -> list[tuple[Branch, str, Span]]:
         """Each name that a guard tests, at each place."""
         found = []
         for branch in self.branches:
-            directive, guard = branch.directive, branch.guard
-            if guard and guard.written:
-                for node in guard.written.walk():
-                    if node.op in ("name", "defined"):
-                        found.append(
-                            (
-                                branch,
-                                node.name,
-                                directive.part(node.end_of_name - len(node.name), node.end_of_name),
-                            )
-                        )
-            elif (
-                guard and directive.name.endswith("def") and (name := tokens.IDENTIFIER.match(directive.text))
-            ):
+            directive = branch.directive
+            for node in branch.written.walk() if branch.written else ():
+                if node.op in ("name", "defined"):
+                    end = node.end_of_name
+                    found.append((branch, node.name, directive.part(end - len(node.name), end)))
+            if directive.name.endswith("def") and (name := tokens.IDENTIFIER.match(directive.text)):
                 found.append((branch, name[0], directive.part(*name.span())))
         return found
-
-    def macros_read(self, branch: Branch) -> list[str]:
-        """The names that the guard looks up, itself or through other macros."""
-        return list(branch.guard.condition.reads) if branch.guard else []
-
-    def constant(self, branch: Branch) -> Constant | None:
-        """The guard's value if it is constant in itself, knobs and literal switches aside."""
-        return self.constant_guards.of(branch)
 
     def constant_part(self, branch: Branch, text: str) -> bool | None:
         """The value of a part of the guard, if that is constant."""
@@ -130,14 +110,6 @@ class Analysis(Engine):
         """The guard's value if knobs fix it, and those knobs."""
         value = self.constant_guards.pinned(branch)
         return None if value is None else (value, sorted(self.knobs.names(branch)))
-
-    def why_dead(self, branch: Branch) -> Proof | None:
-        """Why no build takes the branch, unless that is deliberate or the fault lies further out."""
-        return self.dead_branches.of(branch)
-
-    def why_implied(self, branch: Branch) -> Proof | None:
-        """Why the guard is true wherever it is evaluated, unless it is so in itself."""
-        return self.dead_branches.implied(branch)
 
     def unavoidable_errors(self) -> Iterator[tuple[Event, Witness | None, bool]]:
         """Each `#error` that no option avoids, its witness, and whether that rests on declared values."""
@@ -153,15 +125,13 @@ class Analysis(Engine):
 
     def is_free(self, branch: Branch, name: str) -> bool:
         """Whether neither the source nor a setting has said anything of a name that the guard reads."""
-        reads = branch.guard.condition.reads if branch.guard else {}
+        reads = branch.condition.reads
         return name in reads and reads[name] is None and name not in self.declared.domains
 
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
         """What a name that the guard reads can be in the builds that get there."""
-        state = branch.guard.condition.reads.get(name) if branch.guard else None
-        return [
-            leaf for cond, leaf in cases(state) if not self.allowed.refuted(logic.both(branch.reach, cond))
-        ]
+        found = cases(branch.condition.reads.get(name))
+        return [leaf for cond, leaf in found if not self.allowed.refuted(logic.both(branch.reach, cond))]
 
     def always_defined(self, branch: Branch, name: str) -> bool:
         missing = logic.negate(self.knobs.as_defined(branch, f"defined {name}"))
@@ -169,8 +139,7 @@ class Analysis(Engine):
 
     def where_zero(self, branch: Branch, name: str) -> Witness | None:
         """Options under which a build evaluates the guard while the macro is 0."""
-        zero = self.knobs.as_defined(branch, f"{name} == 0")
-        return self.witnesses.example(logic.both(branch.reach, zero)) if branch.live else None
+        return self.reaching(branch, self.knobs.as_defined(branch, f"{name} == 0"))
 
     def includes_both(self, first: Outline, second: Outline) -> bool:
         """Whether one build can pass the `#include`s that lead to both headers."""
@@ -178,9 +147,9 @@ class Analysis(Engine):
         around = [b.when for b in self.branches if any(b.directive.start < at < b.arm.end for at in offsets)]
         return offsets[0] != offsets[1] and bool(self.witnesses.accepted.possible(logic.all_of(around)))
 
-    def reaching(self, branch: Branch) -> Witness | None:
-        """Options under which a build evaluates the branch's guard, if there are any."""
-        return self.witnesses.example(branch.reach) if branch.live else None
+    def reaching(self, branch: Branch, when: Cond = TRUE) -> Witness | None:
+        """Options under which a build evaluates the branch's guard `when` this holds, if there are any."""
+        return self.witnesses.example(logic.both(branch.reach, when)) if branch.live else None
 
     def deciding(self, branch: Branch, part: Node) -> Witness | None:
         """Options under which this part of the guard decides whether the branch is taken."""
@@ -189,49 +158,26 @@ class Analysis(Engine):
             self.knobs.as_defined(branch, f"{text[: part.start]} {value} {text[part.end :]}")
             for value in "01"
         )
-        differs = logic.differ(on, off)
-        return self.witnesses.example(logic.both(branch.reach, differs)) if branch.live else None
-
-    def hazards(self) -> Iterator[tuple[Event, Guard]]:
-        """The guards, here and in headers, that may not compile or may divide by zero."""
-        for event in self.unit.events:
-            if event.kind is EventKind.HAZARD and event.branch and event.branch.guard:
-                yield event, event.branch.guard
+        return self.reaching(branch, logic.differ(on, off))
 
     def failing(self, event: Event, guard: Guard, fault: Fault) -> Witness | None:
         """Options for an accepted build in which a guard has this fault."""
         cond = logic.all_of([event.when, fault.when, self.witnesses.without_placeholders(guard)])
-        return self.witnesses.show(
-            cond, event.directive.span, "whether this guard compiles", place=event.when
-        )
+        return self._at_hazard(event, cond, "whether this guard compiles")
 
     def dividing_by_zero(self, event: Event, guard: Guard) -> Witness | None:
         cond = logic.both(event.when, self.witnesses.zero_division(guard))
-        return self.witnesses.show(
-            cond, event.directive.span, "whether this guard divides by zero", place=event.when
-        )
+        return self._at_hazard(event, cond, "whether this guard divides by zero")
 
-    def zero_divisor(self, guard: Guard) -> Definition | None:
-        """The one definition that makes a divisor of the guard 0."""
-        return zero_definition(guard)
-
-    def misnamed_includes(self) -> list[MisnamedInclude]:
-        return misnamed_includes(self)
-
-    def late_definitions(self) -> Iterator[LateDefinition]:
-        return late_definitions(self)
+    def _at_hazard(self, event: Event, cond: Cond, question: str) -> Witness | None:
+        return self.witnesses.show(cond, event.directive.span, question, place=event.when)
 
     def divides_by_declared(self, guard: Guard) -> bool:
         """Whether a divisor of the guard depends on declared values."""
         return any(divisor.vars & self.declared.domain_vars for _, divisor in guard.condition.divisions)
 
-    def redefinitions(self) -> Iterator[Redefinition]:
-        return iter(
-            Redefinitions(self.unit, self.witnesses, self.knobs, self.declared.domain_vars, self.unchecked)
-        )
-
-    def bracket_faults(self) -> list[BracketFault]:
-        return bracket_faults(self)
+    def redefinitions(self) -> Redefinitions:
+        return Redefinitions(self)
 
     def undeclared_names(self) -> Iterator[Undeclared]:
         """The names that a build lacks, whatever options the host combines."""

@@ -6,8 +6,7 @@ undefined, and gives the two readings different values.
 """
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import or_
+from functools import cache
 from typing import NamedTuple
 
 from cl_lint.analysis.engine import Engine
@@ -20,7 +19,7 @@ from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import REMOVED, Key, Place, State
-from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
+from cl_lint.symbolic.unit import Branch, Change, Inclusion, Step
 
 _DEFINITIONS_TRIED = 8
 
@@ -43,34 +42,19 @@ class _Setting(NamedTuple):
 
 
 def late_definitions(file: Engine) -> Iterator[LateDefinition]:
-    units = [unit for step in _inclusions(file.unit.items) for _, unit in step.files]
-    own = {macro.name for macro in file.unit.definitions}
-    guards = {
+    settings = cache(lambda name: list(_settings(name, file.unit.items, TRUE, None)))
+    reported = {
         header.include_guard.name for header in (file.outline, *file.unit.headers) if header.include_guard
     }
-    settings: dict[str, list[_Setting]] = {}
-    reported = set(guards)
     for branch in file.unit.branches:
         if branch.guard is None or not branch.live or branch.guard.switch is not None:
             continue
-        for name, state in branch.guard.condition.reads.items():
+        for name, state in branch.condition.reads.items():
             if state is not None or name in reported or name in branch.group.changes:
                 continue
-            if name in own or any(name in unit.defined_names for unit in units):
-                if name not in settings:
-                    settings[name] = list(_settings(name, file.unit.items, TRUE, None))
-                if found := _first(file, branch, name, settings[name]):
-                    reported.update(branch.guard.condition.reads)
-                    yield found
-
-
-def _inclusions(steps: list[Step]) -> Iterator[Inclusion]:
-    for step in steps:
-        if isinstance(step, Inclusion):
-            yield step
-        elif isinstance(step, Group):
-            for branch in step.branches:
-                yield from _inclusions(branch.items)
+            if name in file.unit.defined_names and (found := _first(file, branch, name, settings(name))):
+                reported.update(branch.condition.reads)
+                yield found
 
 
 def _settings(name: str, steps: list[Step], when: Cond, via: Directive | None) -> Iterator[_Setting]:
@@ -99,12 +83,12 @@ def _settings(name: str, steps: list[Step], when: Cond, via: Directive | None) -
 def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) -> LateDefinition | None:
     if any(idioms.only_complains(other.arm.items) for other in branch.group.branches):
         return None
-    absent = logic.negate(logic.is_defined(file.declared.variable(name)))
+    absent = file.declared.equals(name, None)
     later = [setting for setting in settings if setting.offset >= branch.group.branches[-1].arm.end]
     for definition, when, offset in later[:_DEFINITIONS_TRIED]:
         if not isinstance(definition, Definition):
             return None  # after an #undef, the name starts a new life
-        is_default = logic.both(when, logic.negate(absent)) is FALSE
+        is_default = logic.unless(when, absent) is FALSE
         if idioms.expects_later_definition(branch, definition, is_default):
             return None
         if when.vars & ~absent.vars & _other_arms(branch):
@@ -114,9 +98,8 @@ def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) ->
             return None
         cond = logic.both(cond, _not_passed(file, branch))
         question = f"whether the later definition of {name} changes this guard"
-        witness = file.witnesses.show(
-            cond, branch.directive.span, question, place=logic.both(branch.reach, when)
-        )
+        place = logic.both(branch.reach, when)
+        witness = file.witnesses.show(cond, branch.directive.span, question, place=place)
         if witness is not None:
             return LateDefinition(branch, definition, witness, is_default)
     return None
@@ -124,25 +107,19 @@ def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) ->
 
 def _not_passed(file: Engine, branch: Branch) -> Cond:
     """That the host passes none of the guard's macros which the file ends up defining in every build."""
-    reads = branch.guard.condition.reads if branch.guard else {}
-    late = [
-        name
-        for name, state in reads.items()
-        if state is None and isinstance(file.unit.writes.get(name), Definition)
-    ]
-    return logic.all_of(logic.negate(logic.is_defined(file.declared.variable(name))) for name in late)
+    free = (name for name, state in branch.condition.reads.items() if state is None)
+    late = [name for name in free if isinstance(file.unit.writes.get(name), Definition)]
+    return logic.all_of(file.declared.equals(name, None) for name in late)
 
 
 def _other_arms(branch: Branch) -> int:
     """The variables that the other guards of its group test."""
-    guards = (other.guard for other in branch.group.branches if other is not branch)
-    return reduce(or_, (guard.condition.cond.vars for guard in guards if guard), 0)
+    return logic.variables_in(other.condition.cond for other in branch.group.branches if other is not branch)
 
 
 def _turns(file: Engine, branch: Branch, definition: Definition) -> Cond:
     """When the guard would have the other value with the definition in force."""
-    assert branch.guard is not None
-    guard, now = branch.guard, branch.guard.condition
+    now = branch.condition
 
     def read_with(state: State) -> GuardCondition:
         def lookup(key: Key) -> State:
@@ -150,7 +127,7 @@ def _turns(file: Engine, branch: Branch, definition: Definition) -> Cond:
                 return state
             return now.reads[key] if isinstance(key, str) and key in now.reads else file.unit.writes.get(key)
 
-        return condition_of(guard.text, Lowering(file.context, lookup), Place(branch.directive))
+        return condition_of(branch.text, Lowering(file.context, lookup), Place(branch.directive))
 
     then = read_with(definition)
     if now.faults or now.gave_up or then.faults or then.gave_up:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
 from cl_lint.heuristics.typos import is_file_name_typo
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, header_name
@@ -70,11 +70,8 @@ def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
             continue
         name = _with_slashes(header[0])
         spellings = [right for folder in _folders(engine) for right in near.spellings(folder, name)]
-        if (
-            spellings
-            and name not in spellings
-            and not engine.solver.refuted(when := _when(engine, directive))
-        ):
+        when = _when(engine, directive) if spellings and name not in spellings else FALSE
+        if not engine.solver.refuted(when):
             yield MisnamedInclude(directive, header[0], spellings[0], engine.witnesses.example(when))
 
 

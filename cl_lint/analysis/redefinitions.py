@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
-from cl_lint.analysis.witnesses import Witnesses
-from cl_lint.heuristics.knobs import Knobs
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.macro_table import cases
-from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Branch, Event, Unit
+from cl_lint.symbolic.unit import Branch, Event
 
 
 class Redefinition(NamedTuple):
@@ -27,14 +25,10 @@ class Redefinition(NamedTuple):
 class Redefinitions:
     """The `#define`s of a unit that replace a different definition in some accepted build."""
 
-    def __init__(
-        self, unit: Unit, witnesses: Witnesses, knobs: Knobs, declared_vars: int, unchecked: UncheckedLog
-    ) -> None:
-        self._unit = unit
-        self._witnesses = witnesses
-        self._knobs = knobs
-        self._declared_vars = declared_vars
-        self._unchecked = unchecked
+    def __init__(self, file: Engine) -> None:
+        self._file = file
+        self._unit = file.unit
+        self._witnesses = file.witnesses
 
     def __iter__(self) -> Iterator[Redefinition]:
         for event in self._unit.events:
@@ -58,10 +52,10 @@ class Redefinitions:
             if shared not in beyond:
                 beyond[shared] = _beyond(event.when, shared)
             own = beyond[shared]
-            settled = self._witnesses.formulas.only_unknowns((own.vars | cond.vars) & ~self._declared_vars)
-            linked = own is TRUE or own.vars & (
-                cond.vars | shared.vars | self._witnesses.accepted.linked(cond.vars)
-            )
+            free = (own.vars | cond.vars) & ~self._file.declared.domain_vars
+            settled = self._witnesses.formulas.only_unknowns(free)
+            related = cond.vars | shared.vars | self._witnesses.accepted.linked(cond.vars)
+            linked = own is TRUE or own.vars & related
             if not (always or settled or linked):
                 continue
             together = logic.both(event.when, cond)
@@ -74,30 +68,28 @@ class Redefinitions:
             witness = self._witnesses.show(together, span, f"whether {name} is redefined", assumed=[])
             if witness is None:
                 continue
-            if self._unchecked.missing_include(offset, event.offset, together):
-                self._unchecked.add(
-                    span, f"{name} is redefined, unless an include that was not read undefines it"
-                )
+            if self._file.unchecked.missing_include(offset, event.offset, together):
+                reason = f"{name} is redefined, unless an include that was not read undefines it"
+                self._file.unchecked.add(span, reason)
                 return None
             if earlier.directive and any(
-                offset < at < event.offset for at in self._unit.source.string_starts
+                offset < at < event.offset for at in self._file.source.string_starts
             ):
-                self._unchecked.add(
-                    span, f"{name} is redefined only if the host joins this string to an earlier one"
-                )
+                reason = f"{name} is redefined only if the host joins this string to an earlier one"
+                self._file.unchecked.add(span, reason)
                 continue
             return Redefinition(event, definition, earlier, witness, not implied)
         return None
 
     def _implies(self, first: Cond, second: Cond) -> bool:
-        return self._witnesses.accepted.possible(logic.both(first, logic.negate(second))) is False
+        return self._witnesses.accepted.possible(logic.unless(first, second)) is False
 
     def _counts(self, event: Event, definition: Definition, earlier: Definition, always: bool) -> bool:
         """Whether one condition implying the other shows a fault, when some option is involved."""
         new, old = self._guards(definition), self._guards(earlier)
         apart = [branch for branch in new + old if branch not in new or branch not in old]
         # Choosing one of several alternatives with -D or #define does not make the others wrong.
-        if any(self._knobs.names(branch) for branch in apart):
+        if any(self._file.knobs.names(branch) for branch in apart):
             return False
         if earlier.directive is None or earlier.directive.source is self._unit.source:
             return True
@@ -108,7 +100,7 @@ class Redefinitions:
 
     def _guards(self, definition: Definition) -> list[Branch]:
         """The branches around a definition in its own file, other than the include guard."""
-        for unit in (self._unit, *self._unit.units):
+        for unit in self._unit.program:
             if definition in unit.definitions:
                 found = []
                 guard, branch = unit.outline.include_guard, unit.definitions[definition]

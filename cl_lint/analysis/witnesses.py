@@ -20,28 +20,26 @@ from cl_lint.heuristics.named_values import NamedValues
 from cl_lint.heuristics.selectors import selectors
 from cl_lint.solve import logic, values
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.solver import Solver, without_spares
+from cl_lint.solve.solver import without_spares
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.source.language import language_of
-from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import cases
-from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Event, EventKind, Guard, Unit
+from cl_lint.symbolic.root import Interpreted
+from cl_lint.symbolic.unit import Event, Guard
 
 _USUAL_VERSION = 120
 
 
 def breaks(hazard: Event) -> Cond:
     """When a guard divides by zero, or may not compile."""
-    assert hazard.branch is not None and hazard.branch.guard is not None
-    condition = hazard.branch.guard.condition
-    zeros = [logic.both(when, logic.negate(logic.nonzero(divisor))) for when, divisor in condition.divisions]
-    return logic.both(
-        hazard.when, logic.any_of([*zeros, condition.risk, *(fault.when for fault in condition.faults)])
-    )
+    assert hazard.branch is not None
+    condition = hazard.branch.condition
+    zeros = [logic.unless(when, logic.nonzero(divisor)) for when, divisor in condition.divisions]
+    faults = [fault.when for fault in condition.faults]
+    return logic.both(hazard.when, logic.any_of([*zeros, condition.risk, *faults]))
 
 
 class Witnesses:
@@ -50,39 +48,29 @@ class Witnesses:
     `avoided` are the conditions that keep a build away from each `#error`.
     """
 
-    def __init__(
-        self,
-        unit: Unit,
-        declared: Declared,
-        allowed: Assumptions,
-        avoided: list[Cond],
-        solver: Solver,
-        unchecked: UncheckedLog,
-    ) -> None:
-        self._unit = unit
-        self._declared = declared
-        self.formulas = declared.context.formulas
-        self._language = language_of(unit.source.path)
+    def __init__(self, file: Interpreted, allowed: Assumptions, avoided: list[Cond]) -> None:
+        self._unit = file.unit
+        self._declared = file.declared
+        self.formulas = file.declared.context.formulas
+        self._language = language_of(file.unit.source.path)
         self._allowed = allowed
         self._avoided = avoided
-        self._solver = solver
-        self._unchecked = unchecked
+        self._solver = file.solver
+        self._unchecked = file.unchecked
         self._habits: dict[tuple[int, tuple[Cond, ...]], list[Cond]] = {}
         self._usual: dict[tuple[Cond, ...], Cond] = {}
 
     @cached_property
     def existing(self) -> Assumptions:
         """The builds that options can ask for."""
-        guards = {header.include_guard.name for header in self._unit.headers if header.include_guard}
+        guards = set(self._unit.include_guards.values())
         fixed = []
         for var in self.formulas.variables(self._unit.vars & ~self._declared.domain_vars):
             if macro := set_by_compiler(var, self._declared, self._language):
                 fixed.append(logic.atom(var, macro.possible))
             elif var.name in guards and var.kind is VarKind.MACRO:
                 fixed.append(logic.negate(logic.is_defined(var)))
-        if not fixed:
-            return self._allowed
-        return Assumptions([*self._allowed.parts, *self._allowed.consistent(fixed)], self._solver)
+        return self._allowed.narrowed(fixed)
 
     @cached_property
     def no_error(self) -> Cond:
@@ -108,20 +96,15 @@ class Witnesses:
 
     @cached_property
     def no_hazard(self) -> list[Cond]:
-        return [logic.negate(breaks(event)) for event in self._unit.events if event.kind is EventKind.HAZARD]
+        return [logic.negate(breaks(event)) for event, _ in self._unit.hazards()]
 
     def _sound(self, cond: Cond) -> list[Cond]:
         """The hazards that a witness should avoid. Setting every free divisor would bury what matters."""
         wishes = []
-        for event in self._unit.events:
-            guard = event.branch.guard if event.kind is EventKind.HAZARD and event.branch else None
-            if guard is None:
-                continue
-            if (
-                guard.condition.faults
-                or guard.condition.risk is not FALSE
-                or any(divisor.vars & cond.vars for _, divisor in guard.condition.divisions)
-            ):
+        for event, guard in self._unit.hazards():
+            found = guard.condition
+            bears_on_it = any(divisor.vars & cond.vars for _, divisor in found.divisions)
+            if found.faults or found.risk is not FALSE or bears_on_it:
                 wishes.append(logic.negate(breaks(event)))
             else:
                 wishes.append(logic.negate(logic.both(event.when, self.zero_division(guard))))
@@ -158,13 +141,9 @@ class Witnesses:
         while linked := [cond for cond in pool if cond.vars & variables]:
             found += linked
             pool = [cond for cond in pool if not cond.vars & variables]
-            for cond in linked:
-                variables |= cond.vars
-        named = (
-            self.named_values.assumption(var)
-            for var in self.formulas.variables(variables & ~self._declared.domain_vars)
-            if var.kind is VarKind.MACRO and not set_by_compiler(var, self._declared, self._language)
-        )
+            variables |= logic.variables_in(linked)
+        free = self.formulas.variables(variables & ~self._declared.domain_vars)
+        named = map(self.named_values.assumption, self._hosts(free))
         return [*found, *(cond for cond in named if cond is not TRUE)]
 
     def usual(self, place: Cond, about: Cond = TRUE, alternatives: list[Cond] | None = None) -> Cond:
@@ -185,9 +164,8 @@ class Witnesses:
             return None
         reached = _narrowed(reached, [regardless(self.no_error), self.no_error], self.existing)
         needed = _narrowed(reached, _related(self.alternatives, reached), self.existing)
-        return self._witness(
-            needed, _narrowed(needed, self.habits(needed.vars, []), self.existing), self._sound(cond)
-        )
+        preferred = _narrowed(needed, self.habits(needed.vars, []), self.existing)
+        return self._witness(needed, preferred, self._sound(cond))
 
     def permutation(self, permutation: Cond, cond: Cond) -> Witness | None:
         """The fewest options that meet both conditions, `#error`s or not."""
@@ -206,9 +184,8 @@ class Witnesses:
         certain = self.certain(cond, span, question, assumed, place)
         if certain is None:
             return None
-        options = self._witness(
-            self.essentials(cond, assumed), certain, [regardless(self.no_error), *self._sound(cond)]
-        )
+        needed, wishes = self.essentials(cond, assumed), [regardless(self.no_error), *self._sound(cond)]
+        options = self._witness(needed, certain, wishes)
         if options is None:
             self._unchecked.undecided(span, question)
         return options
@@ -255,9 +232,9 @@ class Witnesses:
         for var in variables:
             macro = set_by_compiler(var, self._declared, self._language)
             if macro and macro.default is not None:
-                wishes.append(logic.atom(var, values.of([macro.default])))
+                wishes.append(logic.equals(var, macro.default))
                 if values.contains(macro.possible, _USUAL_VERSION) and macro.possible != values.ALL:
-                    wishes.append(logic.atom(var, values.of([_USUAL_VERSION])))
+                    wishes.append(logic.equals(var, _USUAL_VERSION))
         return wishes
 
     def model(self, cond: Cond) -> Model | None:

@@ -25,7 +25,7 @@ class Wording:
         self._declared = file.declared
         guards = [header.include_guard.name for header in file.unit.headers if header.include_guard]
         unpassed = [name for name in guards if name not in file.declared.domains]
-        undefined = [logic.negate(logic.is_defined(file.declared.variable(name))) for name in unpassed]
+        undefined = [file.declared.equals(name, None) for name in unpassed]
         self.given = Assumptions([*file.allowed.parts, *undefined], Solver())
         self._conditions: dict[Formula, Condition] = {}
 
@@ -60,7 +60,7 @@ class Wording:
         lowering = Lowering(self._declared.context, self._declared.table.get)
         top = condition_of(formulas.as_guard(formula), lowering, Place(None))
         differences = [
-            logic.both(top.cond, logic.negate(formula.cond)),
+            logic.unless(top.cond, formula.cond),
             logic.both(logic.negate(top.cond), formula.cond),
         ]
         return (not top.divisions or _is_untouched(formula)) and all(map(self.given.refuted, differences))

@@ -66,7 +66,7 @@ class Explainer:
     def macro(self, name: str) -> MacroExplanation:
         """A macro's definitions, and the lines that it changes."""
         # The host can define any name that the code holds.
-        units = (self._file.unit, *self._file.unit.units)
+        units = self._file.unit.program
         is_written = tokens.is_name(name) and any(name.encode() in unit.source.words for unit in units)
         is_known = is_written or self._is_macro(name)
         close = (
@@ -110,7 +110,7 @@ class Explainer:
     @cached_property
     def _macros(self) -> set[str]:
         """The names that the program defines or tests, and those that the settings name."""
-        declared, units = self._file.declared, (self._file.unit, *self._file.unit.units)
+        declared, units = self._file.declared, self._file.unit.program
         guards = [branch.guard for unit in units for branch in unit.branches if branch.guard]
         return {
             *declared.pins,

@@ -89,7 +89,7 @@ class _InputSurvey:
 
     def _guard(self, region: BranchRegion) -> None:
         branch = region.branch
-        reads = branch.guard.condition.reads if branch.guard and not branch.parked else {}
+        reads = branch.condition.reads if branch.guard and not branch.parked else {}
         defaulted = idioms.defaults(branch)
         for name, read in reads.items():
             state = read if read is REMOVED else self._replay.table.get(name)  # an include guard starts so
@@ -113,7 +113,7 @@ class _InputSurvey:
             return
         for var in region.branch.taken.variables():
             without = logic.both(parent.when, logic.negate(logic.is_defined(var)))
-            escapes = logic.both(without, logic.negate(region.branch.taken))
+            escapes = logic.unless(without, region.branch.taken)
             if var.name in self._usages and without is not FALSE and self._file.solver.refuted(escapes):
                 self._usages[var.name].needs[parent] = None
 
@@ -148,7 +148,7 @@ class _InputSurvey:
     def _can_lack(self, name: str, when: Cond) -> bool:
         if all(var.name != name for var in when.variables()):
             return True
-        missing = logic.negate(logic.is_defined(self._file.declared.variable(name)))
+        missing = self._file.declared.equals(name, None)
         return not self._file.solver.refuted(logic.both(when, missing))
 
     def _cases(self, state: State, when: Cond) -> Cases:

@@ -55,8 +55,8 @@ def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion,
     """The region around an offset, and the outermost dead branch around it, if there is one."""
     found = CodeRegion()
     for _, visit in Replay(file):
-        if isinstance(visit, GroupStart) and visit.group.branches[0].directive.source is file.source:
-            if visit.group.branches[0].directive.start > offset:
+        if isinstance(visit, GroupStart) and visit.group.directive.source is file.source:
+            if visit.group.directive.start > offset:
                 break
             for inner in visit.branches:
                 if inner.branch.directive.start <= offset < inner.branch.arm.end:

@@ -109,7 +109,7 @@ class _MacroSurvey:
         return groups
 
     def _implies(self, first: Formula, second: Formula) -> bool:
-        return self._wording.given.refuted(logic.both(first.cond, logic.negate(second.cond)))
+        return self._wording.given.refuted(logic.unless(first.cond, second.cond))
 
     def _union(self, conditions: list[Formula]) -> Formula:
         widest: list[Formula] = []

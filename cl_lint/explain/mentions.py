@@ -116,7 +116,7 @@ def _end_of_call(text: str, start: int) -> int:
 
 def _pasting_macros(root: Unit) -> set[str]:
     """Those with a `##`, and those with parameters that they may hand on to one."""
-    units = [root, *root.units]
+    units = root.program
     found = {macro.name for unit in units for macro in unit.definitions if "##" in macro.body}
     pending = list(found)
     while pending:

@@ -53,7 +53,7 @@ class BranchRegion(CodeRegion):
         super().__init__(parent, branch.taken)
         self.branch = branch
         self._chain = chain
-        reads = branch.guard.condition.reads if branch.guard else {}
+        reads = branch.condition.reads
         self._declared = replay.file.declared
         self._include_guard = replay.include_guards.get(branch.directive)
         self._at = replay.time

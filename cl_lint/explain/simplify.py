@@ -36,7 +36,7 @@ def simplify(formula: Formula, given: Assumptions) -> Formula:
 def _within(formula: Formula, context: Cond, given: Assumptions) -> Formula:
     if given.refuted(logic.both(context, formula.cond)):
         return NEVER
-    if given.refuted(logic.both(context, logic.negate(formula.cond))):
+    if given.refuted(logic.unless(context, formula.cond)):
         return ALWAYS
     if isinstance(formula, Predicate):
         return formula
@@ -51,7 +51,7 @@ def _within(formula: Formula, context: Cond, given: Assumptions) -> Formula:
 
 
 def _makes_needless(later: Formula, part: Formula, given: Assumptions) -> bool:
-    return given.refuted(logic.both(later.cond, logic.negate(part.cond))) and _can_precede(later, part)
+    return given.refuted(logic.unless(later.cond, part.cond)) and _can_precede(later, part)
 
 
 def _can_precede(later: Formula, part: Formula) -> bool:

@@ -50,9 +50,8 @@ def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
 
 
 def _needed(branch: Branch, value: bool) -> Cond:
-    assert branch.guard is not None
     switch = branch.guard.switch
-    cond = branch.guard.condition.cond if switch is None else TRUE if switch else FALSE
+    cond = branch.condition.cond if switch is None else TRUE if switch else FALSE
     return cond if value else logic.negate(cond)
 
 
@@ -67,7 +66,7 @@ def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> lis
 
 
 def _fixed_macros(branch: Branch) -> Iterator[Related]:
-    for name, state in branch.guard.condition.reads.items() if branch.guard else ():
+    for name, state in branch.condition.reads.items() if branch.guard else ():
         if state is REMOVED:
             yield related(branch.directive.span, f"{name} is undefined there")
         for definition in _definitions(state)[:_DEFINITIONS_NAMED]:

@@ -38,8 +38,8 @@ def exactly_one(conds: list[Cond], when: Cond) -> Cond:
     """In the builds where `when` holds."""
     none, one = TRUE, FALSE
     for cond in conds:
-        one = logic.either(logic.both(one, logic.negate(cond)), logic.both(none, cond))
-        none = logic.both(none, logic.negate(cond))
+        one = logic.either(logic.unless(one, cond), logic.both(none, cond))
+        none = logic.unless(none, cond)
     return logic.either(logic.negate(when), one)
 
 

@@ -32,7 +32,7 @@ def is_check(branch: Branch | None) -> bool:
 
 def tested_for_definition(branch: Branch) -> list[str]:
     """The names in a guard that is made of `defined` tests alone."""
-    node = try_parse(branch.guard.text) if branch.guard else None
+    node = try_parse(branch.text) if branch.guard else None
     sides = list(node.sides()) if node else []
     return [side.name for side in sides] if all(side.op == "defined" for side in sides) else []
 
@@ -70,7 +70,7 @@ def expects_later_definition(branch: Branch, definition: Definition, is_default:
     It may ask if the host passed the macro, before its default. It may open a once-only block, with the
     `#define` right after it. Or each of two names may set the other.
     """
-    tree = try_parse(branch.guard.text) if branch.guard else None
+    tree = try_parse(branch.text) if branch.guard else None
     asks = tree is not None and any(
         node.op == "defined" and node.name == definition.name for node in tree.walk()
     )

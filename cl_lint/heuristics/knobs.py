@@ -5,7 +5,7 @@ or dead with those macros freed is a fault.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint import limits
 from cl_lint.expr.parser import try_parse
@@ -18,10 +18,10 @@ from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.condition import GuardCondition, condition_of
-from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Choice, Key, Place, State, cases
-from cl_lint.symbolic.unit import Branch, EventKind, Unit
+from cl_lint.symbolic.root import Interpreted
+from cl_lint.symbolic.unit import Branch, EventKind
 
 _NONE: frozenset[str] = frozenset()
 
@@ -29,46 +29,36 @@ _NONE: frozenset[str] = frozenset()
 class Knobs:
     """The knobs of each guard, and the guard's condition with some of them freed."""
 
-    def __init__(self, declared: Declared, allowed: Assumptions, solver: Solver, unit: Unit) -> None:
-        self._unit = unit
-        self._declared = declared
-        self._allowed = allowed
-        self._solver = solver
-        self._names: dict[Branch, frozenset[str]] = {}
+    def __init__(self, file: Interpreted) -> None:
+        self._file = file
+        self._solver = file.solver
+        self.names = cache(self._names)
         self._opened: dict[tuple[Branch, frozenset[str]], Cond] = {}
         self._work_left = limits.FILE_GUARD_EXPANSION_TOKENS
 
-    def names(self, branch: Branch) -> frozenset[str]:
-        """The macros in those sides of the guard that definitions make constant."""
-        if branch not in self._names:
-            self._names[branch] = self._find(branch)
-        return self._names[branch]
-
     def conditional(self, branch: Branch) -> frozenset[str]:
         """The macros that the guard reads and that the source defines under conditions."""
-        reads = branch.guard.condition.reads if branch.guard else {}
+        reads = branch.condition.reads.items()
         return frozenset(
-            name for name, state in reads.items() if isinstance(state, Choice) and state.directive
+            name
+            for name, state in reads
+            if isinstance(state, Choice)
+            if isinstance(state, Choice) and state.directive
         )
 
     def opened(self, branch: Branch, freed: frozenset[str]) -> Cond:
-        assert branch.guard is not None
-        key = (branch, freed.intersection(branch.guard.condition.reads))
+        key = (branch, freed.intersection(branch.condition.reads))
         if key not in self._opened:
-            self._opened[key] = self.reread(branch, branch.guard.text, key[1])
+            self._opened[key] = self.reread(branch, branch.text, key[1])
         return self._opened[key]
 
     def reread(self, branch: Branch, text: str, freed: frozenset[str]) -> Cond:
         """The open view of `text`, as if it were the branch's guard."""
-        assert branch.guard is not None
-        real = branch.guard.condition
+        real = branch.condition
         node = try_parse(text)
         switches = [side for side in node.sides() if side.is_literal()] if node else []
-        if (
-            not text
-            or real.gave_up
-            or (text == branch.guard.text and not (switches or freed or has_choice(real)))
-        ):
+        is_unchanged = text == branch.text and not (switches or freed or has_choice(real))
+        if not text or real.gave_up or is_unchanged:
             return real.cond
         return self._lower(branch, text, freed, switches=switches)
 
@@ -76,16 +66,14 @@ class Knobs:
         """What `text` would mean in the branch's place, with nothing freed."""
         return self._lower(branch, text, _NONE)
 
-    def _find(self, branch: Branch) -> frozenset[str]:
-        guard = branch.guard
-        if guard is None or guard.condition.gave_up:
-            return _NONE
-        reads = guard.condition.reads
+    def _names(self, branch: Branch) -> frozenset[str]:
+        """The macros in those sides of the guard that definitions make constant."""
+        reads = {} if branch.condition.gave_up else branch.condition.reads
         settable = {name for name, state in reads.items() if self._is_set(name, state)}
         if not settable:
             return _NONE
-        node = try_parse(guard.text)
-        sides = [guard.text[side.start : side.end] for side in node.sides()] if node else [guard.text]
+        node = try_parse(branch.text)
+        sides = [branch.text[side.start : side.end] for side in node.sides()] if node else [branch.text]
         # A fallback is written for the day when nothing else defines the macro.
         found = settable.intersection(idioms.defaults(branch))
         for side in sides:
@@ -94,7 +82,7 @@ class Knobs:
                 continue
             # A helper such as MIN(a, b) keeps its meaning unless it is what fixes the side.
             plain = frozenset(name for name in names if not _takes_arguments(reads[name]))
-            if any(state is not None for _, state in guard.condition.pasted):
+            if any(state is not None for _, state in branch.condition.pasted):
                 names = plain  # what pasting looks up by a declared value is a table, not a knob
             found |= (
                 plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
@@ -103,19 +91,17 @@ class Knobs:
 
     def _is_set(self, name: str, state: State) -> bool:
         """By the source, -D or the specification, and not just declared."""
-        return state is not None and not (
-            name in self._declared.domains and state is self._declared.table[name]
-        )
+        declared = self._file.declared
+        return state is not None and not (name in declared.domains and state is declared.table[name])
 
     @cached_property
     def _accepted(self) -> Assumptions:
         """The declared values, and no `#error`: a knob is still one if only a rejected build lacks it."""
-        errors = [logic.negate(event.when) for event in self._unit.events if event.kind is EventKind.ERROR]
-        return Assumptions([*self._allowed.parts, *self._allowed.consistent(errors)], self._solver)
+        errors = [event for event in self._file.unit.events if event.kind is EventKind.ERROR]
+        return self._file.allowed.narrowed([logic.negate(error.when) for error in errors])
 
     def _is_constant(self, branch: Branch, side: str, freed: frozenset[str]) -> bool:
-        assert branch.guard is not None
-        narrowed = has_choice(branch.guard.condition) and self._accepted.parts
+        narrowed = has_choice(branch.condition) and self._accepted.parts
         for judge in (None, self._accepted) if narrowed else (None,):
             cond = self._lower(branch, side, freed, judge)
             if not (self._solver.possible(cond) and self._solver.possible(logic.negate(cond))):
@@ -134,16 +120,15 @@ class Knobs:
 
         Each of `switches`, such as the 0 in `0 && X`, becomes an unknown of its own.
         """
-        assert branch.guard is not None
         judge = judge or self._solver
-        reads = branch.guard.condition.reads
+        reads = branch.condition.reads
 
         def lookup(key: Key) -> State:
-            return reads.get(key) if isinstance(key, str) else self._declared.table.get(key)
+            return reads.get(key) if isinstance(key, str) else self._file.declared.table.get(key)
 
         context = branch.group.when if judge.refuted(branch.reach) else branch.reach
         lowering = Lowering(
-            self._declared.context,
+            self._file.declared.context,
             lookup,
             freed,
             lambda cond: not judge.refuted(logic.both(context, cond)),

@@ -19,7 +19,7 @@ class _Tests:
     """An index of how one unit's own guards test each variable."""
 
     def __init__(self, unit: Unit) -> None:
-        conditions = [branch.guard.condition for branch in unit.branches if branch.guard]
+        conditions = [branch.condition for branch in unit.branches if branch.guard]
         divisors = [logic.nonzero(divisor) for found in conditions for _, divisor in found.divisions]
         atoms, self.computed = logic.atoms_in([*(found.cond for found in conditions), *divisors])
         self.tested: dict[object, set[Values]] = {}

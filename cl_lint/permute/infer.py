@@ -30,7 +30,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     branches = [branch for _, group in file.unit.entered() for branch in group.branches if branch.guard]
     tests: dict[str, list[Branch]] = {}
     for branch in branches:
-        for name in branch.guard.condition.reads if branch.guard else ():
+        for name in branch.condition.reads:
             tests.setdefault(name, []).append(branch)
     defaults = defaulted(file) if keep_defaults else set()
     checked = logic.all_of(
@@ -71,7 +71,7 @@ def defaulted(file: Analysis) -> set[str]:
 def _tested(branches: list[Branch]) -> int:
     bits = 0
     for branch in branches:
-        bits |= branch.guard.condition.cond.vars if branch.guard else 0
+        bits |= branch.condition.cond.vars if branch.guard else 0
     return bits
 
 
@@ -89,9 +89,7 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
 
 def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
     """0, 1 and the numbers that guards compare it with."""
-    atoms = {
-        atom for branch in branches if branch.guard for atom in atoms_about(branch.guard.condition.cond, var)
-    }
+    atoms = {atom for branch in branches if branch.guard for atom in atoms_about(branch.condition.cond, var)}
     # What is computed with, or compared by size, is no layout.
     if any(atom.subject is not var for atom in atoms):
         return None
@@ -124,7 +122,7 @@ def _is_about(atom: Cond, var: Var) -> bool:
 def _absence_matters(name: str, branches: list[Branch]) -> bool:
     """Whether a guard asks if it is defined, other than to give it a default."""
     for branch in branches:
-        tree = try_parse(branch.guard.text) if branch.guard and name in branch.guard.condition.reads else None
+        tree = try_parse(branch.text) if branch.guard and name in branch.condition.reads else None
         asks = tree and any(node.op == "defined" and node.name == name for node in tree.walk())
         if asks and not any(name in idioms.defaults(other) for other in branch.group.branches):
             return True

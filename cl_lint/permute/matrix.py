@@ -38,7 +38,7 @@ def _cell(branch: Branch | None, column: Cond, allowed: Assumptions) -> str:
     if branch is None or branch.guard is None:
         return "not reached"
     reach = logic.both(column, branch.reach)
-    cond = branch.guard.condition.cond
+    cond = branch.condition.cond
     can_take, can_skip = (
         Solver().possible(allowed.around(logic.both(reach, value))) is not False
         for value in (cond, logic.negate(cond))

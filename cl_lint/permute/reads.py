@@ -13,7 +13,7 @@ class Reads:
         sources = [file.source, *(header.source for header in file.headers)]
         self._words = [source.words for source in sources]
         self._pastes = any("##" in source.code for source in sources)
-        guards = [branch.guard for unit in (file.unit, *file.unit.units) for branch in unit.branches]
+        guards = [branch.guard for unit in file.unit.program for branch in unit.branches]
         self.tested = {name for guard in guards if guard for name in guard.condition.reads}
         self._indirect: set[str] = set()
         settings = file.declared.settings

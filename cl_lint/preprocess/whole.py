@@ -14,7 +14,7 @@ from cl_lint.preprocess.expander import Expander
 from cl_lint.preprocess.lexer import Token
 from cl_lint.preprocess.substitution import Substitution, check_body
 from cl_lint.source import directives, effects, tokens
-from cl_lint.source.definition import Definition, DefinitionError, Origin
+from cl_lint.source.definition import Definition, DefinitionError, built_in
 from cl_lint.source.effects import Action, Effect
 from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.language import Language, language_of
@@ -53,9 +53,8 @@ def preprocess(
         predefined |= opencl.PREDEFINED
         for name in filter(macros.get, macros):
             predefined |= opencl.optional_limits(name)
-    table = {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in predefined.items()}
     kind = _LenientPreprocessor if keep_going else _Preprocessor
-    return kind(outline, loader, {**table, **macros}, system_includes).text(prelude, markers)
+    return kind(outline, loader, {**built_in(predefined), **macros}, system_includes).text(prelude, markers)
 
 
 class _Preprocessor:

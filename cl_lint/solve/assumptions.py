@@ -45,6 +45,10 @@ class Assumptions:
     def refuted(self, cond: Cond) -> bool:
         return not cond.mask & self._mask and self._solver.refuted(self.around(cond))
 
+    def narrowed(self, conds: list[Cond]) -> "Assumptions":
+        """These, and those of `conds` that are `consistent` with them."""
+        return Assumptions([*self.parts, *self.consistent(conds)], self._solver) if conds else self
+
     def consistent(self, conds: list[Cond]) -> list[Cond]:
         """As many of `conds` as can hold together with these, the earlier ones first."""
         if self.possible(logic.all_of(conds)):

@@ -6,7 +6,8 @@ two sets that covers every value, and comes out as TRUE with no search.
 """
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter
+from functools import reduce
+from operator import attrgetter, or_
 
 from cl_lint.expr.arithmetic import OPERATORS
 from cl_lint.solve import samples, values
@@ -101,6 +102,10 @@ def is_defined(var: Var) -> Cond:
     return atom(var, values.DEFINED)
 
 
+def equals(var: Var, value: int) -> Cond:
+    return atom(var, (value, value + 1))
+
+
 def within(term: Num, members: Values) -> Cond:
     """The term's value, as a guard sees it, is in `members`."""
     if term.op == "const":
@@ -170,12 +175,21 @@ def differ(first: Cond, second: Cond) -> Cond:
     return either(both(first, negate(second)), both(second, negate(first)))
 
 
+def unless(first: Cond, second: Cond) -> Cond:
+    """The first holds, and the second does not."""
+    return both(first, negate(second))
+
+
 def all_of(parts: Iterable[Cond]) -> Cond:
     return _join("and", parts)
 
 
 def any_of(parts: Iterable[Cond]) -> Cond:
     return _join("or", parts)
+
+
+def variables_in(parts: Iterable[Cond | Num]) -> int:
+    return reduce(or_, (part.vars for part in parts), 0)
 
 
 def conjuncts(cond: Cond) -> list[Cond]:

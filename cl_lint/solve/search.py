@@ -49,7 +49,7 @@ class Search:
         yes = self.solve(logic.both(cond, atom))
         if yes.possible or (self._refute and yes.possible is None):
             return yes
-        no = self.solve(logic.both(cond, logic.negate(atom)))
+        no = self.solve(logic.unless(cond, atom))
         return no if no.possible or yes.possible is False else UNDECIDED
 
     def _guess(self, cond: Cond, parts: list[Cond]) -> Model | None:
@@ -83,10 +83,7 @@ class Search:
             left = values.intersect(allowed, atom.values)
             return TRUE if left == allowed else atom if left else FALSE
 
-        bits = 0
-        for subject in known:
-            bits |= subject.vars
-        rewrite = logic.Rewriter(bits, decide)
+        rewrite = logic.Rewriter(logic.variables_in(known), decide)
         simpler = []
         for part in parts:
             if part.op == "in" and part.subject.picks:

@@ -76,6 +76,10 @@ class Definition:
         return len(self.parameters), tuple(places.get(token, token) for token in self.tokens)
 
 
+def built_in(bodies: dict[str, str]) -> dict[str, Definition]:
+    return {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in bodies.items()}
+
+
 def definition_of(directive: Directive) -> Definition:
     """One object a `#define`, however often its file is included."""
     if not isinstance(directive.parsed, Definition):

@@ -6,9 +6,9 @@ from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond, Var
+from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
-from cl_lint.source.definition import Definition, Origin
+from cl_lint.source.definition import Definition, Origin, built_in
 from cl_lint.source.language import Language
 from cl_lint.symbolic.condition import condition_of
 from cl_lint.symbolic.context import Context
@@ -31,17 +31,8 @@ class Declared:
         self.variable = context.formulas.variable
         # A constant of the specification is undefined or has its one value.
         self._builtins: Table = {
-            name: Choice(
-                [
-                    (
-                        logic.is_defined(self.variable(name)),
-                        Definition(f"{name} {body}", origin=Origin.BUILTIN),
-                    )
-                ],
-                REMOVED,
-                None,
-            )
-            for name, body in opencl.CONSTANTS.items()
+            name: Choice([(logic.is_defined(self.variable(name)), macro)], REMOVED, None)
+            for name, macro in built_in(opencl.CONSTANTS).items()
         }
         self.table = dict(self._builtins)
         self.pins = settings.pins
@@ -52,10 +43,7 @@ class Declared:
         for name, domain in self.domains.items():
             self._declare(name, domain)
         self.table.update((name, definition or REMOVED) for name, definition in self.pins.items())
-        self._operators: Table = {
-            name: Definition(f"{name} {symbol}", origin=Origin.BUILTIN)
-            for name, symbol in opencl.OPERATOR_NAMES.items()
-        }
+        self._operators: Table = dict(built_in(opencl.OPERATOR_NAMES).items())
         self.assumed: list[Cond] = []
         self.assumed_names: set[str] = set()
         for text, origin in settings.assume:
@@ -88,28 +76,21 @@ class Declared:
         else:
             self._tokens[name] = [value for value in domain if isinstance(value, str)]
             members = values.of(self.code(name, value) for value in domain)
-        arms: list[tuple[Cond, State]] = [
-            (
-                logic.atom(var, values.of([self.code(name, text)])),
-                Definition(f"{name} {text}", origin=Origin.DECLARED),
-            )
-            for text in self._tokens.get(name, ())
-        ]
+        arms = [self._arm(name, text) for text in self._tokens.get(name, ())]
         self.table[name] = Choice(arms, None, None) if arms else None
         if size(domain) <= limits.GUARD_EXPANSIONS:
-            self.table[ValuesOf(name)] = self._numbers(var, domain)
+            # The declared numbers as definitions. Elsewhere the macro is undefined, or one of its tokens.
+            numbers = [self._arm(name, value) for value in domain if isinstance(value, int)]
+            self.table[ValuesOf(name)] = Choice(numbers, REMOVED, None)
         self.constraints.append(logic.atom(var, members))
         self.domain_vars |= var.vars
 
-    @staticmethod
-    def _numbers(var: Var, domain: Domain) -> State:
-        """The declared numbers as definitions. Elsewhere the macro is undefined, or one of its tokens."""
-        arms: list[tuple[Cond, State]] = [
-            (logic.atom(var, values.of([value])), Definition(f"{var.name} {value}", origin=Origin.DECLARED))
-            for value in domain
-            if isinstance(value, int)
-        ]
-        return Choice(arms, REMOVED, None)
+    def _arm(self, name: str, value: Value) -> tuple[Cond, State]:
+        return self.equals(name, value), Definition(f"{name} {value}", origin=Origin.DECLARED)
+
+    def equals(self, name: str, value: Value) -> Cond:
+        """That the host passes this declared value, or with None, does not pass the macro."""
+        return logic.equals(self.variable(name), self.code(name, value))
 
     def _assume(self, text: str, origin: str) -> None:
         found = condition_of(text, Lowering(self.context, self.table.get), Place(None))

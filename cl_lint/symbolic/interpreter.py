@@ -104,6 +104,9 @@ class Interpreter:
         if self._live:
             self._unit.events.append(event)
 
+    def _gap(self, when: Cond, at: Directive, branch: Branch | None, reason: str, missing: str = "") -> None:
+        self._record(Event(EventKind.GAP, when, at, branch, reason=reason, missing=missing))
+
     def _items(self, items: list[Item], branch: Branch | None, when: Cond) -> list[Step]:
         steps: list[Step] = []
         for item in items:
@@ -135,9 +138,7 @@ class Interpreter:
         try:
             definition = definition_of(directive)
         except DefinitionError as error:
-            self._record(
-                Event(EventKind.GAP, when, directive, branch, reason=f"this #define is not valid: {error}")
-            )
+            self._gap(when, directive, branch, f"this #define is not valid: {error}")
             return None
         self._unit.definitions[definition] = branch
         carriers = self._program.pragma_macros
@@ -151,7 +152,7 @@ class Interpreter:
                         Event(EventKind.REDEFINITION, when, directive, branch, None, definition, earlier)
                     )
             except LimitError as error:
-                self._record(Event(EventKind.GAP, when, directive, branch, reason=str(error)))
+                self._gap(when, directive, branch, str(error))
         return self._set(definition.name, definition)
 
     def _apply(self, effect: Effect, directive: Directive | None) -> Change:
@@ -182,10 +183,8 @@ class Interpreter:
             guard = self._guards.read(arm)
             cond = guard.condition.cond if guard else TRUE
             self._unit.vars |= cond.vars
-            branch = Branch(
-                arm, group, guard, reach, logic.both(group.otherwise, cond), logic.both(reach, cond)
-            )
-            branch.live = self._live
+            taken, index = logic.both(group.otherwise, cond), len(group.branches)
+            branch = Branch(arm, group, index, guard, reach, taken, logic.both(reach, cond), self._live)
             branch.parked = settled or (guard is not None and guard.switch is False)
             branch.entered = not branch.parked and not self._solver.refuted(branch.when)
             group.branches.append(branch)
@@ -197,7 +196,7 @@ class Interpreter:
             elif not branch.parked:
                 self._pass_by(branch, when)
             settled = settled or (guard is not None and guard.switch is True)
-            group.otherwise = logic.both(group.otherwise, logic.negate(cond))
+            group.otherwise = logic.unless(group.otherwise, cond)
         if conditional.endif:
             self._unit.directives.append(conditional.endif)
         if any(changes for _, changes in outcomes):
@@ -215,12 +214,10 @@ class Interpreter:
         """A branch that no build enters. In a header there is nothing to do for it."""
 
     def _note_hazards(self, branch: Branch) -> None:
-        condition = branch.guard and branch.guard.condition
-        if condition and condition.gave_up:
-            self._record(
-                Event(EventKind.GAP, branch.reach, branch.directive, branch, reason=condition.gave_up)
-            )
-        if condition and (condition.faults or condition.divisions or condition.risk is not FALSE):
+        condition = branch.condition
+        if condition.gave_up:
+            self._gap(branch.reach, branch.directive, branch, condition.gave_up)
+        if condition.faults or condition.divisions or condition.risk is not FALSE:
             self._unit.exact.update(condition.reads)
             self._record(Event(EventKind.HAZARD, branch.reach, branch.directive, branch))
 
@@ -249,7 +246,7 @@ class Interpreter:
                     continue
                 problem = problem or self._limit(outline)
             if problem:
-                self._record(Event(EventKind.GAP, here, directive, branch, reason=problem, missing=missing))
+                self._gap(here, directive, branch, problem, missing)
             elif outline:
                 files.append((cond, self._absorb(self._header(outline), here, directive, branch)))
         changes: Table = {}

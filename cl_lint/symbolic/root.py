@@ -5,6 +5,9 @@ prelude, the settings, and the includes that were not read. Its branches are all
 that no build enters, so that their guards are checked too.
 """
 
+from typing import Protocol
+
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.effects import Action, Effect
@@ -17,8 +20,19 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.interpreter import Interpreter, Program
 from cl_lint.symbolic.macro_table import Key, State
+from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Step, Unit
 from cl_lint.symbolic.unread import UnreadIncludes
+
+
+class Interpreted(Protocol):
+    """A root's unit, with what every proof about it needs. `allowed` are the builds that settings admit."""
+
+    unit: Unit
+    declared: Declared
+    solver: Solver
+    allowed: Assumptions
+    unchecked: UncheckedLog
 
 
 def interpret(outline: Outline, header_cache: HeaderCache, declared: Declared, solver: Solver) -> Unit:
@@ -84,6 +98,5 @@ class _RootInterpreter(Interpreter):
 
     def _rests_on_unread(self, hazard: Event) -> bool:
         """A header's guards were read without regard to what the root failed to include."""
-        guard = hazard.branch.guard if hazard.branch and self._unread.events else None
-        reads = guard.condition.reads if guard else {}
+        reads = hazard.branch.condition.reads if hazard.branch and self._unread.events else {}
         return any(self._unread.view(name, state) is not state for name, state in reads.items())

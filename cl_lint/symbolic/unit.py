@@ -7,6 +7,7 @@ a `Group` of `Branch`es that hold more steps, or an `Inclusion` of headers' unit
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from cl_lint.source.outline import Arm, Outline
 from cl_lint.symbolic.condition import GuardCondition
 from cl_lint.symbolic.macro_table import Key, Place, State, Table
 
+_NO_TEST = GuardCondition(TRUE, {})
+
 
 class Guard(NamedTuple):
     """A branch's test. For `#ifdef X`, `text` is `defined X` and `written` is None.
@@ -36,6 +39,7 @@ class Guard(NamedTuple):
     switch: bool | None
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Branch:
     """One arm of a group, with its presence condition, `when`.
 
@@ -44,34 +48,31 @@ class Branch:
     conditions then describe the builds that would get there. `parked` ones are not interpreted.
     """
 
-    __slots__ = (
-        "arm",
-        "entered",
-        "group",
-        "guard",
-        "index",
-        "items",
-        "live",
-        "parked",
-        "reach",
-        "taken",
-        "when",
-    )
+    arm: Arm
+    group: Group
+    index: int
+    guard: Guard | None
+    reach: Cond
+    taken: Cond
+    when: Cond
+    live: bool = True
+    entered: bool = True
+    parked: bool = False
+    items: list[Step] = field(default_factory=list)
 
-    def __init__(
-        self, arm: Arm, group: Group, guard: Guard | None, reach: Cond, taken: Cond, when: Cond
-    ) -> None:
-        self.arm = arm
-        self.group = group
-        self.index = len(group.branches)
-        self.guard = guard
-        self.reach = reach
-        self.taken = taken
-        self.when = when
-        self.live = True
-        self.entered = True
-        self.parked = False
-        self.items: list[Step] = []
+    @property
+    def condition(self) -> GuardCondition:
+        """That of its guard. An `#else` has one that always holds."""
+        return self.guard.condition if self.guard else _NO_TEST
+
+    @property
+    def text(self) -> str:
+        """Its guard as it would stand after `#if`. An `#else` has none."""
+        return self.guard.text if self.guard else ""
+
+    @property
+    def written(self) -> Node | None:
+        return self.guard.written if self.guard else None
 
     @property
     def directive(self) -> Directive:
@@ -83,10 +84,7 @@ class Branch:
 
     def within(self, other: Branch) -> bool:
         """Whether this is `other` or lies inside it."""
-        branch: Branch | None = self
-        while branch is not None and branch is not other:
-            branch = branch.parent
-        return branch is other
+        return self is other or (self.parent is not None and self.parent.within(other))
 
     def path(self) -> list[tuple[Branch, bool]]:
         """Each guard that a build meets on its way in, with the value that it must have."""
@@ -95,20 +93,22 @@ class Branch:
         return steps + [(branch, branch is self) for branch in met if branch.guard]
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Group:
     """An `#if` with all its branches.
 
     `otherwise` is the condition for taking none of them, and `changes` is the effect on the macros.
     """
 
-    __slots__ = ("branches", "changes", "otherwise", "parent", "when")
+    parent: Branch | None
+    when: Cond
+    branches: list[Branch] = field(default_factory=list)
+    otherwise: Cond = TRUE
+    changes: Table = field(default_factory=dict)
 
-    def __init__(self, parent: Branch | None, when: Cond) -> None:
-        self.parent = parent
-        self.when = when
-        self.branches: list[Branch] = []
-        self.otherwise = TRUE
-        self.changes: Table = {}
+    @property
+    def directive(self) -> Directive:
+        return self.branches[0].directive
 
 
 class Inclusion(NamedTuple):
@@ -194,10 +194,20 @@ class Unit:
     def source(self) -> Source:
         return self.outline.source
 
+    @property
+    def program(self) -> list[Unit]:
+        """This unit, and those of all its headers."""
+        return [self, *self.units]
+
+    @property
+    def include_guards(self) -> dict[Directive, str]:
+        """Those of its headers: the directive that tests each, and its macro."""
+        return {guard.directive: guard.name for header in self.headers if (guard := header.include_guard)}
+
     @cached_property
     def defined_names(self) -> set[str]:
         """The macros that it defines anywhere, itself or through a header."""
-        return {macro.name for unit in (self, *self.units) for macro in unit.definitions}
+        return {macro.name for unit in self.program for macro in unit.definitions}
 
     @cached_property
     def unpaired_macros(self) -> list[Definition]:
@@ -220,6 +230,12 @@ class Unit:
     @cached_property
     def _arrivals(self) -> dict[Source, int]:
         return {header.source: via.end for header, via in reversed(self.headers.items())}
+
+    def hazards(self) -> Iterator[tuple[Event, Guard]]:
+        """The guards, here and in headers, that may not compile or may divide by zero."""
+        for event in self.events:
+            if event.kind is EventKind.HAZARD and event.branch and event.branch.guard:
+                yield event, event.branch.guard
 
     def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
         """Each group that builds reach, here and in headers, with its condition as seen from here."""

@@ -89,7 +89,7 @@ class Collector:
             return []
         if not self._solver.refuted(logic.both(when, group.otherwise)):
             arms.append(Prong(group.otherwise, []))
-        return fork(arms, group.branches[0].directive)
+        return fork(arms, group.directive)
 
     def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
         arms = []

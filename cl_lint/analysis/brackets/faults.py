@@ -141,7 +141,7 @@ class _FaultFinder:
         assumed = self._witnesses.accepted.consistent(self._skeleton.assumed + self._witnesses.alternatives)
         habits = self._witnesses.usual(logic.all_of(assumed), fails, [])
         usual = Assumptions([*self._witnesses.accepted.parts, habits], self._solver)
-        healthy = logic.both(considered, logic.negate(fails))
+        healthy = logic.unless(considered, fails)
         blamed: set[Parting | None] = set()
         for _ in range(_MOST * 2):
             failing = self._witnesses.certain(
@@ -160,7 +160,7 @@ class _FaultFinder:
             )
             shown = self._witnesses.essentials(logic.both(fails, considered), assumed)
             for blame in blamer.blame():
-                considered = logic.both(considered, logic.negate(blame.when))
+                considered = logic.unless(considered, blame.when)
                 # Two guards that disagree fail both ways round, and are one fault.
                 repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
                 blamed.add(blame.fork)

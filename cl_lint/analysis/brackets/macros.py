@@ -19,7 +19,7 @@ class BracketMacros:
     """The macros with an unpaired bracket in some definition, and those that may use them: `names`."""
 
     def __init__(self, root: Unit, given: Iterable[object]) -> None:
-        units = [root, *root.units]
+        units = root.program
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
         seeds += [macro for unit in units for macro in unit.unpaired_macros]
         self._by_word = [unit.macros_by_word for unit in units] if seeds else []

@@ -42,7 +42,7 @@ class SiblingGroups:
 
 def _effect(group: Group, parts: list[Part]) -> str | None:
     """The net brackets that each of a group's branches has, even if an option has settled the group."""
-    if parts and isinstance(parts[0], Parting) and parts[0].directive is group.branches[0].directive:
+    if parts and isinstance(parts[0], Parting) and parts[0].directive is group.directive:
         shapes = {shape(arm.parts) for arm in parts[0].arms if arm.when is not group.otherwise}
         return shapes.pop() if len(shapes) == 1 else None
     if group.otherwise is TRUE:
