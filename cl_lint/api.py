@@ -10,7 +10,7 @@ from cl_lint.finding import Failure, Finding, Report, Rewrite
 from cl_lint.run.baseline import Baseline, Baselines, record
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
-from cl_lint.run.fix import Fixed, fix_text, withhold_fixes
+from cl_lint.run.fix import fix_text, withhold_fixes
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
 from cl_lint.settings.suffixes import STDIN_NAME, is_c_like
@@ -160,9 +160,7 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
         return None if result.failure else baselines.new(collect([result]).findings)
 
     decoded = decode(data)
-    fixed = (
-        Fixed(decoded.stored, 0)
-        if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored)
-        else fix_text(decoded.stored, lint, unsafe)
-    )
-    return Rewrite(task.shown, data, decoded.encode(fixed.text) if fixed.fixes else data, fixed.fixes)
+    if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored):
+        return Rewrite(task.shown, data, data, 0)
+    text, fixes = fix_text(decoded.stored, lint, unsafe)
+    return Rewrite(task.shown, data, decoded.encode(text) if fixes else data, fixes)

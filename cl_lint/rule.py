@@ -139,5 +139,8 @@ def listed(words: Iterable[str], most: int = 4) -> str:
 
 def quoted(text: str) -> str:
     """Source text for a message: on one line, and cut if long."""
-    text = " ".join(text.split())
-    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+    return f"`{shortened(' '.join(text.split()), 60)}`"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."

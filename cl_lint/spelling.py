@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from os.path import commonprefix
 
 _UPPER = [bytes([letter]) for letter in b"ABCDEFGHIJKLMNOPQRSTUVWXYZ_01"]
 _LOWER = [letter.lower() for letter in _UPPER]
@@ -30,14 +31,13 @@ def slips_of(name: str) -> frozenset[bytes]:
 
 def difference(first: str, second: str) -> tuple[int, str, str]:
     """Where two words part, and what each has there once their common ends are cut."""
-    shortest = min(len(first), len(second))
-    start = 0
-    while start < shortest and first[start] == second[start]:
-        start += 1
-    tail = 0
-    while tail < shortest - start and first[-1 - tail] == second[-1 - tail]:
-        tail += 1
+    start = _shared(first, second)
+    tail = _shared(first[start:][::-1], second[start:][::-1])
     return start, first[start : len(first) - tail], second[start : len(second) - tail]
+
+
+def _shared(*words: str) -> int:
+    return len(commonprefix(words))  # noqa: RUF071, since these are no paths
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:

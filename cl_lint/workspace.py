@@ -1,7 +1,5 @@
 """The files that an editor has open, checked and explained as they change."""
 
-from __future__ import annotations
-
 import gc
 import os
 from dataclasses import replace

@@ -34,9 +34,8 @@ def _is_deliberate(branch: Branch, value: bool) -> bool:
     skipped = _skipped(branch, value)
     if value and not skipped:
         return branch.index > 0 or idioms.is_test_before_use(branch)
-    return all(idioms.only_complains(other.arm.items) for other in skipped) or idioms.is_test_before_use(
-        branch
-    )
+    only_checks = all(idioms.only_complains(other.arm.items) for other in skipped)
+    return only_checks or idioms.is_test_before_use(branch)
 
 
 def _error_in(branches: list[Branch]) -> Directive | None:
@@ -51,12 +50,10 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     shown = [name for name in names if None in file.definitions(branch, name)] or names
     if constant.declared:
         shown = [name for name in reads if name in file.declared.domains] or shown
-    scope = "declared value" if constant.declared else "value"
-    message = f"this guard is {str(value).lower()} for every {scope} of {listed(shown)}"
+    scope, truth = "declared value" if constant.declared else "value", str(value).lower()
+    message = f"this guard is {truth} for every {scope} of {listed(shown)}"
     if constant.derived:
-        message = (
-            f"this guard is always {str(value).lower()}, given the definitions of {listed(constant.derived)}"
-        )
+        message = f"this guard is always {truth}, given the definitions of {listed(constant.derived)}"
 
     following = branch.group.branches[branch.index + 1 : branch.index + 2]
     related: tuple[tuple[Span, str], ...] = ()
@@ -90,12 +87,10 @@ def with_swap(file: Analysis, branch: Branch, constant: Node, problem: Problem) 
             text = text[:start] + new + text[end:]
         if file.varies(branch, text[constant.start :]):
             changes = tuple(replace(directive.part(start, end), new) for start, end, new in edits)
+            operator = directive.part(chain.marks[0], _operator_end(directive.text, chain.marks[0]))
             return problem._replace(
                 help=f"did you mean {other} instead of {chain.op}?",
-                label=(
-                    directive.part(chain.marks[0], _operator_end(directive.text, chain.marks[0])),
-                    _why(chain, directive.text),
-                ),
+                label=(operator, _why(chain, directive.text)),
                 fix=Fix(f"replace {chain.op} with {other}", changes, safe=False),
             )
     return None
@@ -118,9 +113,8 @@ def _stretches(chain: Node) -> list[tuple[Node, bool]]:
         first, last = indices[0], indices[-1]
         if 0 < last - first < len(chain.args) - 1:
             args = chain.args[first : last + 1]
-            found.append(
-                (Node(chain.op, args, args[0].start, args[-1].end, marks=chain.marks[first:last]), False)
-            )
+            part = Node(chain.op, args, args[0].start, args[-1].end, marks=chain.marks[first:last])
+            found.append((part, False))
     return [*found, (chain, True)]
 
 

@@ -7,9 +7,8 @@ from cl_lint.finding import Fix
 from cl_lint.heuristics.lost_backslash import Cut, cut_short
 from cl_lint.rule import Problem, append
 from cl_lint.source import comments
-from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.outline import Outline
+from cl_lint.source.outline import Conditional, Outline
 
 
 def lost_backslash(cut: Cut) -> Problem:
@@ -72,12 +71,7 @@ def early_ends(outline: Outline, in_conditional: bool) -> Iterator[Problem]:
 
 def _outermost(outline: Outline, offset: int) -> Directive | None:
     """The outermost `#if` that is open at an offset."""
-    waiting: list[Directive] = []
-    for directive, kind in outline.conditionals:
-        if directive.start > offset:
-            break
-        if kind in OPENERS:
-            waiting.append(directive)
-        elif kind == "endif" and waiting:
-            waiting.pop()
-    return waiting[0] if waiting else None
+    arms = (item.arms for item in outline.items if isinstance(item, Conditional))
+    return next(
+        (each[0].directive for each in arms if each[0].directive.start <= offset < each[-1].end), None
+    )

@@ -49,8 +49,7 @@ _PARTS_TRIED = 32
 
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
-        text = branch.text if branch.guard else ""
-        if "&&" not in text and "||" not in text:
+        if "&&" not in branch.text and "||" not in branch.text:
             continue
         if problem := _lone_number(file, branch, tree) or _constant_part(file, branch, tree):
             yield problem

@@ -50,7 +50,7 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 
 def _dividing(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
-    for event, guard in file.unit.hazards():
+    for event, guard in file.hazards():
         witness = file.dividing_by_zero(event, guard)
         if witness is None:
             continue

@@ -67,12 +67,7 @@ def check(file: Analysis) -> Iterator[Problem]:
     for header, via in file.headers.items():
         if header.include_guard:
             earlier = first.setdefault(header.include_guard.name, header)
-            if (
-                earlier is not header
-                and _clash(header, earlier)
-                and _apart(header, earlier)
-                and file.includes_both(earlier, header)
-            ):
+            if _apart(header, earlier) and _clash(header, earlier) and file.includes_both(earlier, header):
                 yield _problem(header, earlier)._replace(via=via)
 
 

@@ -37,8 +37,6 @@ SEVERITY = "warning"
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
         directive = branch.directive
-        if not any(node.op in CHAINS for node in tree.walk()):
-            continue
         for operands in _chains(tree):
             first: dict[object, Node] = {}
             repeats = [

@@ -39,54 +39,35 @@ from cl_lint.source.file import Directive, Span
 
 SEVERITY = "warning"
 
-_NAMED = re.compile(rf"{tokens.NAME}\s*")
-_INCLUDED = re.compile(r'(?:"[^"]*"|<[^>]*>)\s*')
+# What each directive takes, if it has an end.
+_OPERANDS = {
+    **dict.fromkeys(("else", "endif"), re.compile("")),
+    **dict.fromkeys(("undef", "ifdef", "ifndef", "elifdef", "elifndef"), re.compile(rf"{tokens.NAME}\s*")),
+    **dict.fromkeys(directives.INCLUDES, re.compile(r'(?:"[^"]*"|<[^>]*>)\s*')),
+}
 _OPERATOR = re.compile(r"&&|\|\||[=!]=|[<>&|]")
 
 
 def check(file: Analysis) -> Iterator[Problem]:
     for directive in file.directives:
-        name, text = directive.name, directive.text
-        if name in ("else", "endif"):
-            used = 0
-        elif (
-            name == "undef"
-            or name in directives.INCLUDES
-            or name in ("ifdef", "ifndef", "elifdef", "elifndef")
-        ):
-            match = (_INCLUDED if name in directives.INCLUDES else _NAMED).match(text)
-            used = match.end() if match else len(text)
-        else:
-            continue
-        if used < len(text):
-            yield _describe(file, directive, directive.part(used, len(text)))
+        text, operand = directive.text, _OPERANDS.get(directive.name)
+        if operand and (used := operand.match(text)) and used.end() < len(text):
+            yield _describe(file, directive, directive.part(used.end(), len(text)))
 
 
 def _describe(file: Analysis, directive: Directive, extra: Span) -> Problem:
     name = directive.name
     message = f"#{name} ignores {quoted(extra.text)}"
     if name == "else" and (directives.is_else_if(directive) or extra.text.startswith("defined")):
-        fix = _as_elif(file, directive)
-        return Problem(
-            extra,
-            f"{message}, so the branch has no condition",
-            "did you mean #elif?",
-            severity="error",
-            fix=fix,
-            cause=directive,
-        )
-    if name.endswith("def") and name != "undef" and _OPERATOR.match(extra.text):
-        advice = "use #if, with defined() for each name"
-        return Problem(
-            extra,
-            f"{message} and tests only the first name",
-            advice,
-            severity="error",
-            fix=_as_if(directive),
-            cause=directive,
-        )
-    fix = _as_comment(extra) if name in ("else", "endif") else None
-    return Problem(extra, message, "remove it, or make it a comment", fix=fix)
+        message += ", so the branch has no condition"
+        advice, fix = "did you mean #elif?", _as_elif(file, directive)
+    elif name.endswith("def") and name != "undef" and _OPERATOR.match(extra.text):
+        message += " and tests only the first name"
+        advice, fix = "use #if, with defined() for each name", _as_if(directive)
+    else:
+        fix = _as_comment(extra) if name in ("else", "endif") else None
+        return Problem(extra, message, "remove it, or make it a comment", fix=fix)
+    return Problem(extra, message, advice, severity="error", fix=fix, cause=directive)
 
 
 def _as_comment(label: Span) -> Fix | None:
@@ -112,16 +93,10 @@ def _as_if(directive: Directive) -> Fix | None:
     """Only for a chain of names, whose meaning is plain."""
     tree = try_parse(directive.text)
     sides = list(tree.sides()) if tree else []
-    if (
-        directive.name not in ("ifdef", "elifdef")
-        or len(sides) < 2
-        or any(side.op not in ("name", "defined") for side in sides)
-    ):
+    is_chain = len(sides) > 1 and all(side.op in ("name", "defined") for side in sides)
+    if directive.name not in ("ifdef", "elifdef") or not is_chain:
         return None
+    names = [directive.part(side.start, side.end) for side in sides if side.op == "name"]
     edits = [replace(Span(directive.source, directive.name_start, directive.head.end), directive.name[:-3])]
-    edits += [
-        replace(directive.part(side.start, side.end), f"defined({side.name})")
-        for side in sides
-        if side.op == "name"
-    ]
+    edits += [replace(name, f"defined({name.text})") for name in names]
     return Fix("test each name with defined()", tuple(edits), safe=False)

@@ -60,15 +60,13 @@ def _faulty(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
         if problem := _as_written(file, branch):
             broken.add(branch.directive)
             yield problem, None
-    for event, guard in file.unit.hazards():
+    for event, guard in file.hazards():
         for fault in guard.condition.faults if event.directive not in broken else ():
             witness = file.failing(event, guard, fault)
             if witness is not None:
                 broken.add(event.directive)
-                yield (
-                    _once_expanded(event.directive, fault)._replace(witness=witness, via=event.via),
-                    fault.culprit,
-                )
+                problem = _once_expanded(event.directive, fault)
+                yield problem._replace(witness=witness, via=event.via), fault.culprit
                 break
 
 
@@ -78,21 +76,13 @@ def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     if guard is None or guard.written or not guard.condition.faults or guard.condition.compiles:
         return None
     error = syntax_error(directive.text) if guard.text or directive.name in ("if", "elif") else None
-    if error is None:
-        reason, span = guard.condition.faults[0].reason, directive.body
-    else:
-        reason, span = (
-            str(error),
-            directive.part(error.start, error.end) if error.end > error.start else directive.body,
-        )
-    advice = (
-        "did you mean #else?"
-        if directive.name == "elif" and not directive.text
-        else "write an integer expression"
-    )
+    span = directive.part(error.start, error.end) if error and error.end > error.start else directive.body
+    advice = "write an integer expression"
     if directive.name.endswith("def"):
         advice = "write one name, without parentheses"
-    message = f"this #{directive.name} does not compile: {reason}"
+    elif directive.name == "elif" and not directive.text:
+        advice = "did you mean #else?"
+    message = f"this #{directive.name} does not compile: {error or guard.condition.faults[0].reason}"
     return Problem(directive.body, message, advice, file.reaching(branch), label=(span, ""), cause=directive)
 
 
@@ -105,10 +95,5 @@ def _once_expanded(directive: Directive, fault: Fault) -> Problem:
         reason = f"{culprit.name} is defined with no value"
         advice = f"test it with defined({culprit.name}), or define it as 1"
     related = ((culprit.span, f"{culprit.name} is defined here"),) if culprit and culprit.span else ()
-    return Problem(
-        directive.body,
-        f"this #{directive.name} does not compile: {reason}",
-        advice,
-        related=related,
-        cause=directive,
-    )
+    message = f"this #{directive.name} does not compile: {reason}"
+    return Problem(directive.body, message, advice, related=related, cause=directive)

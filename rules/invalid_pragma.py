@@ -42,14 +42,9 @@ SEVERITY = "warning"
 def check(file: Analysis) -> Iterator[Problem]:
     for span, text in _pragmas(file):
         if flaw := flaw_of(text, lambda name: name in file.declared.pins or file.names.is_defined(name)):
-            yield Problem(
-                span,
-                f"compilers ignore this pragma: {flaw.reason}",
-                f"write `{flaw.meant}`" if flaw.meant else f"the form is `{flaw.form}`",
-                fix=Fix("correct the pragma", (replace(span, flaw.meant),), safe=False)
-                if flaw.meant
-                else None,
-            )
+            advice = f"write `{flaw.meant}`" if flaw.meant else f"the form is `{flaw.form}`"
+            fix = Fix("correct the pragma", (replace(span, flaw.meant),), safe=False) if flaw.meant else None
+            yield Problem(span, f"compilers ignore this pragma: {flaw.reason}", advice, fix=fix)
 
 
 def _pragmas(file: Analysis) -> Iterator[tuple[Span, str]]:

@@ -75,11 +75,9 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 def _accepts_both(branch: Branch, name: str, right: str) -> bool:
     """Whether the guard knows of both spellings: it tests them alike, or defines one given the other."""
-    if branch.guard is None:
-        return False
     if _plain(branch.text) in ([name], ["defined", name]):
         changes = [item for item in branch.arm.items if isinstance(item, Directive)]
-        if [item.name for item in changes if tokens.names(item.text)[:1] == [right]] == ["define"]:
+        if [item.name for item in changes if item.macro == right] == ["define"]:
             return True
     for chain in branch.written.walk() if branch.written else ():
         if chain.op in CHAINS:
@@ -95,29 +93,15 @@ def _plain(text: str) -> list[str]:
 
 
 def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
-    if (
-        len(name) not in _LENGTHS
-        or name in opencl.KNOWN_NAMES
-        or name in opencl.TYPE_NAMES
-        or not file.is_free(branch, name)
-    ):
+    is_known = name in opencl.KNOWN_NAMES or name in opencl.TYPE_NAMES
+    if len(name) not in _LENGTHS or is_known or not file.is_free(branch, name):
         return None
     here = file.names.local_usage(name)
     if here.other or here.tested > _RARE or (file.hosts and file.hosts.writes(name)):
         return None
     given = {*file.declared.domains, *file.declared.pins}
     close = [other for other in sorted(file.names.near(name) | given) if is_typo(name, other)]
-    # Names that are tested side by side may be alternatives.
-    siblings = (
-        {word for other in branch.group.branches for word in tokens.names(other.directive.text)}
-        if close
-        else ()
-    )
-    close = [other for other in close if other not in siblings or not could_be_sibling(name, other)]
-    close = [other for other in close if not file.names.has_word(stem(name, other), name)]
-    close = [
-        other for other in close if not could_be_vendor_sibling(name, other) or file.names.is_defined(other)
-    ]
+    close = [other for other in close if not _is_another_name(file, branch, name, other)]
     if not close:
         return None
     usage = file.names.usage(name)
@@ -125,17 +109,22 @@ def _meant(file: Analysis, branch: Branch, name: str) -> str | None:
     if usage != here:
         return None
     close = [other for other in close if usage.tested == 1 or name.rstrip("Ss") != other.rstrip("Ss")]
-    scores = {
-        other: _standing(file, other, other in given or other in opencl.KNOWN_NAMES, usage.tested)
-        for other in close
-    }
+    scores = {other: _standing(file, other, other in given, usage.tested) for other in close}
     return max((other for other in close if scores[other]), key=scores.__getitem__, default=None)
+
+
+def _is_another_name(file: Analysis, branch: Branch, name: str, other: str) -> bool:
+    # Names that are tested side by side may be alternatives.
+    is_beside = any(other in tokens.names(each.directive.text) for each in branch.group.branches)
+    if (is_beside and could_be_sibling(name, other)) or file.names.has_word(stem(name, other), name):
+        return True
+    return could_be_vendor_sibling(name, other) and not file.names.is_defined(other)
 
 
 def _standing(file: Analysis, name: str, given: bool, to_beat: int) -> int:
     """How well established a macro's name is; 0 if no better than the suspect."""
     usage = file.names.usage(name)
     uses = usage.tested + usage.other
-    if given or usage.defined:
+    if given or usage.defined or name in opencl.KNOWN_NAMES:
         return uses + 1
     return uses if uses > to_beat and (usage.tested or name.isupper()) else 0

@@ -39,27 +39,20 @@ DEFAULT = False
 
 def check(file: Analysis) -> Iterator[Problem]:
     for definition, branch in file.own_definitions.items():
-        name, span = definition.name, definition.span
-        if span is None:
-            continue
+        name = definition.name
         if definition.variadic:
-            yield Problem(
-                span,
-                f"{name} is variadic, which OpenCL C forbids through 2.0",
-                "give it a fixed number of parameters",
-            )
+            fault = "is variadic, which OpenCL C forbids through 2.0"
+            advice = "give it a fixed number of parameters"
         elif "defined" in definition.tokens:
-            yield Problem(
-                span,
-                f"{name} expands to `defined`, which C leaves undefined",
-                f"define {name} as 0 or 1 under an #if",
-            )
+            fault = "expands to `defined`, which C leaves undefined"
+            advice = f"define {name} as 0 or 1 under an #if"
         elif name in opencl.STANDARD_NAMES and not _is_fallback(branch, name):
-            yield Problem(
-                span,
-                f"{name} is an OpenCL built-in, and this redefines it",
-                "rename it, or wrap it in #ifndef",
-            )
+            fault = "is an OpenCL built-in, and this redefines it"
+            advice = "rename it, or wrap it in #ifndef"
+        else:
+            continue
+        if definition.span:
+            yield Problem(definition.span, f"{name} {fault}", advice)
 
 
 def _is_fallback(branch: Branch | None, name: str) -> bool:

@@ -45,16 +45,12 @@ def check(file: Analysis) -> Iterator[Problem]:
     guard = file.outline.include_guard
     for branch in file.branches:
         pinned = file.pinned(branch)
-        if (
-            pinned is None
-            or (guard and guard.directive is branch.directive)
-            or idioms.is_test_before_use(branch)
-        ):
+        is_include_guard = guard and guard.directive is branch.directive
+        if pinned is None or is_include_guard or idioms.is_test_before_use(branch):
             continue
         value, names = pinned
-        leaves = [
-            leaf for name in names for leaf in file.definitions(branch, name) if isinstance(leaf, Definition)
-        ]
+        possible = (leaf for name in names for leaf in file.definitions(branch, name))
+        leaves = [leaf for leaf in possible if isinstance(leaf, Definition)]
         yield Problem(
             branch.directive.body,
             f"this guard is always {str(value).lower()}, as fixed by {listed(names)}",

@@ -44,7 +44,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         proof = file.dead_branches.implied(branch)
         if proof is None:
             continue
-        following = branch.group.branches[branch.index + 1 :]
+        following = branch.group.branches[branch.index + 1 : branch.index + 2]
         yield Problem(
             branch.directive.body,
             "this guard is true in every build that gets here"
@@ -52,8 +52,5 @@ def check(file: Analysis) -> Iterator[Problem]:
             "write #else" if branch.index else "remove the guard",
             related=tuple((cause.directive.span, "implied by this") for cause in proof.causes[:8]),
             cause=branch.directive,
-            explained_by=(
-                *(cause.directive for cause in proof.causes),
-                *(other.directive for other in following[:1]),
-            ),
+            explained_by=tuple(other.directive for other in proof.causes + following),
         )

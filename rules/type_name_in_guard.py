@@ -39,8 +39,6 @@ SEVERITY = "error"
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
         directive = branch.directive
-        if opencl.TYPE_NAMES.isdisjoint(branch.condition.reads):
-            continue
         for node in tree.walk():
             if node.op == "name" and node.name in opencl.TYPE_NAMES and file.is_free(branch, node.name):
                 yield Problem(

@@ -53,13 +53,9 @@ def _unknown(file: Analysis) -> Iterator[Problem]:
         if directives.is_known(directive):
             continue
         nearest = directives.suggestion(directive)
-        yield Problem(
-            directive.head,
-            f"#{directive.name[:60]} is not a directive",
-            f"did you mean #{nearest}?" if nearest else "remove the line, or make it a comment",
-            fix=_fix(file, directive),
-            cause=directive,
-        )
+        message = f"#{directive.name[:60]} is not a directive"
+        advice = f"did you mean #{nearest}?" if nearest else "remove the line, or make it a comment"
+        yield Problem(directive.head, message, advice, fix=_fix(file, directive), cause=directive)
 
 
 def _fix(file: Analysis, directive: Directive) -> Fix | None:

@@ -71,12 +71,9 @@ class DeadBranches:
 
     def implied(self, branch: Branch) -> Proof | None:
         """Why the guard is true wherever it is evaluated, unless it is so in itself."""
-        if (
-            branch.guard is None
-            or self._constant_guards.of(branch)
-            or self._dead(branch)
-            or self._in_dead_code(branch)
-        ):
+        if branch.guard is None or self._constant_guards.of(branch):
+            return None
+        if self._dead(branch) or self._in_dead_code(branch):
             return None
         return self._prove(branch, logic.unless(branch.reach, branch.condition.cond), False)
 

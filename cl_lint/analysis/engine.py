@@ -16,7 +16,7 @@ from cl_lint.source.language import language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.root import interpret
+from cl_lint.symbolic.root import RootInterpreter
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.syntax.queries import Syntax
 
@@ -32,7 +32,7 @@ class Engine:
         self.declared = declared
         self.context = declared.context
         self.solver = Solver()
-        self.unit = interpret(outline, header_cache, declared, self.solver)
+        self.unit = RootInterpreter(outline, header_cache, declared, self.solver).run()
         self.syntax = Syntax(self.unit, declared)
         self.unchecked = UncheckedLog(self.unit, self.solver)
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)

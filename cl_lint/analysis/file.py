@@ -74,6 +74,7 @@ class Analysis(Engine):
         # Its `#define`s, each with its branch, and its headers, each with the `#include` that leads there.
         self.own_definitions = self.unit.definitions
         self.headers = self.unit.headers
+        self.hazards = self.unit.hazards
         self.compiled = Verdict()
         self._answers: dict[object, object] = {}
 

@@ -93,25 +93,15 @@ def _paths(args: Namespace) -> list[str]:
 
 
 def _lint(args: Namespace) -> Report:
+    paths, options = _paths(args), flags.options(args)
     with progress_bar() as progress:
-        return api.lint_paths(
-            _paths(args),
-            flags.options(args),
-            baseline=args.baseline,
-            jobs=args.jobs,
-            progress=progress,
-        )
+        return api.lint_paths(paths, options, baseline=args.baseline, jobs=args.jobs, progress=progress)
 
 
 def _record(args: Namespace) -> Report:
+    paths, options = _paths(args), flags.options(args)
     with progress_bar() as progress:
-        report = api.write_baseline(
-            _paths(args),
-            args.write_baseline,
-            flags.options(args),
-            jobs=args.jobs,
-            progress=progress,
-        )
+        report = api.write_baseline(paths, args.write_baseline, options, jobs=args.jobs, progress=progress)
     if report.files:
         console.note(f"recorded {plain.counted(report.baselined, 'finding')} in {args.write_baseline}")
     return report

@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
 from hashlib import sha256
 
 from cl_lint.cli import console, flags, kernels
@@ -41,11 +40,10 @@ def run(args: Namespace) -> int:
     status = 0
     by_digest: dict[bytes, list[int]] = {}
     for number in numbers:
+        permutation = kernel.permutations[number - 1]
         title = f"permutation {number} of {len(columns)}: {label(columns[number - 1])}"
         try:
-            text = kernel.preprocessed(
-                kernel.permutations[number - 1], not args.no_builtins, args.line_markers
-            )
+            text = kernel.preprocessed(permutation, not args.no_builtins, args.line_markers)
         except (PreprocessError, RefusedError) as error:
             console.note(f"{error} (in {title})")
             status = max(status, 2 if isinstance(error, RefusedError) else 1)
@@ -56,14 +54,10 @@ def run(args: Namespace) -> int:
             console.emit(f"// {plain.printable(title)}\n".encode() * (len(numbers) > 1) + data)
         else:
             console.show([plain.line(f"{_save(args, number, data)}: {title}")])
-    _note_repeats(by_digest.values())
+    for same in by_digest.values():
+        if len(same) > 1:
+            console.note(f"permutations {listed(map(str, same), most=16)} come out the same")
     return status
-
-
-def _note_repeats(groups: Iterable[list[int]]) -> None:
-    for numbers in groups:
-        if len(numbers) > 1:
-            console.note(f"permutations {listed(map(str, numbers), most=16)} come out the same")
 
 
 def _save(args: Namespace, number: int, data: bytes) -> str:

@@ -26,10 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    explanation = _explanation(args)
-    console.show(
-        [explain_json.render(explanation)] if args.format == "json" else explain_text.render(explanation)
-    )
+    found = _explanation(args)
+    console.show([explain_json.render(found)] if args.format == "json" else explain_text.render(found))
     return 0
 
 

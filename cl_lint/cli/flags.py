@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from cl_lint.settings.model import Options
 
@@ -16,22 +17,8 @@ def add_settings(parser: ArgumentParser) -> None:
     )
     parser.set_defaults(macros=[], include_dirs=[], permute=[])
     add = parser.add_argument_group("macros and settings").add_argument
-    add(
-        "-D",
-        dest="macros",
-        action="append",
-        type=lambda text: ("D", text),
-        metavar="NAME[=VALUE]",
-        help="define a macro",
-    )
-    add(
-        "-U",
-        dest="macros",
-        action="append",
-        type=lambda text: ("U", text),
-        metavar="NAME",
-        help="undefine a macro",
-    )
+    for flag, form, text in (("-D", "NAME[=VALUE]", "define a macro"), ("-U", "NAME", "undefine a macro")):
+        add(flag, dest="macros", action="append", type=partial(_flagged, flag), metavar=form, help=text)
     add("-I", dest="include_dirs", action="append", metavar="DIR", help="search a folder for includes")
     add(
         "--permute",
@@ -64,8 +51,8 @@ def options(args: Namespace) -> Options:
     # As with a compiler, the last -D or -U of a name wins.
     last = {re.split("[=(]", text)[0]: (flag, text) for flag, text in args.macros}
     return Options(
-        defines=[text for flag, text in last.values() if flag == "D"],
-        undefines=[text for flag, text in last.values() if flag == "U"],
+        defines=[text for flag, text in last.values() if flag == "-D"],
+        undefines=[text for flag, text in last.values() if flag == "-U"],
         include_dirs=args.include_dirs,
         permute=args.permute,
         config=args.config,
@@ -76,6 +63,10 @@ def options(args: Namespace) -> Options:
         compiler=getattr(args, "compiler", None),
         builds=args.builds,
     )
+
+
+def _flagged(flag: str, text: str) -> tuple[str, str]:
+    return flag, text
 
 
 def _rule_names(text: str) -> list[str]:

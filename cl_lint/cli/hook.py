@@ -6,7 +6,6 @@ pre-commit passes names alone, so the pattern is read from its configuration.
 """
 
 import glob
-import os
 import re
 from typing import Any, NamedTuple
 
@@ -37,9 +36,7 @@ class HookScope(Scope):
     """What the configuration in the working directory, where hooks run, says of the hook with this id."""
 
     def __init__(self, hook_id: str) -> None:
-        paths = sorted(
-            path for pattern in _CONFIGURATIONS for path in glob.glob(pattern) if os.path.isfile(path)
-        )
+        paths = [path for pattern in _CONFIGURATIONS for path in glob.glob(pattern)]
         self._uses = [use for path in paths for use in _uses(path, hook_id)]
 
     def insists_on(self, path: str) -> bool:

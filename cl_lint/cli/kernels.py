@@ -1,7 +1,5 @@
 """What the commands that take one FILE share."""
 
-from collections.abc import Sequence
-
 from cl_lint.analysis.file import Analysis
 from cl_lint.cli import console
 from cl_lint.permute import space
@@ -23,13 +21,6 @@ def permutation_options(kernel: Kernel) -> list[list[str]]:
     elif not kernel.read:
         console.note(f"{lack} and none could be inferred; declare them with --permute NAME=V,V")
     return [space.options(kernel.declared, permutation) for permutation in kernel.permutations]
-
-
-def note_optionless(builds: Sequence[Sequence[str]]) -> None:
-    """Say so if a build's line is empty, since that looks like no output."""
-    for number, options in enumerate(builds, 1):
-        if not options:
-            console.note(f"build {number:,} of {len(builds):,} needs no options, so its line is empty")
 
 
 def note_unchecked(file: Analysis) -> None:

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     kernel = Kernel(args.file, flags.options(args))
-    kernel.require_sound()
+    kernel.outline.require_sound()
     columns = kernels.permutation_options(kernel)
     file = kernel.analyse()
     kernels.note_unchecked(file)

@@ -26,16 +26,17 @@ def run(args: Namespace) -> int:
     if args.format == "json":
         console.show([json_report.dumps({"version": 1, "builds": builds, **totals})])
     else:
-        kernels.note_optionless(builds)
-        console.emit(
-            "".join(f"{shlex.join(options)}\n" for options in builds).encode("utf-8", "surrogateescape")
-        )
+        for number, options in enumerate(builds, 1):
+            if not options:  # say so, since an empty line looks like no output
+                console.note(f"build {number:,} of {len(builds):,} needs no options, so its line is empty")
+        text = "".join(f"{shlex.join(options)}\n" for options in builds)
+        console.emit(text.encode("utf-8", "surrogateescape"))
     return 0 if builds else 1
 
 
 def _cover(kernel: Kernel) -> tuple[list[list[str]], dict[str, object]]:
     """Each build's options, and what the JSON says of the branches."""
-    kernel.require_sound()
+    kernel.outline.require_sound()
     file = kernel.as_declared
     cover = Cover(file)
     listed, covering = cover.planner.listed, cover.builds()

@@ -33,14 +33,10 @@ def _start(stack: ExitStack) -> Progress:
     from rich import progress
     from rich.console import Console
 
-    columns = (
-        "checking",
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-    )
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    stderr = Console(stderr=True)
     bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
+        "checking", *columns, console=stderr, transient=True, redirect_stdout=False, redirect_stderr=False
     )
     task = stack.enter_context(bar).add_task("")
     return lambda done, total: bar.update(task, completed=done, total=total)

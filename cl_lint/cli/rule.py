@@ -23,10 +23,8 @@ def run(args: Namespace) -> int:
         console.show(manual.listing())
     elif args.name in all_rules():
         page = manual.page(all_rules()[args.name])
-        is_terminal = sys.stdout.isatty()
-        console.show(
-            manual.for_terminal(page, console.uses_colour(sys.stdout)) if is_terminal else page.splitlines()
-        )
+        colour = console.uses_colour(sys.stdout)
+        console.show(manual.for_terminal(page, colour) if sys.stdout.isatty() else page.splitlines())
     else:
         raise ClLintError(f"unknown rule `{args.name}`; {did_you_mean(args.name, all_rules())}")
     return 0

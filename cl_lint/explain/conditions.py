@@ -1,5 +1,7 @@
 """Turn a formula into the `Condition` that users read."""
 
+from functools import cache
+
 from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
 from cl_lint.explain.formula import Formula, Predicate
@@ -23,11 +25,10 @@ class Wording:
 
     def __init__(self, file: Engine) -> None:
         self._declared = file.declared
-        guards = [header.include_guard.name for header in file.unit.headers if header.include_guard]
-        unpassed = [name for name in guards if name not in file.declared.domains]
+        unpassed = [name for name in file.unit.include_guards.values() if name not in file.declared.domains]
         undefined = [file.declared.equals(name, None) for name in unpassed]
         self.given = Assumptions([*file.allowed.parts, *undefined], Solver())
-        self._conditions: dict[Formula, Condition] = {}
+        self.condition = cache(self._condition)
 
     def simplified(self, formula: Formula) -> Formula:
         return simplify(formula, self.given)
@@ -38,31 +39,23 @@ class Wording:
         if not any(test.divides for test in formulas.predicates(formula)):
             ways.append(Predicate("", "", formula.cond))
         found = (on_options(way, self._declared) for way in ways)
-        return min(
-            (self.simplified(way) for way in found if way is not None), key=lambda way: way.size, default=None
-        )
+        simplified = [self.simplified(way) for way in found if way is not None]
+        return min(simplified, key=lambda way: way.size, default=None)
 
-    def condition(self, formula: Formula) -> Condition:
-        if formula not in self._conditions:
-            own = self.simplified(formula)
-            outer = self._on_options(own)
-            if outer is not None and (_is_ambiguous(own) or _says_it_shorter(outer, own)):
-                own = outer
-            elif self._holds_at_top(own):
-                outer = own
-            self._conditions[formula] = Condition(
-                formulas.as_guard(own), None if outer is None else formulas.as_guard(outer)
-            )
-        return self._conditions[formula]
+    def _condition(self, formula: Formula) -> Condition:
+        own = self.simplified(formula)
+        outer = self._on_options(own)
+        if outer is not None and (_is_ambiguous(own) or _says_it_shorter(outer, own)):
+            own = outer
+        elif self._holds_at_top(own):
+            outer = own
+        return Condition(formulas.as_guard(own), None if outer is None else formulas.as_guard(outer))
 
     def _holds_at_top(self, formula: Formula) -> bool:
         """Whether its text means the same before the source has defined anything."""
         lowering = Lowering(self._declared.context, self._declared.table.get)
         top = condition_of(formulas.as_guard(formula), lowering, Place(None))
-        differences = [
-            logic.unless(top.cond, formula.cond),
-            logic.both(logic.negate(top.cond), formula.cond),
-        ]
+        differences = logic.unless(top.cond, formula.cond), logic.unless(formula.cond, top.cond)
         return (not top.divisions or _is_untouched(formula)) and all(map(self.given.refuted, differences))
 
 

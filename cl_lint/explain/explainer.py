@@ -12,7 +12,7 @@ from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
 from cl_lint.explain.inputs import explain_file
 from cl_lint.explain.line import explain_line, opens_branch
-from cl_lint.explain.macro import explain_macro
+from cl_lint.explain.macro import MacroSurvey
 from cl_lint.explain.places import offset_of
 from cl_lint.explain.results import (
     DefinitionSite,
@@ -58,9 +58,8 @@ class Explainer:
         count = len(lines) - (lines[-1] == "")
         with self._sound():
             if not 1 <= number <= count:
-                raise ClLintError(
-                    f"has no line {number}; " + (f"its lines are 1 to {count}" if count else "it is empty")
-                )
+                extent = f"its lines are 1 to {count}" if count else "it is empty"
+                raise ClLintError(f"has no line {number}; {extent}")
             return explain_line(self._file, number)
 
     def macro(self, name: str) -> MacroExplanation:
@@ -68,14 +67,12 @@ class Explainer:
         # The host can define any name that the code holds.
         units = self._file.unit.program
         is_written = tokens.is_name(name) and any(name.encode() in unit.source.words for unit in units)
-        is_known = is_written or self._is_macro(name)
-        close = (
-            None if is_known else nearest(name, self._macros | {found.name for found in self._inputs.inputs})
-        )
+        if not (is_written or self._is_macro(name)):
+            close = nearest(name, self._macros | {found.name for found in self._inputs.inputs})
+            hint = f"; did you mean {close}?" if close else ""
+            raise ClLintError(f"{self._shown}: has no macro `{name}`{hint}")
         with self._sound():
-            if not is_known:
-                raise ClLintError(f"has no macro `{name}`" + (f"; did you mean {close}?" if close else ""))
-            return explain_macro(self._file, name)
+            return MacroSurvey(self._file, name).explanation()
 
     def at(self, line: int, column: int) -> list[Explanation]:
         """The branch that the line opens, if it does, and the macro at the position, if there is one."""
@@ -111,12 +108,11 @@ class Explainer:
     def _macros(self) -> set[str]:
         """The names that the program defines or tests, and those that the settings name."""
         declared, units = self._file.declared, self._file.unit.program
-        guards = [branch.guard for unit in units for branch in unit.branches if branch.guard]
         return {
             *declared.pins,
             *declared.domains,
-            *(macro.name for unit in units for macro in unit.definitions),
-            *(name for guard in guards for name in guard.condition.reads),
+            *self._file.unit.defined_names,
+            *(name for unit in units for branch in unit.branches for name in branch.condition.reads),
         }
 
     def _is_macro(self, name: str) -> bool:
@@ -135,14 +131,7 @@ class Explainer:
 
     @contextmanager
     def _sound(self) -> Iterator[None]:
-        spans = [
-            *self._file.source.conflicts,
-            *(fault.directive.span for fault in self._file.outline.imbalances),
-        ]
-        if spans:
-            raise ClLintError(
-                f"{self._shown}:{spans[0].line}: the conditionals are broken; `cl-lint check` says how"
-            )
+        self._file.outline.require_sound()
         with _answering(self._shown):
             yield
 

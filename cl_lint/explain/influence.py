@@ -6,8 +6,6 @@ M only when `N > 4`. The macro itself is quantified away, by taking each test th
 So each condition is necessary for a change: it may be too wide, and is never too narrow.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from cl_lint.errors import LimitError
@@ -20,8 +18,6 @@ from cl_lint.explain.simplify import factored
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Directive
-from cl_lint.source.outline import Conditional, Item
 from cl_lint.symbolic.macro_table import Choice, Key, State
 
 
@@ -66,9 +62,8 @@ class Influence:
         if turns is NEVER:
             return
         # A branch that the macro's present value rules out would still set its macros under another.
-        skipped = [
-            name for branch in end.group.branches if not branch.entered for name in _set_in(branch.arm.items)
-        ]
+        unread = [branch.arm.content for branch in end.group.branches if not branch.entered]
+        skipped = [found.macro for content in unread for found in content.directives if found.macro]
         for name in (*end.group.changes, *skipped):
             key = name, self._replay.table.get(name)
             self._chosen[key] = _bounded([self._chosen.get(key, NEVER), turns])
@@ -147,13 +142,3 @@ def _bounded(ways: Iterable[Formula]) -> Formula:
     either = factored(formulas.any_of(ways))
     is_certain = either.cond is TRUE
     return ALWAYS if either.size > limits.INFLUENCE_TESTS or is_certain else either
-
-
-def _set_in(items: list[Item]) -> Iterator[str]:
-    """The macros that a branch defines or undefines, at any depth."""
-    for item in items:
-        if isinstance(item, Conditional):
-            for arm in item.arms:
-                yield from _set_in(arm.items)
-        elif isinstance(item, Directive) and item.name in ("define", "undef"):
-            yield from tokens.names(item.text)[:1]

@@ -5,14 +5,11 @@ may define it: one that is defined under other guards is the kernel's own. Code 
 names that only code uses, those in capitals that the code does not declare are taken for the host's.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cl_lint import opencl
 from cl_lint.analysis.engine import Engine
-from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
@@ -28,7 +25,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
-from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases
+from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases, listable_cases
 
 
 def explain_file(file: Engine) -> FileExplanation:
@@ -89,7 +86,7 @@ class _InputSurvey:
 
     def _guard(self, region: BranchRegion) -> None:
         branch = region.branch
-        reads = branch.condition.reads if branch.guard and not branch.parked else {}
+        reads = {} if branch.parked else branch.condition.reads
         defaulted = idioms.defaults(branch)
         for name, read in reads.items():
             state = read if read is REMOVED else self._replay.table.get(name)  # an include guard starts so
@@ -148,19 +145,11 @@ class _InputSurvey:
     def _can_lack(self, name: str, when: Cond) -> bool:
         if all(var.name != name for var in when.variables()):
             return True
-        missing = self._file.declared.equals(name, None)
-        return not self._file.solver.refuted(logic.both(when, missing))
+        return not self._file.solver.refuted(logic.both(when, self._file.declared.equals(name, None)))
 
     def _cases(self, state: State, when: Cond) -> Cases:
-        try:
-            found = cases(state)
-        except LimitError:
-            return []
-        return [
-            case
-            for case in found
-            if case[0] is TRUE or not self._wording.given.refuted(logic.both(when, case[0]))
-        ]
+        given, found = self._wording.given, listable_cases(state)
+        return [case for case in found if case[0] is TRUE or not given.refuted(logic.both(when, case[0]))]
 
     def _usage(self, name: str, state: State, place: Span) -> _Usage:
         if name not in self._usages:
@@ -204,14 +193,8 @@ def _is_outside(leaf: Leaf) -> bool:
 
 
 def _default_bodies(region: BranchRegion, name: str) -> Iterator[str]:
-    content = region.branch.arm.content
-    for directive in content.source.directives:
-        macro = directive.parsed
-        if (
-            content.start <= directive.start < content.end
-            and isinstance(macro, Definition)
-            and macro.name == name
-        ):
+    for directive in region.branch.arm.content.directives:
+        if isinstance(macro := directive.parsed, Definition) and macro.name == name:
             yield " ".join(macro.body.split())
 
 

@@ -1,7 +1,5 @@
 """`explain FILE MACRO`: a macro's definitions, and the lines that it changes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,18 +16,12 @@ from cl_lint.finding import Related
 from cl_lint.heuristics import idioms
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
-from cl_lint.source import tokens
-from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
 from cl_lint.symbolic.unit import Branch
 
 
-def explain_macro(file: Engine, name: str) -> MacroExplanation:
-    return _MacroSurvey(file, name).explanation()
-
-
-class _MacroSurvey:
+class MacroSurvey:
     """What one walk through the program finds of a macro."""
 
     def __init__(self, file: Engine, name: str) -> None:
@@ -63,7 +55,7 @@ class _MacroSurvey:
                 self._influence.end_group(visit)
             elif code := expanded_text(visit):
                 self._code(region, code)
-            elif isinstance(visit, Directive) and _sets(visit, self._name):
+            elif isinstance(visit, Directive) and visit.macro == self._name:
                 self._settings.setdefault(visit, []).append(region.formula)
 
     def _guards(self, region: CodeRegion, start: GroupStart) -> None:
@@ -72,17 +64,13 @@ class _MacroSurvey:
             if idioms.is_check(branch):
                 self._checks[related(branch.directive.span, spelled(branch.directive))] = None
             elif not self._only_defaults(branch):
-                directive = branch.directive
-                self._note(
-                    region,
-                    when,
-                    Span(directive.source, directive.start, start.group.branches[-1].arm.end + 1),
-                )
+                directive, end = branch.directive, start.group.branches[-1].arm.end
+                self._note(region, when, Span(directive.source, directive.start, end + 1))
 
     def _only_defaults(self, branch: Branch) -> bool:
         items = [item for other in branch.group.branches for item in other.arm.items]
         return self._name in idioms.defaults(branch) and all(
-            isinstance(item, Directive) and _sets(item, self._name) for item in items
+            isinstance(item, Directive) and item.macro == self._name for item in items
         )
 
     def _code(self, region: CodeRegion, code: Span) -> None:
@@ -124,12 +112,10 @@ class _MacroSurvey:
     def _definitions(self) -> Iterator[MacroDefinition]:
         pins = self._file.declared.pins
         if self._name in pins:
-            given: Definition | None = pins[self._name]
-            yield MacroDefinition(
-                given.option if given else f"-U{self._name}", self._wording.condition(ALWAYS)
-            )
+            option = given.option if (given := pins[self._name]) else f"-U{self._name}"
+            yield MacroDefinition(option, self._wording.condition(ALWAYS))
         # Those of the file itself are all listed, even where no build goes.
-        own = [directive for directive in self._file.source.directives if _sets(directive, self._name)]
+        own = [directive for directive in self._file.source.directives if directive.macro == self._name]
         for directive in dict.fromkeys([*self._settings, *own]):
             when = self._wording.condition(formulas.any_of(self._settings.get(directive, ())))
             yield MacroDefinition(spelled(directive), when, display(directive.source.path), directive.line)
@@ -138,11 +124,6 @@ class _MacroSurvey:
 def _breadth(when: Formula) -> tuple[int, int]:
     """Short conditions come first, and of those, the ones that more samples meet."""
     return when.size, -when.cond.mask.bit_count()
-
-
-def _sets(directive: Directive, name: str) -> bool:
-    named = tokens.IDENTIFIER.match(directive.text)
-    return directive.name in ("define", "undef") and named is not None and named[0] == name
 
 
 def _holds(outer: Lines, inner: Lines) -> bool:

@@ -6,6 +6,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.explain import limits
 from cl_lint.explain.places import spelled
 from cl_lint.explain.results import GuardHint, Lines
+from cl_lint.rule import shortened
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item, Outline
 from cl_lint.source.paths import display
@@ -15,7 +16,7 @@ from cl_lint.symbolic.unit import Branch, Group, Step
 def never_compiled(file: Engine) -> list[Lines]:
     """The content of each outermost branch that is proved dead."""
     source = file.source
-    if file.outline.imbalances or source.conflicts:
+    if not file.outline.is_sound:
         return []
     runs = [
         Lines(
@@ -29,14 +30,12 @@ def never_compiled(file: Engine) -> list[Lines]:
 
 
 def _dead(file: Engine, steps: list[Step]) -> Iterator[Branch]:
-    for step in steps:
-        for branch in step.branches if isinstance(step, Group) else ():
+    for group in (step for step in steps if isinstance(step, Group)):
+        for branch in group.branches:
             if branch.entered and file.allowed.possible(branch.when) is not False:
                 yield from _dead(file, branch.items)
             # An include that was not read may change any macro.
-            elif branch.parked or not file.unchecked.missing_include(
-                0, branch.directive.start, branch.group.when
-            ):
+            elif branch.parked or not file.unchecked.missing_include(0, branch.directive.start, group.when):
                 yield branch
 
 
@@ -60,7 +59,5 @@ def _hints(items: list[Item]) -> Iterator[GuardHint]:
 def _hint(directive: Directive, guard: Directive, prefix: str) -> Iterator[GuardHint]:
     source = directive.source
     if directive.line - guard.line >= limits.HINT_DISTANCE:
-        label = prefix + spelled(guard)
-        if len(label) > limits.HINT_CHARACTERS:
-            label = label[: limits.HINT_CHARACTERS - 3] + "..."
+        label = shortened(prefix + spelled(guard), limits.HINT_CHARACTERS)
         yield GuardHint(source.range(directive.start, directive.end)[1], label)

@@ -116,13 +116,5 @@ def _end_of_call(text: str, start: int) -> int:
 
 def _pasting_macros(root: Unit) -> set[str]:
     """Those with a `##`, and those with parameters that they may hand on to one."""
-    units = root.program
-    found = {macro.name for unit in units for macro in unit.definitions if "##" in macro.body}
-    pending = list(found)
-    while pending:
-        name = pending.pop()
-        for unit in units:
-            callers = {macro.name for macro in unit.macros_by_word.get(name, ()) if macro.parameters} - found
-            found |= callers
-            pending += callers
-    return found
+    pasting = {macro.name for unit in root.program for macro in unit.definitions if "##" in macro.body}
+    return root.with_users(pasting, lambda macro: macro.parameters)

@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator
 
-from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.evaluate import literal
 from cl_lint.expr.parser import try_parse
-from cl_lint.expr.tree import COMPARISONS, EQUALITIES, Node
+from cl_lint.expr.tree import COMPARISONS, EQUALITIES, MIRRORED, Node
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.macro_table import Reads
 from cl_lint.symbolic.unit import Branch
 
-_MIRRORED = str.maketrans("<>", "><")
-
 
 def named_values(branch: Branch) -> Iterator[tuple[str, int | str]]:
     """Each macro with a number that it is tested to equal, or a bound such as ">= 4". A flag has 0 and 1."""
-    guard = branch.guard
-    for side in guard.written.sides() if guard and guard.written else ():
+    for side in branch.written.sides() if branch.written else ():
         if side.op == "name":
             yield from ((side.name, value) for value in (0, 1))
-        elif guard and side.op in COMPARISONS:
+        elif side.op in COMPARISONS:
             left, right = (operand.bare for operand in side.args)
-            for macro, other, op in ((left, right, side.op), (right, left, side.op.translate(_MIRRORED))):
-                value = _constant(other, guard.condition.reads) if macro.op == "name" else None
+            for macro, other, op in ((left, right, side.op), (right, left, MIRRORED[side.op])):
+                value = _constant(other, branch.condition.reads) if macro.op == "name" else None
                 if value is not None:
                     yield macro.name, value if op in EQUALITIES else f"{op} {value}"
 
@@ -30,7 +27,4 @@ def _constant(node: Node, reads: Reads) -> int | None:
     """The value of a literal, or of a macro that stands for one."""
     state = reads.get(node.name) if node.op == "name" else None
     tree = try_parse(state.body) if isinstance(state, Definition) else node
-    try:
-        return evaluate(tree) if tree and tree.is_literal() else None
-    except EvaluationError:
-        return None
+    return literal(tree) if tree else None

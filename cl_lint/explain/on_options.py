@@ -13,7 +13,7 @@ from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.explain.written import OPPOSITES
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
-from cl_lint.solve.values import UNDEFINED, Values
+from cl_lint.solve.values import Values
 from cl_lint.symbolic.declared import Declared
 
 _LARGEST = (1 << 63) - 1
@@ -45,9 +45,8 @@ class _OptionWriter:
             return ALWAYS if cond is TRUE else NEVER
         if cond.op == "in":
             return self._atom(cond.subject, cond.values)
-        return formulas.join(
-            "&&" if cond.op == "and" else "||", sorted(map(self.formula, cond.args), key=_order)
-        )
+        parts = sorted(map(self.formula, cond.args), key=_order)
+        return formulas.all_of(parts) if cond.op == "and" else formulas.any_of(parts)
 
     def _atom(self, subject: Num, members: Values) -> Formula:
         self._check(subject)
@@ -55,11 +54,10 @@ class _OptionWriter:
             flag = self._test(subject.name, f"!{subject.name}", logic.nonzero(subject))
             return flag if members == _NONZERO else formulas.negate(flag)
         numbers = self._numbers(subject, values.intersect(members, values.DEFINED))
-        if not isinstance(subject, Var) or values.contains(members, UNDEFINED) == values.contains(members, 0):
+        if not isinstance(subject, Var) or not values.tells_undefined_from_zero(members):
             return numbers
-        defined = self._test(
-            f"defined({subject.name})", f"!defined({subject.name})", logic.is_defined(subject)
-        )
+        text = f"defined({subject.name})"
+        defined = self._test(text, f"!{text}", logic.is_defined(subject))
         if values.contains(members, 0):
             return formulas.all_of([defined, numbers])
         return formulas.any_of([formulas.negate(defined), numbers])
@@ -77,9 +75,8 @@ class _OptionWriter:
         elif end - low <= _LISTED_RUN:
             yield from (self._comparison(subject, "==", value) for value in range(low, end))
         else:
-            yield formulas.all_of(
-                [self._comparison(subject, ">=", low), self._comparison(subject, "<=", end - 1)]
-            )
+            ends = self._comparison(subject, ">=", low), self._comparison(subject, "<=", end - 1)
+            yield formulas.all_of(ends)
 
     def _comparison(self, subject: Num, op: str, bound: int) -> Predicate:
         cond = logic.within(subject, values.compared(op, bound))

@@ -11,7 +11,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
 from cl_lint.explain.formula import ALWAYS, Formula
 from cl_lint.explain.on_options import on_options
-from cl_lint.explain.written import written
+from cl_lint.explain.written import WrittenGuard
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.solve.values import UNDEFINED
@@ -59,13 +59,9 @@ class BranchRegion(CodeRegion):
         self._at = replay.time
         self._set_at = {name: replay.set_at[name] for name in reads if name in replay.set_at}
 
-    @property
-    def earlier(self) -> list[BranchRegion]:
-        return self._chain[: self.branch.index]
-
     @cached_property
     def guard(self) -> Formula:
-        formula = written(self.branch, self._declared.context, self._at, self._set_at)
+        formula = WrittenGuard(self.branch, self._declared.context, self._at, self._set_at).formula()
         if self._include_guard is None:
             return formula
         # Nobody passes an include guard: it says whether an earlier #include was taken.
@@ -74,7 +70,8 @@ class BranchRegion(CodeRegion):
 
     @property
     def entry(self) -> Formula:
-        return formulas.all_of([*(formulas.negate(other.guard) for other in self.earlier), self.guard])
+        earlier = self._chain[: self.branch.index]
+        return formulas.all_of([*(formulas.negate(other.guard) for other in earlier), self.guard])
 
 
 class GroupStart(NamedTuple):
@@ -92,6 +89,7 @@ class GroupEnd(NamedTuple):
 
 
 Visit = Span | Directive | Inclusion | GroupStart | GroupEnd
+Visits = Iterator[tuple[CodeRegion, Visit]]
 
 
 class Replay:
@@ -104,24 +102,24 @@ class Replay:
         self.file = file
         self._scopes = Scopes(dict(file.declared.table_for(file.language)))
         self.table = self._scopes.table
-        guards = [header.include_guard for header in file.unit.headers if header.include_guard]
-        self.include_guards = {guard.directive: guard.name for guard in guards}
+        self.include_guards = file.unit.include_guards
         self.time = 0
         self.set_at: dict[Key, int] = {}
 
-    def __iter__(self) -> Iterator[tuple[CodeRegion, Visit]]:
+    def __iter__(self) -> Visits:
         return self._steps(self.file.unit.items, self.file.outline.items, CodeRegion())
 
-    def _steps(
-        self, steps: list[Step], items: list[Item], region: CodeRegion
-    ) -> Iterator[tuple[CodeRegion, Visit]]:
+    def _steps(self, steps: list[Step], items: list[Item], region: CodeRegion) -> Visits:
         """A step does not say which directive it came from, so those are taken from the outline's `items`."""
         directives = deque(item for item in items if isinstance(item, Directive))
         for step in steps:
             if isinstance(step, Change):
                 self._apply({step.name: step.state})
                 continue
-            while directives and directives[0].start < _start(step):
+            while (
+                directives
+                and directives[0].start < (step if isinstance(step, Span) else step.directive).start
+            ):
                 yield region, directives.popleft()
             if isinstance(step, Group):
                 yield from self._group(step, region)
@@ -129,14 +127,13 @@ class Replay:
             yield region, step
             if isinstance(step, Inclusion):
                 for cond, unit in step.files:
-                    yield from self._aside(
-                        unit.items, unit.outline.items, _included(region, cond, self.file.declared)
-                    )
+                    inner = _included(region, cond, self.file.declared)
+                    yield from self._aside(unit.items, unit.outline.items, inner)
                 self._apply(step.changes)
         for directive in directives:
             yield region, directive
 
-    def _group(self, group: Group, region: CodeRegion) -> Iterator[tuple[CodeRegion, Visit]]:
+    def _group(self, group: Group, region: CodeRegion) -> Visits:
         branches: list[BranchRegion] = []
         for branch in group.branches:
             branches.append(BranchRegion(region, branch, branches, self))
@@ -147,9 +144,7 @@ class Replay:
         self._apply(group.changes)
         yield region, GroupEnd(group, branches)
 
-    def _aside(
-        self, steps: list[Step], items: list[Item], region: CodeRegion
-    ) -> Iterator[tuple[CodeRegion, Visit]]:
+    def _aside(self, steps: list[Step], items: list[Item], region: CodeRegion) -> Visits:
         self._scopes.open()
         yield from self._steps(steps, items, region)
         self.time += bool(self._scopes.close())
@@ -169,12 +164,6 @@ def _unwritten(cond: Cond, declared: Declared) -> Formula:
     """The condition under which a header is read, where no guard spells it."""
     unspelled = formulas.Predicate("(the header is read)", "!(the header is read)", cond)
     return on_options(unspelled, declared) or unspelled
-
-
-def _start(step: Span | Group | Inclusion) -> int:
-    if isinstance(step, Span):
-        return step.start
-    return (step.branches[0] if isinstance(step, Group) else step).directive.start
 
 
 def expanded_text(visit: Visit) -> Span | None:

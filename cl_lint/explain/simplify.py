@@ -22,9 +22,8 @@ def simplify(formula: Formula, given: Assumptions) -> Formula:
     formula = factored(formula)
     if formula.size > limits.SIMPLIFIED_TESTS:  # as at the end of a long #elif chain
         *earlier, last = formulas.operands("&&", formula)
-        formula = formulas.all_of(
-            [*(part for part in earlier if not _makes_needless(last, part, given)), last]
-        )
+        needed = [part for part in earlier if not _makes_needless(last, part, given)]
+        formula = formulas.all_of([*needed, last])
     while formula.size <= limits.SIMPLIFIED_TESTS:
         simpler = factored(_within(formula, TRUE, given))
         if simpler.size == formula.size:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from cl_lint.analysis.engine import Engine
-from cl_lint.errors import LimitError
 from cl_lint.explain.places import related, spelled
 from cl_lint.finding import Related
 from cl_lint.rule import listed, quoted
@@ -12,7 +11,7 @@ from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
-from cl_lint.symbolic.macro_table import REMOVED, State, cases
+from cl_lint.symbolic.macro_table import REMOVED, listable_cases
 from cl_lint.symbolic.unit import Branch
 
 _DEFINITIONS_NAMED = 4
@@ -50,7 +49,7 @@ def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
 
 
 def _needed(branch: Branch, value: bool) -> Cond:
-    switch = branch.guard.switch
+    switch = branch.guard.switch if branch.guard else None
     cond = branch.condition.cond if switch is None else TRUE if switch else FALSE
     return cond if value else logic.negate(cond)
 
@@ -66,20 +65,12 @@ def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> lis
 
 
 def _fixed_macros(branch: Branch) -> Iterator[Related]:
-    for name, state in branch.condition.reads.items() if branch.guard else ():
+    for name, state in branch.condition.reads.items():
         if state is REMOVED:
             yield related(branch.directive.span, f"{name} is undefined there")
-        for definition in _definitions(state)[:_DEFINITIONS_NAMED]:
-            if definition.directive:
-                yield related(
-                    definition.directive.span, f"{quoted(spelled(definition.directive))} comes before"
-                )
+        definitions = [leaf for _, leaf in listable_cases(state) if isinstance(leaf, Definition)]
+        for definition in definitions[:_DEFINITIONS_NAMED]:
+            if directive := definition.directive:
+                yield related(directive.span, f"{quoted(spelled(directive))} comes before")
             elif definition.origin is Origin.OPTION:
                 yield related(branch.directive.span, f"{quoted(definition.option)} is given")
-
-
-def _definitions(state: State) -> list[Definition]:
-    try:
-        return [leaf for _, leaf in cases(state) if isinstance(leaf, Definition)]
-    except LimitError:
-        return []

@@ -5,6 +5,8 @@ It is split at `&&`, `||` and `!`, unless a macro's body reaches across an opera
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 
 from cl_lint.explain import formula as formulas
 from cl_lint.explain.formula import ALWAYS, Formula, Predicate
@@ -16,46 +18,37 @@ from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Place, Table
-from cl_lint.symbolic.unit import Branch, Guard
+from cl_lint.symbolic.unit import Branch
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-
-
-def written(branch: Branch, context: Context, at: int, set_at: Mapping[str, int]) -> Formula:
-    """The branch's guard. `at` and `set_at` are the times that `Predicate` describes."""
-    return _Splitter(branch, branch.guard, context, at, set_at).formula() if branch.guard else ALWAYS
 
 
 class _Inseparable(Exception):
     """A part of a guard means something else alone."""
 
 
-class _Splitter:
-    """The reader of one guard's parts, under the macros that the guard met."""
+@dataclass
+class WrittenGuard:
+    """The reader of one guard's parts, under the macros that it met. The times are those of `Predicate`."""
 
-    def __init__(
-        self, branch: Branch, guard: Guard, context: Context, at: int, set_at: Mapping[str, int]
-    ) -> None:
-        self._directive = branch.directive
-        self._guard = guard
-        self._context = context
-        self._at = at
-        self._set_at = set_at
-        self._table: Table = dict([*guard.condition.reads.items(), *guard.condition.pasted])
+    branch: Branch
+    context: Context
+    at: int
+    set_at: Mapping[str, int]
 
     def formula(self) -> Formula:
-        whole = self._guard.condition
-        tree = try_parse(self._guard.text)
+        if self.branch.guard is None:
+            return ALWAYS
+        whole, directive = self.branch.condition, self.branch.directive
+        tree = try_parse(self.branch.text)
         # What cannot be evaluated is one unknown for the whole guard.
         is_known = not (whole.gave_up or whole.faults or "__LINE__" in whole.reads)
         if tree and is_known:
-            try:
+            with suppress(_Inseparable):
                 return self._split(tree)
-            except _Inseparable:
-                pass
-        text = self._directive.text if self._directive.name in ("if", "elif") else self._guard.text
-        text = _spaced(text[tree.bare.start : tree.bare.end] if tree and text == self._guard.text else text)
-        text = text or _spaced(self._directive.span.text)
+        text = directive.text if directive.name in ("if", "elif") else self.branch.text
+        text = _spaced(text[tree.bare.start : tree.bare.end] if tree and text == self.branch.text else text)
+        text = text or _spaced(directive.span.text)
         return self._predicate(f"({text})", f"!({text})", whole)
 
     def _split(self, node: Node) -> Formula:
@@ -85,15 +78,15 @@ class _Splitter:
         return text, f"!{text}"
 
     def _text(self, node: Node) -> str:
-        return _spaced(self._guard.text[node.start : node.end])
+        return _spaced(self.branch.text[node.start : node.end])
 
     def _meaning(self, text: str) -> GuardCondition:
-        lowering = Lowering(self._context, self._table.get)
-        return condition_of(text, lowering, Place(self._directive))
+        table: Table = dict([*self.branch.condition.reads.items(), *self.branch.condition.pasted])
+        return condition_of(text, Lowering(self.context, table.get), Place(self.branch.directive))
 
     def _predicate(self, text: str, opposite: str, meaning: GuardCondition) -> Predicate:
-        set_at = tuple((name, self._set_at.get(name, 0)) for name in meaning.reads)
-        return Predicate(text, opposite, meaning.cond, self._at, set_at, bool(meaning.divisions))
+        set_at = tuple((name, self.set_at.get(name, 0)) for name in meaning.reads)
+        return Predicate(text, opposite, meaning.cond, self.at, set_at, bool(meaning.divisions))
 
 
 def _spaced(text: str) -> str:

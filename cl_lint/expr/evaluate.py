@@ -15,6 +15,14 @@ def evaluate(node: Node, is_defined: Callable[[str], bool] = lambda name: False)
     return _Evaluator(is_defined).value(node, True)[0]
 
 
+def literal(node: Node) -> int | None:
+    """The value of an expression that names no macro, if it has one."""
+    try:
+        return evaluate(node) if node.is_literal() else None
+    except EvaluationError:
+        return None
+
+
 class _Evaluator:
     """A recursive evaluator with C's usual arithmetic conversions."""
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 EQUALITIES = ("==", "!=")
 ORDERINGS = ("<", "<=", ">", ">=")
 COMPARISONS = (*EQUALITIES, *ORDERINGS)
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}  # with its sides swapped
 CHAINS = ("&&", "||")
 
 

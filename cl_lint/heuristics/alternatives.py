@@ -13,13 +13,14 @@ MOST = 32
 
 def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
     """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
-    guards = [branch.guard for branch in group.branches]
-    if any(
-        guard is None or guard.switch is not None or guard.condition.cond.vars & declared_vars
-        for guard in guards
-    ):
-        return frozenset()
-    return frozenset(name for guard in guards if guard for name in guard.condition.reads)
+    for branch in group.branches:
+        if (
+            branch.guard is None
+            or branch.guard.switch is not None
+            or branch.condition.cond.vars & declared_vars
+        ):
+            return frozenset()
+    return frozenset(name for branch in group.branches for name in branch.condition.reads)
 
 
 def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) -> list[list[Cond]]:
@@ -49,9 +50,8 @@ def macro_alternatives(unit: Unit, declared_vars: int) -> list[Cond]:
     for when, conds in _sets(unit.items, TRUE, declared_vars):
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
-        for other in [
-            other for other in merged if other[0] is when and members.keys() & other[1].keys() - {TRUE}
-        ]:
+        rivals = [other for other in merged if other[0] is when and members.keys() & other[1].keys() - {TRUE}]
+        for other in rivals:
             merged.remove(other)
             members |= other[1]
         merged.append((when, members))
@@ -81,12 +81,8 @@ def plainly_defined(steps: list[Step]) -> set[str]:
     for step in steps:
         if isinstance(step, Change):
             defined.setdefault(step.name, isinstance(step.state, Definition))
-        elif isinstance(step, Group):
-            inner = (
-                {name for branch in step.branches for name in plainly_defined(branch.items)}
-                if step.changes
-                else set()
-            )
+        elif isinstance(step, Group) and step.changes:
+            inner = {name for branch in step.branches for name in plainly_defined(branch.items)}
             for name in step.changes:
                 defined.setdefault(name, name in inner)
     return {name for name, plainly in defined.items() if plainly and isinstance(name, str)}

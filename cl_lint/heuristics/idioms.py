@@ -9,32 +9,34 @@ from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item
 from cl_lint.symbolic.unit import Branch
 
-_DEFINE = re.compile(rf"#\s*define\s+({tokens.NAME})")
-
 
 def only_complains(items: list[Item]) -> bool:
     """Whether there is an `#error` or `#warning`, and nothing else but guards around such."""
-    return bool(items) and all(
-        (isinstance(item, Directive) and item.name in ("error", "warning"))
-        or (
-            isinstance(item, Conditional) and all(only_complains(arm.items) for arm in item.arms if arm.items)
-        )
-        for item in items
-    )
+    return bool(items) and all(map(_complains, items))
+
+
+def _complains(item: Item) -> bool:
+    if isinstance(item, Conditional):
+        return all(only_complains(arm.items) for arm in item.arms if arm.items)
+    return isinstance(item, Directive) and item.name in ("error", "warning")
 
 
 def is_check(branch: Branch | None) -> bool:
     """Whether the branch's group is there only to validate, unlike a "not written yet" beside real code."""
-    return branch is None or only_complains(
-        [item for other in branch.group.branches for item in other.arm.items]
-    )
+    arms = branch.group.branches if branch else []
+    return branch is None or only_complains([item for other in arms for item in other.arm.items])
 
 
 def tested_for_definition(branch: Branch) -> list[str]:
     """The names in a guard that is made of `defined` tests alone."""
-    node = try_parse(branch.text) if branch.guard else None
+    node = try_parse(branch.text)
     sides = list(node.sides()) if node else []
     return [side.name for side in sides] if all(side.op == "defined" for side in sides) else []
+
+
+def asks_if_defined(branch: Branch, name: str) -> bool:
+    tree = try_parse(branch.text)
+    return tree is not None and any(node.op == "defined" and node.name == name for node in tree.walk())
 
 
 def handles(branch: Branch, name: str) -> bool:
@@ -57,10 +59,11 @@ def defaults(branch: Branch) -> list[str]:
         name
         for test in tests
         for name in tested_for_definition(test)
-        if test.guard and test.guard.text.lstrip("( ").startswith("!") == (test is branch)
+        if test.text.lstrip("( ").startswith("!") == (test is branch)
     ]
-    code, (_, start, end) = branch.directive.source.code, branch.arm.content
-    defined = {found[1] for found in _DEFINE.finditer(code, start, end)} if names else set()
+    defined = (
+        {found.macro for found in branch.arm.content.directives if found.name == "define"} if names else ()
+    )
     return [name for name in names if name in defined]
 
 
@@ -70,10 +73,7 @@ def expects_later_definition(branch: Branch, definition: Definition, is_default:
     It may ask if the host passed the macro, before its default. It may open a once-only block, with the
     `#define` right after it. Or each of two names may set the other.
     """
-    tree = try_parse(branch.text) if branch.guard else None
-    asks = tree is not None and any(
-        node.op == "defined" and node.name == definition.name for node in tree.walk()
-    )
+    tree, asks = try_parse(branch.text), asks_if_defined(branch, definition.name)
     place, last = definition.directive, branch.group.branches[-1].arm
     if place is None or place.source is not branch.directive.source:
         return asks and is_default

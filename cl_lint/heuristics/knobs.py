@@ -84,9 +84,8 @@ class Knobs:
             plain = frozenset(name for name in names if not _takes_arguments(reads[name]))
             if any(state is not None for _, state in branch.condition.pasted):
                 names = plain  # what pasting looks up by a declared value is a table, not a knob
-            found |= (
-                plain if plain != names and plain and not self._is_constant(branch, side, plain) else names
-            )
+            is_enough = plain != names and plain and not self._is_constant(branch, side, plain)
+            found |= plain if is_enough else names
         return frozenset(found)
 
     def _is_set(self, name: str, state: State) -> bool:
@@ -127,12 +126,11 @@ class Knobs:
             return reads.get(key) if isinstance(key, str) else self._file.declared.table.get(key)
 
         context = branch.group.when if judge.refuted(branch.reach) else branch.reach
-        lowering = Lowering(
-            self._file.declared.context,
-            lookup,
-            freed,
-            lambda cond: not judge.refuted(logic.both(context, cond)),
-        )
+
+        def is_feasible(cond: Cond) -> bool:
+            return not judge.refuted(logic.both(context, cond))
+
+        lowering = Lowering(self._file.declared.context, lookup, freed, is_feasible)
         lowering.place = Place(branch.directive)
         for side in reversed(switches):
             name = lowering.placeholder(lowering.unknown(f"+{side.start}"))

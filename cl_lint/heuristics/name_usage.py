@@ -86,14 +86,6 @@ class NameUsage:
             return True
         return any(path not in self._read for path in self._folder.definers(name))
 
-    def guarded_by(self, name: str) -> list[Outline]:
-        """The files that have this include guard: this one first, then those it includes."""
-        found: dict[str, Outline] = {}
-        for outline in self.mentioning(name):
-            if outline.is_guarded_by(name):
-                found.setdefault(outline.source.identity, outline)
-        return list(found.values())
-
     def sharing_guard(self, name: str) -> Iterator[Outline]:
         """The other files with this include guard that could meet this one, those it includes first."""
         own = self._own.source

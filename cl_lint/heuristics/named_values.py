@@ -5,6 +5,9 @@ with, and 0 and 1 if it is a flag. With `#if MIX == 1` and `#elif MIX == 2`, nob
 no named value takes, such as their `#else`, adds the values that do take it.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, Cond, Var
 from cl_lint.solve.values import UNDEFINED, Values
@@ -37,30 +40,25 @@ class _Tests:
                 self.guarded.setdefault(definition.name, []).append((definition, around))
 
 
-class _HeaderTests(dict[Unit, _Tests]):
+def _header_tests() -> Callable[[Unit], _Tests]:
     """The indexes of a session's headers."""
+    return cache(_Tests)
 
 
 class NamedValues:
     """The named values and the defaults of the free macros of one root and its headers."""
 
     def __init__(self, root: Unit, context: Context) -> None:
-        known = context.side_table(_HeaderTests)
-        self._tests = [
-            _Tests(root),
-            *(known.get(unit) or known.setdefault(unit, _Tests(unit)) for unit in root.units),
-        ]
-        self._assumptions: dict[Var, Cond] = {}
+        self._tests = [_Tests(root), *map(context.side_table(_header_tests), root.units)]
+        self.assumption = cache(self._assumption)
 
-    def assumption(self, var: Var) -> Cond:
+    def _assumption(self, var: Var) -> Cond:
         """That the macro has a named value. TRUE for one that is computed with, or compared by size."""
-        if var not in self._assumptions:
-            self._assumptions[var] = logic.atom(var, self._named(var))
-        return self._assumptions[var]
+        return logic.atom(var, self._named(var))
 
     def value_matters(self, var: Var) -> bool:
         """Whether some guard asks more of it than whether it is defined."""
-        return self._is_computed(var) or any(map(_edges, self._tested(var)))
+        return self._is_computed(var) or any(map(values.edges, self._tested(var)))
 
     def default(self, var: Var) -> Definition | None:
         """The first definition that the source gives the macro for lacking one."""
@@ -78,22 +76,17 @@ class NamedValues:
 
     def _named(self, var: Var) -> Values:
         tested = self._tested(var)
-        if self._is_computed(var) or any(values.size(_edges(members)) > _MOST_NAMED for members in tested):
+        if self._is_computed(var) or any(
+            values.size(values.edges(members)) > _MOST_NAMED for members in tested
+        ):
             return values.ALL
-        points = {point for members in tested for point in values.members(_edges(members))}
+        points = {point for members in tested for point in values.members(values.edges(members))}
         if len(points - {0}) < 2:
             points |= {0} if points - {0} else {1, *points}
-        if 0 in points or any(
-            values.contains(members, UNDEFINED) != values.contains(members, 0) for members in tested
-        ):
+        if 0 in points or any(map(values.tells_undefined_from_zero, tested)):
             points.add(UNDEFINED)
         named = values.of(points)
         for members in sorted({members for tests in self._tests for members in tests.needed.get(var, ())}):
             if not values.intersect(named, members):
                 named = values.union(named, members)
         return named
-
-
-def _edges(members: Values) -> Values:
-    """The numbers that a test singles out, whether it accepts or refuses them."""
-    return tuple(edge for edge in members if edge > UNDEFINED + 1)

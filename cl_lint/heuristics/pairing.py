@@ -12,15 +12,13 @@ order, and a state is a stack of open groups. Besides the plain move there are t
     #endif
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from enum import Enum
 from heapq import nsmallest
 from typing import NamedTuple
 
 from cl_lint.heuristics.pairing_marks import Landmark, marks_of
-from cl_lint.heuristics.pairing_signs import OpenGroup, Signs, cost
+from cl_lint.heuristics.pairing_signs import OpenGroup, Signs
 from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Outline
@@ -77,7 +75,7 @@ def _with_endifs(path: _Path, mark: Landmark, signs: Signs, lacking: int) -> Ite
     while path.top and len(path.repairs) < lacking:
         assert path.top.opener.directive is not None
         repair = Repair(Slip.LOST_ENDIF, path.top.opener.directive, mark.directive)
-        price = path.cost + cost(signs.of_lost_endif(path.top, mark))
+        price = path.cost + sum(signs.of_lost_endif(path.top, mark))
         path = _Path(price, path.top.parent, (*path.repairs, repair))
         yield path
 
@@ -88,17 +86,16 @@ def _moves(path: _Path, mark: Landmark, signs: Signs) -> Iterator[_Path]:
         if top is None:
             yield path
     elif mark.kind in OPENERS:
-        yield _Path(price + cost(signs.of_opening(top, mark)), OpenGroup(mark, mark, top), repairs)
+        yield _Path(price + sum(signs.of_opening(top, mark)), OpenGroup(mark, mark, top), repairs)
         if mark.kind == "if" and top and top.arm.kind != "else":
             repair = Repair(Slip.IF_FOR_ELIF, mark.directive, top.arm.directive)
-            price += cost(signs.of_if_for_elif(top, mark))
+            price += sum(signs.of_if_for_elif(top, mark))
             yield _Path(price, OpenGroup(top.opener, mark, top.parent), (*repairs, repair))
     elif top and mark.kind == "endif":
-        yield _Path(price + cost(signs.of_endif(top, mark)), top.parent, repairs)
+        yield _Path(price + sum(signs.of_endif(top, mark)), top.parent, repairs)
     elif top and top.arm.kind != "else":
-        yield _Path(
-            price + cost(signs.of_next_arm(top, mark)), OpenGroup(top.opener, mark, top.parent), repairs
-        )
+        price += sum(signs.of_next_arm(top, mark))
+        yield _Path(price, OpenGroup(top.opener, mark, top.parent), repairs)
 
 
 def _cheapest(paths: Iterator[_Path], lacking: int) -> list[_Path]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import accumulate
 
 from cl_lint.heuristics.pairing_marks import Landmark
@@ -12,92 +12,59 @@ from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive
 
 
-class Sign(Enum):
-    """An observation about one move. `COSTS` says how odd it is."""
+class Sign:
+    """The observations about one move, each as its cost: how odd it is.
+
+    Log-odds, from a logistic regression on damaged kernels. UNRELATED and LEFT_OPEN_BY_COUNT are set so that
+    a file with no other signs is blamed where the count fails. Check a change with benchmarks/blame.py.
+    """
 
     # An arm, as a whole.
-    TWICE_AS_LONG = auto()
-    EMPTY = auto()
-    BRACKETS_UNPAIRED = auto()
-    MORE_THAN_A_DEFAULT = auto()
-    MORE_THAN_AN_ERROR = auto()
-    INCLUDE_GUARD_ENDS_EARLY = auto()
+    TWICE_AS_LONG = 0.5
+    EMPTY = 4.25
+    BRACKETS_UNPAIRED = 3.75
+    MORE_THAN_A_DEFAULT = 1.0
+    MORE_THAN_AN_ERROR = 3.0
+    INCLUDE_GUARD_ENDS_EARLY = 5.25
     # An #elif, #else or #endif, and its group.
-    MISALIGNED = auto()
-    LABEL_FITS = auto()
-    LABEL_IS_ANOTHERS = auto()
-    LIKE_MACRO_TESTED = auto()
-    LIKE_CODE = auto()
+    MISALIGNED = 4.5
+    LABEL_FITS = -2.25
+    LABEL_IS_ANOTHERS = 2.25
+    LIKE_MACRO_TESTED = -0.25
+    LIKE_CODE = -1.25
     # An #if, and the groups around it.
-    INDENTED_IN_NOTHING = auto()
-    NOT_INDENTED = auto()
-    OUTDENTED = auto()
-    NEVER_TRUE = auto()
-    TESTED_AGAIN = auto()
-    NESTED_LIKE_TEST = auto()
-    REDEFINES = auto()
+    INDENTED_IN_NOTHING = 2.0
+    NOT_INDENTED = 1.75
+    OUTDENTED = 2.0
+    NEVER_TRUE = 4.25
+    TESTED_AGAIN = 3.25
+    NESTED_LIKE_TEST = 0.5
+    REDEFINES = 3.75
     # An #endif that is put back.
-    LEFT_OPEN_BY_COUNT = auto()
-    NO_ROOM = auto()
-    SPACED_LIKE_ENDIF = auto()
+    LEFT_OPEN_BY_COUNT = -0.75
+    NO_ROOM = 0.5
+    SPACED_LIKE_ENDIF = -1.5
     # An #if that is read as #elif.
-    IF_FOR_ELIF = auto()
-    ELIF_ELSEWHERE = auto()
-    IF_ELSEWHERE = auto()
-    EXCLUSIVE = auto()
-    UNRELATED = auto()
+    IF_FOR_ELIF = -2.5
+    ELIF_ELSEWHERE = -1.25
+    IF_ELSEWHERE = 2.25
+    EXCLUSIVE = -2.25
+    UNRELATED = 4.5
 
-
-# Log-odds, from a logistic regression on damaged kernels. UNRELATED and LEFT_OPEN_BY_COUNT are set so that
-# a file with no other signs is blamed where the count fails. Check a change with benchmarks/blame.py.
-COSTS = {
-    Sign.TWICE_AS_LONG: 0.5,
-    Sign.EMPTY: 4.25,
-    Sign.BRACKETS_UNPAIRED: 3.75,
-    Sign.MORE_THAN_A_DEFAULT: 1.0,
-    Sign.MORE_THAN_AN_ERROR: 3.0,
-    Sign.INCLUDE_GUARD_ENDS_EARLY: 5.25,
-    Sign.MISALIGNED: 4.5,
-    Sign.LABEL_FITS: -2.25,
-    Sign.LABEL_IS_ANOTHERS: 2.25,
-    Sign.LIKE_MACRO_TESTED: -0.25,
-    Sign.LIKE_CODE: -1.25,
-    Sign.INDENTED_IN_NOTHING: 2.0,
-    Sign.NOT_INDENTED: 1.75,
-    Sign.OUTDENTED: 2.0,
-    Sign.NEVER_TRUE: 4.25,
-    Sign.TESTED_AGAIN: 3.25,
-    Sign.NESTED_LIKE_TEST: 0.5,
-    Sign.REDEFINES: 3.75,
-    Sign.LEFT_OPEN_BY_COUNT: -0.75,
-    Sign.NO_ROOM: 0.5,
-    Sign.SPACED_LIKE_ENDIF: -1.5,
-    Sign.IF_FOR_ELIF: -2.5,
-    Sign.ELIF_ELSEWHERE: -1.25,
-    Sign.IF_ELSEWHERE: 2.25,
-    Sign.EXCLUSIVE: -2.25,
-    Sign.UNRELATED: 4.5,
-}
 
 _GROUPS_AROUND = 6
 
 
-def cost(signs: Iterable[Sign]) -> float:
-    return sum(map(COSTS.__getitem__, signs))
-
-
+@dataclass(eq=False, slots=True)
 class OpenGroup:
     """A group that waits for its `#endif`, with its latest arm and the group around it.
 
     It is compared by identity, which takes no time however deep the stack is.
     """
 
-    __slots__ = ("arm", "opener", "parent")
-
-    def __init__(self, opener: Landmark, arm: Landmark, parent: OpenGroup | None) -> None:
-        self.opener = opener
-        self.arm = arm
-        self.parent = parent
+    opener: Landmark
+    arm: Landmark
+    parent: OpenGroup | None
 
 
 class Signs:
@@ -111,7 +78,7 @@ class Signs:
         self._guards = Counter((mark.kind in OPENERS, mark.guard) for mark in marks)
         self._indents = sum(mark.indent > 0 for mark in marks) * 5 > len(marks)
 
-    def of_opening(self, around: OpenGroup | None, mark: Landmark) -> Iterator[Sign]:
+    def of_opening(self, around: OpenGroup | None, mark: Landmark) -> Iterator[float]:
         if around is None or _is_include_guard(around.arm):
             if mark.indent and not mark.before.last_depth:
                 yield Sign.INDENTED_IN_NOTHING
@@ -126,7 +93,7 @@ class Signs:
             yield Sign.NESTED_LIKE_TEST
         yield from _in_context(around, mark)
 
-    def of_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
+    def of_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[float]:
         yield from self._of_arm(group.arm, mark)
         if group.arm.before.last_depth != mark.before.last_depth:
             yield Sign.BRACKETS_UNPAIRED
@@ -137,7 +104,7 @@ class Signs:
         elif mark.label & self._tested:
             yield Sign.LABEL_IS_ANOTHERS
 
-    def of_next_arm(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
+    def of_next_arm(self, group: OpenGroup, mark: Landmark) -> Iterator[float]:
         yield from self.of_endif(group, mark)
         arm = group.arm
         if mark.names & arm.names or _tests_alike(arm, mark):
@@ -145,7 +112,7 @@ class Signs:
         if mark.after.defines & arm.after.defines or _overlap(mark.after.first_words, arm.after.first_words):
             yield Sign.LIKE_CODE
 
-    def of_lost_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
+    def of_lost_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[float]:
         """It stood somewhere in the text before the mark."""
         yield from self._of_arm(group.arm, mark)
         if group.arm.before.last_depth not in mark.before.depths:
@@ -157,7 +124,7 @@ class Signs:
         elif mark.kind in OPENERS and mark.before.lines < 2:
             yield Sign.NO_ROOM
 
-    def of_if_for_elif(self, group: OpenGroup, mark: Landmark) -> Iterator[Sign]:
+    def of_if_for_elif(self, group: OpenGroup, mark: Landmark) -> Iterator[float]:
         yield Sign.IF_FOR_ELIF
         yield from self.of_next_arm(group, mark)
         if self._guards[False, mark.guard]:
@@ -169,7 +136,7 @@ class Signs:
         elif not _are_related(group.arm, mark):
             yield Sign.UNRELATED
 
-    def _of_arm(self, arm: Landmark, end: Landmark) -> Iterator[Sign]:
+    def _of_arm(self, arm: Landmark, end: Landmark) -> Iterator[float]:
         if _is_include_guard(arm):
             # Only an #endif that was put back can come after the file's last directive.
             if end is not self._last and (end.index + 1 < self._last.index or end.after.lines):
@@ -184,7 +151,7 @@ class Signs:
                 yield Sign.MORE_THAN_AN_ERROR
 
 
-def _in_context(around: OpenGroup | None, mark: Landmark) -> Iterator[Sign]:
+def _in_context(around: OpenGroup | None, mark: Landmark) -> Iterator[float]:
     """Whether the guards around it have already settled the mark's."""
     for _ in range(_GROUPS_AROUND):
         if around is None:

@@ -84,9 +84,8 @@ def _meant_extension(words: list[str]) -> str | None:
     if len(names) != 2:
         return None
     behaviour = _like(names[1], _BEHAVIOURS) or _BORROWED.get(names[1].lower())
-    return (
-        f"{names[0]} : {behaviour}" if behaviour and (names[0] != "all" or behaviour == "disable") else None
-    )
+    is_allowed = names[0] != "all" or behaviour == "disable"
+    return f"{names[0]} : {behaviour}" if behaviour and is_allowed else None
 
 
 def _meant_contract(words: list[str]) -> str | None:

@@ -9,31 +9,21 @@ Arms do the same job if they all define one macro, declare one name, or leave th
     #endif
 """
 
-import re
-from collections.abc import Hashable
-
-from cl_lint.heuristics import alternatives
+from cl_lint.heuristics.alternatives import plainly_defined, tested_macros
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
-from cl_lint.source import tokens
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Branch, Group, Unit
-
-# A name after a type and before what may follow a declarator.
-_DECLARED = re.compile(rf"(?<![\w$])(?!return\b|else\b){tokens.NAME}[\s*]+({tokens.NAME})\s*[=;(\[,)]")
+from cl_lint.syntax.skim import skim
 
 
 def selectors(root: Unit, declared_vars: int, solver: Solver) -> list[Cond]:
     """For each selector, that a build which reaches it takes an arm, or a branch that needs it not to."""
     found = []
     for when, group in root.entered():
-        if (
-            len(group.branches) > 1
-            and alternatives.tested_macros(group, declared_vars)
-            and _has_one_job(group)
-        ):
+        if len(group.branches) > 1 and tested_macros(group, declared_vars) and _has_one_job(group):
             none = logic.both(when, group.otherwise)
             chosen = logic.negate(none)
             others = [
@@ -54,11 +44,10 @@ def _has_one_job(group: Group) -> bool:
     return bool(jobs)
 
 
-def _jobs(branch: Branch) -> set[Hashable]:
+def _jobs(branch: Branch) -> set[str]:
     code = " ".join(step.text for step in branch.items if isinstance(step, Span))
     brackets = unpaired(code)
-    return {
-        *alternatives.plainly_defined(branch.items),
-        *_DECLARED.findall(code),
-        *([brackets] if brackets else []),
-    }
+    facts = skim(branch.arm)
+    named = [*facts.globals.items(), *facts.locals.items(), *facts.members.items()]
+    declared = [name for name, found in named if any(each.specifiers for each in found)]
+    return {*plainly_defined(branch.items), *declared, brackets} - {""}

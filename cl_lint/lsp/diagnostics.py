@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -13,6 +14,8 @@ from cl_lint.lsp.documents import Documents
 from cl_lint.report import plain
 
 SOURCE = "cl-lint"
+_ours = partial(types.Diagnostic, source=SOURCE)
+_faded = partial(_ours, severity=types.DiagnosticSeverity.Hint, tags=[types.DiagnosticTag.Unnecessary])
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -27,28 +30,13 @@ class Checked(NamedTuple):
 def diagnostics(checked: Checked, documents: Documents, shows_related: bool) -> list[types.Diagnostic]:
     """If the client `shows_related` places, they are left out of the messages."""
     document = checked.document
-    return [
-        *(diagnostic(finding, document, documents, shows_related) for finding in checked.report),
-        *(
-            types.Diagnostic(
-                document.whole_lines(1, 1),
-                plain.printable(f"not fully checked: {failure.reason}"),
-                types.DiagnosticSeverity.Warning,
-                source=SOURCE,
-            )
-            for failure in checked.report.failures
-        ),
-        *(
-            types.Diagnostic(
-                document.whole_lines(run.first, run.last),
-                "no configuration compiles this",
-                types.DiagnosticSeverity.Hint,
-                source=SOURCE,
-                tags=[types.DiagnosticTag.Unnecessary],
-            )
-            for run in checked.never_compiled
-        ),
-    ]
+    found = [diagnostic(finding, document, documents, shows_related) for finding in checked.report]
+    for failure in checked.report.failures:
+        message = plain.printable(f"not fully checked: {failure.reason}")
+        found.append(_ours(document.whole_lines(1, 1), message, _SEVERITIES["warning"]))
+    for run in checked.never_compiled:
+        found.append(_faded(document.whole_lines(run.first, run.last), "no configuration compiles this"))
+    return found
 
 
 def diagnostic(
@@ -61,14 +49,9 @@ def diagnostic(
         message = f"in {plain.location(finding)}, {message}"
         related = (Related(finding.path, finding.line, "it happens here"), *related)
     details = plain.details(finding)[len(finding.related) if shows_related else 0 :]
-    return types.Diagnostic(
-        place,
-        "\n".join(map(plain.printable, [message, *details])),
-        _SEVERITIES[finding.severity],
-        code=finding.rule,
-        source=SOURCE,
-        related_information=[_related(other, documents) for other in related] or None,
-    )
+    text = "\n".join(map(plain.printable, [message, *details]))
+    others = [_related(other, documents) for other in related] or None
+    return _ours(place, text, _SEVERITIES[finding.severity], code=finding.rule, related_information=others)
 
 
 def is_in(finding: Finding, document: Document) -> bool:

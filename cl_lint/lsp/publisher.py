@@ -1,7 +1,5 @@
 """Send results to the client, without saying anything twice."""
 
-from typing import NamedTuple
-
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
@@ -12,18 +10,14 @@ from cl_lint.lsp.documents import Documents
 from cl_lint.report import plain
 
 
-class _Published(NamedTuple):
-    checked: Checked
-    params: types.PublishDiagnosticsParams
-
-
 class Publisher:
     """What the client has been told of each open document."""
 
     def __init__(self, server: LanguageServer, documents: Documents) -> None:
         self._server = server
         self._documents = documents
-        self._published: dict[str, _Published] = {}
+        self._checked: dict[str, Checked] = {}
+        self._sent: dict[str, types.PublishDiagnosticsParams] = {}
 
     def publish(self, checked: Checked, awaited: bool) -> None:
         document = checked.document
@@ -31,21 +25,22 @@ class Publisher:
         found = diagnostics(checked, self._documents, shows_related)
         params = types.PublishDiagnosticsParams(document.uri, found, document.version)
         # A note, such as that the settings are broken, is shown once for as long as it holds.
-        shown = {note for earlier in self._published.values() for note in earlier.checked.report.notes}
+        shown = {note for earlier in self._checked.values() for note in earlier.report.notes}
         for note in checked.report.notes:
             if note not in shown:
                 message = plain.printable(f"{SOURCE}: {note}")
                 self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
-        before = self._published.get(document.uri)
-        self._published[document.uri] = _Published(checked, params)
-        if awaited or before is None or before.params != params:
+        self._checked[document.uri] = checked
+        if awaited or self._sent.get(document.uri) != params:
+            self._sent[document.uri] = params
             self._server.text_document_publish_diagnostics(params)
 
     def withdraw(self, uri: str) -> None:
-        self._published.pop(uri, None)
+        self._checked.pop(uri, None)
+        self._sent.pop(uri, None)
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def current(self, document: Document) -> Checked | None:
         """The result that was published for this very version."""
-        found = self._published.get(document.uri)
-        return found.checked if found and found.checked.document is document else None
+        found = self._checked.get(document.uri)
+        return found if found and found.document is document else None

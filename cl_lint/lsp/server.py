@@ -119,17 +119,12 @@ async def _code_actions(ls: KernelServer, params: types.CodeActionParams) -> lis
     checked = ls.publisher.current(document) or await ls.checks.check(document)
     traits = ClientTraits(ls.client_capabilities)
     first, last = params.range.start.line + 1, params.range.end.line + 1
-    return [
-        action
-        for finding in checked.report
-        if diagnostics.is_in(finding, document) and finding.line <= last and first <= finding.end_line
-        for action in actions.quick_fixes(
-            finding,
-            diagnostics.diagnostic(finding, document, ls.documents, traits.shows_related),
-            document,
-            traits.takes_versioned_edits,
-        )
-    ]
+    found: list[types.CodeAction] = []
+    for finding in checked.report:
+        if diagnostics.is_in(finding, document) and finding.line <= last and first <= finding.end_line:
+            shown = diagnostics.diagnostic(finding, document, ls.documents, traits.shows_related)
+            found += actions.quick_fixes(finding, shown, document, traits.takes_versioned_edits)
+    return found
 
 
 async def _hover(ls: KernelServer, params: types.HoverParams) -> types.Hover | None:

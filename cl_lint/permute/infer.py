@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from cl_lint.analysis.compiler_macros import compiler_macro
 from cl_lint.analysis.file import Analysis
-from cl_lint.expr.parser import try_parse
 from cl_lint.heuristics import idioms
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Domain, Settings, Value
@@ -28,16 +27,13 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     Leaving out a macro that has a default builds nothing new, so only `keep_defaults` counts that.
     """
     branches = [branch for _, group in file.unit.entered() for branch in group.branches if branch.guard]
-    tests: dict[str, list[Branch]] = {}
-    for branch in branches:
-        for name in branch.condition.reads:
-            tests.setdefault(name, []).append(branch)
     defaults = defaulted(file) if keep_defaults else set()
     checked = logic.all_of(
         logic.negate(check.when) for check in file.error_directives.checks if not check.via
     ).vars
+    tested = logic.variables_in(branch.condition.cond for branch in branches)
     found: dict[str, Domain] = {}
-    for var in file.declared.context.formulas.variables(checked | _tested(branches)):
+    for var in file.declared.context.formulas.variables(checked | tested):
         if not is_hosts(var, file) or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
@@ -47,7 +43,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
             continue
         absent = logic.negate(logic.is_defined(var))
         lacking = file.witnesses.accepted.possible(absent) and (
-            not numbers or var.name in defaults or _absence_matters(var.name, tests.get(var.name, []))
+            not numbers or var.name in defaults or _absence_matters(var.name, branches)
         )
         found[var.name] = (*[None] * bool(lacking), *numbers)
     return {name: domain for name, domain in found.items() if domain}
@@ -68,13 +64,6 @@ def defaulted(file: Analysis) -> set[str]:
     return {name for branch in branches for name in idioms.defaults(branch)}
 
 
-def _tested(branches: list[Branch]) -> int:
-    bits = 0
-    for branch in branches:
-        bits |= branch.condition.cond.vars if branch.guard else 0
-    return bits
-
-
 def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
     """All the numbers that pass the checks, if they are few."""
     numbers: list[int] = []
@@ -89,11 +78,11 @@ def _accepted_values(file: Analysis, var: Var) -> list[int] | None:
 
 def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
     """0, 1 and the numbers that guards compare it with."""
-    atoms = {atom for branch in branches if branch.guard for atom in atoms_about(branch.condition.cond, var)}
+    atoms = {atom for branch in branches for atom in atoms_about(branch.condition.cond, var)}
     # What is computed with, or compared by size, is no layout.
     if any(atom.subject is not var for atom in atoms):
         return None
-    edges = {edge for atom in atoms for edge in atom.values if edge > values.UNDEFINED + 1}
+    edges = {edge for atom in atoms for edge in values.edges(atom.values)}
     says_layout = bool(_LAYOUT.search(var.name))
     if not edges:
         if _absence_matters(var.name, branches):
@@ -122,8 +111,7 @@ def _is_about(atom: Cond, var: Var) -> bool:
 def _absence_matters(name: str, branches: list[Branch]) -> bool:
     """Whether a guard asks if it is defined, other than to give it a default."""
     for branch in branches:
-        tree = try_parse(branch.text) if branch.guard and name in branch.condition.reads else None
-        asks = tree and any(node.op == "defined" and node.name == name for node in tree.walk())
+        asks = name in branch.condition.reads and idioms.asks_if_defined(branch, name)
         if asks and not any(name in idioms.defaults(other) for other in branch.group.branches):
             return True
     return False

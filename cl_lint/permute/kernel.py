@@ -5,7 +5,6 @@ from functools import cached_property
 
 from cl_lint import limits
 from cl_lint.analysis.file import Analysis
-from cl_lint.errors import ClLintError
 from cl_lint.permute import space
 from cl_lint.permute.infer import inferred_values, with_values
 from cl_lint.permute.reads import Reads
@@ -35,15 +34,6 @@ class Kernel:
     def declares_macros(self) -> bool:
         return bool(self._given.macros)
 
-    def require_sound(self) -> None:
-        """Branches mean nothing in a file whose conditionals do not pair."""
-        source = self.outline.source
-        spans = [*source.conflicts, *(imbalance.directive.span for imbalance in self.outline.imbalances)]
-        if spans:
-            raise ClLintError(
-                f"{self.shown}:{spans[0].line}: the conditionals are broken; `cl-lint check` says how"
-            )
-
     @cached_property
     def as_declared(self) -> Analysis:
         """Under the settings alone, with nothing inferred."""
@@ -54,10 +44,8 @@ class Kernel:
         """The declared macros to permute: those that the kernel reads, and all that flags name."""
         flagged = {domains.from_flag(text)[0] for text in self._session.options.permute}
         declared = self._given.macros
-        wanted = (
-            {*flagged, *Reads(self.as_declared).among(declared)} if declared.keys() - flagged else flagged
-        )
-        return [name for name in declared if name in wanted]
+        read = Reads(self.as_declared).among(declared) if declared.keys() - flagged else []
+        return [name for name in declared if name in flagged or name in read]
 
     @cached_property
     def inferred(self) -> dict[str, Domain]:
@@ -73,11 +61,9 @@ class Kernel:
 
     @cached_property
     def _settings(self) -> Settings:
-        return (
-            with_values(self._session, self.outline, self._given, self.inferred)
-            if self.inferred
-            else self._given
-        )
+        if not self.inferred:
+            return self._given
+        return with_values(self._session, self.outline, self._given, self.inferred)
 
     @property
     def declared(self) -> Declared:

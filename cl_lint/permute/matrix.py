@@ -1,5 +1,6 @@
 """What each guard does under each permutation."""
 
+from itertools import starmap
 from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
@@ -22,7 +23,7 @@ class Row(NamedTuple):
 
 def rows(file: Analysis, permutations: list[space.Permutation]) -> list[Row]:
     branches = {branch.directive: branch for branch in file.branches if branch.live}
-    columns = [space.condition(file.declared, permutation) for permutation in permutations]
+    columns = [logic.all_of(starmap(file.declared.equals, chosen.items())) for chosen in permutations]
     return [
         Row(
             directive.line,

@@ -13,8 +13,8 @@ class Reads:
         sources = [file.source, *(header.source for header in file.headers)]
         self._words = [source.words for source in sources]
         self._pastes = any("##" in source.code for source in sources)
-        guards = [branch.guard for unit in file.unit.program for branch in unit.branches]
-        self.tested = {name for guard in guards if guard for name in guard.condition.reads}
+        branches = (branch for unit in file.unit.program for branch in unit.branches)
+        self.tested = {name for branch in branches for name in branch.condition.reads}
         self._indirect: set[str] = set()
         settings = file.declared.settings
         bodies = {name: [pin.body] for name, pin in settings.pins.items() if pin} | {

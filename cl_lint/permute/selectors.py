@@ -53,7 +53,7 @@ def _places(name: str, groups: list[tuple[Cond, Group]]) -> Iterator[Cond]:
 
 
 def _tests(branch: Branch, name: str) -> bool:
-    if branch.guard is None or name not in branch.condition.reads:
+    if name not in branch.condition.reads:
         return False
     return not idioms.is_check(branch) and name not in idioms.defaults(branch)
 
@@ -67,8 +67,7 @@ def _named_values(var: Var, groups: list[Group]) -> Domain:
     named: set[int] = set()
     has_else = is_ranged = False
     for group in groups:
-        guards = [branch.condition.cond for branch in group.branches if branch.guard]
-        atoms = [atom for guard in guards for atom in atoms_about(guard, var)]
+        atoms = [atom for branch in group.branches for atom in atoms_about(branch.condition.cond, var)]
         singled = [_singled_out(atom, var) for atom in atoms]
         is_ranged |= None in singled
         named.update(number for numbers in singled for number in numbers or ())

@@ -9,7 +9,7 @@ from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Value
-from cl_lint.solve import logic, values
+from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.steps import OutOfSteps, Steps
@@ -62,14 +62,6 @@ class _Search:
             left = logic.substitute(assumed, {var: self._declared.code(name, value)})
             if left is assumed or Solver().possible(self._in_domains.around(left)) is not False:
                 yield from self.extend({**chosen, name: value}, left)
-
-
-def condition(declared: Declared, permutation: Permutation) -> Cond:
-    atoms = (
-        logic.atom(declared.variable(name), values.of([declared.code(name, value)]))
-        for name, value in permutation.items()
-    )
-    return logic.all_of(atoms)
 
 
 def definitions(declared: Declared, permutation: Permutation) -> dict[str, Definition | None]:

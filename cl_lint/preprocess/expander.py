@@ -5,8 +5,6 @@ disabled until the marker is popped. A name that is met while its macro is disab
 never expands again. With `#define N MAX(N, 1)`, `N` gives `MAX(N, 1)` with that inner `N` painted.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from cl_lint import limits

@@ -16,7 +16,9 @@ from cl_lint.explain.results import (
     MacroExplanation,
     Supply,
 )
+from cl_lint.finding import Related
 from cl_lint.report import plain
+from cl_lint.rule import shortened
 
 _WIDTH = 100
 _BREAK = re.compile(r"(?<=, )|(?<=&& )|(?<=\|\| )")
@@ -64,7 +66,7 @@ def _input_row(found: Input) -> tuple[str, ...]:
     return (
         found.name,
         ", ".join(users) or "nothing",
-        defaults if len(defaults) <= _CELL_CHARACTERS else defaults[: _CELL_CHARACTERS - 3] + "...",
+        shortened(defaults, _CELL_CHARACTERS),
         ", ".join([*map(str, found.values), *found.bounds]),
         found.required_when.guard if found.required_when and not found.required_when.always else "",
     )
@@ -88,23 +90,18 @@ def _line(line: LineExplanation) -> Iterator[str]:
     else:
         yield f"{subject} is compiled when"
         yield from _guard(condition.guard)
-        if (
-            condition.on_options not in (None, condition.guard)
-            and len(condition.on_options or "") <= _SHORT_GUARD_CHARACTERS
-        ):
+        outer = condition.on_options
+        if outer and outer != condition.guard and len(outer) <= _SHORT_GUARD_CHARACTERS:
             yield "which, in terms of the options alone, is"
-            yield from _guard(condition.on_options or "")
+            yield from _guard(outer)
     if line.why_not and not condition.never:
         yield "but every such build is rejected:"
-    for cause in line.why_not:
-        yield f"  {_place(cause.path, cause.line, line.path)}: {cause.message}"
+    yield from _remarks(line.why_not, line.path)
     if not condition.never:
-        known = line.options is not None
         options = shlex.join(line.options or ()) or "none are needed"
-        yield from (
-            "",
-            f"Fewest options: {options if known else 'none were found that are sure to reach it'}",
-        )
+        if line.options is None:
+            options = "none were found that are sure to reach it"
+        yield from ("", f"Fewest options: {options}")
     if line.builds is not None and not line.listed_builds:
         yield "The builds file lists no build of this file."
     elif line.builds is not None:
@@ -124,19 +121,12 @@ def _macro(macro: MacroExplanation) -> Iterator[str]:
         yield from _wrapped(f"{macro.name} matters only when {macro.matters_when.guard}", "", "    ")
     yield from ("", "Definitions:" if macro.definitions else "The source does not define it.")
     for definition in macro.definitions:
-        place = (
-            _place(definition.path, definition.line, macro.path)
-            if definition.path and definition.line
-            else "given"
-        )
+        place = plain.place(definition.path, definition.line or 0, macro.path) if definition.path else "given"
         yield f"  {place}: {textwrap.shorten(definition.text, 2 * _WIDTH, placeholder=' ...')}"
         if not definition.condition.always:
             yield from _wrapped(_when(definition.condition), "    ", "      ")
     if macro.checks:
-        yield from ("", "Checks:")
-        yield from (
-            f"  {_place(check.path, check.line, macro.path)}: {check.message}" for check in macro.checks
-        )
+        yield from ("", "Checks:", *_remarks(macro.checks, macro.path))
     if macro.effects:
         yield from ("", "Lines that it changes:")
     for effect in macro.effects:
@@ -146,21 +136,17 @@ def _macro(macro: MacroExplanation) -> Iterator[str]:
 
 
 def _when(condition: Condition) -> str:
-    return (
-        "in any build"
-        if condition.always
-        else "in no build"
-        if condition.never
-        else f"when {condition.guard}"
-    )
+    if condition.always or condition.never:
+        return "in any build" if condition.always else "in no build"
+    return f"when {condition.guard}"
+
+
+def _remarks(places: Iterable[Related], root: str) -> list[str]:
+    return [f"  {plain.place(path, line, root)}: {message}" for path, line, message in places]
 
 
 def _runs(runs: Iterable[Lines]) -> str:
     return ", ".join(str(run.first) if run.first == run.last else f"{run.first}-{run.last}" for run in runs)
-
-
-def _place(path: str, line: int, root: str) -> str:
-    return f"line {line}" if path == root else f"{path}:{line}"
 
 
 def _guard(text: str) -> list[str]:

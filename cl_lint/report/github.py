@@ -16,10 +16,8 @@ def render(report: Report) -> list[str]:
         lines.append(
             _command("error", {"file": repository_path(path), "title": "cl-lint"}, [f"{path}: {reason}"])
         )
-    hidden = sum(
-        max(0, count - SHOWN_A_SEVERITY) for count in Counter(found.severity for found in report).values()
-    )
-    if hidden:
+    counts = Counter(found.severity for found in report)
+    if hidden := sum(max(0, count - SHOWN_A_SEVERITY) for count in counts.values()):
         more = plain.counted(hidden, "more finding")
         note = f"GitHub shows {SHOWN_A_SEVERITY} annotations a severity; the log has {more}."
         lines.append(_command("notice", {"title": "cl-lint"}, [note]))

@@ -39,14 +39,13 @@ def witness_note(finding: Finding) -> str | None:
     return note + f" (with {shlex.join(shown.incidental)} to get past an #error)" * bool(shown.incidental)
 
 
+def place(path: str, number: int, root: str) -> str:
+    return f"line {number}" if path == root else f"{path}:{number}"
+
+
 def details(finding: Finding) -> list[str]:
     """The lines that follow a finding's message."""
-    lines = [
-        f"line {other.line}: {other.message}"
-        if other.path == finding.path
-        else f"{other.path}:{other.line}: {other.message}"
-        for other in finding.related
-    ]
+    lines = [f"{place(other.path, other.line, finding.path)}: {other.message}" for other in finding.related]
     return [*lines, *filter(None, [witness_note(finding)]), f"help: {finding.help}"]
 
 

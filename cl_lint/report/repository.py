@@ -13,11 +13,10 @@ def repository_path(shown: str) -> str:
     roots = [repository_root(os.path.realpath(os.getcwd())), repository_root(os.path.dirname(path))]
     if workspace:
         workspace = os.path.realpath(workspace)
-        roots = [
-            *(root for root in roots if root and (root == workspace or relative_to(root, workspace))),
-            workspace,
-            *roots,
+        inside = [
+            root for root in roots if root and relative_to(os.path.join(root, ""), workspace) is not None
         ]
+        roots = [*inside, workspace, *roots]
     for root in (*roots, os.path.realpath(os.getcwd())):
         if root and (relative := relative_to(path, root)):
             return relative

@@ -68,35 +68,25 @@ def _location(path: str, region: Json | None) -> Json:
 
 
 def _notice(level: str, text: str, path: str, line: int | None) -> Json:
-    return {
-        "level": level,
-        "message": _message(text),
-        "locations": [_location(path, {"startLine": line} if line else None)],
-    }
+    region: Json | None = {"startLine": line} if line else None
+    return {"level": level, "message": _message(text), "locations": [_location(path, region)]}
 
 
 def _result(finding: Finding) -> Json:
     text = "; ".join(filter(None, [finding.message, plain.witness_note(finding), f"help: {finding.help}"]))
+    region = _region((finding.line, finding.column), (finding.end_line, finding.end_column))
     result: Json = {
         "ruleId": finding.rule,
         "ruleIndex": list(all_rules()).index(finding.rule),
         "level": finding.severity,
         "message": _message(text),
-        "locations": [
-            _location(
-                finding.path, _region((finding.line, finding.column), (finding.end_line, finding.end_column))
-            )
-        ],
+        "locations": [_location(finding.path, region)],
         "partialFingerprints": {"clLint/v1": f"{finding.rule}:{finding.context}:{finding.code}"},
     }
     if finding.related:
         result["relatedLocations"] = [
-            {
-                "id": number,
-                **_location(other.path, {"startLine": other.line}),
-                "message": _message(other.message),
-            }
-            for number, other in enumerate(finding.related, 1)
+            {"id": number, **_location(path, {"startLine": line}), "message": _message(message)}
+            for number, (path, line, message) in enumerate(finding.related, 1)
         ]
     if finding.fix:
         result["fixes"] = [_fix(finding.fix, finding.path)]

@@ -6,7 +6,5 @@ from cl_lint.finding import Report
 
 
 def render(report: Report) -> list[str]:
-    counts = Counter(found.rule for found in report)
-    return [
-        f"{count:6,}  {rule}" for rule, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    ]
+    counts = Counter(sorted(found.rule for found in report))
+    return [f"{count:6,}  {rule}" for rule, count in counts.most_common()]

@@ -61,11 +61,8 @@ def _layout(excerpt: Excerpt) -> tuple[str, int, int]:
         return "..." * (first > 0) + plain.printable(excerpt.text[first : min(stop, last)]).expandtabs(4)
 
     indent = _cells(shown(start))
-    return (
-        shown(last).rstrip() + "..." * (len(excerpt.text) > last),
-        indent,
-        max(1, _cells(shown(end)) - indent),
-    )
+    code = shown(last).rstrip() + "..." * (len(excerpt.text) > last)
+    return code, indent, max(1, _cells(shown(end)) - indent)
 
 
 def _cells(text: str) -> int:

@@ -147,25 +147,20 @@ class Baselines:
     def __init__(self, named: str | None, setting_for: Callable[[str], str | None]) -> None:
         self._named = named
         self._setting_for = setting_for
-        self._read: dict[str, Baseline] = {}
+        self._read = cache(Baseline.read)
         if named is not None:
-            self._read[named] = Baseline.read(named)
+            self._read(named)
 
     def _of(self, shown: str) -> Baseline | None:
         path = self._named or self._setting_for(os.path.abspath(shown))
-        if path and path not in self._read:
-            self._read[path] = Baseline.read(path)
-        return self._read[path] if path else None
+        return self._read(path) if path else None
 
     def new(self, findings: Sequence[Finding]) -> list[Finding]:
         groups: dict[Baseline | None, list[Finding]] = {}
         for finding in findings:
             groups.setdefault(self._of(finding.path), []).append(finding)
-        new = {
-            id(found)
-            for baseline, group in groups.items()
-            for found in (baseline.new(group) if baseline else group)
-        }
+        left = (baseline.new(group) if baseline else group for baseline, group in groups.items())
+        new = {id(found) for group in left for found in group}
         return [finding for finding in findings if id(finding) in new]
 
     def apply(self, report: Report) -> Report:

@@ -10,7 +10,6 @@ from cl_lint.run.check import Task
 from cl_lint.settings.resolve import Resolver
 from cl_lint.settings.suffixes import SOURCE_SUFFIXES
 from cl_lint.source.paths import display, identity
-from cl_lint.source.tree import Tree
 
 
 class FolderFiles:
@@ -94,14 +93,8 @@ class Discovery:
         self.failures += folder.tree.failures
         self.notes += folder.tree.notes
         if not folder.kernels and not folder.tree.failures:
-            self.failures.append(
-                Failure(display(top), _why_empty(folder, self._resolver.files.tree(top, ignored=True)))
-            )
+            reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
+            if {*self._resolver.files.tree(top, ignored=True).files, *folder.tree.files} - {*folder.others}:
+                reason += " outside `exclude`, .gitignore and submodules"
+            self.failures.append(Failure(display(top), reason))
         return folder.kernels
-
-
-def _why_empty(folder: FolderFiles, on_disk: Tree) -> str:
-    reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
-    if {*on_disk.files, *folder.tree.files} - {*folder.others}:
-        reason += " outside `exclude`, .gitignore and submodules"
-    return reason

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 
 from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
@@ -59,10 +60,8 @@ def _tops(paths: list[str], resolver: Resolver) -> list[str]:
         file = resolver.file_above(folder)
         # The working directory's repository counts too, since its kernels may include a submodule's header.
         repositories = [root for root in map(repository_root, (folder, here)) if _holds(root, folder)]
-        others = [
-            top for top in (folder, here, os.path.dirname(file.path) if file else None) if _holds(top, folder)
-        ]
-        tops.update(repositories or [min(filter(None, others), key=len)])
+        others = [folder, here, *([os.path.dirname(file.path)] if file else [])]
+        tops.update(repositories or [min((top for top in others if _holds(top, folder)), key=len)])
     return sorted(filter(None, tops))
 
 
@@ -72,14 +71,12 @@ def _holds(top: str | None, folder: str) -> bool:
 
 def _governing(kernels: set[str], resolver: Resolver) -> dict[str, list[str]]:
     """The kernels of each settings file and each builds file, by the file's identity."""
-    by_path: dict[str, list[str]] = {}
+    found: dict[str, list[str]] = {}
+    identity_of = cache(identity)
     for kernel in kernels:
         file = resolver.file_above(os.path.dirname(kernel))
         for path in filter(None, (file.path if file else None, resolver.settings(kernel).builds)):
-            by_path.setdefault(path, []).append(kernel)
-    found: dict[str, list[str]] = {}
-    for path, governed in by_path.items():
-        found.setdefault(identity(path), []).extend(governed)
+            found.setdefault(identity_of(path), []).append(kernel)
     return found
 
 

@@ -10,13 +10,13 @@ from functools import reduce
 from operator import attrgetter, or_
 
 from cl_lint.expr.arithmetic import OPERATORS
+from cl_lint.expr.tree import MIRRORED
 from cl_lint.solve import samples, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Model, Num, Var, column, fits, holds
 from cl_lint.solve.values import UNDEFINED, Values
 
 # A wider `and` or `or` is nested whole instead of copied, which keeps long #elif chains linear.
 _WIDE = 24
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _RANK = attrgetter("rank")
 
 
@@ -37,9 +37,8 @@ def operate(op: str, left: Num, right: Num, unsigned: bool = False) -> Num:
     key = (op, left, right, unsigned)
     nums = left.formulas.nums
     if key not in nums:
-        nums[key] = _simplified(op, left, right, unsigned) or Num(
-            left.formulas, op, (left, right), unsigned=unsigned
-        )
+        simpler = _simplified(op, left, right, unsigned)
+        nums[key] = simpler or Num(left.formulas, op, (left, right), unsigned=unsigned)
     return nums[key]
 
 
@@ -62,12 +61,8 @@ def _simplified(op: str, left: Num, right: Num, unsigned: bool) -> Num | None:
         return left.formulas.constant(0)
     if (op, right.value) in (("*", 1), ("/", 1), ("+", 0), ("-", 0), ("<<", 0), (">>", 0)) and not unsigned:
         return left
-    if (
-        op in "+-"
-        and left.op in ("+", "-")
-        and left.args[1].op == "const"
-        and not (unsigned or left.unsigned)
-    ):
+    is_offset = left.op in ("+", "-") and left.args[1].op == "const"
+    if op in "+-" and is_offset and not (unsigned or left.unsigned):
         # Wrapping addition is associative at any width, and folding keeps a chain of offsets flat.
         offset = OPERATORS[op](OPERATORS[left.op](0, left.args[1].value), right.value)
         if abs(offset) < 1 << 32:
@@ -128,7 +123,7 @@ def compare(op: str, left: Num, right: Num) -> Cond:
     if right.op == "const":
         return within(left, values.compared(op, right.value))
     if left.op == "const" or left.rank > right.rank:
-        return compare(_MIRRORED[op], right, left)
+        return compare(MIRRORED[op], right, left)
     return within(_difference(left, right), values.compared(op, 0))
 
 
@@ -230,9 +225,8 @@ def atoms_in(conds: Iterable[Cond]) -> tuple[list[Cond], int]:
 
 
 def _join(op: str, parts: Iterable[Cond]) -> Cond:
-    neutral, absorbing, merge = (
-        (TRUE, FALSE, values.intersect) if op == "and" else (FALSE, TRUE, values.union)
-    )
+    neutral, absorbing = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
+    merge = values.intersect if op == "and" else values.union
     kept: dict[Num | Cond, Cond] = {}
     for part in parts:
         if part is absorbing:

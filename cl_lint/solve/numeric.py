@@ -64,10 +64,9 @@ class _Climb:
         for _ in range(_ROUNDS):
             if not failing:
                 return model
-            for changed in self._neighbours(model, failing[0]):
-                if holds(failing[0], changed, self._steps.spend) and len(
-                    still := self._failing(changed)
-                ) < len(failing):
+            near = self._neighbours(model, failing[0])
+            for changed in (other for other in near if holds(failing[0], other, self._steps.spend)):
+                if len(still := self._failing(changed)) < len(failing):
                     model, failing = changed, still
                     break
             else:
@@ -79,18 +78,18 @@ class _Climb:
 
     def _neighbours(self, model: Model, atom: Cond) -> Iterator[Model]:
         now = Evaluation(model)
-        edges = [edge for edge in atom.values if edge > values.UNDEFINED + 1][:4]
+        edges = values.edges(atom.values)[:4]
         near = [*edges, *(now.number(term) for term in _subterms(atom.subject))]
         common = [*_USUAL, *(number + step for number in near for step in (0, 1, -1)), -1]
         for var in atom.variables():
             members = self._allowed[var]
-            own = [edge + step for edge in members[-4:] if edge > values.UNDEFINED + 1 for step in (0, -1)]
+            own = [edge + step for edge in values.edges(members[-4:]) for step in (0, -1)]
             for value in dict.fromkeys([*self._solved_for(var, atom, model, edges), *common, *own]):
                 if value != model[var] and abs(value) < 1 << 63 and values.contains(members, value):
                     yield {**model, var: value}
 
     @staticmethod
-    def _solved_for(var: Var, atom: Cond, model: Model, edges: list[int]) -> list[int]:
+    def _solved_for(var: Var, atom: Cond, model: Model, edges: Values) -> list[int]:
         """The values that would reach the atom's edges if it were linear in `var`."""
         start, end = (Evaluation({**model, var: value}).number(atom.subject) for value in (0, 5040))
         if start == end:

@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond, bit_indices
 
-# Up to here, comparing with each group is quicker than indexing by variable.
-_FEW = 32
-
 
 class _Component:
     """A set in a union-find structure: conditions that are linked by their variables."""
@@ -21,8 +18,7 @@ class _Component:
 
 
 def independent(parts: Sequence[Cond]) -> list[Cond]:
-    groups = _by_index(parts) if len(parts) > _FEW else _by_comparing(parts)
-    joined = (logic.all_of(group) if len(group) > 1 else group[0] for group in groups)
+    joined = (logic.all_of(group) if len(group) > 1 else group[0] for group in _components(parts))
     # Bit indices depend on which files came first, so they must not decide the order.
     return sorted(joined, key=lambda cond: cond.rank)
 
@@ -33,21 +29,7 @@ def independent_operands(cond: Cond) -> list[Cond]:
     return known.get(cond) or known.setdefault(cond, independent(cond.args))
 
 
-def _by_comparing(parts: Sequence[Cond]) -> list[list[Cond]]:
-    groups: list[tuple[int, list[Cond]]] = []
-    for part in parts:
-        variables, members, apart = part.vars, [part], []
-        for group in groups:
-            if group[0] & variables:
-                variables |= group[0]
-                members += group[1]
-            else:
-                apart.append(group)
-        groups = [*apart, (variables, members)]
-    return [members for _, members in groups]
-
-
-def _by_index(parts: Sequence[Cond]) -> list[list[Cond]]:
+def _components(parts: Sequence[Cond]) -> list[list[Cond]]:
     groups: list[_Component] = []
     owners: dict[int, _Component] = {}
     seen = 0

@@ -7,7 +7,7 @@ components. What is left with no `||` goes to `numeric`. The samples are a short
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.partition import independent
 from cl_lint.solve.steps import Steps
-from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, holds
+from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, conjoined, holds
 
 _MANY = 16  # conjuncts
 
@@ -39,7 +39,7 @@ class Search:
             return self.solve(flat)
         groups = independent(parts)
         if len(groups) > 1:
-            return self._all(groups)
+            return conjoined(map(self.solve, groups))
         if (simpler := self._propagate(parts)) is not cond:
             return self.solve(simpler)
         choices = [part for part in parts if part.op == "or"]
@@ -54,23 +54,11 @@ class Search:
 
     def _guess(self, cond: Cond, parts: list[Cond]) -> Model | None:
         """The plainest values that the bare atoms allow. They take most branches of a long #elif chain."""
-        atoms = (part for part in parts if part.op == "in")
-        model = {
-            atom.subject: values.plainest(atom.values) for atom in atoms if isinstance(atom.subject, Var)
-        }
-        model = dict.fromkeys(cond.variables(), values.UNDEFINED) | model
+        model = dict.fromkeys(cond.variables(), values.UNDEFINED)
+        for atom in parts:
+            if atom.op == "in" and isinstance(atom.subject, Var):
+                model[atom.subject] = values.plainest(atom.values)
         return model if holds(cond, model, self._steps.spend) else None
-
-    def _all(self, groups: list[Cond]) -> Answer:
-        parts: list[Cond | Model] = []
-        decided = True
-        for group in groups:
-            answer = self.solve(group)
-            if answer.possible is False:
-                return IMPOSSIBLE
-            decided &= answer.possible is True
-            parts += answer.parts
-        return Answer(True, tuple(parts)) if decided else UNDECIDED
 
     def _propagate(self, parts: list[Cond]) -> Cond:
         """Simplify the other parts by what the bare atoms say."""

@@ -12,7 +12,7 @@ from cl_lint.solve import logic, values
 from cl_lint.solve.partition import independent, independent_operands
 from cl_lint.solve.search import Search
 from cl_lint.solve.steps import OutOfSteps, Steps
-from cl_lint.solve.terms import FALSE, IMPOSSIBLE, UNDECIDED, Answer, Cond, Model, Var, holds
+from cl_lint.solve.terms import FALSE, IMPOSSIBLE, UNDECIDED, Answer, Cond, Model, Var, conjoined, holds
 from cl_lint.solve.values import UNDEFINED
 
 _NOT_NEGATIVE = (UNDEFINED, UNDEFINED + 1, 0)
@@ -70,11 +70,7 @@ class Solver:
         for index, answer in enumerate(answers):
             if effort is Effort.Z3 and answer.possible is None and IMPOSSIBLE not in answers:
                 answers[index] = self._answer(groups[index], effort)
-        if IMPOSSIBLE in answers:
-            return IMPOSSIBLE
-        if UNDECIDED in answers:
-            return UNDECIDED
-        return Answer(True, tuple(part for answer in answers for part in answer.parts))
+        return conjoined(answers)
 
     def _answer(self, cond: Cond, effort: Effort) -> Answer:
         if cond.mask:
@@ -87,9 +83,7 @@ class Solver:
             answer, cost = UNDECIDED, 0
             if self.spent < self._budget:
                 cache = cond.formulas.answers
-                answer, cost = cache.get((cond, effort)) or cache.setdefault(
-                    (cond, effort), _attempt(cond, effort)
-                )
+                answer, cost = cache[cond, effort] = cache.get((cond, effort)) or _attempt(cond, effort)
             self.spent += cost
             self._answers[cond, effort] = answer
         return self._answers[cond, effort]
@@ -126,9 +120,8 @@ def _shrink(cond: Cond, found: Model) -> Model:
     if holds(cond, {}):
         return {}
     model = {var: found[var] for var in cond.variables() if found.get(var, UNDEFINED) != UNDEFINED}
-    edges = sorted(
-        {edge for part in logic.conjuncts(cond) if part.op == "in" for edge in part.values if edge > 1}
-    )
+    atoms = (part for part in logic.conjuncts(cond) if part.op == "in")
+    edges = sorted({edge for atom in atoms for edge in atom.values if edge > 1})
     # Drop what can go before lowering what stays; each change can free another.
     for choices in (_PLAIN[:1], (*_PLAIN, *edges[:16]), _PLAIN):
         for var in list(model)[:_SHRUNK_VARIABLES]:

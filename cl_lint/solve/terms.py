@@ -7,7 +7,8 @@ argument. Formulas of different tables must not be mixed; TRUE and FALSE belong 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 from zlib import crc32
@@ -17,6 +18,7 @@ from cl_lint.solve import samples
 from cl_lint.solve.values import UNDEFINED, Values, contains, describe
 
 
+@dataclass(eq=False, slots=True)
 class Num:
     """An integer term.
 
@@ -25,44 +27,25 @@ class Num:
     which orders operands the same way in every process.
     """
 
-    __slots__ = (
-        "args",
-        "column",
-        "exact",
-        "formulas",
-        "op",
-        "picks",
-        "rank",
-        "test",
-        "unsigned",
-        "value",
-        "vars",
-    )
+    formulas: Formulas
+    op: str
+    args: tuple[Num, ...] = ()
+    value: int = 0
+    unsigned: bool = False
+    test: Cond = field(default_factory=lambda: TRUE)
+    vars: int = 0
+    picks: bool = False
+    rank: int = 0
+    column: list[int] | None = None
+    exact: int = samples.EVERY  # the samples in which nothing overflows
 
-    def __init__(
-        self,
-        formulas: Formulas,
-        op: str,
-        args: tuple[Num, ...] = (),
-        value: int = 0,
-        unsigned: bool = False,
-        test: Cond | None = None,
-    ) -> None:
-        self.formulas = formulas
-        self.op = op
-        self.args = args
-        self.value = value
-        self.unsigned = unsigned
-        self.test = test or TRUE
-        self.vars: int = self.test.vars
-        self.picks: bool = test is not None
-        for arg in args:
+    def __post_init__(self) -> None:
+        self.vars, self.picks = self.test.vars, self.op == "pick"
+        for arg in self.args:
             self.vars |= arg.vars
             self.picks |= arg.picks
-        self.rank: int = hash((crc32(op.encode()), value, unsigned, self.test.rank, *[a.rank for a in args]))
-        self.column: list[int] | None = None
-        # The samples in which nothing overflows.
-        self.exact = samples.EVERY
+        ranks = [self.test.rank, *(arg.rank for arg in self.args)]
+        self.rank = hash((crc32(self.op.encode()), self.value, self.unsigned, *ranks))
 
     def __repr__(self) -> str:
         if self.op == "pick":
@@ -95,26 +78,22 @@ class Var(Num):
         return self.name
 
 
+@dataclass(eq=False, slots=True)
 class Cond:
     """A condition in negation normal form: true, false, and, or, or the atom `subject` in `values`.
 
     `mask` has a bit for each sample that satisfies it.
     """
 
-    __slots__ = ("args", "formulas", "mask", "negation", "op", "rank", "subject", "values", "vars")
-    subject: Num
-    values: Values
-
-    def __init__(
-        self, formulas: Formulas, op: str, args: tuple[Cond, ...], variables: int, mask: int, rank: int
-    ) -> None:
-        self.formulas = formulas
-        self.op = op
-        self.args = args
-        self.vars = variables
-        self.mask = mask
-        self.rank = rank
-        self.negation: Cond | None = None
+    formulas: Formulas
+    op: str
+    args: tuple[Cond, ...]
+    vars: int
+    mask: int
+    rank: int
+    negation: Cond | None = None
+    subject: Num = field(init=False)
+    values: Values = field(init=False)
 
     def __repr__(self) -> str:
         if self.op == "in":
@@ -149,9 +128,8 @@ class Formulas:
 
     def variables(self, bits: int) -> list[Var]:
         """The variables in a `vars` mask, by name."""
-        return sorted(
-            map(self._by_index.__getitem__, bit_indices(bits)), key=lambda var: (var.name, var.kind.value)
-        )
+        found = map(self._by_index.__getitem__, bit_indices(bits))
+        return sorted(found, key=lambda var: (var.name, var.kind.value))
 
     def only_unknowns(self, bits: int) -> bool:
         """Whether a `vars` mask holds nothing that an option could set."""
@@ -159,7 +137,7 @@ class Formulas:
 
 
 # Every operation settles these two before it reaches a table, so theirs stays empty.
-TRUE = Cond(Formulas(), "true", (), 0, samples.EVERY, 1)
+TRUE: Cond = Cond(Formulas(), "true", (), 0, samples.EVERY, 1)
 FALSE = Cond(TRUE.formulas, "false", (), 0, 0, 0)
 TRUE.negation, FALSE.negation = FALSE, TRUE
 
@@ -185,6 +163,16 @@ class Answer(NamedTuple):
 
 IMPOSSIBLE = Answer(False)
 UNDECIDED = Answer(None)
+
+
+def conjoined(answers: Iterable[Answer]) -> Answer:
+    """The answer for conditions that share no variable. It asks no further once one is impossible."""
+    found = []
+    for answer in answers:
+        if answer.possible is False:
+            return IMPOSSIBLE
+        found.append(answer)
+    return UNDECIDED if UNDECIDED in found else Answer(True, tuple(p for each in found for p in each.parts))
 
 
 def bit_indices(bits: int) -> Iterator[int]:
@@ -216,10 +204,8 @@ def _column(term: Num) -> list[int]:
     left, right = column(first), column(second)
     if term.op == "pick":
         term.exact = term.test.mask & first.exact | (term.test.negation or FALSE).mask & second.exact
-        return [
-            a if bit == "1" else b
-            for a, b, bit in zip(left, right, samples.bits(term.test.mask), strict=True)
-        ]
+        bits = samples.bits(term.test.mask)
+        return [a if bit == "1" else b for a, b, bit in zip(left, right, bits, strict=True)]
     term.exact = first.exact & second.exact
     op, unsigned = term.op, term.unsigned
     results = list(map(OPERATORS["-" if op == "diff" else op], left, right))

@@ -59,6 +59,15 @@ def with_undefined_as_zero(values: Values) -> Values:
     return intersect(values, DEFINED)
 
 
+def tells_undefined_from_zero(values: Values) -> bool:
+    return contains(values, UNDEFINED) != contains(values, 0)
+
+
+def edges(values: Values) -> Values:
+    """The numbers that a test singles out, whether it accepts or refuses them."""
+    return tuple(edge for edge in values if edge > UNDEFINED + 1)
+
+
 def size(values: Values) -> int:
     """The number of members; huge if there is no end to them."""
     return sum(values[1::2]) - sum(values[0::2]) if len(values) % 2 == 0 else -UNDEFINED
@@ -81,8 +90,8 @@ def plainest(values: Values) -> int:
 def describe(values: Values) -> str:
     """As in `{undefined, 0, 3..}`, for people who debug."""
     parts = ["undefined"] * contains(values, UNDEFINED)
-    edges = intersect(values, DEFINED)
-    for low, high in zip_longest(edges[::2], edges[1::2]):
+    numbers = intersect(values, DEFINED)
+    for low, high in zip_longest(numbers[::2], numbers[1::2]):
         first, last = "" if low == DEFINED[0] else low, "" if high is None else high - 1
         parts.append(str(low) if low == last else f"{first}..{last}")
     return f"{{{', '.join(parts)}}}"

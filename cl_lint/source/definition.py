@@ -1,7 +1,5 @@
 """A macro definition, parsed from the text of a `#define` or a `-D` option."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum
 from functools import cached_property

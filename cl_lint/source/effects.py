@@ -30,8 +30,7 @@ class Effect(NamedTuple):
 
 def of_directive(directive: Directive) -> Effect | None:
     if directive.name == "undef":
-        name = tokens.IDENTIFIER.match(directive.text)
-        return name and Effect(Action.UNDEFINE, name[0])
+        return Effect(Action.UNDEFINE, directive.macro) if directive.macro else None
     return of_pragma(directive.text) if directive.name == "pragma" else None
 
 

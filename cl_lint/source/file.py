@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from cl_lint import limits
 from cl_lint.errors import LimitError
 from cl_lint.source import comments
 from cl_lint.source.paths import identity
-from cl_lint.source.tokens import without_digraphs, words_in
+from cl_lint.source.tokens import IDENTIFIER, without_digraphs, words_in
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _DIRECTIVE = re.compile(r"\n[^\S\n]*(#)[^\S\n]*(\w*)[^\S\n]*([^\n]*)")
@@ -38,6 +38,13 @@ class Span(NamedTuple):
     @property
     def text(self) -> str:
         return self.source.code[self.start : self.end]
+
+    @property
+    def directives(self) -> list[Directive]:
+        """Those that start in it, at any depth."""
+        every = self.source.directives
+        first, last = (bisect_left(every, at, key=lambda found: found.start) for at in self[1:])
+        return every[first:last]
 
 
 class Directive:
@@ -82,6 +89,12 @@ class Directive:
     @property
     def line(self) -> int:
         return self.source.position(self.start)[0]
+
+    @property
+    def macro(self) -> str | None:
+        """The name that it defines or undefines."""
+        name = IDENTIFIER.match(self.text) if self.name in ("define", "undef") else None
+        return name[0] if name else None
 
     def part(self, start: int, end: int) -> Span:
         return Span(self.source, self.text_start + start, self.text_start + end)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint import opencl
 from cl_lint.errors import ClLintError
@@ -11,7 +11,7 @@ from cl_lint.source.file import Source
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.outline import Outline
-from cl_lint.source.tokens import find_word, words_in
+from cl_lint.source.tokens import words_in
 from cl_lint.spelling import slips_of
 
 # After this many searches through a folder, an index of it is cheaper.
@@ -22,10 +22,7 @@ _INCLUDE = re.compile(rb"#[ \t]*include(.*)")
 
 
 def defines(source: Source, name: str) -> bool:
-    return any(
-        directive.name == "define" and find_word(directive.text, name, 0, len(name)) == 0
-        for directive in source.directives
-    )
+    return any(directive.name == "define" and directive.macro == name for directive in source.directives)
 
 
 class Folder:
@@ -34,11 +31,11 @@ class Folder:
     def __init__(self, path: str | None, files: Files) -> None:
         self._reader = files
         self._path = path
-        self._outlines: dict[str, Outline | None] = {}
-        self._near: dict[str, set[bytes]] = {}
         self._mentions: dict[str, list[str]] = {}
-        self._definers: dict[str, list[str]] = {}
-        self._guarded: dict[tuple[str, bool], list[Outline]] = {}
+        self.near = cache(lambda name: self._words & slips_of(name))
+        self.definers = cache(self._definers)
+        self.guarded_by = cache(self._guarded_by)
+        self.outline = cache(self._outline)
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
@@ -55,11 +52,6 @@ class Folder:
         for data in self._files.values():
             words |= words_in(data)
         return words
-
-    def near(self, name: str) -> set[bytes]:
-        if name not in self._near:
-            self._near[name] = self._words & slips_of(name)
-        return self._near[name]
 
     def has(self, path: str) -> bool:
         return path in self._files
@@ -86,23 +78,14 @@ class Folder:
                 index.setdefault(word, []).append(path)
         return index
 
-    def definers(self, name: str) -> list[str]:
+    def _definers(self, name: str) -> list[str]:
         """The files that `#define` the name."""
-        if name not in self._definers:
-            self._definers[name] = [
-                outline.source.path for outline in self._mentioning(name) if defines(outline.source, name)
-            ]
-        return self._definers[name]
+        return [outline.source.path for outline in self._mentioning(name) if defines(outline.source, name)]
 
-    def guarded_by(self, name: str, programs: bool) -> list[Outline]:
+    def _guarded_by(self, name: str, programs: bool) -> list[Outline]:
         """The files that have this include guard, with or without those that `stand_alone`."""
-        if (name, programs) not in self._guarded:
-            self._guarded[name, programs] = [
-                outline
-                for outline in self._mentioning(name)
-                if outline.is_guarded_by(name) and (programs or not self.stands_alone(outline.source))
-            ]
-        return self._guarded[name, programs]
+        guarded = (outline for outline in self._mentioning(name) if outline.is_guarded_by(name))
+        return [outline for outline in guarded if programs or not self.stands_alone(outline.source)]
 
     def stands_alone(self, source: Source) -> bool:
         """Whether it is a program of its own: it has a kernel, and no file of the folder includes it."""
@@ -122,13 +105,11 @@ class Folder:
     def _mentioning(self, name: str) -> Iterator[Outline]:
         return filter(None, map(self.outline, self.mentions(name)))
 
-    def outline(self, path: str) -> Outline | None:
-        if path not in self._outlines:
-            try:
-                self._outlines[path] = Outline(Source(path, self._files[path].decode("utf-8")))
-            except ClLintError:
-                self._outlines[path] = None
-        return self._outlines[path]
+    def _outline(self, path: str) -> Outline | None:
+        try:
+            return Outline(Source(path, self._files[path].decode("utf-8")))
+        except ClLintError:
+            return None
 
 
 def _whole_word(word: bytes) -> re.Pattern[bytes]:

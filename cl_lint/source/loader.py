@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from cl_lint.errors import ClLintError
 from cl_lint.source.file import Source
@@ -27,7 +28,7 @@ class Loader:
     def __init__(self, include_dirs: Sequence[str], files: Files) -> None:
         self.files = files
         self.include_dirs = tuple(include_dirs)
-        self._found: dict[tuple[str, str], str | None] = {}
+        self._found = cache(self._existing)
         self._read: dict[str, Outline | str] = {}
 
     def find(
@@ -46,9 +47,7 @@ class Loader:
         elif not quoted and not skip_own and not is_standard(name):
             folders += [beside, os.path.dirname(kernel or includer)]
         for folder in folders:
-            if (folder, name) not in self._found:
-                self._found[folder, name] = self._existing(folder, name)
-            if path := self._found[folder, name]:
+            if path := self._found(folder, name):
                 return path
         return None
 

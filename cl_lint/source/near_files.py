@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from cl_lint.source.files import Files
 
@@ -15,7 +16,7 @@ class NearFiles:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._listing = cache(self._list)
 
     def spellings(self, folder: str, name: str, is_slip: _SlipTest | None = None) -> list[str]:
         """The paths of files under `folder` that are `name` but for letter case and at most one slip.
@@ -42,10 +43,9 @@ class NearFiles:
             for rest in self._walk(os.path.join(folder, entry), parts[1:], slip_left):
                 yield [entry, *rest]
 
-    def _listing(self, folder: str) -> dict[str, list[str]]:
+    def _list(self, folder: str) -> dict[str, list[str]]:
         """A folder's entries, by their names in lower case."""
-        if folder not in self._listings:
-            listing = self._listings[folder] = {}
-            for entry in self._files.entries(folder):
-                listing.setdefault(entry.lower(), []).append(entry)
-        return self._listings[folder]
+        listing: dict[str, list[str]] = {}
+        for entry in self._files.entries(folder):
+            listing.setdefault(entry.lower(), []).append(entry)
+        return listing

@@ -3,43 +3,41 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from cl_lint import limits
-from cl_lint.errors import LimitError
+from cl_lint.errors import ClLintError, LimitError
 from cl_lint.source import directives, tokens
 from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.paths import display
 
 _NOT_BLANK = re.compile(r"\S")
 _NOT_DEFINED = re.compile(rf"!\s*defined\s*(?:\(\s*({tokens.NAME})\s*\)|\s({tokens.NAME}))")
 _CONDITIONAL = frozenset((*directives.OPENERS, *directives.MIDDLES, "endif"))
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Arm:
     """One branch as written. `kind` is its directive's name, or the name that was plainly meant."""
 
-    __slots__ = ("directive", "end", "items", "kind")
-
-    def __init__(self, directive: Directive, kind: str) -> None:
-        self.directive = directive
-        self.kind = kind
-        self.items: list[Item] = []
-        self.end = len(directive.source.code)
+    directive: Directive
+    kind: str
+    items: list[Item]
+    end: int
 
     @property
     def content(self) -> Span:
         return Span(self.directive.source, self.directive.end, self.end)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Conditional:
     """An `#if` up to its `#endif`."""
 
-    __slots__ = ("arms", "endif")
-
-    def __init__(self, first: Arm) -> None:
-        self.arms = [first]
-        self.endif: Directive | None = None
+    arms: list[Arm]
+    endif: Directive | None = None
 
 
 Item = Span | Directive | Conditional
@@ -90,6 +88,16 @@ class Outline:
         ]
         self.include_guard = self._find_include_guard()
 
+    @property
+    def is_sound(self) -> bool:
+        """Branches mean nothing in a file with a merge conflict, or whose conditionals do not pair."""
+        return not (self.source.conflicts or self.imbalances)
+
+    def require_sound(self) -> None:
+        for span in (*self.source.conflicts, *(found.directive.span for found in self.imbalances)):
+            place = f"{display(self.source.path)}:{span.line}"
+            raise ClLintError(f"{place}: the conditionals are broken; `cl-lint check` says how")
+
     def is_guarded_by(self, name: str) -> bool:
         return self.include_guard is not None and self.include_guard.name == name
 
@@ -115,7 +123,7 @@ class Outline:
                 raise LimitError(
                     f"line {directive.line} nests conditionals past the limit of {limits.CONDITIONAL_DEPTH}"
                 )
-            group = Conditional(Arm(directive, kind))
+            group = Conditional([Arm(directive, kind, [], len(self.source.code))])
             self._current().append(group)
             self._open.append(group)
         elif not self._open:
@@ -130,7 +138,8 @@ class Outline:
                 self.imbalances.append(
                     Imbalance(ImbalanceKind.AFTER_ELSE, directive, last.directive, self._open[-1])
                 )
-            self._open[-1].arms.append(Arm(directive, "elif" if directives.is_else_if(directive) else kind))
+            kind = "elif" if directives.is_else_if(directive) else kind
+            self._open[-1].arms.append(Arm(directive, kind, [], len(self.source.code)))
 
     def _recover(self, directive: Directive) -> str:
         """Read `#elseif` as `#elif`, so that one slip does not upset the whole structure."""

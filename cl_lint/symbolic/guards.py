@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import chain, count
 
 from cl_lint import limits, opencl
-from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.evaluate import literal
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, Node
 from cl_lint.solve.terms import FALSE, TRUE
@@ -33,10 +33,7 @@ def literal_value(node: Node) -> bool | None:
     if node.op == "!":
         value = literal_value(node.args[0])
         return None if value is None else not value
-    try:
-        return evaluate(node) != 0 if node.is_literal() else None
-    except EvaluationError:
-        return None
+    return None if (number := literal(node)) is None else number != 0
 
 
 def with_symbols(text: str, lookup: Callable[[Key], State]) -> str:

@@ -64,11 +64,8 @@ class HeaderCache:
                 found = expansions.of(text, is_guard=False)
             except ClLintError as error:
                 found = [Expansion(TRUE, {}, error=str(error))]
-            known = self._computed[text] = (
-                [*lowering.reads.items(), *lowering.pasted.items()],
-                found,
-                expansions.work,
-            )
+            reads = [*lowering.reads.items(), *lowering.pasted.items()]
+            known = self._computed[text] = reads, found, expansions.work
         return [self._target(expansion, directive, kernel) for expansion in known[1]], known[2]
 
     def _target(self, expansion: Expansion, directive: Directive, kernel: str) -> Target:
@@ -93,7 +90,7 @@ class HeaderCache:
             outline = self.loader.header(path)
         except ClLintError as error:
             return Target(when, problem=f"include {name}: {error}")
-        if outline.imbalances or outline.source.conflicts:
+        if not outline.is_sound:
             return Target(when, outline, f"include {name} has broken conditionals or a conflict")
         return Target(when, outline)
 

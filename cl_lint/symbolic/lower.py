@@ -4,8 +4,6 @@ A macro with several definitions becomes an if-then-else term, so no case is enu
 where A holds and 8 elsewhere, `N > 5` lowers to `(A ? 4 : 8) > 5`, which simplifies to `!A`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
@@ -227,11 +225,9 @@ class Lowering:
             raise NeedsExpansion  # it may read any macro
         if not opencl.MOVING_MACROS.isdisjoint(read):
             raise UnsupportedError("it passes a macro whose value moves to one that is not known")
-        settable = not opencl.is_feature_test(node.name) and not any(
-            isinstance(leaf, Unread) for leaf in leaves
-        )
+        is_unread = any(isinstance(leaf, Unread) for leaf in leaves)
         del read[node.name]
-        kind = VarKind.CALL if settable else VarKind.UNKNOWN
+        kind = VarKind.UNKNOWN if is_unread or opencl.is_feature_test(node.name) else VarKind.CALL
         return self.context.formulas.variable("".join(words), kind, frozenset(read.items()))
 
     def _fingerprint(self, names: Iterable[str]) -> dict[str, Hashable]:
@@ -298,11 +294,10 @@ class Lowering:
         return self._variable(name)
 
     def _variable(self, name: str) -> Var:
+        variable = self.context.formulas.variable
         if name in self.freed:
-            return self.context.formulas.variable(
-                name, VarKind.KNOB, frozenset(self._fingerprint([name]).items())
-            )
-        return self.context.formulas.variable(name)
+            return variable(name, VarKind.KNOB, frozenset(self._fingerprint([name]).items()))
+        return variable(name)
 
 
 def _balanced(first: Typed, second: Typed) -> tuple[Num, Num, bool]:

@@ -34,14 +34,12 @@ class Removed(Enum):
 REMOVED = Removed.REMOVED
 
 
+@dataclass(eq=False, repr=False)
 class Saved:
     """The top of a macro's `push_macro` stack. `below` is the rest of that stack."""
 
-    __slots__ = ("below", "state")
-
-    def __init__(self, state: State, below: State) -> None:
-        self.state = state
-        self.below = below
+    state: State
+    below: State
 
 
 @dataclass(frozen=True)
@@ -76,16 +74,14 @@ Leaf = Definition | Removed | Saved | Unread | None
 Cases = list[tuple[Cond, Leaf]]
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Choice:
     """A state that depends on conditions. The arms exclude each other; `default` holds if none does."""
 
-    __slots__ = ("_cases", "arms", "default", "directive")
-
-    def __init__(self, arms: list[tuple[Cond, State]], default: State, directive: Directive | None) -> None:
-        self.arms = arms
-        self.default = default
-        self.directive = directive
-        self._cases: Cases | None = None
+    arms: list[tuple[Cond, State]]
+    default: State
+    directive: Directive | None
+    _cases: Cases | None = None
 
     def cases(self) -> Cases:
         # From the oldest choice up, since a long run of them would overflow the stack.
@@ -105,15 +101,14 @@ class Choice:
         for outer, state in [*self.arms, (otherwise, self.default)]:
             if outer is FALSE:
                 continue
-            inner_cases: Cases = state.cases() if isinstance(state, Choice) else [(TRUE, state)]
+            inner_cases = listable_cases(state)
             if not inner_cases:
                 return []
             for inner, leaf in inner_cases:
                 if (cond := logic.both(outer, inner)) is not FALSE:
                     merged[leaf] = logic.either(merged[leaf], cond) if leaf in merged else cond
-        return (
-            [(cond, leaf) for leaf, cond in merged.items()] if len(merged) <= limits.MACRO_DEFINITIONS else []
-        )
+        found = [(cond, leaf) for leaf, cond in merged.items()]
+        return found if len(found) <= limits.MACRO_DEFINITIONS else []
 
 
 State = Leaf | Choice
@@ -123,11 +118,14 @@ Table = dict[Key, State]
 Reads = dict[str, State]  # the macros that a guard depends on
 
 
+def listable_cases(state: State) -> Cases:
+    """The `cases`, or none if there are too many."""
+    return state.cases() if isinstance(state, Choice) else [(TRUE, state)]
+
+
 def cases(state: State) -> Cases:
     """Each thing that the macro can be, with its condition. Exactly one holds in any build."""
-    if not isinstance(state, Choice):
-        return [(TRUE, state)]
-    if found := state.cases():
+    if found := listable_cases(state):
         return found
     raise LimitError(f"a macro has more than the limit of {limits.MACRO_DEFINITIONS} possible definitions")
 

@@ -35,11 +35,7 @@ class Interpreted(Protocol):
     unchecked: UncheckedLog
 
 
-def interpret(outline: Outline, header_cache: HeaderCache, declared: Declared, solver: Solver) -> Unit:
-    return _RootInterpreter(outline, header_cache, declared, solver).run()
-
-
-class _RootInterpreter(Interpreter):
+class RootInterpreter(Interpreter):
     def __init__(
         self, outline: Outline, header_cache: HeaderCache, declared: Declared, solver: Solver
     ) -> None:

@@ -39,19 +39,17 @@ class Scopes:
         self, outcomes: list[tuple[Cond, Table]], exhaustive: bool, directive: Directive | None
     ) -> Table:
         """Apply branches' changes under their conditions. If `exhaustive`, one of them always holds."""
-        merged: Table = {}
         if exhaustive and len(outcomes) == 1:
-            merged = outcomes[0][1]
-        else:
-            arms: dict[Key, list[tuple[Cond, State]]] = {}
-            for cond, changes in outcomes:
-                for name, state in changes.items():
-                    arms.setdefault(name, []).append((cond, state))
-            for name, states in arms.items():
-                # Where every branch sets the macro, its earlier state must not live on as a case.
-                default = (
-                    states.pop()[1] if exhaustive and len(states) == len(outcomes) else self.table.get(name)
-                )
-                merged[name] = Choice(states, default, directive)
+            self.update(outcomes[0][1])
+            return outcomes[0][1]
+        arms: dict[Key, list[tuple[Cond, State]]] = {}
+        for cond, changes in outcomes:
+            for name, state in changes.items():
+                arms.setdefault(name, []).append((cond, state))
+        merged: Table = {}
+        for name, states in arms.items():
+            # Where every branch sets the macro, its earlier state must not live on as a case.
+            default = states.pop()[1] if exhaustive and len(states) == len(outcomes) else self.table.get(name)
+            merged[name] = Choice(states, default, directive)
         self.update(merged)
         return merged

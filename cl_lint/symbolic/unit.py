@@ -6,7 +6,7 @@ a `Group` of `Branch`es that hold more steps, or an `Inclusion` of headers' unit
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -240,6 +240,18 @@ class Unit:
     def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
         """Each group that builds reach, here and in headers, with its condition as seen from here."""
         return _groups(self.items, when)
+
+    def with_users(self, names: set[str], counts: Callable[[Definition], object] = bool) -> set[str]:
+        """These macros, and the program's that lead to one through definitions that count."""
+        fresh = names = set(names)
+        while fresh := {macro.name for macro in self.users(fresh) if counts(macro)} - names:
+            names |= fresh
+        return names
+
+    def users(self, words: set[str]) -> set[Definition]:
+        """The program's definitions whose body holds one of the words."""
+        indexes = [unit.macros_by_word for unit in self.program] if words else []
+        return {macro for index in indexes for word in index.keys() & words for macro in index[word]}
 
 
 def _groups(steps: list[Step], when: Cond) -> Iterator[tuple[Cond, Group]]:

@@ -2,7 +2,7 @@ import pytest
 from support import brief, lines, lint
 
 from cl_lint.heuristics.pairing import MOST_REPAIRS
-from cl_lint.heuristics.pairing_signs import COSTS, Sign
+from cl_lint.heuristics.pairing_signs import Sign
 
 
 @pytest.mark.parametrize(
@@ -75,4 +75,4 @@ def test_an_endif_that_comes_too_soon_is_related():
 
 
 def test_each_sign_has_a_cost():
-    assert set(COSTS) == set(Sign)
+    assert {type(cost) for name, cost in vars(Sign).items() if name.isupper()} == {float}

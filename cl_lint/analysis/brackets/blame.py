@@ -19,6 +19,7 @@ from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.spelling import difference
 
 _CANDIDATES = 200
+_Reached = tuple[Parting, Prong, Cond, int]  # a fork, the arm taken, when the fork is reached, and its depth
 
 
 class Blame(NamedTuple):
@@ -65,9 +66,8 @@ class Blamer:
                 yield from self._plain(unmatched)
                 return
             best = max(mends, key=lambda mend: mend.score)
-            yield self._describe(best)._replace(
-                rivals=frozenset(mend.fork for mend in mends), exact=bool(best.score[0])
-            )
+            rivals = frozenset(mend.fork for mend in mends)
+            yield self._describe(best)._replace(rivals=rivals, exact=bool(best.score[0]))
             self._swaps[best.arm.macro or best.fork] = best.other
 
     def _unmatched(self, swaps: dict[object, list[Part]]) -> list[Mark]:
@@ -75,20 +75,15 @@ class Blamer:
         left = strike_pairs(flatten(self._parts, self._build, swaps), strays)
         return strays + [part for part in left if isinstance(part, Mark)]
 
-    def _reached(
-        self, parts: list[Part], when: Cond, depth: int
-    ) -> Iterator[tuple[Parting, Prong, Cond, int]]:
-        for part in parts:
-            if (
-                isinstance(part, Parting)
-                and (arm := chosen_arm(part, self._build))
-                and (arm.macro or part) not in self._swaps
-            ):
+    def _reached(self, parts: list[Part], when: Cond, depth: int) -> Iterator[_Reached]:
+        for part in (part for part in parts if isinstance(part, Parting)):
+            arm = chosen_arm(part, self._build)
+            if arm and (arm.macro or part) not in self._swaps:
                 yield part, arm, when, depth
                 yield from self._reached(arm.parts, logic.both(when, arm.when), depth + 1)
 
     def _mends(self, faults: int) -> Iterator[_Mend]:
-        reached: dict[object, tuple[Parting, Prong, Cond, int]] = {}
+        reached: dict[object, _Reached] = {}
         for entry in self._reached(self._parts, TRUE, 0):
             reached.setdefault(entry[1].macro or entry[0], entry)
         for key, (fork, arm, when, depth) in list(reached.items())[:_CANDIDATES]:
@@ -100,15 +95,9 @@ class Blamer:
                 # A group whose other arm fails as well is not the cause.
                 if gain > 0 and (arm.macro or self._pairs(logic.both(when, other.when))):
                     here = logic.both(when, arm.when)
-                    has_own = any(isinstance(part, Mark) for part in arm.parts)
-                    score = (
-                        not self._pairs(here),
-                        bool(arm.macro),
-                        bool(arm.macro) and has_own,
-                        depth,
-                        gain,
-                        bool(arm.parts),
-                    )
+                    is_macro = bool(arm.macro)
+                    has_own = is_macro and any(isinstance(part, Mark) for part in arm.parts)
+                    score = not self._pairs(here), is_macro, has_own, depth, gain, bool(arm.parts)
                     yield _Mend(score, fork, arm, other.parts, here)
 
     def _describe(self, mend: _Mend) -> Blame:

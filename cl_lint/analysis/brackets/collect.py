@@ -5,19 +5,18 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from cl_lint import limits
-from cl_lint.analysis.brackets import macros
+from cl_lint.analysis.brackets.macros import BracketMacros
 from cl_lint.analysis.brackets.siblings import SiblingGroups
 from cl_lint.analysis.brackets.skeleton import Mark, Part, Parting, Prong, Spot, are_partners, fork, simplify
 from cl_lint.errors import LimitError
 from cl_lint.heuristics import alternatives
 from cl_lint.solve import logic
-from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import PARTNER, match, unpaired
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Span
-from cl_lint.symbolic.declared import Declared
+from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import Table, cases
+from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
 
 _Brackets = TypeVar("_Brackets", str, list[Part])
@@ -36,20 +35,18 @@ class Collector:
     `unknown` builds, some macro brings brackets that cannot be counted.
     """
 
-    def __init__(self, root: Unit, declared: Declared, solver: Solver) -> None:
-        table = declared.table
-        self._declared_vars = declared.domain_vars
-        self._paired = declared.context.side_table(_PairedHeaders)
-        self._solver = solver
+    def __init__(self, file: Interpreted) -> None:
+        table = file.declared.table
+        self._declared_vars = file.declared.domain_vars
+        self._paired = file.declared.context.side_table(_PairedHeaders)
+        self._solver = file.solver
         self._work = 0
-        self._macros = macros.BracketMacros(root, table.values())
-        self._bracket_macros = self._macros.names
-        self.may_paste = self._macros.may_paste
+        self.macros = BracketMacros(file.unit, table.values())
         self.strays: list[tuple[Cond, Mark]] = []
         self.assumed: list[Cond] = []
         self.unknown: list[Cond] = []
         self.first_doubt: Span | None = None
-        self.parts = self._steps(root.items, TRUE, {name: table.get(name) for name in self._bracket_macros})
+        self.parts = self._steps(file.unit.items, TRUE, {name: table.get(name) for name in self.macros.names})
 
     def _steps(self, steps: list[Step], when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
@@ -62,14 +59,12 @@ class Collector:
             if isinstance(step, Group):
                 found = self._group(step, when, table)
                 siblings.add(step, found)
+            elif isinstance(step, Span):
+                found = self._code(step, when, table)
             else:
-                found = (
-                    self._code(step, when, table)
-                    if isinstance(step, Span)
-                    else self._include(step, when, table)
-                )
-                if found:
-                    siblings.separate()
+                found = self._include(step, when, table)
+            if found and not isinstance(step, Group):
+                siblings.separate()
             parts += found
             if table and not isinstance(step, Span):
                 table.update((name, step.changes[name]) for name in table.keys() & step.changes.keys())
@@ -85,31 +80,31 @@ class Collector:
             for branch in group.branches
             if branch.entered
         ]
-        if not any(arm.parts for arm in arms):
-            return []
-        if not self._solver.refuted(logic.both(when, group.otherwise)):
-            arms.append(Prong(group.otherwise, []))
-        return fork(arms, group.directive)
+        return self._fork(arms, group.otherwise, when, group.directive)
 
     def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
         arms = []
         for cond, unit in inclusion.files:
-            if not self._bracket_macros and self._paired.get(unit):
+            if not self.macros.names and self._paired.get(unit):
                 continue
             strays = len(self.strays)
             arms.append(Prong(cond, self._steps(unit.items, logic.both(when, cond), dict(table))))
-            if not self._bracket_macros and logic.both(when, cond) is TRUE:
+            if not self.macros.names and logic.both(when, cond) is TRUE:
                 self._paired[unit] = not arms[-1].parts and len(self.strays) == strays
+        return self._fork(
+            arms, logic.all_of(logic.negate(arm.when) for arm in arms), when, inclusion.directive
+        )
+
+    def _fork(self, arms: list[Prong], otherwise: Cond, when: Cond, directive: Directive) -> list[Part]:
         if not any(arm.parts for arm in arms):
             return []
-        otherwise = logic.all_of(logic.negate(arm.when) for arm in arms)
         if not self._solver.refuted(logic.both(when, otherwise)):
             arms.append(Prong(otherwise, []))
-        return fork(arms, inclusion.directive)
+        return fork(arms, directive)
 
     def _code(self, code: Span, when: Cond, table: Table) -> list[Part]:
         parts: list[Part] = []
-        for use, counts in self._macros.uses(code) if self._bracket_macros else ():
+        for use, counts in self.macros.uses(code) if self.macros.names else ():
             called = _CALLED.match(code.source.code, use.end) is not None
             found = self._macro(use.text, called, use, when, table, ()) if counts else self._doubt(use, when)
             if found:
@@ -129,19 +124,12 @@ class Collector:
         arms = []
         unknown = []
         for cond, leaf in cases(table[name]):
-            if self._solver.refuted(logic.both(when, cond)):
+            if self._solver.refuted(here := logic.both(when, cond)):
                 continue
             if not isinstance(leaf, Definition):
-                unknown.append(logic.both(when, cond))
-                arms.append(Prong(cond, []))
-            elif leaf.parameters is None or called:
-                arms.append(
-                    Prong(
-                        cond,
-                        self._body(leaf, called, use, logic.both(when, cond), table, (*outer, name)),
-                        leaf,
-                    )
-                )
+                unknown.append(here)
+            if isinstance(leaf, Definition) and (leaf.parameters is None or called):
+                arms.append(Prong(cond, self._body(leaf, called, use, here, table, (*outer, name)), leaf))
             else:
                 arms.append(Prong(cond, []))
         if not any(arm.parts for arm in arms):
@@ -157,7 +145,7 @@ class Collector:
         self._work += len(words) + 1
         if self._work > _MACRO_WORK or len(outer) > limits.ARGUMENT_DEPTH:
             raise LimitError("macros with unpaired brackets expand past the limit")
-        if self._macros.hidden_in(macro):
+        if self.macros.hidden_in(macro):
             return self._doubt(use, when)
         parts: list[Part] = []
         for index, word in enumerate(words):
@@ -171,9 +159,8 @@ class Collector:
 
 
 def _marks(code: Span) -> list[Part]:
-    return [
-        Mark(char, (Spot(TRUE, code, index),)) for index, char in enumerate(_bounded(unpaired(code.text)))
-    ]
+    left = _bounded(unpaired(code.text))
+    return [Mark(char, (Spot(TRUE, code, index),)) for index, char in enumerate(left)]
 
 
 def _bounded(brackets: _Brackets) -> _Brackets:

@@ -48,12 +48,12 @@ def bracket_faults(file: Engine) -> list[BracketFault]:
     top = Span(unit.source, 0, 0)
     found: dict[object, BracketFault] = {}
     try:
-        skeleton = Collector(unit, file.declared, file.solver)
+        skeleton = Collector(file)
         leftovers = cache(partial(_unpaired_once_expanded, file))
         finder = _FaultFinder(skeleton, file)
         for fault in islice(finder.run(), _MOST * 4):
             if (
-                skeleton.may_paste
+                skeleton.macros.may_paste
                 and fault.witness is not None
                 # An expansion gives each unknown one value, for which other brackets may fail.
                 and (finder.meets_unknowns or not _confirms(leftovers(fault.witness), fault))
@@ -95,10 +95,9 @@ class _FaultFinder:
 
     def __init__(self, skeleton: Collector, file: Engine) -> None:
         self._skeleton = skeleton
-        self._unit = file.unit
+        self._file = file
         self._top = Span(file.source, 0, 0)
         self._refinements = _REFINED
-        self._allowed = file.allowed
         self._witnesses = file.witnesses
         self._solver = file.solver
         self._unchecked = file.unchecked
@@ -107,28 +106,20 @@ class _FaultFinder:
     def run(self) -> Iterator[BracketFault]:
         if use := self._skeleton.first_doubt:
             self._unchecked.add(use if use.source is self._top.source else self._top, _UNCOUNTED)
-        explained = []
+        explained, existing = [], self._witnesses.existing
         for when, mark in self._skeleton.strays[: _MOST * 4]:
             for spot in mark.spots:
                 blame = Blame(mark.char, spot, logic.both(when, spot.when))
                 explained.append(blame.when)
-                witness = (
-                    self._witnesses.example(blame.when)
-                    if self._witnesses.certain(blame.when, spot.span, _QUESTION, [])
-                    else None
-                )
+                is_certain = self._witnesses.certain(blame.when, spot.span, _QUESTION, [])
+                witness = self._witnesses.example(blame.when) if is_certain else None
                 if witness is not None:
                     if not (spot.macro and self._may_pair_elsewhere(blame)):
                         yield _fault(blame, witness)
-                elif (
-                    self._allowed.possible(blame.when)
-                    and self._witnesses.existing.possible(blame.when) is False
-                ):
+                elif self._file.allowed.possible(blame.when) and existing.possible(blame.when) is False:
                     yield _fault(blame, None)  # in code for another compiler, which no option selects
         if self._skeleton.parts:
-            yield from self._across_groups(
-                logic.all_of(map(logic.negate, explained + self._skeleton.unknown))
-            )
+            yield from self._across_groups(logic.negate(logic.any_of(explained + self._skeleton.unknown)))
 
     def _across_groups(self, considered: Cond) -> Iterator[BracketFault]:
         fails = failure(self._skeleton.parts, self._solver)
@@ -143,23 +134,22 @@ class _FaultFinder:
         usual = Assumptions([*self._witnesses.accepted.parts, habits], self._solver)
         healthy = logic.unless(considered, fails)
         blamed: set[Parting | None] = set()
+
+        def pairs(cond: Cond) -> bool:
+            return bool(usual.possible(logic.both(cond, healthy)))
+
         for _ in range(_MOST * 2):
-            failing = self._witnesses.certain(
-                logic.both(fails, considered), self._top, _QUESTION, assumed, place=TRUE
-            )
+            unexplained = logic.both(fails, considered)
+            failing = self._witnesses.certain(unexplained, self._top, _QUESTION, assumed, place=TRUE)
             if failing is None or failing is FALSE:
                 return
             model = self._witnesses.model(failing)
             if model is None:
                 self._unchecked.undecided(self._top, _QUESTION)
                 return
-            blamer = Blamer(
-                self._skeleton.parts,
-                Evaluation(model),
-                lambda cond: bool(usual.possible(logic.both(cond, healthy))),
-            )
-            shown = self._witnesses.essentials(logic.both(fails, considered), assumed)
-            for blame in blamer.blame():
+            build = Evaluation(model)
+            shown = self._witnesses.essentials(unexplained, assumed)
+            for blame in Blamer(self._skeleton.parts, build, pairs).blame():
                 considered = logic.unless(considered, blame.when)
                 # Two guards that disagree fail both ways round, and are one fault.
                 repeated = not blame.exact and not blamed.isdisjoint(blame.rivals)
@@ -167,26 +157,22 @@ class _FaultFinder:
                 if not repeated and not self._may_pair_elsewhere(blame):
                     # The build fails whatever the unknowns are, but which bracket fails may rest on them.
                     blamed_when = logic.both(shown, regardless(logic.both(blame.when, blame.inner)))
-                    is_sure = Evaluation(model).truth(blamed_when)
-                    witness = self._witnesses.options(model, blamed_when) if is_sure else None
+                    witness = (
+                        self._witnesses.options(model, blamed_when) if build.truth(blamed_when) else None
+                    )
                     if witness is None:
                         self._unchecked.undecided(self._top, _QUESTION)
                         return
-                    yield self._by_layout(_fault(blame, witness), Evaluation(model))
+                    yield self._by_layout(_fault(blame, witness), build)
 
     def _by_layout(self, fault: BracketFault, build: Evaluation) -> BracketFault:
-        source = self._unit.source
-        if (
-            fault.char not in "{}"
-            or fault.macro
-            or fault.left_out
-            or fault.span.source is not source
-            or not self._refinements
-        ):
+        source = self._file.source
+        is_written_here = fault.span.source is source and not (fault.macro or fault.left_out)
+        if fault.char not in "{}" or not is_written_here or not self._refinements:
             return fault
         self._refinements -= 1
         code = ""
-        for span in _compiled(self._unit.items, build):
+        for span in _compiled(self._file.unit.items, build):
             code += "\n" * (span.start - len(code)) + span.text
         if code[fault.span.start : fault.span.end] != fault.char:
             return fault
@@ -203,7 +189,8 @@ class _FaultFinder:
         if not blame.exact or (blame.char in "{}" and (macro or not blame.fork)):
             start = 0
         elif macro and macro.directive:
-            start, end = self._unit.offset_after(macro.directive), self._unit.offset_after(blame.spot.span)
+            unit = self._file.unit
+            start, end = unit.offset_after(macro.directive), unit.offset_after(blame.spot.span)
         else:
             return False
         gap = self._unchecked.missing_include(start, end, blame.when)

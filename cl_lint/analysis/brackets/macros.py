@@ -1,7 +1,7 @@
 """The macros whose expansion leaves brackets unpaired."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
 from cl_lint.source import tokens
 from cl_lint.source.brackets import unpaired
@@ -19,29 +19,18 @@ class BracketMacros:
     """The macros with an unpaired bracket in some definition, and those that may use them: `names`."""
 
     def __init__(self, root: Unit, given: Iterable[object]) -> None:
-        units = root.program
         seeds = [macro for macro in given if isinstance(macro, Definition) and unpaired(macro.body)]
-        seeds += [macro for unit in units for macro in unit.unpaired_macros]
-        self._by_word = [unit.macros_by_word for unit in units] if seeds else []
-        self.names = self._with_users({macro.name for macro in seeds})
+        seeds += [macro for unit in root.program for macro in unit.unpaired_macros]
+        self.names = root.with_users({macro.name for macro in seeds})
         self._starts: set[str] = set()
-        self.may_paste = any("##" in index for index in self._by_word)
+        self.may_paste = bool(seeds and root.users({"##"}))
         if self.may_paste:
             self._starts = {name[:end] for name in self.names for end in range(1, min(len(name), 100))}
-        suspects = self._users(self.names | self._starts)
-        self._hiding = self._with_users({macro.name for macro in suspects if self.hidden_in(macro)})
+        suspects = root.users(self.names | self._starts)
+        self._hiding = root.with_users({macro.name for macro in suspects if self.hidden_in(macro)})
         self.names |= self._hiding
         long_starts = {start for start in self._starts if len(start) >= _SHORTEST_START}
         self._sought = {word.encode("utf-8", "replace") for word in self.names | long_starts}
-
-    def _users(self, words: Set[str]) -> set[Definition]:
-        return {macro for index in self._by_word for word in index.keys() & words for macro in index[word]}
-
-    def _with_users(self, names: set[str]) -> set[str]:
-        fresh = names
-        while fresh := {macro.name for macro in self._users(fresh)} - names:
-            names |= fresh
-        return names
 
     def hidden_in(self, macro: Definition) -> bool:
         """Whether its body holds a use that cannot be counted."""

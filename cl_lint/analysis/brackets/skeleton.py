@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,14 +50,12 @@ class Prong(NamedTuple):
     macro: Definition | None = None
 
 
+@dataclass(eq=False, repr=False)
 class Parting:
     """Brackets that depend on a group or on a macro's definition. Exactly one arm holds."""
 
-    __slots__ = ("arms", "directive")
-
-    def __init__(self, arms: list[Prong], directive: Directive | None) -> None:
-        self.arms = arms
-        self.directive = directive
+    arms: list[Prong]
+    directive: Directive | None
 
 
 Part = Mark | Parting
