@@ -39,8 +39,7 @@ def _is_deliberate(branch: Branch, value: bool) -> bool:
 
 
 def _error_in(branches: list[Branch]) -> Directive | None:
-    items = (item for branch in branches for item in branch.arm.items)
-    return next((item for item in items if isinstance(item, Directive) and item.name == "error"), None)
+    return next((branch.arm.error for branch in branches if branch.arm.error), None)
 
 
 def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:

@@ -101,13 +101,11 @@ class _InputSurvey:
                     usage.values.add(value)
                 else:
                     usage.bounds[value] = None
-        if region.parent and branch.entered and idioms.only_complains(branch.arm.items):
+        if region.parent and branch.entered and branch.arm.error and idioms.only_complains(branch.arm.items):
             self._demand(region, region.parent)
 
     def _demand(self, region: BranchRegion, parent: CodeRegion) -> None:
         """An `#error` that stops each build without a macro makes that required."""
-        if not any(isinstance(item, Directive) and item.name == "error" for item in region.branch.arm.items):
-            return
         for var in region.branch.taken.variables():
             without = logic.both(parent.when, logic.negate(logic.is_defined(var)))
             escapes = logic.unless(without, region.branch.taken)

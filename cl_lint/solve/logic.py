@@ -101,6 +101,11 @@ def equals(var: Var, value: int) -> Cond:
     return atom(var, (value, value + 1))
 
 
+def as_in(model: Model, variables: Iterable[Var]) -> Cond:
+    """That the variables are as the model has them."""
+    return all_of(equals(var, model.get(var, UNDEFINED)) for var in variables)
+
+
 def within(term: Num, members: Values) -> Cond:
     """The term's value, as a guard sees it, is in `members`."""
     if term.op == "const":

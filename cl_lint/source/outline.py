@@ -28,6 +28,13 @@ class Arm:
     end: int
 
     @property
+    def error(self) -> Directive | None:
+        """Its first `#error` outside the groups in it."""
+        return next(
+            (item for item in self.items if isinstance(item, Directive) and item.name == "error"), None
+        )
+
+    @property
     def content(self) -> Span:
         return Span(self.directive.source, self.directive.end, self.end)
 

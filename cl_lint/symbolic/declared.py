@@ -76,16 +76,16 @@ class Declared:
         else:
             self._tokens[name] = [value for value in domain if isinstance(value, str)]
             members = values.of(self.code(name, value) for value in domain)
-        arms = [self._arm(name, text) for text in self._tokens.get(name, ())]
+        arms = [self.arm(name, text) for text in self._tokens.get(name, ())]
         self.table[name] = Choice(arms, None, None) if arms else None
         if size(domain) <= limits.GUARD_EXPANSIONS:
             # The declared numbers as definitions. Elsewhere the macro is undefined, or one of its tokens.
-            numbers = [self._arm(name, value) for value in domain if isinstance(value, int)]
+            numbers = [self.arm(name, value) for value in domain if isinstance(value, int)]
             self.table[ValuesOf(name)] = Choice(numbers, REMOVED, None)
         self.constraints.append(logic.atom(var, members))
         self.domain_vars |= var.vars
 
-    def _arm(self, name: str, value: Value) -> tuple[Cond, State]:
+    def arm(self, name: str, value: Value) -> tuple[Cond, State]:
         return self.equals(name, value), Definition(f"{name} {value}", origin=Origin.DECLARED)
 
     def equals(self, name: str, value: Value) -> Cond:

@@ -121,11 +121,11 @@ class ScannedProgram:
 
     def macros_with(self, name: str) -> list[Definition]:
         """The definitions whose body has the word, in the root and its headers."""
-        units = (self.unit, *self.unit.units)
+        units = self.unit.program
         return [macro for unit in units for macro in unit.macros_by_word.get(name, ())]
 
     def branch_of(self, macro: Definition) -> Branch | None:
-        units = (unit for unit in (self.unit, *self.unit.units) if macro in unit.definitions)
+        units = (unit for unit in self.unit.program if macro in unit.definitions)
         return next((unit.definitions[macro] for unit in units), None)
 
     @cached_property

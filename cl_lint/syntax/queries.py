@@ -185,6 +185,5 @@ def _likeliest(votes: Counter[NameKind]) -> NameKind:
 def _head(function: Declaration) -> Span:
     name, start = function.site.span, function.start.span
     first = tokens.IDENTIFIER.search(name.source.code, start.start, name.start)
-    return Span(
-        name.source, first.start() if first and start.source is name.source else name.start, name.start
-    )
+    offset = first.start() if first and start.source is name.source else name.start
+    return Span(name.source, offset, name.start)

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint.errors import LimitError
-from cl_lint.solve import logic, values
+from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Choice, State, Table, same_value
@@ -61,14 +60,7 @@ def _first_table(declared: Declared) -> Table:
     table: Table = {name: declared.table[name] for name in (*declared.pins, *declared.domains)}
     for name, domain in declared.domains.items():
         if len(domain[: limits.PASTED_VALUES + 1]) <= limits.PASTED_VALUES:
-            arms: list[tuple[Cond, State]] = [
-                (
-                    logic.atom(declared.variable(name), values.of([declared.code(name, value)])),
-                    Definition(f"{name} {value}", origin=Origin.DECLARED),
-                )
-                for value in domain
-                if value is not None
-            ]
+            arms = [declared.arm(name, value) for value in domain if value is not None]
             table[name] = Choice(arms, None, None)
     return table
 
@@ -114,9 +106,8 @@ class Scanner:
                 for piece in self._pieces(step):
                     cursors = self._code(cursors, piece, when)
             else:
-                cursors = self._parsers.join(
-                    [end for cursor in cursors for end in self._choice(cursor, step)]
-                )
+                ends = [end for cursor in cursors for end in self._choice(cursor, step)]
+                cursors = self._parsers.join(ends)
                 self._macros.update(step.changes)
             if len(cursors) == 1:
                 cursors[0].when, cursors[0].implied = when, implied
@@ -127,10 +118,10 @@ class Scanner:
         return self.sieve.pieces(code) if self.sieve and code.source is self.sieve.source else (code,)
 
     def _is_passed_over(self, step: Group | Inclusion) -> bool:
-        last = step.directive if isinstance(step, Inclusion) else step.branches[0].directive
-        end = last.end if isinstance(step, Inclusion) else step.branches[-1].arm.end
-        sieve = self.sieve
-        return sieve is not None and last.source is sieve.source and end < sieve.resume
+        end = step.directive.end if isinstance(step, Inclusion) else step.branches[-1].arm.end
+        return (
+            self.sieve is not None and step.directive.source is self.sieve.source and end < self.sieve.resume
+        )
 
     def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
         cursor.at = 0

@@ -134,12 +134,8 @@ class RootSieve(Sieve):
             return None
         # Nothing in the file needs the head of a function that it does not name again, such as a kernel.
         name = "".join(head.partition("(")[0].split()[-1:])
-        if (
-            block.is_outermost
-            and block.function >= start
-            and head.count(name) == code.count(name)
-            and "=" not in head
-        ):
+        is_whole = block.is_outermost and block.function >= start and "=" not in head
+        if is_whole and head.count(name) == code.count(name):
             return block.function, block.closing + 1
         return super()._gap(block, start)
 

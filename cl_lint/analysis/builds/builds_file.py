@@ -66,11 +66,8 @@ def _glob_matches(pattern: list[str], parts: list[str]) -> bool:
         if piece == "**":
             reached = set(range(min(reached), len(parts) + 1))
         else:
-            reached = {
-                at + 1
-                for at in reached
-                if at < len(parts) and (parts[at] == piece or fnmatchcase(parts[at], piece))
-            }
+            left = (at for at in reached if at < len(parts))
+            reached = {at + 1 for at in left if parts[at] == piece or fnmatchcase(parts[at], piece)}
         if not reached:
             return False
     return len(parts) in reached
@@ -133,14 +130,11 @@ def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
         line, first = _uncommented(line), _FIRST_WORD.match(line)
         if not line.strip():
             continue
-        with about(f"{shown}:{number}"):
+        with about(origin := f"{shown}:{number}"):
             kernel = split_command(first[1] if first else line)[0].replace("\\", "/")
             if kernel.startswith("-") or not kernel.isprintable() or not kernel:
                 raise ClLintError(f"a line must start with its kernel, not with `{kernel}`")
-        yield (
-            KernelPattern(kernel, folder if "/" in kernel else None),
-            Entry(f"{shown}:{number}", folder, line),
-        )
+        yield KernelPattern(kernel, folder if "/" in kernel else None), Entry(origin, folder, line)
 
 
 def _uncommented(line: str) -> str:

@@ -14,7 +14,7 @@ from cl_lint.analysis.builds.planner import Build, Planner, is_feature_test
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
-from cl_lint.solve import logic, values
+from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
@@ -55,7 +55,7 @@ class Cover:
         own: list[Cond] = []
         in_headers: list[Cond] = []
         for when, group in self._file.unit.entered():
-            source = group.branches[0].directive.source
+            source = group.directive.source
             if source in self._left_out:
                 continue
             arms = [branch.taken for branch in group.branches if branch.entered]
@@ -74,12 +74,11 @@ class Cover:
         read_by_guards = []
         for name, domain in declared.domains.items():
             if any(name.encode() in source.words for source in sources):
-                var = declared.variable(name)
                 is_wide = isinstance(domain, range) and domain.stop - domain.start > _WHOLE_RANGE
                 chosen = (domain[0], domain[-1]) if is_wide else domain
-                atoms = [logic.atom(var, values.of([declared.code(name, value)])) for value in chosen]
+                atoms = [declared.equals(name, value) for value in chosen]
                 yield from atoms
-                if var.vars & unit.vars:
+                if declared.variable(name).vars & unit.vars:
                     read_by_guards.append(atoms)
         pairs = (pair for two in combinations(read_by_guards, 2) for pair in product(*two))
         yield from map(logic.all_of, islice(pairs, _PAIRS))
@@ -131,7 +130,7 @@ class Cover:
 
 def counts(file: Engine, branch: Branch) -> bool:
     """Whether the branch is one to build: no include guard, and without an `#error`."""
-    if any(isinstance(item, Directive) and item.name == "error" for item in branch.arm.items):
+    if branch.arm.error:
         return False
     source = branch.directive.source
     outline = file.outline if source is file.source else file.header_cache.loader.header(source.path)

@@ -1,6 +1,8 @@
 """The builds that a builds file lists for a kernel, as the solver sees them."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from cl_lint import limits
 from cl_lint.analysis.builds.builds_file import BuildsFile, ListedBuild
@@ -15,11 +17,8 @@ from cl_lint.settings.model import Settings
 from cl_lint.solve.terms import Model
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
+from cl_lint.source.files import Files
 from cl_lint.symbolic.context import Context
-
-
-class _BuildsFiles(dict[str, BuildsFile]):
-    """The builds files that a session has read, by path."""
 
 
 class _ListedSettings(dict[object, Settings]):
@@ -28,10 +27,12 @@ class _ListedSettings(dict[object, Settings]):
 
 def builds_file(context: Context, path: str) -> BuildsFile:
     """Raises ClLintError for a file that cannot be read."""
-    files = context.side_table(_BuildsFiles)
-    if path not in files:
-        files[path] = BuildsFile(path, context.files)
-    return files[path]
+    return context.side_table(_reader)(path, context.files)
+
+
+def _reader() -> Callable[[str, Files], BuildsFile]:
+    """It keeps the builds files that a session has read."""
+    return cache(BuildsFile)
 
 
 def listed_builds(file: Engine) -> list[ListedBuild]:
@@ -63,9 +64,8 @@ def settings_build(settings: Settings) -> ListedBuild:
     with about(origin):
         found = read_options((flag for flag, _ in settings.compile_flags), settings.folder)
     if found.refused:
-        origin = next(
-            (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag)), origin
-        )
+        places = (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag))
+        origin = next(places, origin)
         raise ClLintError(
             f"{origin}: `{found.refused[0]}` is not allowed, since a settings file may pass only options "
             "that are known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, "
@@ -87,9 +87,8 @@ def model_of(file: Engine, build: ListedBuild) -> Model:
             continue
         domain = declared.domains.get(name)
         is_declared_token = isinstance(domain, tuple) and macro.body in domain
-        model[declared.variable(name)] = (
-            declared.code(name, macro.body) if is_declared_token else _number(file, build, macro)
-        )
+        value = declared.code(name, macro.body) if is_declared_token else _number(file, build, macro)
+        model[declared.variable(name)] = value
     return model
 
 
@@ -100,7 +99,7 @@ def _number(file: Engine, build: ListedBuild, macro: Definition) -> int:
         if tokens.names(text):
             from cl_lint.preprocess import expander, lexer  # most runs never need pcpp
 
-            written = [macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions]
+            written = [macro for unit in file.unit.program for macro in unit.definitions]
             table = {**{each.name: each for each in written[::-1]}, **file.declared.pins, **build.macros}
             expand = expander.Expander(file.context.substitution, table.get, limits.GUARD_EXPANSION_TOKENS)
             text = expand.guard(lexer.tokenize(text))

@@ -5,6 +5,7 @@ A build that starts from another one wishes to keep each of that one's values.
 
 import re
 from collections.abc import Iterable, Sequence
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class Build(NamedTuple):
 
 def has_value(var: Var, model: Model) -> Cond:
     """That the variable is as in the model."""
-    return logic.atom(var, values.of([model.get(var, UNDEFINED)]))
+    return logic.equals(var, model.get(var, UNDEFINED))
 
 
 def is_feature_test(var: Var) -> bool:
@@ -162,9 +163,9 @@ class Planner:
 
     def _closest(self, starts: Sequence[Build], cond: Cond) -> list[Build]:
         parts = logic.conjuncts(cond)
-        return sorted(starts, key=lambda start: -sum(map(Evaluation(start.model).truth, parts)))[
-            :_STARTS_TRIED
-        ]
+        return nlargest(
+            _STARTS_TRIED, starts, key=lambda start: sum(map(Evaluation(start.model).truth, parts))
+        )
 
     def _solve(self, cond: Cond, habits: list[Cond], wishes: list[Cond], start: Build | None) -> Build | None:
         search = Greedy(logic.both(self.accepted, cond))
@@ -207,15 +208,12 @@ class Planner:
         ]
         calls = [logic.within(call, values.of([model.get(call, 0)])) for call in self._calls]
         # Only the compiler's macros are left open, so that a seed's options keep their spelling.
-        rest = logic.substitute(
-            logic.both(build.wanted, about), {var: model.get(var, UNDEFINED) for var in host}
-        )
+        fixed = {var: model.get(var, UNDEFINED) for var in host}
+        rest = logic.substitute(logic.both(build.wanted, about), fixed)
         cond = logic.all_of([rest, *calls, *(has_value(var, model) for var in changed)])
         spelled = self._speller.options(model, cond) or ()
         if seed is None:
             return spelled
         replaced = {var.name for var in changed}
-        kept = seed._replace(
-            macros={name: body for name, body in seed.macros.items() if name not in replaced}
-        )
-        return tuple(dict.fromkeys((*kept.options, *spelled)))
+        kept = {name: body for name, body in seed.macros.items() if name not in replaced}
+        return tuple(dict.fromkeys((*seed._replace(macros=kept).options, *spelled)))

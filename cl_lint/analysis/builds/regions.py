@@ -31,7 +31,7 @@ class Region(NamedTuple):
         source, start, end = self.span
         for group in self.steps:
             if isinstance(group, Group):
-                yield Span(source, start, group.branches[0].directive.start)
+                yield Span(source, start, group.directive.start)
                 start = source.logical_line(group.branches[-1].arm.end).end
         yield Span(source, min(start, end), end)
 

@@ -62,9 +62,6 @@ def _describe(planner: Planner, branch: Branch, nearest: Build) -> Untested:
         return Untested(branch, options, None, options)
     added = [option for option in options if option not in seed.options]
     kept = {option[2:].partition("=")[0] for option in options}
-    removed = [
-        f"-U{name}"
-        for name, macro in seed.macros.items()
-        if macro and macro.parameters is None and name not in kept
-    ]
+    plain = [name for name, macro in seed.macros.items() if macro and macro.parameters is None]
+    removed = [f"-U{name}" for name in plain if name not in kept]
     return Untested(branch, options, seed.origin, (*added, *removed))

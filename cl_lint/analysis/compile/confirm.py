@@ -114,7 +114,7 @@ class Confirmer:
                 yield regardless(region.when)
 
     def _implies(self, first: Cond, second: Cond) -> bool:
-        return self._planner.possible(logic.both(first, logic.negate(second))) is False
+        return self._planner.possible(logic.unless(first, second)) is False
 
     def _survives(self, cond: Cond, error: Diagnostic, related: list[Region], seen: list[Build]) -> bool:
         """Each related branch must have been both taken and left out. Other guards are turned as well."""

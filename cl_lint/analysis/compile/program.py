@@ -27,7 +27,7 @@ class Program:
         self.borrowed = frozenset(self.sources) - {file.source} if is_borrowed else frozenset()
         self.pins = [macro for macro in file.declared.pins.values() if macro]
         self.macros: dict[str, list[Definition]] = {}
-        written = (macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions)
+        written = (macro for unit in file.unit.program for macro in unit.definitions)
         for macro in dict.fromkeys([*written, *self.pins]):
             self.macros.setdefault(macro.name, []).append(macro)
         joined = (step for step in file.unit.items if isinstance(step, Inclusion) and not step.directive.end)

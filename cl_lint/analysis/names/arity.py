@@ -88,9 +88,8 @@ def _length(count: Count, verdict: Verdict) -> int:
 def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verdict) -> WrongCount | None:
     given = _length(call.arguments, verdict)
     reader = check.function(call.start, call.site, verdict.model)
-    again = [
-        c for c in reader.facts.calls.values() if c[:2] == (call.name, Count(given)) and c.macro is call.macro
-    ]
+    calls = reader.facts.calls.values()
+    again = [c for c in calls if c[:2] == (call.name, Count(given)) and c.macro is call.macro]
     if not again:
         return None
     if not reader.is_plain(call.name):
@@ -124,9 +123,8 @@ def _may_be_overloaded(check: NameCheck, name: str, signature: Signature, verdic
     directives = signature.site.code.source.directives
     if any(directive.name == "pragma" and "overloadable" in directive.text for directive in directives):
         return True
-    words = [
-        stream.head(item) for item in check.function(signature.start, signature.site, verdict.model).items
-    ]
+    reader = check.function(signature.start, signature.site, verdict.model)
+    words = [stream.head(item) for item in reader.items]
     at = words.index(name) if name in words else len(words)
     end = next((end for end in range(at, len(words)) if words[end] in ("{", ";")), len(words))
     return any("overload" in word.lower() for word in words[:end])
@@ -138,9 +136,7 @@ def _may_carry_commas(check: NameCheck, items: list[Item], at: int) -> bool:
     for argument in stream.split_at_commas(items[at + 2 : end - 1]):
         words = [stream.head(item) for item in argument]
         for word, beside in zip(words[:1] + words[-1:], (words[1:2], words[-2:-1]), strict=False):
-            stands_apart = (
-                not beside or stream.is_name(beside[0]) or beside[0] in "()]" or beside[0].isdigit()
-            )
+            stands_apart = all(stream.is_name(other) or other in "()]" or other.isdigit() for other in beside)
             is_unknown = check.program.declared(word) is FALSE and not check.program.locals(word)
             is_hosts = stream.is_name(word) and stream.looks_like_macro(word) and not is_builtin(word)
             if is_hosts and stands_apart and is_unknown and word not in check.tested:

@@ -55,8 +55,7 @@ class NameCheck:
     @cached_property
     def undefined(self) -> set[str]:
         """The names in the root's `#undef`s."""
-        undefs = (directive for directive in self.file.unit.directives if directive.name == "undef")
-        return {name for directive in undefs for name in tokens.names(directive.text)[:1]}
+        return {each.macro for each in self.file.unit.directives if each.name == "undef" and each.macro}
 
     def verdict(
         self, name: str, site: Site, suspicion: Suspicion, judge: Callable[[Suspicion], Verdict | None]
@@ -73,10 +72,8 @@ class NameCheck:
         if found or self.program.unread is FALSE or site.code.source is not self.file.source:
             return found
         if doubtful := judge(suspicion):
-            cause = next(
-                (first for when, first in self.program.root.unread.items() if doubtful.has(when)), site
-            )
-            self.not_plain(name, cause)
+            causes = (first for when, first in self.program.root.unread.items() if doubtful.has(when))
+            self.not_plain(name, next(causes, site))
         return None
 
     def not_plain(self, name: str, site: Site) -> None:
@@ -118,8 +115,7 @@ class NameCheck:
             if branch.when.vars & failing.vars or tokens.find_word(source.code, name, start, end) >= 0:
                 groups[branch.group] = None
         for branch in (branch for group in groups for branch in group.branches):
-            if branch.guard and (
-                branch.when.vars & failing.vars or not all(b.entered for b in branch.group.branches)
-            ):
-                causes += branch.directive, *branch.guard.condition.reads
+            is_settled = not all(other.entered for other in branch.group.branches)
+            if branch.guard and (branch.when.vars & failing.vars or is_settled):
+                causes += branch.directive, *branch.condition.reads
         return tuple(causes)

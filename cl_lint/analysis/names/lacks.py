@@ -5,7 +5,6 @@ from enum import Enum
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.verdict import Verdict
 from cl_lint.solve.terms import TRUE
-from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import REMOVED, cases
@@ -63,7 +62,7 @@ def _last_undef(root: Unit, use: Use) -> Span | None:
         directive.span
         for unit in (*root.units, root)
         for directive in unit.directives
-        if directive.name == "undef" and tokens.names(directive.text)[:1] == [use.name]
+        if directive.name == "undef" and directive.macro == use.name
         if directive.source is not source or directive.start < start
     ]
     return found[-1] if found else None
@@ -73,7 +72,7 @@ def guard_around(root: Unit, declaration: Span, use: Span) -> Directive | None:
     """The innermost directive that selects the declaration and not the use."""
     around = [
         branch.directive
-        for unit in (root, *root.units)
+        for unit in root.program
         if unit.source is declaration.source
         for branch in unit.branches
         if branch.directive.start < declaration.start < branch.arm.end

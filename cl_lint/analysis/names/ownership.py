@@ -234,8 +234,10 @@ def _has_from_outside(outline: Outline, facts: Facts, name: str) -> bool:
     """Whether a file defines, tests or declares the name, or its unguarded code needs it with no include."""
     directives = outline.source.directives
     for directive in directives:
-        words = tokens.names(directive.text) if name in directive.text else []
-        if name in (words[:1] if directive.name == "define" else words if directive.name in GUARDS else ()):
+        is_tested = (
+            directive.name in GUARDS and name in directive.text and name in tokens.names(directive.text)
+        )
+        if is_tested or (directive.name == "define" and directive.macro == name):
             return True
     needs = any(use.name == name and use.role is NameKind.VALUE for use in facts.unguarded_uses)
     is_alone = all(directive.name != "include" for directive in directives)

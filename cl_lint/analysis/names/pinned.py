@@ -13,12 +13,8 @@ class PinnedGroups:
 
     def __init__(self, unit: Unit, declared: Declared) -> None:
         self._skim = cache(skim)
-        pins = declared.pins
-        groups = {
-            branch.group
-            for branch in (unit.branches if pins else ())
-            if branch.guard and not pins.keys().isdisjoint(branch.guard.condition.reads)
-        }
+        pins = declared.pins.keys()
+        groups = {branch.group for branch in unit.branches if not pins.isdisjoint(branch.condition.reads)}
         self._branches = [branch for branch in unit.branches if branch.group in groups]
 
     def hold(self, code: Span) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from cl_lint.analysis.names import limits
 from cl_lint.errors import LimitError
@@ -23,19 +24,13 @@ class Slips:
     def __init__(self, program: ScannedProgram, usage: NameUsage) -> None:
         self._program = program
         self._usage = usage
-        self._found: dict[Use, str | None] = {}
+        self.plain = cache(self._plain)
         self._steps = 0
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > limits.SLIP_STEPS:
             raise LimitError(f"its unknown names take more than the limit of {limits.SLIP_STEPS:,} steps")
-
-    def plain(self, use: Use) -> str | None:
-        """The declared name that this one is plainly a slip for."""
-        if use not in self._found:
-            self._found[use] = None if use.name.isupper() or not use.is_written else self._plain(use)
-        return self._found[use]
 
     def likely(self, use: Use) -> str | None:
         """The best guess, for help."""
@@ -55,6 +50,9 @@ class Slips:
         return is_whole and _ASSIGNMENT.match(span.source.code, span.end) is not None
 
     def _plain(self, use: Use) -> str | None:
+        """The declared name that this one is plainly a slip for."""
+        if use.name.isupper() or not use.is_written:
+            return None
         name, source = use.name, use.site.code.source
         alike = [other for other in self._candidates(use) if other[0] == name[0] or other[-1] == name[-1]]
         self._spend(len(alike) * len(name))

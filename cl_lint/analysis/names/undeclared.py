@@ -164,16 +164,17 @@ class UndeclaredNames:
             return removed
         if self._check.is_option(name):
             is_hosts_to_say = lenient and name not in self._file.declared.domains
-            free = FALSE if is_hosts_to_say else logic.both(free, self._left_out(name))
+            free = FALSE if is_hosts_to_say else logic.both(free, self._file.declared.equals(name, None))
         elif (owner := self._ownership.owner(use, missing)) is Owner.OTHERS:
             free = FALSE
         elif owner is Owner.EITHER and not lenient:
             # Only a listed build says that the host leaves it out.
-            free = logic.both(free, self._left_out(name)) if self._check.judge.listed else FALSE
+            free = (
+                logic.both(free, self._file.declared.equals(name, None))
+                if self._check.judge.listed
+                else FALSE
+            )
         return free if removed is FALSE else logic.either(removed, free)
-
-    def _left_out(self, option: str) -> Cond:
-        return logic.negate(logic.is_defined(self._file.declared.variable(option)))
 
     def _unknown(self, use: Use) -> Cond:
         """The builds in which something that was not read may declare the name."""

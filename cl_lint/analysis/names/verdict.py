@@ -8,7 +8,7 @@ accepts and a host would ask for.
 
 from collections.abc import Iterator
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.listed import listed_builds, model_of
@@ -48,7 +48,7 @@ class Suspicion(NamedTuple):
     @property
     def shown(self) -> Cond:
         """The builds that are known to fail."""
-        return logic.both(self.failing, logic.negate(self.unknown))
+        return logic.unless(self.failing, self.unknown)
 
     def excusing(self, builds: Cond) -> "Suspicion":
         return self if builds is FALSE else self._replace(unknown=logic.either(self.unknown, builds))
@@ -81,7 +81,7 @@ class Judge:
 
     def __init__(self, file: Engine) -> None:
         self._file = file
-        self._ever: dict[Cond, bool] = {}
+        self.is_ever_certain = cache(self._is_ever_certain)
         self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
         self._proof_variables = 0
@@ -98,10 +98,7 @@ class Judge:
     @cached_property
     def _evidence(self) -> int:
         """The variables that the file's own guards test or that settings declare."""
-        found = self._declared
-        for branch in self._file.unit.branches:
-            found |= branch.when.vars
-        return found
+        return self._declared | logic.variables_in(branch.when for branch in self._file.unit.branches)
 
     @cached_property
     def listed(self) -> list[Listed]:
@@ -126,18 +123,16 @@ class Judge:
             return False
         if self._rests_on_headers(failing) and not (self.listed or failing.vars & self._declared):
             is_throughout = failing is when or not when.mask & ~failing.mask
-            if not is_throughout or not solver.refuted(logic.both(when, logic.negate(failing))):
+            if not is_throughout or not solver.refuted(logic.unless(when, failing)):
                 return False
         return not solver.refuted(failing)
 
-    def is_ever_certain(self, lacking: Cond) -> bool:
+    def _is_ever_certain(self, lacking: Cond) -> bool:
         """Whether the lack of a macro can be certain at any place. It is asked once, for all the uses."""
-        if lacking not in self._ever:
-            places = {branch.when for branch in self._branches if branch.taken.vars & lacking.vars}
-            self._ever[lacking] = bool(self.listed or lacking.vars & self._declared) or any(
-                self._always(place, lacking) is not None for place in (TRUE, *places)
-            )
-        return self._ever[lacking]
+        if self.listed or lacking.vars & self._declared:
+            return True
+        places = {branch.when for branch in self._branches if branch.taken.vars & lacking.vars}
+        return any(self._always(place, lacking) is not None for place in (TRUE, *places))
 
     def _rests_on_headers(self, failing: Cond) -> bool:
         """Whether it takes options that only headers test. Those may be there for other kernels."""
@@ -154,12 +149,10 @@ class Judge:
         )
 
     def possible(self, suspicion: Suspicion) -> Verdict | None:
-        shown = suspicion.shown
-        if self._file.allowed.refuted(shown):
+        if self._file.allowed.refuted(suspicion.shown):
             return None
-        return self._verdict(
-            self._file.witnesses.usual(suspicion.place, suspicion.failing), shown, Ground.POSSIBLE
-        )
+        usual = self._file.witnesses.usual(suspicion.place, suspicion.failing)
+        return self._verdict(usual, suspicion.shown, Ground.POSSIBLE)
 
     def _throughout(
         self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE
@@ -179,9 +172,7 @@ class Judge:
                 f"its proofs read macros more than the limit of {limits.PROOF_VARIABLES:,} times"
             )
         usual = logic.both(witnesses.usual(place, failing), when)
-        is_proved = (
-            when is failing or witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is False
-        )
+        is_proved = when is failing or witnesses.accepted.possible(logic.unless(usual, failing)) is False
         return usual if is_proved else None
 
     def _usual_samples(self, about: Cond) -> int:
@@ -212,12 +203,10 @@ class Judge:
             model = witnesses.model(logic.both(candidates, witnesses.no_error))
             if model is None:
                 break
-            permutation = logic.all_of(
-                logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in declared
-            )
+            permutation = logic.as_in(model, declared)
             if verdict := self._throughout(permutation, suspicion, Ground.DECLARED):
                 return verdict
-            candidates = logic.both(candidates, logic.negate(permutation))
+            candidates = logic.unless(candidates, permutation)
         return None
 
     def _by_listed_build(self, failing: Cond) -> Verdict | None:

@@ -43,9 +43,8 @@ def push(cursor: Cursor, kind: Bracket, resume: Mode, mode: Mode, tally: Tally |
     outer = cursor.frame
     if outer.depth >= limits.NESTING or len(cursor.scopes) > limits.NESTING:
         raise LimitError(f"brackets nest past the limit of {limits.NESTING}")
-    cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer)
-    cursor.frame.specifiers, cursor.specifiers = cursor.specifiers, ()
-    cursor.mode = mode
+    cursor.frame = Frame(kind, resume, cursor.scopes, tally, outer, outer.depth + 1, cursor.specifiers)
+    cursor.mode, cursor.specifiers = mode, ()
 
 
 def push_parameters(symbols: Symbols, cursor: Cursor, tally: Tally | None, at: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Final
 
@@ -58,17 +59,15 @@ IN_EXPRESSION = frozenset((INITIALIZER, CASE, EXPRESSION))
 BRACES = frozenset((FILE, BLOCK, MEMBERS, ENUMERATORS))
 
 
+@dataclass(eq=False, slots=True)
 class Tally:
     """The commas seen so far in the arguments or parameters of `name`, which opened where `when` holds."""
 
-    __slots__ = ("fixed", "name", "site", "varying", "when")
-
-    def __init__(self, name: str, when: Cond, site: Site) -> None:
-        self.name = name
-        self.when = when
-        self.site = site
-        self.fixed = 0
-        self.varying: list[Cond] = []
+    name: str
+    when: Cond
+    site: Site
+    fixed: int = 0
+    varying: list[Cond] = field(default_factory=list)
 
     def add(self, when: Cond) -> None:
         if when is self.when:
@@ -80,50 +79,42 @@ class Tally:
         return Count(self.fixed + (not empty), tuple(self.varying))
 
 
+@dataclass(eq=False, slots=True)
 class Frame:
     """An open bracket, with the mode, scopes and specifiers to go on with after it. It is never changed."""
 
-    __slots__ = ("depth", "kind", "outer", "resume", "scopes", "specifiers", "tally")
-
-    def __init__(
-        self, kind: Bracket, resume: Mode, scopes: tuple[Scope, ...], tally: Tally | None, outer: Frame | None
-    ) -> None:
-        self.specifiers: tuple[str, ...] = ()
-        self.kind = kind
-        self.resume = resume
-        self.scopes = scopes
-        self.tally = tally
-        self.outer = outer
-        self.depth: int = outer.depth + 1 if outer else 0
+    kind: Bracket
+    resume: Mode
+    scopes: tuple[Scope, ...]
+    tally: Tally | None
+    outer: Frame | None
+    depth: int = 0
+    specifiers: tuple[str, ...] = ()
 
 
+@dataclass(eq=False, slots=True)
 class Cursor:
     """A subparser: it reads the builds where `when` holds, and has got to index `at` of its stream.
 
     `implied` are conditions known to follow from `when`. `start` is where the current function began.
     """
 
-    __slots__ = ("at", "frame", "implied", "mode", "scopes", "specifiers", "start", "when")
-
-    def __init__(self, when: Cond, mode: Mode, frame: Frame, scopes: tuple[Scope, ...], start: Site) -> None:
-        self.when = when
-        self.implied = frozenset((when,))
-        self.mode = mode
-        self.frame = frame
-        self.scopes = scopes
-        self.start = start
-        self.specifiers: tuple[str, ...] = ()  # of the declaration that is being read
-        self.at = 0
+    when: Cond
+    mode: Mode
+    frame: Frame
+    scopes: tuple[Scope, ...]
+    start: Site
+    implied: frozenset[Cond] = frozenset([TRUE])
+    specifiers: tuple[str, ...] = ()  # of the declaration that is being read
+    at: int = 0
 
     @property
     def between_declarations(self) -> bool:
         return self.frame.kind is FILE and self.mode is START
 
     def narrowed(self, when: Cond) -> Cursor:
-        inner = Cursor(when, self.mode, self.frame, self.scopes, self.start)
-        inner.implied |= self.implied
-        inner.specifiers = self.specifiers
-        return inner
+        implied = self.implied | {when}
+        return Cursor(when, self.mode, self.frame, self.scopes, self.start, implied, self.specifiers)
 
     def absorb(self, other: Cursor) -> bool:
         """Take over the other's builds, if both would read on alike.
@@ -168,7 +159,7 @@ def _pooled_frame(first: Frame, second: Frame) -> Frame:
     if first is second or first.outer is None or second.outer is None:
         return first
     scopes, outer = _pooled(first.scopes, second.scopes), _pooled_frame(first.outer, second.outer)
-    return Frame(first.kind, first.resume, scopes, first.tally, outer)
+    return Frame(first.kind, first.resume, scopes, first.tally, outer, first.depth)
 
 
 def _pooled(first: tuple[Scope, ...], second: tuple[Scope, ...]) -> tuple[Scope, ...]:

@@ -171,8 +171,7 @@ class Subparsers:
         scopes = (declared,) if cursor.scopes else ()
         tally = Tally("", TRUE, cursor.start)
         frame = Frame(cursor.frame.kind, START, scopes, tally, None)
-        start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start)
-        start.specifiers = ("",)
+        start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start, specifiers=("",))
         first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
         facts = symbols.facts
         if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
