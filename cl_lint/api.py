@@ -13,14 +13,13 @@ from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import fix_text, withhold_fixes
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
-from cl_lint.settings.suffixes import STDIN_NAME, is_c_like
 from cl_lint.source.decode import decode, read_bytes, readable
+from cl_lint.source.language import STDIN_NAME, is_c_like
 from cl_lint.source.paths import display
 
 if TYPE_CHECKING:
     from cl_lint.explain.explainer import Explainer
     from cl_lint.run.includers import Scope
-    from cl_lint.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 _DEFAULTS = Options()
@@ -132,13 +131,6 @@ def explain_kernel(path: StrPath, options: Options = _DEFAULTS, *, text: str | N
     from cl_lint.explain.explainer import Explainer
 
     return Explainer.of(Session(options), os.path.abspath(path), text)
-
-
-def open_workspace(options: Options = _DEFAULTS) -> "Workspace":
-    """The files that an editor has open, to check and explain as they change."""
-    from cl_lint.workspace import Workspace
-
-    return Workspace(options)
 
 
 def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:

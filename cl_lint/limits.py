@@ -1,5 +1,7 @@
 """Bounds on work. They count steps, not wall time, so results repeat. docs/model.md lists them."""
 
+from cl_lint.errors import LimitError
+
 FILE_BYTES = 16 * 1024 * 1024
 FILE_DIRECTIVES = 50_000
 CONDITIONAL_DEPTH = 200
@@ -30,3 +32,17 @@ PERMUTATIONS = 10_000
 
 # Enough frames for the depths above together.
 RECURSION = 5000
+
+
+class Budget:
+    """A count of steps. Past `limit` it raises LimitError with `reason`, in which `{}` is the limit."""
+
+    def __init__(self, limit: int, reason: str = "") -> None:
+        self._limit = limit
+        self._reason = reason
+        self.used = 0
+
+    def spend(self, steps: int = 1) -> None:
+        self.used += steps
+        if self.used > self._limit:
+            raise LimitError(self._reason.format(f"{self._limit:,}"))

@@ -46,13 +46,10 @@ def check(file: Analysis) -> Iterator[Problem]:
             ]
             if not repeats:
                 continue
-            texts = [quoted(directive.text[node.start : node.end]) for node in repeats]
-            yield Problem(
-                directive.body,
-                f"this guard repeats {listed(texts)}",
-                "replace the repeat with what was meant, or remove it",
-                label=(directive.part(repeats[0].start, repeats[0].end), "already tested"),
-            )
+            parts = [directive.part(node.start, node.end) for node in repeats]
+            message = f"this guard repeats {listed(quoted(part.text) for part in parts)}"
+            advice = "replace the repeat with what was meant, or remove it"
+            yield Problem(directive.body, message, advice, label=(parts[0], "already tested"))
 
 
 def _chains(node: Node) -> Iterator[list[Node]]:

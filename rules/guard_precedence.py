@@ -42,13 +42,9 @@ def check(file: Analysis) -> Iterator[Problem]:
         directive = branch.directive
         for node in tree.walk():
             if len(node.args) == 2 and (trap := _trap(node, directive.text)):
-                yield Problem(
-                    directive.body,
-                    f"{quoted(directive.text[node.start : node.end])} is read as {quoted(trap[0])}",
-                    f"did you mean {quoted(trap[1])}?",
-                    label=(directive.part(node.start, node.end), ""),
-                    cause=directive,
-                )
+                part, advice = directive.part(node.start, node.end), f"did you mean {quoted(trap[1])}?"
+                message = f"{quoted(part.text)} is read as {quoted(trap[0])}"
+                yield Problem(directive.body, message, advice, label=(part, ""), cause=directive)
                 break
 
 

@@ -40,10 +40,11 @@ from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Branch
 from cl_lint.expr.tree import CHAINS
 from cl_lint.finding import Fix
+from cl_lint.groups import grouped
 from cl_lint.heuristics.typos import could_be_sibling, could_be_vendor_sibling, is_typo, stem
 from cl_lint.rule import Problem, replace
 from cl_lint.source import tokens
-from cl_lint.source.file import Directive, Span
+from cl_lint.source.file import Directive
 
 SEVERITY = "warning"
 
@@ -52,9 +53,7 @@ _RARE = 3
 
 
 def check(file: Analysis) -> Iterator[Problem]:
-    places: dict[str, list[tuple[Branch, Span]]] = {}
-    for branch, name, span in file.tested_names:
-        places.setdefault(name, []).append((branch, span))
+    places = grouped((name, (branch, span)) for branch, name, span in file.tested_names)
     for name, tests in places.items():
         right = _meant(file, tests[0][0], name)
         if right is None or any(_accepts_both(branch, name, right) for branch, _ in tests):

@@ -39,13 +39,9 @@ SEVERITY = "error"
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, tree in file.written_guards:
         directive = branch.directive
-        for node in tree.walk():
-            if node.op == "name" and node.name in opencl.TYPE_NAMES and file.is_free(branch, node.name):
-                yield Problem(
-                    directive.body,
-                    f"`{node.name}` is a type, and every type name is 0 in a guard",
-                    "pass a number or a flag that says which type it is, and test that",
-                    label=(directive.part(node.start, node.end), "this is 0"),
-                    cause=directive,
-                )
-                break
+        types = (node for node in tree.walk() if node.op == "name" and node.name in opencl.TYPE_NAMES)
+        if node := next((node for node in types if file.is_free(branch, node.name)), None):
+            message = f"`{node.name}` is a type, and every type name is 0 in a guard"
+            advice = "pass a number or a flag that says which type it is, and test that"
+            label = directive.part(node.start, node.end), "this is 0"
+            yield Problem(directive.body, message, advice, label=label, cause=directive)

@@ -83,15 +83,15 @@ def _blamed(
     outline: Outline, causes: list[tuple[Imbalance, Imbalance | None]], slips: tuple[Directive, ...]
 ) -> Iterator[Problem]:
     """One problem for each of the likeliest repairs."""
-    from cl_lint.heuristics.pairing import Slip, likeliest_repairs
+    from cl_lint.heuristics.pairing import likeliest_repairs
 
     repairs = likeliest_repairs(outline)
     blamed = {repair.directive for repair in repairs}
     symptoms = (imbalance for imbalance, _ in causes if imbalance.directive not in blamed)
     counted = {imbalance.directive for imbalance, _ in causes}
-    for slip, directive, other in sorted(repairs, key=lambda repair: repair.directive.start):
+    for should_be_elif, directive, other in sorted(repairs, key=lambda repair: repair.directive.start):
         problem = _no_endif(directive)
-        if other and slip is Slip.IF_FOR_ELIF:
+        if other and should_be_elif:
             problem = _if_for_elif(directive, other)
         elif other:
             problem = problem._replace(related=((other.span, "the #endif probably belongs before this"),))

@@ -5,7 +5,8 @@ import random
 
 from support import BUG, brief, write
 
-from cl_lint import api, lint_text
+from cl_lint import Options, lint_text
+from cl_lint.workspace import Workspace
 
 CONTENTS = {
     "k/a.cl": [
@@ -22,7 +23,7 @@ CONTENTS = {
 def test_any_history_of_changes_gives_a_fresh_runs_report():
     rng = random.Random(0)
     path = os.path.abspath("k/a.cl")
-    workspace = api.open_workspace()
+    workspace = Workspace(Options())
     text, seen = CONTENTS["k/a.cl"][0], set()
     for _ in range(150):
         name = rng.choice(list(CONTENTS))
@@ -46,7 +47,7 @@ def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
     monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
     read, text = [], Files.text
     monkeypatch.setattr(Files, "text", lambda files, path: read.append(path) or text(files, path))
-    workspace, path = api.open_workspace(), os.path.abspath("a.cl")
+    workspace, path = Workspace(Options()), os.path.abspath("a.cl")
     for value in (2, 3, 4):
         workspace.update(path, f'#include "a.h"\n#define N {value}\n')
         assert brief(workspace.check(path)) == ["macro-redefined:2"]
@@ -57,7 +58,7 @@ def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
 
 def test_dead_code_is_that_of_the_latest_text_whether_or_not_it_was_checked(monkeypatch):
     monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
-    workspace, path, other = api.open_workspace(), os.path.abspath("a.cl"), os.path.abspath("b.cl")
+    workspace, path, other = Workspace(Options()), os.path.abspath("a.cl"), os.path.abspath("b.cl")
     write({"b.cl": "int a;\n"})
     dead = "#if A && !A\nint a;\n#endif\n"
     workspace.update(path, dead)

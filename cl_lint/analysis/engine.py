@@ -44,7 +44,7 @@ class Engine:
         for token, macros in self.declared.bare_tokens().items():
             branches = (branch for unit in self.unit.program for branch in unit.branches)
             reads = [branch.condition.reads for branch in branches if token in branch.condition.reads]
-            if reads and not any(macros.isdisjoint(names) for names in reads):
+            if reads and not any(names.keys().isdisjoint(macros) for names in reads):
                 yield self.declared.equals(token, None)
 
     def preprocessed(self, witness: Witness) -> str:
@@ -54,15 +54,8 @@ class Engine:
         settings = self.declared.settings
         macros = {**self.declared.pins, **macros_of(witness)}
         prelude = settings.prelude_of(self.source.path)
-        return preprocess(
-            self.outline,
-            self.header_cache.loader,
-            macros,
-            True,
-            prelude,
-            settings.system_includes,
-            keep_going=True,
-        )
+        loader, system = self.header_cache.loader, settings.system_includes
+        return preprocess(self.outline, loader, macros, True, prelude, system, keep_going=True)
 
     @cached_property
     def error_directives(self) -> ErrorDirectives:

@@ -95,7 +95,7 @@ class ErrorDirectives:
             model = self._solver.witness(candidates)
             if model is None:
                 break
-            permutation = logic.all_of(logic.equals(var, model.get(var, values.UNDEFINED)) for var in fixed)
+            permutation = logic.as_in(model, fixed)
             way_out = self._solver.solve(logic.both(permutation, escape))
             if way_out.possible is False:
                 return permutation

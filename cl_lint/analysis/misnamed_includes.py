@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
 from cl_lint.heuristics.typos import is_file_name_typo
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.solve.terms import TRUE
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, header_name
@@ -29,7 +29,9 @@ def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
     for event in engine.unit.events:
         if event.missing and event.via is None and not engine.solver.refuted(event.when):
             right = _meant(engine, event.missing)
-            if right and not _is_optional(engine, event.missing) and not _is_elsewhere(engine, event.missing):
+            if not right or _is_optional(engine, event.missing):
+                continue
+            if not engine.context.missing_headers.is_elsewhere(event.missing, engine.source.path):
                 witness = engine.witnesses.example(event.when)
                 found.append(MisnamedInclude(event.directive, event.missing, right, witness))
     return [*found, *_found_in_another_case(engine)]
@@ -57,10 +59,6 @@ def _is_optional(engine: Engine, name: str) -> bool:
     return any(asked[1:-1] == name for asked in HAS_INCLUDE.findall(engine.source.code))
 
 
-def _is_elsewhere(engine: Engine, name: str) -> bool:
-    return engine.context.missing_headers.is_elsewhere(name, engine.source.path)
-
-
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
     """Those that only a file system that ignores case finds, so that every system gives one result."""
     near = engine.context.near_files
@@ -70,13 +68,11 @@ def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
             continue
         name = _with_slashes(header[0])
         spellings = [right for folder in _folders(engine) for right in near.spellings(folder, name)]
-        when = _when(engine, directive) if spellings and name not in spellings else FALSE
+        if not spellings or name in spellings:
+            continue
+        when = next((branch.when for branch in engine.unit.branches if directive in branch.arm.items), TRUE)
         if not engine.solver.refuted(when):
             yield MisnamedInclude(directive, header[0], spellings[0], engine.witnesses.example(when))
-
-
-def _when(engine: Engine, directive: Directive) -> Cond:
-    return next((branch.when for branch in engine.unit.branches if directive in branch.arm.items), TRUE)
 
 
 def _with_slashes(name: str) -> str:

@@ -22,11 +22,8 @@ def macros_of(witness: Witness) -> dict[str, Definition | None]:
         if option.startswith("-U"):
             macros[option[2:]] = None
             continue
-        texts = (
-            [option[2:]]
-            if option.startswith("-D")
-            else [f"{name}={value}" for name, value in macros_set_by(option).items()]
-        )
+        implied = [f"{name}={value}" for name, value in macros_set_by(option).items()]
+        texts = [option[2:]] if option.startswith("-D") else implied
         macros.update((macro.name, macro) for macro in map(parse_define, texts))
     return macros
 

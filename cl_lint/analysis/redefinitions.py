@@ -73,7 +73,7 @@ class Redefinitions:
                 self._file.unchecked.add(span, reason)
                 return None
             if earlier.directive and any(
-                offset < at < event.offset for at in self._file.source.string_starts
+                offset < at < event.offset for at in self._unit.source.string_starts
             ):
                 reason = f"{name} is redefined only if the host joins this string to an earlier one"
                 self._file.unchecked.add(span, reason)

@@ -289,9 +289,4 @@ def _related(conds: list[Cond], to: Cond) -> list[Cond]:
 
 def _narrowed(cond: Cond, wishes: list[Cond], judge: Assumptions) -> Cond:
     """`cond` with as many of the wishes as can hold with it, the earlier ones first."""
-    if len(wishes) > 1 and judge.possible(every := logic.all_of([cond, *wishes])):
-        return every
-    for wish in wishes:
-        if judge.possible(logic.both(cond, wish)):
-            cond = logic.both(cond, wish)
-    return cond
+    return logic.all_of([cond, *judge.consistent(wishes, cond)]) if wishes else cond

@@ -11,8 +11,8 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Report, Rewrite
 from cl_lint.report import plain
 from cl_lint.settings.file import about
-from cl_lint.settings.suffixes import STDIN_NAME
 from cl_lint.source.decode import check_size, decode
+from cl_lint.source.language import STDIN_NAME
 from cl_lint.source.paths import identity, parents
 
 EXAMPLE = """\

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from hashlib import sha256
 
 from cl_lint.cli import console, flags, kernels
-from cl_lint.errors import ClLintError
+from cl_lint.errors import ClLintError, PreprocessError, RefusedError
 from cl_lint.permute.kernel import Kernel
-from cl_lint.preprocess.errors import PreprocessError, RefusedError
 from cl_lint.report import plain
 from cl_lint.report.matrix import label
 from cl_lint.rule import listed

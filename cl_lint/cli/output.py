@@ -8,7 +8,7 @@ from typing import TextIO
 from cl_lint.cli import console
 from cl_lint.errors import os_reason
 from cl_lint.finding import Report
-from cl_lint.report import plain, statistics
+from cl_lint.report import concise, plain, statistics, text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,10 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         console.show([_document(report, args.format)], stream)
         console.show(counts, sys.stderr)
         return
-    lines = [] if args.diff or args.format == "github" else _findings(report, args.format, stream)
+    lines = []
+    if not args.diff and args.format != "github":
+        colour = console.uses_colour(stream)
+        lines = concise.render(report) if args.format == "concise" else text.render(report, colour)
     if args.format == "github" or (args.format is None and console.in_actions()):
         from cl_lint.report import github
 
@@ -59,12 +62,6 @@ def _document(report: Report, name: str) -> str:
     else:
         from cl_lint.report.sarif import render
     return render(report)
-
-
-def _findings(report: Report, name: str | None, stream: TextIO) -> list[str]:
-    from cl_lint.report import concise, text
-
-    return concise.render(report) if name == "concise" else text.render(report, console.uses_colour(stream))
 
 
 def _append_step_summary(report: Report) -> None:

@@ -10,10 +10,9 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
 from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
-from cl_lint.explain.inputs import explain_file
+from cl_lint.explain.inputs import InputSurvey
 from cl_lint.explain.line import explain_line, opens_branch
 from cl_lint.explain.macro import MacroSurvey
-from cl_lint.explain.places import offset_of
 from cl_lint.explain.results import (
     DefinitionSite,
     Explanation,
@@ -86,7 +85,7 @@ class Explainer:
         if name is None:
             return []
         with _answering(self._shown):
-            found = definitions_in_force(self._file, name, offset_of(self._file.source, line, column))
+            found = definitions_in_force(self._file, name, self._file.source.offset(line, column))
         spans = [macro.span for macro in found if macro.span]
         return [DefinitionSite(span.source.path, *span.source.range(span.start, span.end)) for span in spans]
 
@@ -97,12 +96,12 @@ class Explainer:
 
     def guard_hints(self) -> list[GuardHint]:
         """The guard of each `#else` and `#endif` that is far from it."""
-        return marks.guard_hints(self._file.outline)
+        return sorted(marks.guard_hints(self._file.outline.items), key=lambda hint: hint.position)
 
     @cached_property
     def _inputs(self) -> FileExplanation:
         with self._sound():
-            return explain_file(self._file)
+            return InputSurvey(self._file).explanation()
 
     @cached_property
     def _macros(self) -> set[str]:
@@ -122,7 +121,7 @@ class Explainer:
 
     def _name_at(self, line: int, column: int) -> str | None:
         source = self._file.source
-        offset = offset_of(source, line, column)
+        offset = source.offset(line, column)
         whole = source.logical_line(offset)
         for token in tokens.TOKEN.finditer(source.code, whole.start, whole.end):
             if token.start() <= offset <= token.end() and tokens.is_name(token[0]):

@@ -28,10 +28,6 @@ from cl_lint.source.paths import display
 from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases, listable_cases
 
 
-def explain_file(file: Engine) -> FileExplanation:
-    return _InputSurvey(file).explanation()
-
-
 @dataclass
 class _Usage:
     """What is known of one name that can come from outside. `needs` are the regions that fail without it."""
@@ -45,7 +41,7 @@ class _Usage:
     bounds: dict[str, None] = field(default_factory=dict)
 
 
-class _InputSurvey:
+class InputSurvey:
     """What one walk through the program finds of the names that it leaves open."""
 
     def __init__(self, file: Engine) -> None:

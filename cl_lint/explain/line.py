@@ -6,7 +6,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import NEVER
-from cl_lint.explain.places import left_unchecked, offset_of
+from cl_lint.explain.places import left_unchecked
 from cl_lint.explain.replay import CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
@@ -47,7 +47,7 @@ def opens_branch(source: Source, line: int) -> bool:
 
 def _first_token(source: Source, line: int) -> int:
     """Where the code starts on the line, or on the first of those that it continues."""
-    whole = source.logical_line(offset_of(source, line))
+    whole = source.logical_line(source.offset(line))
     return whole.end - len(whole.text.lstrip())
 
 

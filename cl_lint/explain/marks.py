@@ -8,7 +8,7 @@ from cl_lint.explain.places import spelled
 from cl_lint.explain.results import GuardHint, Lines
 from cl_lint.rule import shortened
 from cl_lint.source.file import Directive
-from cl_lint.source.outline import Conditional, Item, Outline
+from cl_lint.source.outline import Conditional, Item
 from cl_lint.source.paths import display
 from cl_lint.symbolic.unit import Branch, Group, Step
 
@@ -39,17 +39,13 @@ def _dead(file: Engine, steps: list[Step]) -> Iterator[Branch]:
                 yield branch
 
 
-def guard_hints(outline: Outline) -> list[GuardHint]:
-    return sorted(_hints(outline.items), key=lambda hint: hint.position)
-
-
-def _hints(items: list[Item]) -> Iterator[GuardHint]:
+def guard_hints(items: list[Item]) -> Iterator[GuardHint]:
     for group in items:
         if not isinstance(group, Conditional):
             continue
         guards = [arm.directive for arm in group.arms if arm.kind != "else"]
         for arm in group.arms:
-            yield from _hints(arm.items)
+            yield from guard_hints(arm.items)
             if arm.kind == "else":
                 yield from _hint(arm.directive, guards[-1], "not ")
         if group.endif:

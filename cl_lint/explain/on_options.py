@@ -7,10 +7,12 @@ An atom is a set of values, and "undefined" is one of them. A guard reads an und
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.explain.written import OPPOSITES
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
 from cl_lint.solve.values import Values
@@ -29,7 +31,7 @@ def on_options(formula: Formula, declared: Declared) -> Formula | None:
     writer = _OptionWriter(declared)
     try:
         return formulas.rewrite(formula, lambda test: writer.formula(test.cond))
-    except _Unwritable:
+    except (_Unwritable, LimitError):
         return None
 
 
@@ -38,7 +40,7 @@ class _OptionWriter:
 
     def __init__(self, declared: Declared) -> None:
         self._declared = declared
-        self._left = limits.OPTION_TESTS
+        self._tests = Budget(limits.OPTION_TESTS)
 
     def formula(self, cond: Cond) -> Formula:
         if cond is TRUE or cond is FALSE:
@@ -91,9 +93,7 @@ class _OptionWriter:
         return self._test(f"{left} {op} {right}", f"{left} {OPPOSITES[op]} {right}", cond)
 
     def _test(self, text: str, opposite: str, cond: Cond) -> Predicate:
-        self._left -= 1
-        if self._left < 0:
-            raise _Unwritable
+        self._tests.spend()
         return Predicate(text, opposite, cond, divides=" / " in text or " % " in text)
 
     def _term(self, term: Num) -> str:

@@ -1,11 +1,9 @@
 """Places in the source, as explanations give them."""
 
-from bisect import bisect_left
-
 from cl_lint.analysis.engine import Engine
 from cl_lint.explain.results import Lines
 from cl_lint.finding import Related, Unchecked
-from cl_lint.source.file import Directive, Source, Span
+from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
 from cl_lint.symbolic.unit import EventKind
 
@@ -24,12 +22,6 @@ def related(span: Span, message: str) -> Related:
 def lines_of(span: Span) -> Lines:
     (first, _), (last, _) = span.source.range(span.start, span.end)
     return Lines(display(span.source.path), first, last)
-
-
-def offset_of(source: Source, line: int, column: int = 1) -> int:
-    """The inverse of `Source.position`."""
-    offsets = range(len(source.code) + 1)
-    return min(bisect_left(offsets, (line, column), key=source.position), len(source.code))
 
 
 def left_unchecked(file: Engine, pasting: bool = False, before: int | None = None) -> tuple[Unchecked, ...]:

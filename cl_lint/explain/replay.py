@@ -32,14 +32,13 @@ class CodeRegion:
         self.when: Cond = logic.both(parent.when, taken) if parent else taken
         self._entry = entry
 
-    @property
     def entry(self) -> Formula:
         """What takes a build here from the parent."""
         return self._entry
 
     @cached_property
     def formula(self) -> Formula:
-        return formulas.all_of([self.parent.formula if self.parent else ALWAYS, self.entry])
+        return formulas.all_of([self.parent.formula if self.parent else ALWAYS, self.entry()])
 
     def ancestry(self) -> list[CodeRegion]:
         """From the whole program down to this region."""
@@ -68,7 +67,6 @@ class BranchRegion(CodeRegion):
         cond = logic.substitute(formula.cond, {self._declared.variable(self._include_guard): UNDEFINED})
         return _unwritten(cond, self._declared)
 
-    @property
     def entry(self) -> Formula:
         earlier = self._chain[: self.branch.index]
         return formulas.all_of([*(formulas.negate(other.guard) for other in earlier), self.guard])

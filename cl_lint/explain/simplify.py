@@ -7,11 +7,10 @@ matters only where `V != 1`, so it is false; then `V != 1` follows from `V == 2`
 Common operands are factored out first: `(A && B) || (A && C)` is `A && (B || C)`.
 """
 
-from collections import Counter
-
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Junction, Predicate
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import TRUE, Cond
@@ -71,13 +70,11 @@ def factored(formula: Formula) -> Formula:
         return formula
     outer, inner = formula.op, formulas.dual(formula.op)
     rows = [formulas.operands(inner, factored(part)) for part in formula.parts]
-    heads = Counter(_key(row[0]) for row in rows if row)
-    tails: dict[object, list[Formula]] = {}
-    for row in filter(None, rows):
-        tails.setdefault(_key(row[0]), []).append(formulas.join(inner, row[1:]))
+    tails = grouped((_key(row[0]), formulas.join(inner, row[1:])) for row in rows if row)
+    shared = {head for head, rest in tails.items() if len(rest) > 1}
     parts = []
     for row in rows:
-        if not row or heads[_key(row[0])] == 1:
+        if not row or _key(row[0]) not in shared:
             parts.append(formulas.join(inner, row))
         elif rest := tails.pop(_key(row[0]), None):
             parts.append(formulas.join(inner, [row[0], factored(formulas.join(outer, rest))]))

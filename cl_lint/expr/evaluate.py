@@ -12,7 +12,7 @@ class EvaluationError(ValueError):
 
 def evaluate(node: Node, is_defined: Callable[[str], bool] = lambda name: False) -> int:
     """Names that expansion left are 0, except `true`."""
-    return _Evaluator(is_defined).value(node, True)[0]
+    return _value(node, is_defined, True)[0]
 
 
 def literal(node: Node) -> int | None:
@@ -23,45 +23,42 @@ def literal(node: Node) -> int | None:
         return None
 
 
-class _Evaluator:
-    """A recursive evaluator with C's usual arithmetic conversions."""
+def _value(node: Node, is_defined: Callable[[str], bool], live: bool) -> tuple[int, bool]:
+    """The value and whether it is unsigned, with C's usual arithmetic conversions.
 
-    def __init__(self, is_defined: Callable[[str], bool]) -> None:
-        self._is_defined = is_defined
-
-    def value(self, node: Node, live: bool) -> tuple[int, bool]:
-        """The value and whether it is unsigned. Skipped operands are not `live`, but have a type."""
-        op = node.op
-        if op == "number":
-            return node.value, node.unsigned
-        if op == "name":
-            return int(node.name == "true"), False
-        if op == "defined":
-            return int(self._is_defined(node.name)), False
-        if op == "call":
-            raise EvaluationError(f"function-like macro {node.name} is not defined")
-        if op in CHAINS:
-            settled = False
-            for operand in node.args:
-                settled |= bool(self.value(operand, live and not settled)[0]) == (op == "||")
-            return int(settled == (op == "||")), False
-        left, unsigned = self.value(node.args[0], live)
-        if op == "?:":
-            yes = self.value(node.args[1], live and left != 0)
-            no = self.value(node.args[2], live and left == 0)
-            return wrap((yes if left else no)[0], yes[1] or no[1]), yes[1] or no[1]
-        if op == "!":
-            return int(not left), False
-        if len(node.args) == 1:
-            return wrap({"neg": -left, "~": ~left}.get(op, left), unsigned), unsigned
-        right, right_unsigned = self.value(node.args[1], live)
-        if op == ",":
-            return right, right_unsigned
-        if op not in ("<<", ">>"):
-            unsigned = unsigned or right_unsigned
-            left, right = wrap(left, unsigned), wrap(right, unsigned)
-        if op in COMPARE:
-            return int(COMPARE[op](left, right)), False
-        if op in ("/", "%") and right == 0 and live:
-            raise EvaluationError("division by zero")
-        return wrap(OPERATORS[op](left, right), unsigned), unsigned
+    Skipped operands are not `live`, but have a type.
+    """
+    op = node.op
+    if op == "number":
+        return node.value, node.unsigned
+    if op == "name":
+        return int(node.name == "true"), False
+    if op == "defined":
+        return int(is_defined(node.name)), False
+    if op == "call":
+        raise EvaluationError(f"function-like macro {node.name} is not defined")
+    if op in CHAINS:
+        settled = False
+        for operand in node.args:
+            settled |= bool(_value(operand, is_defined, live and not settled)[0]) == (op == "||")
+        return int(settled == (op == "||")), False
+    left, unsigned = _value(node.args[0], is_defined, live)
+    if op == "?:":
+        yes = _value(node.args[1], is_defined, live and left != 0)
+        no = _value(node.args[2], is_defined, live and left == 0)
+        return wrap((yes if left else no)[0], yes[1] or no[1]), yes[1] or no[1]
+    if op == "!":
+        return int(not left), False
+    if len(node.args) == 1:
+        return wrap({"neg": -left, "~": ~left}.get(op, left), unsigned), unsigned
+    right, right_unsigned = _value(node.args[1], is_defined, live)
+    if op == ",":
+        return right, right_unsigned
+    if op not in ("<<", ">>"):
+        unsigned = unsigned or right_unsigned
+        left, right = wrap(left, unsigned), wrap(right, unsigned)
+    if op in COMPARE:
+        return int(COMPARE[op](left, right)), False
+    if op in ("/", "%") and right == 0 and live:
+        raise EvaluationError("division by zero")
+    return wrap(OPERATORS[op](left, right), unsigned), unsigned

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
@@ -13,21 +14,18 @@ MOST = 32
 
 def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
     """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
-    for branch in group.branches:
-        if (
-            branch.guard is None
-            or branch.guard.switch is not None
-            or branch.condition.cond.vars & declared_vars
-        ):
-            return frozenset()
+    if any(branch.guard is None or branch.guard.switch is not None for branch in group.branches):
+        return frozenset()
+    if any(branch.condition.cond.vars & declared_vars for branch in group.branches):
+        return frozenset()
     return frozenset(name for branch in group.branches for name in branch.condition.reads)
 
 
 def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) -> list[list[Cond]]:
     """From each group's effect and macros: the conditions of those with one effect and different macros."""
-    by_effect: dict[Hashable, list[tuple[frozenset[str], Cond]]] = {}
-    for effect, macros, group in effects:
-        by_effect.setdefault(effect, []).append((macros, logic.negate(group.otherwise)))
+    by_effect = grouped(
+        (effect, (macros, logic.negate(group.otherwise))) for effect, macros, group in effects
+    )
     return [
         list(dict.fromkeys(cond for _, cond in groups))
         for groups in by_effect.values()

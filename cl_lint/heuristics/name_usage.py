@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
+from cl_lint.groups import grouped
 from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
@@ -61,22 +62,15 @@ class NameUsage:
 
     @cached_property
     def _offsets(self) -> dict[str, list[int]]:
-        offsets: dict[str, list[int]] = {}
-        for word in re.finditer(r"[\w$]+", self._own.source.code):
-            offsets.setdefault(word[0], []).append(word.start())
-        return offsets
+        return grouped((word[0], word.start()) for word in re.finditer(r"[\w$]+", self._own.source.code))
 
     def has_word(self, word: str | None, besides: str) -> bool:
         """Whether another name in the file has this word, in any case."""
-        return word is not None and bool(self._vocabulary.get(word.upper(), set()) - {besides})
+        return word is not None and any(name != besides for name in self._vocabulary.get(word.upper(), ()))
 
     @cached_property
-    def _vocabulary(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for name in self._offsets:
-            for word in words_of(name):
-                found.setdefault(word.upper(), set()).add(name)
-        return found
+    def _vocabulary(self) -> dict[str, list[str]]:
+        return grouped((word.upper(), name) for name in self._offsets for word in words_of(name))
 
     def usage(self, name: str) -> Usage:
         return _count(_uses(name, self.mentioning(name)))

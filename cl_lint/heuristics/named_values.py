@@ -8,12 +8,13 @@ no named value takes, such as their `#else`, adds the values that do take it.
 from collections.abc import Callable
 from functools import cache
 
+from cl_lint.groups import grouped
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, Cond, Var
 from cl_lint.solve.values import UNDEFINED, Values
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.context import Context
-from cl_lint.symbolic.unit import Branch, Unit
+from cl_lint.symbolic.unit import Unit
 
 _MOST_NAMED = 64
 
@@ -25,19 +26,13 @@ class _Tests:
         conditions = [branch.condition for branch in unit.branches if branch.guard]
         divisors = [logic.nonzero(divisor) for found in conditions for _, divisor in found.divisions]
         atoms, self.computed = logic.atoms_in([*(found.cond for found in conditions), *divisors])
-        self.tested: dict[object, set[Values]] = {}
-        for atom in atoms:
-            self.tested.setdefault(atom.subject, set()).add(atom.values)
+        self.tested = grouped((atom.subject, atom.values) for atom in atoms)
         # What a branch asks of a variable outright.
-        self.needed: dict[object, set[Values]] = {}
-        for branch in unit.branches:
-            for part in branch.taken.args if branch.taken.op == "and" else [branch.taken]:
-                if part.op == "in":
-                    self.needed.setdefault(part.subject, set()).add(part.values)
-        self.guarded: dict[str, list[tuple[Definition, Branch]]] = {}
-        for definition, around in unit.definitions.items():
-            if around:
-                self.guarded.setdefault(definition.name, []).append((definition, around))
+        taken = (branch.taken for branch in unit.branches)
+        parts = (part for cond in taken for part in (cond.args if cond.op == "and" else [cond]))
+        self.needed = grouped((part.subject, part.values) for part in parts if part.op == "in")
+        definitions = unit.definitions.items()
+        self.guarded = grouped((macro.name, (macro, around)) for macro, around in definitions if around)
 
 
 def _header_tests() -> Callable[[Unit], _Tests]:
@@ -76,11 +71,10 @@ class NamedValues:
 
     def _named(self, var: Var) -> Values:
         tested = self._tested(var)
-        if self._is_computed(var) or any(
-            values.size(values.edges(members)) > _MOST_NAMED for members in tested
-        ):
+        singled = [values.edges(members) for members in tested]
+        if self._is_computed(var) or any(values.size(numbers) > _MOST_NAMED for numbers in singled):
             return values.ALL
-        points = {point for members in tested for point in values.members(values.edges(members))}
+        points = {point for numbers in singled for point in values.members(numbers)}
         if len(points - {0}) < 2:
             points |= {0} if points - {0} else {1, *points}
         if 0 in points or any(map(values.tells_undefined_from_zero, tested)):

@@ -13,7 +13,6 @@ order, and a state is a stack of open groups. Besides the plain move there are t
 """
 
 from collections.abc import Iterator
-from enum import Enum
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -28,21 +27,14 @@ MOST_DIRECTIVES = 5000  # for one repair; half as many for two
 _BEAM = 12  # states kept for each number of repairs
 
 
-class Slip(Enum):
-    """What went wrong with a conditional."""
-
-    LOST_ENDIF = "lost #endif"
-    IF_FOR_ELIF = "#if for #elif"
-
-
 class Repair(NamedTuple):
     """A slip, and the `#if` that is blamed for it.
 
     `other` is the directive before which a lost `#endif` belongs, or None for the end of the file.
-    For an `#if` that should be `#elif`, it is the branch before.
+    For an `#if` that `should_be_elif`, it is the branch before.
     """
 
-    slip: Slip
+    should_be_elif: bool
     directive: Directive
     other: Directive | None
 
@@ -74,7 +66,7 @@ def _with_endifs(path: _Path, mark: Landmark, signs: Signs, lacking: int) -> Ite
     yield path
     while path.top and len(path.repairs) < lacking:
         assert path.top.opener.directive is not None
-        repair = Repair(Slip.LOST_ENDIF, path.top.opener.directive, mark.directive)
+        repair = Repair(False, path.top.opener.directive, mark.directive)
         price = path.cost + sum(signs.of_lost_endif(path.top, mark))
         path = _Path(price, path.top.parent, (*path.repairs, repair))
         yield path
@@ -88,7 +80,7 @@ def _moves(path: _Path, mark: Landmark, signs: Signs) -> Iterator[_Path]:
     elif mark.kind in OPENERS:
         yield _Path(price + sum(signs.of_opening(top, mark)), OpenGroup(mark, mark, top), repairs)
         if mark.kind == "if" and top and top.arm.kind != "else":
-            repair = Repair(Slip.IF_FOR_ELIF, mark.directive, top.arm.directive)
+            repair = Repair(True, mark.directive, top.arm.directive)
             price += sum(signs.of_if_for_elif(top, mark))
             yield _Path(price, OpenGroup(top.opener, mark, top.parent), (*repairs, repair))
     elif top and mark.kind == "endif":

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from cl_lint.explain.places import offset_of
 from cl_lint.finding import Edit, Finding
 from cl_lint.lsp.document import Document
 from cl_lint.report import plain
@@ -36,7 +35,7 @@ def quick_fixes(
 def _suppression(finding: Finding, document: Document) -> Edit:
     """A comment above the line, or above the first of its continuations, cannot change what it means."""
     source = Source(document.path, without_mark(document.text))
-    line = source.logical_line(offset_of(source, finding.line, finding.column)).line
+    line = source.logical_line(source.offset(finding.line, finding.column)).line
     text = source.lines[line - 1]
     indent = text[: len(text) - len(text.lstrip(" \t"))]
     return Edit((line, 1), (line, 1), f"{indent}// cl-lint: ignore[{finding.rule}]\n")

@@ -5,27 +5,21 @@ it was asked for, so a question sees every edit that came before it. A result is
 was edited while it was worked out; otherwise its document is checked again.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from cl_lint import api
 from cl_lint.analysis.compile.process import stop_all
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
 from cl_lint.lsp.diagnostics import Checked
-from cl_lint.lsp.document import Document
-from cl_lint.lsp.documents import Documents
+from cl_lint.lsp.document import Document, Documents
 from cl_lint.settings.model import Options
-
-if TYPE_CHECKING:
-    from cl_lint.workspace import Workspace
+from cl_lint.workspace import Workspace
 
 DEBOUNCE_SECONDS = 0.002  # editors wait for a pause themselves; this gathers the edits that come together
 COMPILE_PAUSE_SECONDS = 1.0
@@ -48,8 +42,8 @@ class Checks:
         self._options = options
         self._documents = documents
         self._publish = publish
-        self._compiling = api.open_workspace(options)  # this refuses a missing compiler at once
-        self._workspace = api.open_workspace(replace(options, compile=False, compiler=None))
+        self._compiling = Workspace(options)  # this refuses a missing compiler at once
+        self._workspace = Workspace(replace(options, compile=False, compiler=None))
         self._worker = ThreadPoolExecutor(1)
         self._compiler = ThreadPoolExecutor(1)
         self._edits = 0

@@ -9,8 +9,7 @@ from lsprotocol import types
 
 from cl_lint.explain.results import Lines
 from cl_lint.finding import Finding, Related, Report
-from cl_lint.lsp.document import Document
-from cl_lint.lsp.documents import Documents
+from cl_lint.lsp.document import Document, Documents
 from cl_lint.report import plain
 
 SOURCE = "cl-lint"

@@ -1,4 +1,4 @@
-"""One version of an open document, and its positions in the client's units."""
+"""The open documents, and places in any file, in the client's units."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import quote
 
 from lsprotocol import types
 from pygls import uris
 
+from cl_lint.errors import ClLintError
 from cl_lint.finding import Edit
 from cl_lint.run.fix import apply_edits
 from cl_lint.source.file import Position
+from cl_lint.source.files import Files
+from cl_lint.source.paths import identity
 
 # pygls' documents also break lines at a form feed, where editors and compilers do not.
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -35,7 +39,7 @@ def path_of(uri: str, root: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A text as the client has it. `encoding` names the unit of the client's columns."""
+    """One version of a text as the client has it. `encoding` names the unit of the client's columns."""
 
     uri: str
     path: str
@@ -89,3 +93,22 @@ class Document:
 
     def _mark_in(self, line: int) -> bool:
         return line == 1 and self.text.startswith(_MARK)
+
+
+class Documents(dict[str, Document]):
+    """The open documents, by URI."""
+
+    encoding: str = types.PositionEncodingKind.Utf16.value
+
+    def at(self, path: str) -> Document:
+        """The open document at a path, or else the file. One that cannot be read is empty."""
+        same = identity(path)
+        for document in self.values():
+            if identity(document.path) == same:
+                return document
+        try:
+            text = Files().text(path)
+        except ClLintError:
+            text = ""
+        path = os.path.abspath(path)
+        return Document(Path(path).as_uri(), path, text, encoding=self.encoding)

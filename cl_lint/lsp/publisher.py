@@ -3,10 +3,8 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from cl_lint.lsp.client import ClientTraits
 from cl_lint.lsp.diagnostics import SOURCE, Checked, diagnostics
-from cl_lint.lsp.document import Document
-from cl_lint.lsp.documents import Documents
+from cl_lint.lsp.document import Document, Documents
 from cl_lint.report import plain
 
 
@@ -44,3 +42,16 @@ class Publisher:
         """The result that was published for this very version."""
         found = self._checked.get(document.uri)
         return found if found and found.document is document else None
+
+
+class ClientTraits:
+    """The capabilities that change what is sent."""
+
+    def __init__(self, capabilities: types.ClientCapabilities) -> None:
+        text = capabilities.text_document or types.TextDocumentClientCapabilities()
+        edits = capabilities.workspace and capabilities.workspace.workspace_edit
+        self.shows_related = bool(text.publish_diagnostics and text.publish_diagnostics.related_information)
+        self.shows_markdown = bool(
+            text.hover and types.MarkupKind.Markdown in (text.hover.content_format or ())
+        )
+        self.takes_versioned_edits = bool(edits and edits.document_changes)

@@ -1,30 +1,24 @@
 """The protocol's handlers."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from cl_lint.errors import ClLintError
+from cl_lint.explain.explainer import Explainer
 from cl_lint.lsp import actions, diagnostics
 from cl_lint.lsp.checks import Checks, is_checked
-from cl_lint.lsp.client import ClientTraits
-from cl_lint.lsp.document import Document, path_of
-from cl_lint.lsp.documents import Documents
+from cl_lint.lsp.document import Document, Documents, path_of
 from cl_lint.lsp.hover import hover
-from cl_lint.lsp.publisher import Publisher
+from cl_lint.lsp.publisher import ClientTraits, Publisher
 from cl_lint.report import plain
 from cl_lint.settings.model import Options
 from cl_lint.version import VERSION
-
-if TYPE_CHECKING:
-    from cl_lint.explain.explainer import Explainer
-    from cl_lint.workspace import Workspace
+from cl_lint.workspace import Workspace
 
 _Item = TypeVar("_Item")
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError, LimitError
+from cl_lint.groups import grouped
 from cl_lint.permute import space
 from cl_lint.permute.infer import INFERRED, defaulted, inferred_values, with_values
 from cl_lint.permute.reads import Reads
@@ -45,11 +46,8 @@ def propose(paths: list[str], options: Options) -> Proposal:
     session = Session(options)
     checker = Checker(session)
     trials = {path: _Trial(path, session, checker) for path in paths}
-    domains: dict[str, set[Domain]] = {}
-    for trial in trials.values():
-        for name, domain in trial.own.macros.items():
-            domains.setdefault(name, set()).add(domain)
-    shared = {name: next(iter(seen)) for name, seen in sorted(domains.items()) if len(seen) == 1}
+    domains = grouped(item for trial in trials.values() for item in trial.own.macros.items())
+    shared = {name: seen[0] for name, seen in sorted(domains.items()) if len(set(seen)) == 1}
     # A macro that one kernel refuses changes what the earlier ones get, so they are asked again.
     count = None
     while count != len(shared):

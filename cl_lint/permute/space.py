@@ -7,12 +7,12 @@ from math import prod
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
+from cl_lint.limits import Budget
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Value
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.steps import OutOfSteps, Steps
 from cl_lint.solve.terms import Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared
@@ -27,7 +27,7 @@ def permutations(declared: Declared, names: Collection[str]) -> list[Permutation
     if total <= limits.PERMUTATIONS or declared.assumed:
         # Assumptions can cut a huge product down to a short list, so it gets a bounded try.
         search = _Search(declared, order).extend({}, logic.all_of(declared.assumed))
-        with suppress(OutOfSteps):
+        with suppress(LimitError):
             found = list(islice(search, limits.PERMUTATIONS + 1))
             if len(found) <= limits.PERMUTATIONS:
                 return found
@@ -48,7 +48,7 @@ class _Search:
     def __init__(self, declared: Declared, order: list[str]) -> None:
         self._declared = declared
         self._order = order
-        self._steps = Steps(limits.PERMUTATIONS * 5)
+        self._steps = Budget(limits.PERMUTATIONS * 5)
         self._in_domains = Assumptions(declared.constraints[: len(declared.domains)], Solver())
 
     def extend(self, chosen: Permutation, assumed: Cond) -> Iterator[Permutation]:

@@ -10,9 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from cl_lint.errors import ClLintError
-from cl_lint.settings.suffixes import SOURCE_SUFFIXES
+from cl_lint.groups import grouped
 from cl_lint.source import directives
 from cl_lint.source.files import Files
+from cl_lint.source.language import SOURCE_SUFFIXES
 from cl_lint.source.loader import Loader, header_name
 from cl_lint.source.paths import parents, relative_to
 
@@ -29,19 +30,14 @@ def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str
 
     Those are the includer's folders up to `root`, or else that of the only file of `nearby` with the name.
     """
-    by_name: dict[str, list[str]] = defaultdict(list)
-    for path in nearby:
-        by_name[os.path.basename(path)].append(path)
+    by_name = grouped((os.path.basename(path), path) for path in nearby)
     votes: Counter[str] = Counter()
     for path, name in _missing_includes(paths, Loader(given, files)):
-        above = [
-            folder for folder in parents(os.path.dirname(path)) if folder == root or relative_to(folder, root)
-        ]
+        above = [folder for folder in parents(os.path.dirname(path)) if root in parents(folder)]
         holders = [folder for folder in above if files.is_file(os.path.join(folder, name))]
         tail = os.sep + os.path.normpath(name)
-        namesakes = [
-            other.removesuffix(tail) for other in by_name[os.path.basename(name)] if other.endswith(tail)
-        ]
+        alike = by_name.get(os.path.basename(name), [])
+        namesakes = [other.removesuffix(tail) for other in alike if other.endswith(tail)]
         votes.update(holders[:1] or (namesakes if len(namesakes) == 1 else []))
     return [*given, *sorted(votes, key=lambda folder: (-votes[folder], folder))]
 

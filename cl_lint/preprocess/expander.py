@@ -8,8 +8,8 @@ never expands again. With `#define N MAX(N, 1)`, `N` gives `MAX(N, 1)` with that
 from collections.abc import Callable
 
 from cl_lint import limits
-from cl_lint.errors import LimitError
-from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
+from cl_lint.errors import ExpansionError, LimitError, UnsupportedError
+from cl_lint.limits import Budget
 from cl_lint.preprocess.lexer import (
     NAME,
     OTHER,
@@ -35,7 +35,7 @@ class Expander:
         self._active: set[str] = set()
         self._depth = 0
         self._in_guard = False
-        self.work = 0
+        self.work = Budget(limit, "macro expansion passes the limit of {} tokens")
         # The token in the file whose expansion is under way, for __LINE__ and for messages.
         self.origin: Token | None = None
         # Names made by `##`, each with those of its parts that were looked up and are no macro.
@@ -101,16 +101,11 @@ class Expander:
             arguments = self._arguments(definition, pending, more)
         replacement = self._substitute(definition, arguments)
         # Long tokens count for more, since `#` and `##` can double one.
-        self._spend(1 + sum(1 + len(item.value) // 32 for item in replacement))
+        self.work.spend(1 + sum(1 + len(item.value) // 32 for item in replacement))
         self._active.add(name)
         pending.append(Token(_END, name))
         pending += replacement[::-1]
         return []
-
-    def _spend(self, tokens: int) -> None:
-        self.work += tokens
-        if self.work > self._limit:
-            raise LimitError(f"macro expansion passes the limit of {self._limit:,} tokens")
 
     def _defined_operand(self, pending: list[Token]) -> list[Token]:
         taken = []
@@ -137,7 +132,7 @@ class Expander:
                     raise ExpansionError(f"the call of {definition.name} is never closed")
                 pending += following[::-1]
             token = pending.pop()
-            self._spend(1)
+            self.work.spend(1)
             if token.type == _END:
                 self._active.discard(token.value)
                 continue
@@ -163,7 +158,7 @@ class Expander:
         macro = self._pcpp.compiled(definition, bool(arguments and arguments[-1]))
         if any(token.value == "\\" for index, _ in macro.str_patch for token in arguments[index]):
             raise UnsupportedError("`#` on a backslash outside quotes is not supported")
-        self._spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
+        self.work.spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
         replacement, pasted = self._pcpp.replace(
             macro, arguments, lambda tokens: self._argument(tokens, len(macro.patch))
         )
@@ -181,5 +176,5 @@ class Expander:
         self._depth -= 1
         # Refuse before pcpp copies a long argument many times.
         if len(expanded) * uses > self._limit:
-            self._spend(len(expanded) * uses)
+            self.work.spend(len(expanded) * uses)
         return expanded

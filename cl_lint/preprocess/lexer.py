@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from cl_lint.preprocess.errors import ExpansionError
+from cl_lint.errors import ExpansionError
 from cl_lint.source import tokens
 from cl_lint.source.file import Source
 

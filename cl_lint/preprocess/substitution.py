@@ -9,7 +9,7 @@ from typing import Any
 
 from pcpp.preprocessor import Preprocessor
 
-from cl_lint.preprocess.errors import ExpansionError, UnsupportedError
+from cl_lint.errors import ExpansionError, UnsupportedError
 from cl_lint.preprocess.lexer import OTHER, PASTE, SPACE, PasteLexer, Token, tokenize
 from cl_lint.source.definition import Definition
 

@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from cl_lint import limits, opencl
-from cl_lint.errors import ClLintError, LimitError
+from cl_lint.errors import (
+    ClLintError,
+    ExpansionError,
+    LimitError,
+    PreprocessError,
+    RefusedError,
+    UnsupportedError,
+)
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import GuardSyntaxError, parse
+from cl_lint.limits import Budget
 from cl_lint.preprocess import lexer, line_markers
-from cl_lint.preprocess.errors import ExpansionError, PreprocessError, RefusedError, UnsupportedError
 from cl_lint.preprocess.expander import Expander
 from cl_lint.preprocess.lexer import Token
 from cl_lint.preprocess.substitution import Substitution, check_body
@@ -57,25 +65,22 @@ def preprocess(
     return kind(outline, loader, {**built_in(predefined), **macros}, system_includes).text(prelude, markers)
 
 
+@dataclass
 class _Preprocessor:
     """An ordinary C preprocessor: one macro table, and one branch of each group."""
 
-    def __init__(
-        self,
-        root: Outline,
-        loader: Loader,
-        macros: dict[str, Definition | None],
-        system_includes: Sequence[str],
-    ) -> None:
-        self._root = root
-        self._loader = loader
-        self._system_includes = system_includes
-        self._macros = macros
+    _root: Outline
+    _loader: Loader
+    _macros: dict[str, Definition | None]
+    _system_includes: Sequence[str]
+
+    def __post_init__(self) -> None:
         self._pushed: dict[str, list[Definition | None]] = {}
         self._once: set[str] = set()
         self._renumbered: dict[Source, tuple[int, str]] = {}
         self._counter = -1
-        self._steps = 0
+        reason = "the file and its includes pass the limit of {} directives"
+        self._steps = Budget(limits.INCLUDED_DIRECTIVES, reason)
         self._pragmas: list[Span] = []
         self._expander = Expander(Substitution(), self._lookup, limits.EXPAND_TOKENS)
         self._expander.on_pragma = self._pragma_operator
@@ -153,11 +158,7 @@ class _Preprocessor:
 
     def _items(self, items: list[Item], depth: int) -> Iterator[list[Token]]:
         for item in items:
-            self._steps += 1
-            if self._steps > limits.INCLUDED_DIRECTIVES:
-                raise LimitError(
-                    f"the file and its includes pass the limit of {limits.INCLUDED_DIRECTIVES:,} directives"
-                )
+            self._steps.spend()
             if isinstance(item, Span):
                 yield lexer.tokenize(item.text, item.source, item.start)
             elif isinstance(item, Directive):
@@ -181,7 +182,9 @@ class _Preprocessor:
         if directive.name == "else":
             return True
         if directive.name.endswith("def"):
-            return self._is_defined(_macro_name(directive)) != directive.name.endswith("ndef")
+            if (name := tokens.IDENTIFIER.match(directive.text)) is None:
+                raise ExpansionError(f"#{directive.name} needs a macro's name")
+            return self._is_defined(name[0]) != directive.name.endswith("ndef")
         text = HAS_INCLUDE.sub(
             lambda found: f" {int(bool(self._find(found[1], directive)[1]))} ", directive.text
         )
@@ -265,13 +268,6 @@ class _LenientPreprocessor(_Preprocessor):
     def _directive(self, directive: Directive, depth: int) -> Iterator[list[Token]]:
         with suppress(*_FAILURES):
             yield from super()._directive(directive, depth)
-
-
-def _macro_name(directive: Directive) -> str:
-    name = tokens.IDENTIFIER.match(directive.text)
-    if name is None:
-        raise ExpansionError(f"#{directive.name} needs a macro's name")
-    return name[0]
 
 
 def _pragma_line(match: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """Colour one line of OpenCL C. pygments has no lexer for it, so this extends C's."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import pygments
@@ -32,10 +31,8 @@ class OpenCLLexer(CLexer):
             yield start + index, kind, value
 
 
-@cache
-def _tools() -> tuple[OpenCLLexer, "TerminalFormatter[str]"]:
-    return OpenCLLexer(stripnl=False), TerminalFormatter(bg="dark")
+_LEXER, _FORMATTER = OpenCLLexer(stripnl=False), TerminalFormatter(bg="dark")
 
 
 def highlight(line: str) -> str:
-    return pygments.highlight(line, *_tools()).replace("\n", "")
+    return pygments.highlight(line, _LEXER, _FORMATTER).replace("\n", "")

@@ -2,6 +2,7 @@
 
 import shlex
 
+from cl_lint.groups import grouped
 from cl_lint.permute.matrix import Row
 from cl_lint.report import json_report, markdown, plain
 
@@ -15,10 +16,7 @@ def label(options: list[str]) -> str:
 
 def _merged(rows: list[Row], count: int) -> list[list[int]]:
     """The permutations' indices, with those whose columns are equal in one group."""
-    groups: dict[tuple[str, ...], list[int]] = {}
-    for index in range(count):
-        groups.setdefault(tuple(row.cells[index] for row in rows), []).append(index)
-    return list(groups.values())
+    return list(grouped((tuple(row.cells[index] for row in rows), index) for index in range(count)).values())
 
 
 def as_text(rows: list[Row], columns: list[list[str]]) -> list[str]:

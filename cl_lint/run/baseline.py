@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Finding, Report
+from cl_lint.groups import grouped
 from cl_lint.settings.file import about
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display
@@ -72,9 +73,7 @@ class Baseline:
         for entry_of in (self._entry, self._symptom_entry):
             entries = {index: entry_of(finding) for index, finding in left.items()}
             for exact in (True, False):
-                stock: dict[Entry, list[Entry]] = {}
-                for entry in unused:
-                    stock.setdefault(_key(entry, exact), []).append(entry)
+                stock = grouped((_key(entry, exact), entry) for entry in unused)
                 for index in list(left):
                     if matching := stock.get(_key(entries[index], exact)):
                         matching.pop()
@@ -156,9 +155,7 @@ class Baselines:
         return self._read(path) if path else None
 
     def new(self, findings: Sequence[Finding]) -> list[Finding]:
-        groups: dict[Baseline | None, list[Finding]] = {}
-        for finding in findings:
-            groups.setdefault(self._of(finding.path), []).append(finding)
+        groups = grouped((self._of(finding.path), finding) for finding in findings)
         left = (baseline.new(group) if baseline else group for baseline, group in groups.items())
         new = {id(found) for group in left for found in group}
         return [finding for finding in findings if id(finding) in new]

@@ -8,7 +8,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure
 from cl_lint.run.check import Task
 from cl_lint.settings.resolve import Resolver
-from cl_lint.settings.suffixes import SOURCE_SUFFIXES
+from cl_lint.source.language import SOURCE_SUFFIXES
 from cl_lint.source.paths import display, identity
 
 

@@ -4,20 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from cl_lint.finding import Edit, Finding, Fix, Report
-from cl_lint.settings.suffixes import is_c_like
+from cl_lint.source.language import is_c_like
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _ROUNDS = 10
-
-
-class Fixed(NamedTuple):
-    """A text after so many fixes."""
-
-    text: str
-    fixes: int
 
 
 def withhold_fixes(report: Report) -> Report:
@@ -39,8 +31,11 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str:
     return "".join([*pieces, text[copied:]])
 
 
-def fix_text(text: str, lint: Callable[[str], Sequence[Finding] | None], unsafe: bool) -> Fixed:
-    """Fix and lint again until nothing is left to fix. `lint` gives None for text that it cannot check."""
+def fix_text(text: str, lint: Callable[[str], Sequence[Finding] | None], unsafe: bool) -> tuple[str, int]:
+    """Fix and lint again until nothing is left to fix: the text, and how many fixes it took.
+
+    `lint` gives None for text that it cannot check.
+    """
     findings = lint(text) or ()
     count = 0
     for _ in range(_ROUNDS):
@@ -54,7 +49,7 @@ def fix_text(text: str, lint: Callable[[str], Sequence[Finding] | None], unsafe:
                 break
         else:
             break
-    return Fixed(text, count)
+    return text, count
 
 
 def _apart(findings: list[Finding]) -> list[tuple[str, Fix]]:

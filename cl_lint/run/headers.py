@@ -46,9 +46,8 @@ class HeaderProblems:
             between = [header for header in headers if headers[header] is via]
             place = (source.path, problem.span.start)
             # A header that is included twice has its fault once.
-            if place not in moved and not any(
-                place in self._found_alone(rule, header) for header in (own, *between)
-            ):
+            alone = (self._found_alone(rule, header) for header in (own, *between))
+            if place not in moved and not any(place in places for places in alone):
                 moved.add(place)
                 related = ((problem.span, "it happens here"), *problem.related)
                 message = f"in this include, {problem.message}"

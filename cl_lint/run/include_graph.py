@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
@@ -33,9 +34,7 @@ class IncludeGraph:
         self._identity = cache(identity)
         self._operands = cache(lambda path: _operands(session.files.utf8(path)))
         self._spelled = cache(self._files_spelled)
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in files:
-            self._by_name[os.path.basename(path)].append(path)
+        self._by_name = grouped((os.path.basename(path), path) for path in files)
         self._includes: dict[str, set[str]] = defaultdict(set)
         self._included_by: dict[str, set[str]] = defaultdict(set)
         self._direct: dict[tuple[str, str, Settings], set[str] | None] = {}

@@ -10,10 +10,9 @@ from typing import Any
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.model import Layer, parse_define
-from cl_lint.settings.suffixes import check_suffix
 from cl_lint.source.decode import decode
 from cl_lint.source.files import Files
-from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.source.language import KERNEL_SUFFIXES, check_suffix
 from cl_lint.source.paths import display
 from cl_lint.source.patterns import Patterns
 from cl_lint.spelling import did_you_mean
@@ -139,9 +138,7 @@ class SettingsFile:
             macros,
             pins,
             tuple((text, f"{self._name}: {prefix}assume") for text in _strings(table, "assume")),
-            tuple(
-                os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "include-dirs")
-            ),
+            tuple(map(self._path, _strings(table, "include-dirs"))),
             rules["select"] if "select" in table else None,
             rules["extend-select"],
             rules["ignore"],
@@ -158,12 +155,13 @@ class SettingsFile:
         name = table.get(key)
         if name is not None and not (isinstance(name, str) and name.isprintable() and name):
             raise ClLintError(f"{key}: it must be a file's name")
-        return name and os.path.normpath(os.path.join(self._folder, name))
+        return name and self._path(name)
+
+    def _path(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self._folder, name))
 
     def _prelude(self, table: dict[str, Any]) -> tuple[str, ...] | None:
-        paths = {
-            name: os.path.normpath(os.path.join(self._folder, name)) for name in _strings(table, "prelude")
-        }
+        paths = {name: self._path(name) for name in _strings(table, "prelude")}
         for name, path in paths.items():
             if not self._files.is_file(path):
                 raise ClLintError(f"prelude: `{name}` is not a file")

@@ -101,13 +101,9 @@ def _flag_layer(options: Options, known: Collection[str]) -> Layer:
     with about("-U"):
         pins.update((domains.check_name(name), None) for name in options.undefines)
     rules = []
-    for flag, names in (
-        ("select", options.select),
-        ("extend-select", options.extend_select),
-        ("ignore", options.ignore),
-    ):
-        with about(f"--{flag}"):
-            rules.append(check_rules(list(names or ()), known))
+    for field in ("select", "extend_select", "ignore"):
+        with about(f"--{field.replace('_', '-')}"):
+            rules.append(check_rules(list(getattr(options, field) or ()), known))
     folders = tuple(map(os.path.abspath, options.include_dirs))
     return Layer(
         macros,

@@ -49,12 +49,11 @@ class Assumptions:
         """These, and those of `conds` that are `consistent` with them."""
         return Assumptions([*self.parts, *self.consistent(conds)], self._solver) if conds else self
 
-    def consistent(self, conds: list[Cond]) -> list[Cond]:
-        """As many of `conds` as can hold together with these, the earlier ones first."""
-        if self.possible(logic.all_of(conds)):
+    def consistent(self, conds: list[Cond], held: Cond = TRUE) -> list[Cond]:
+        """As many of `conds` as can hold together with these and `held`, the earlier ones first."""
+        if self.possible(logic.all_of([held, *conds])):
             return conds
         kept = []
-        held = TRUE
         for cond in conds:
             if self.possible(logic.both(held, cond)):
                 held = logic.both(held, cond)

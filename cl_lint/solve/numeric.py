@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
+from cl_lint.limits import Budget
 from cl_lint.solve import samples, values
-from cl_lint.solve.steps import Steps
 from cl_lint.solve.terms import IMPOSSIBLE, UNDECIDED, Answer, Cond, Evaluation, Model, Num, Var, holds
 from cl_lint.solve.values import Values
 
@@ -15,7 +15,7 @@ _ROUNDS = 6
 _USUAL = (1, 2, 3, 4, 0, 8, 16, 64, 7, 256, 4096, 1 << 20)
 
 
-def solve(atoms: list[Cond], steps: Steps, climb: bool) -> Answer:
+def solve(atoms: list[Cond], steps: Budget, climb: bool) -> Answer:
     sums = [atom for atom in atoms if not isinstance(atom.subject, Var)]
     allowed = {atom.subject: atom.values for atom in atoms if isinstance(atom.subject, Var)}
     if not sums:
@@ -27,7 +27,7 @@ def solve(atoms: list[Cond], steps: Steps, climb: bool) -> Answer:
     return _Climb(sums, allowed, steps).run() if climb else UNDECIDED
 
 
-def _enumerate(sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> Answer:
+def _enumerate(sums: list[Cond], allowed: dict[Var, Values], steps: Budget) -> Answer:
     proved = True
     for choice in product(*map(values.members, allowed.values())):
         model = dict(zip(allowed, choice, strict=True))
@@ -41,7 +41,7 @@ def _enumerate(sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> An
 class _Climb:
     """Hill climbing: start from the nearest samples, and change one macro at a time to mend an atom."""
 
-    def __init__(self, sums: list[Cond], allowed: dict[Var, Values], steps: Steps) -> None:
+    def __init__(self, sums: list[Cond], allowed: dict[Var, Values], steps: Budget) -> None:
         self._sums = sums
         self._allowed = allowed
         self._steps = steps

@@ -1,20 +1,19 @@
 """Split a conjunction into parts that share no variable, and so can be solved apart."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond, bit_indices
 
 
+@dataclass(eq=False, slots=True)
 class _Component:
     """A set in a union-find structure: conditions that are linked by their variables."""
 
-    __slots__ = ("merged_into", "parts", "vars")
-
-    def __init__(self, part: Cond) -> None:
-        self.parts = [part]
-        self.vars = part.vars
-        self.merged_into: _Component | None = None
+    parts: list[Cond]
+    vars: int
+    merged_into: "_Component | None" = None
 
 
 def independent(parts: Sequence[Cond]) -> list[Cond]:
@@ -34,7 +33,7 @@ def _components(parts: Sequence[Cond]) -> list[list[Cond]]:
     owners: dict[int, _Component] = {}
     seen = 0
     for part in parts:
-        group = _Component(part)
+        group = _Component([part], part.vars)
         groups.append(group)
         overlap = part.vars & seen
         while overlap:

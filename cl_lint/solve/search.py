@@ -4,9 +4,9 @@ In `X == 1 && (X == 2 || Y > 5)`, the unit `X == 1` propagates and leaves `X == 
 components. What is left with no `||` goes to `numeric`. The samples are a short cut at every step.
 """
 
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.partition import independent
-from cl_lint.solve.steps import Steps
 from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, conjoined, holds
 
 _MANY = 16  # conjuncts
@@ -15,7 +15,7 @@ _MANY = 16  # conjuncts
 class Search:
     """One DPLL search. If it is only to `refute`, it stops at the first case that it cannot rule out."""
 
-    def __init__(self, steps: Steps, refute: bool) -> None:
+    def __init__(self, steps: Budget, refute: bool) -> None:
         self._refute = refute
         self._steps = steps
         self._seen: dict[Cond, Answer] = {}

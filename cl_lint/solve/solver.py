@@ -8,10 +8,11 @@ from collections.abc import Container
 from enum import IntEnum
 
 from cl_lint import limits
+from cl_lint.errors import LimitError
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, values
 from cl_lint.solve.partition import independent, independent_operands
 from cl_lint.solve.search import Search
-from cl_lint.solve.steps import OutOfSteps, Steps
 from cl_lint.solve.terms import FALSE, IMPOSSIBLE, UNDECIDED, Answer, Cond, Model, Var, conjoined, holds
 from cl_lint.solve.values import UNDEFINED
 
@@ -34,10 +35,10 @@ def _attempt(cond: Cond, effort: Effort) -> tuple[Answer, int]:
         from cl_lint.solve import smt
 
         return smt.solve(cond)
-    steps = Steps(limits.SEARCH_STEPS // (4 if effort is Effort.REFUTE else 1))
+    steps = Budget(limits.SEARCH_STEPS // (4 if effort is Effort.REFUTE else 1))
     try:
         return Search(steps, effort is Effort.REFUTE).solve(cond), steps.used
-    except OutOfSteps:
+    except LimitError:
         return UNDECIDED, steps.used
 
 

@@ -39,6 +39,10 @@ class Span(NamedTuple):
     def text(self) -> str:
         return self.source.code[self.start : self.end]
 
+    def holds(self, other: Span) -> bool:
+        """Whether the other starts in it."""
+        return self.source is other.source and self.start <= other.start < self.end
+
     @property
     def directives(self) -> list[Directive]:
         """Those that start in it, at any depth."""
@@ -175,6 +179,10 @@ class Source:
         """The line and column, from 1, of the character at `offset`."""
         joined = bisect_right(self.splices, offset, key=lambda splice: splice.offset)
         return self._locate(offset + self._removed[joined])
+
+    def offset(self, line: int, column: int = 1) -> int:
+        """The inverse of `position`."""
+        return bisect_left(range(len(self.code)), (line, column), key=self.position)
 
     def range(self, start: int, end: int) -> tuple[Position, Position]:
         """The positions of a span's first character and just after its last."""

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from cl_lint import opencl
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
@@ -72,11 +73,7 @@ class Folder:
 
     @cached_property
     def _files_by_word(self) -> dict[bytes, list[str]]:
-        index: dict[bytes, list[str]] = {}
-        for path, data in self._files.items():
-            for word in words_in(data):
-                index.setdefault(word, []).append(path)
-        return index
+        return grouped((word, path) for path, data in self._files.items() for word in words_in(data))
 
     def _definers(self, name: str) -> list[str]:
         """The files that `#define` the name."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from cl_lint.groups import grouped
 from cl_lint.source.files import Files
 
 _MOST_PARTS = 32
@@ -45,7 +46,4 @@ class NearFiles:
 
     def _list(self, folder: str) -> dict[str, list[str]]:
         """A folder's entries, by their names in lower case."""
-        listing: dict[str, list[str]] = {}
-        for entry in self._files.entries(folder):
-            listing.setdefault(entry.lower(), []).append(entry)
-        return listing
+        return grouped((entry.lower(), entry) for entry in self._files.entries(folder))

@@ -7,9 +7,8 @@ once for each combination of definitions, and the results are joined under their
 from typing import NamedTuple
 
 from cl_lint import limits
-from cl_lint.errors import LimitError
+from cl_lint.errors import LimitError, UnsupportedError
 from cl_lint.expr.parser import GuardSyntaxError, parse, try_parse
-from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, Cond, VarKind
 from cl_lint.source import tokens

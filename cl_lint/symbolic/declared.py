@@ -2,6 +2,7 @@
 
 from cl_lint import limits, opencl
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.settings.domains import size
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
@@ -52,18 +53,13 @@ class Declared:
     def table_for(self, language: Language) -> Table:
         return {**self._operators, **self.table} if language is Language.CPP else self.table
 
-    def bare_tokens(self) -> dict[str, set[str]]:
+    def bare_tokens(self) -> dict[str, list[str]]:
         """The names in declared values that no setting or compiler defines, and the macros that take them."""
-        found: dict[str, set[str]] = {}
-        for name, texts in self._tokens.items():
-            for word in tokens.names(" ".join(texts)):
-                if (
-                    word not in self.table
-                    and word not in self.assumed_names
-                    and not opencl.compiler_may_define(word)
-                ):
-                    found.setdefault(word, set()).add(name)
-        return found
+        words = (
+            (word, name) for name, texts in self._tokens.items() for word in tokens.names(" ".join(texts))
+        )
+        unset = (pair for pair in words if pair[0] not in self.table and pair[0] not in self.assumed_names)
+        return grouped((word, name) for word, name in unset if not opencl.compiler_may_define(word))
 
     def is_builtin(self, name: str) -> bool:
         """Whether it is a constant of the specification that no setting overrides."""

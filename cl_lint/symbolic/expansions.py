@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from cl_lint import limits, opencl
-from cl_lint.errors import LimitError
-from cl_lint.preprocess.errors import ExpansionError
+from cl_lint.errors import ExpansionError, LimitError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Cases, Leaf, Unread, cases
+from cl_lint.symbolic.macro_table import Leaf, Unread, cases
 
 
 class Expansion(NamedTuple):
@@ -30,11 +29,7 @@ class Pastes(Exception):
 
 
 class _Fork(Exception):
-    """The text must be expanded again for each of a macro's cases."""
-
-    def __init__(self, name: str, cases: Cases) -> None:
-        self.name = name
-        self.cases = cases
+    """The text must be expanded again for each of a macro's cases. Its arguments are the name and those."""
 
 
 class Expansions:
@@ -53,9 +48,10 @@ class Expansions:
             try:
                 found.append(self._expand(text, expansion, is_guard, keep_operands))
             except _Fork as fork:
-                for cond, leaf in reversed(fork.cases):
+                name, choices = fork.args
+                for cond, leaf in reversed(choices):
                     if (when := logic.both(expansion.when, cond)) is not FALSE:
-                        pending.append(Expansion(when, {**expansion.chosen, fork.name: leaf}))
+                        pending.append(Expansion(when, {**expansion.chosen, name: leaf}))
             if len(found) + len(pending) > limits.GUARD_EXPANSIONS:
                 raise LimitError(
                     f"its macros combine in more than the limit of {limits.GUARD_EXPANSIONS} ways"
@@ -85,13 +81,13 @@ class Expansions:
 
         expander = Expander(self._lowering.context.substitution, lookup, limits.GUARD_EXPANSION_TOKENS)
         words = lexer.tokenize(text)
-        expander.work = self.work + len(words)
+        expander.work.used = self.work + len(words)
         try:
             expanded = expander.guard(words) if is_guard else lexer.join(expander.expand(words))
         except ExpansionError as error:
             return expansion._replace(error=str(error))
         finally:
-            self.work = expander.work
+            self.work = expander.work.used
         return expansion._replace(text=expanded.strip(), guessed=self._guessed(expander.guessed, chosen))
 
     def _guessed(

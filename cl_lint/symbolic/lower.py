@@ -5,12 +5,13 @@ where A holds and 8 elsewhere, `N > 5` lowers to `(A ? 4 : 8) > 5`, which simpli
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cl_lint import limits, opencl
+from cl_lint.errors import UnsupportedError
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
-from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
 from cl_lint.source import tokens
@@ -48,24 +49,20 @@ class Division(NamedTuple):
     divisor: Num
 
 
+@dataclass(eq=False, repr=False)
 class Lowering:
     """The translation of guards to formulas under one state of the macro table.
 
     `freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out.
     """
 
-    def __init__(
-        self,
-        context: Context,
-        lookup: Callable[[Key], State],
-        freed: frozenset[str] = frozenset(),
-        feasible: Callable[[Cond], bool] | None = None,
-    ) -> None:
-        self.context = context
-        self._constant = context.formulas.constant
-        self._lookup = lookup
-        self.freed = freed
-        self._feasible = feasible
+    context: Context
+    lookup: Callable[[Key], State]
+    freed: frozenset[str] = frozenset()
+    feasible: Callable[[Cond], bool] | None = None
+
+    def __post_init__(self) -> None:
+        self._constant = self.context.formulas.constant
         self._values: dict[str, tuple[Typed, list[Division]]] = {}
         self._open: set[str] = set()
         self._placeholders: dict[str, Num] = {}
@@ -100,19 +97,19 @@ class Lowering:
     def state(self, name: str) -> State:
         if name in self._placeholders:
             return None
-        state = self.reads[name] = self._lookup(name)
+        state = self.reads[name] = self.lookup(name)
         return state
 
     def cases(self, name: str) -> Cases:
         state = self.state(name)
         found: Cases = [(TRUE, None)] if name in self.freed else cases(state)
-        if self._feasible and len(found) > 1:
-            return [case for case in found if self._feasible(case[0])] or found
+        if self.feasible and len(found) > 1:
+            return [case for case in found if self.feasible(case[0])] or found
         return found
 
     def declared_values(self, name: str) -> State:
         """A free macro's declared values as definitions, or None if it has none or too many."""
-        state = self.pasted[ValuesOf(name)] = self._lookup(ValuesOf(name))
+        state = self.pasted[ValuesOf(name)] = self.lookup(ValuesOf(name))
         return None if name in self.freed else state
 
     def truth(self, node: Node, text: str) -> Cond:
@@ -214,9 +211,8 @@ class Lowering:
 
     def _call(self, node: Node, text: str) -> Num:
         """An unknown function gives the same value for the same arguments."""
-        if node.name not in self.settled and any(
-            isinstance(leaf, Definition) for _, leaf in self.cases(node.name)
-        ):
+        found = [] if node.name in self.settled else self.cases(node.name)
+        if any(isinstance(leaf, Definition) for _, leaf in found):
             raise NeedsExpansion
         words = tokens.split(text[node.start : node.end])
         read = self._fingerprint(filter(tokens.is_name, words))

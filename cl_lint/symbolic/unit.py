@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.expr.tree import Node
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import unpaired
@@ -217,11 +218,7 @@ class Unit:
     @cached_property
     def macros_by_word(self) -> dict[str, list[Definition]]:
         """Its definitions, by each token of their bodies."""
-        index: dict[str, list[Definition]] = {}
-        for macro in self.definitions:
-            for word in set(macro.tokens):
-                index.setdefault(word, []).append(macro)
-        return index
+        return grouped((word, macro) for macro in self.definitions for word in set(macro.tokens))
 
     def offset_after(self, place: Directive | Span) -> int:
         """Where in this file a place has been passed: for one in a header, just after the `#include`."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from cl_lint.errors import LimitError
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
@@ -111,10 +112,7 @@ class ScannedProgram:
     @cached_property
     def own_macros(self) -> dict[str, list[Definition]]:
         """The root's definitions, in every branch."""
-        found: dict[str, list[Definition]] = {}
-        for macro in self.unit.definitions:
-            found.setdefault(macro.name, []).append(macro)
-        return found
+        return grouped((macro.name, macro) for macro in self.unit.definitions)
 
     def defines(self, name: str) -> bool:
         return name in self.own_macros or any(name in unit.defined_names for unit in self.unit.units)

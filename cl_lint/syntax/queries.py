@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.source import tokens
@@ -134,18 +135,15 @@ class Syntax:
         pending = [word for word in self._typed if word == name or (name in word and not self.mentions(word))]
         found: set[str] = set()
         while pending:
-            new = self._typed.get(pending.pop(), set()) - found
+            new = set(self._typed.get(pending.pop(), ())) - found
             found |= new
             pending += new
         return found
 
     @cached_property
-    def _typed(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for name, declarations in self.declarations.items():
-            for word in {word for each in declarations for word in each.specifiers or ()}:
-                found.setdefault(word, set()).add(name)
-        return found
+    def _typed(self) -> dict[str, list[str]]:
+        every = ((name, each) for name, found in self.declarations.items() for each in found)
+        return grouped((word, name) for name, each in every for word in each.specifiers or ())
 
     @cached_property
     def case_labels(self) -> list[str]:

@@ -7,11 +7,13 @@ macros that it read, and reused wherever those are the same.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint.errors import LimitError
+from cl_lint.limits import Budget
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.file import Span
@@ -23,7 +25,7 @@ from cl_lint.syntax import limits, stream
 from cl_lint.syntax.expansion import ExpansionMemory, ForkingExpander, unchanged
 from cl_lint.syntax.facts import Facts, Site
 from cl_lint.syntax.parser.cursor import FILE, Cursor, first_cursor
-from cl_lint.syntax.parser.subparsers import Budget, Subparsers
+from cl_lint.syntax.parser.subparsers import Subparsers, token_budget
 from cl_lint.syntax.parser.symbols import Symbols
 from cl_lint.syntax.sieve import MacroWords, RootSieve, Sieve
 from cl_lint.syntax.stream import END, UNFOLLOWED, Item
@@ -47,12 +49,7 @@ class ScanMemory:
         self.expansions = ExpansionMemory()
         self.headers: WeakKeyDictionary[Unit, list[_HeaderScan]] = WeakKeyDictionary()
         self.words: dict[State, MacroWords] = {}
-        self.tables: WeakKeyDictionary[Declared, Table] = WeakKeyDictionary()
-
-    def first_table(self, declared: Declared) -> Table:
-        if declared not in self.tables:
-            self.tables[declared] = _first_table(declared)
-        return self.tables[declared]
+        self.first_table = cache(_first_table)
 
 
 def _first_table(declared: Declared) -> Table:
@@ -83,8 +80,8 @@ class Scanner:
         self._macros = Scopes(table)
         self._memory = memory
         self.sieve: Sieve | None = None
-        self._budget = Budget()
-        self._header_work = 0
+        self._budget = token_budget()
+        self._header_work = Budget(limits.HEADER_TOKENS, "its headers expand past the limit of {} tokens")
         self._expander = ForkingExpander(table, memory.expansions)
         self._symbols = Symbols(table, self._top.code)
         self._parsers = Subparsers(self._symbols, self._budget)
@@ -164,9 +161,7 @@ class Scanner:
             scanner.sieve = Sieve(unit.source) if sieved else None
             found = scanner.run(unit, table)
             scans[:] = [found, *scans[: _SCANS_KEPT - 1]]
-        self._header_work += found.work + 1
-        if self._header_work > limits.HEADER_TOKENS:
-            raise LimitError(f"its headers expand past the limit of {limits.HEADER_TOKENS:,} tokens")
+        self._header_work.spend(found.work + 1)
         return found
 
     def _code(self, cursors: list[Cursor], code: Span, place: Cond) -> list[Cursor]:
@@ -213,7 +208,7 @@ class _HeaderScanner(Scanner):
         """`table` has the macros at the `#include`."""
         facts = self.file(unit.items)
         names = [name for name in self._expander.reads if isinstance(name, str) and stream.is_name(name)]
-        work = limits.FILE_TOKENS - self._budget.left + self._header_work
+        work = self._budget.used + self._header_work.used
         return _HeaderScan(facts, {name: table.get(name) for name in names}, work, self.sieve is not None)
 
     def _header(self, unit: Unit) -> _HeaderScan:

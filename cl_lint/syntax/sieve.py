@@ -92,10 +92,8 @@ class RootSieve(Sieve):
     def __init__(self, unit: Unit, table: Table, facts: Facts, known: dict[State, MacroWords]) -> None:
         steps = [step for branch in unit.branches if branch.when is not TRUE for step in branch.items]
         guarded = [step for step in steps if isinstance(step, Span)]
-        changes = [directive for directive in unit.directives if directive.name in ("define", "undef")]
-        super().__init__(
-            unit.source, sorted([code.start for code in guarded] + [change.start for change in changes])
-        )
+        changes = [directive.span for directive in unit.directives if directive.name in ("define", "undef")]
+        super().__init__(unit.source, sorted(place.start for place in guarded + changes))
         self._guarded = set(guarded)
         self._steady: dict[State, bool] = {}
         self._table = table

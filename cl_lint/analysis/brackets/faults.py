@@ -9,11 +9,11 @@ from cl_lint.analysis.brackets.blame import Blame, Blamer
 from cl_lint.analysis.brackets.collect import Collector
 from cl_lint.analysis.brackets.failure import failure
 from cl_lint.analysis.brackets.skeleton import Parting
+from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
-from cl_lint.errors import ClLintError, LimitError
+from cl_lint.errors import ClLintError, LimitError, RefusedError
 from cl_lint.heuristics.indentation import stray_brace
-from cl_lint.preprocess.errors import RefusedError
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, VarKind
@@ -21,7 +21,6 @@ from cl_lint.solve.unknowns import regardless
 from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.symbolic.unit import Group, Step
 
 _MOST = 50
 _REFINED = 5  # faults a file whose place is refined by indentation, which reads the code again
@@ -171,8 +170,10 @@ class _FaultFinder:
         if fault.char not in "{}" or not is_written_here or not self._refinements:
             return fault
         self._refinements -= 1
+        own = (region for region in regions(self._file.unit) if region.span.source is source)
+        spans = {span for region in own if build.truth(region.when) for span in region.code}
         code = ""
-        for span in _compiled(self._file.unit.items, build):
+        for span in sorted(spans, key=lambda span: span.start):
             code += "\n" * (span.start - len(code)) + span.text
         if code[fault.span.start : fault.span.end] != fault.char:
             return fault
@@ -198,16 +199,6 @@ class _FaultFinder:
             reason = f"this `{blame.char}` has no partner, unless an include that was not read supplies one"
             self._unchecked.add(blame.spot.span, reason)
         return gap is not None
-
-
-def _compiled(steps: list[Step], build: Evaluation) -> Iterator[Span]:
-    for step in steps:
-        if isinstance(step, Span):
-            yield step
-        elif isinstance(step, Group):
-            for branch in step.branches:
-                if branch.entered and build.truth(branch.taken):
-                    yield from _compiled(branch.items, build)
 
 
 def _fault(blame: Blame, witness: Witness | None) -> BracketFault:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cl_lint.analysis.builds.options import read_options, split_command
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.settings.file import about
 from cl_lint.source.definition import Definition
 from cl_lint.source.files import Files
@@ -91,9 +92,7 @@ class BuildsFile:
         with about(self.shown):
             text = files.text(path)
         self.is_database = path.endswith(".json")
-        self.entries: dict[KernelPattern, list[Entry]] = {}
-        for pattern, entry in (_database if self.is_database else _lines)(text, path):
-            self.entries.setdefault(pattern, []).append(entry)
+        self.entries = grouped((_database if self.is_database else _lines)(text, path))
         self.of = cache(self._builds_of)
 
     def _builds_of(self, kernel: str) -> list[ListedBuild]:

@@ -8,7 +8,6 @@ changes one of them as little as it can.
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
-from typing import NamedTuple
 
 from cl_lint.analysis.builds.planner import Build, Planner, is_feature_test
 from cl_lint.analysis.builds.regions import regions
@@ -23,13 +22,6 @@ from cl_lint.symbolic.unit import Branch
 
 _WHOLE_RANGE = 8  # of a wider range, only the ends are built
 _PAIRS = 2000
-
-
-class Missed(NamedTuple):
-    """A branch that no covering build takes."""
-
-    directive: Directive
-    reason: str
 
 
 class Cover:
@@ -104,17 +96,17 @@ class Cover:
             if truth(when) and truth(regardless(logic.substitute(when, answers) if answers else when))
         }
 
-    def missed(self, taken: set[Directive]) -> Iterator[Missed]:
-        """The kernel's other branches, and those of its headers that some build should be able to take."""
+    def missed(self, taken: set[Directive]) -> Iterator[tuple[Directive, str]]:
+        """The kernel's other branches, and its headers' that some build should be able to take, with why."""
         for branch in self._file.unit.branches:
             if branch.live and branch.directive not in taken and counts(self._file, branch):
                 when = branch.when if branch.entered else FALSE
                 reason = "a literal switches it off" if branch.parked else self.why_not(when)
-                yield Missed(branch.directive, reason)
+                yield branch.directive, reason
         for directive, when in self.branches.items():
             is_in_header = directive.source is not self._file.source
             if is_in_header and directive not in taken and self.planner.possible(when) is not False:
-                yield Missed(directive, self.why_not(when))
+                yield directive, self.why_not(when)
 
     def why_not(self, when: Cond) -> str:
         if self._file.allowed.possible(when) is False:

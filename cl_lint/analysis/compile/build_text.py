@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint.analysis.builds.regions import Region
 from cl_lint.analysis.compile.program import Program
+from cl_lint.groups import grouped
 from cl_lint.solve.terms import Evaluation, Model
 from cl_lint.source import brackets, tokens
 from cl_lint.source.definition import Definition
@@ -24,17 +25,14 @@ class BuildText:
         truth = Evaluation(model).truth
         self.taken = [region for region in program.regions if truth(region.when)]
         self._pins = program.pins
-        self._code: dict[Source, str] = {}
+        self.code = cache(self._code)
 
     @cached_property
     def macros(self) -> dict[str, list[Definition]]:
         """The definitions that the build meets, by name."""
         changes = (step.state for region in self.taken for step in region.steps if isinstance(step, Change))
-        found: dict[str, list[Definition]] = {}
-        for macro in dict.fromkeys([*self._pins, *changes]):
-            if isinstance(macro, Definition):
-                found.setdefault(macro.name, []).append(macro)
-        return found
+        met = dict.fromkeys([*self._pins, *changes])
+        return grouped((macro.name, macro) for macro in met if isinstance(macro, Definition))
 
     def expanded(self, names: Iterable[str]) -> set[str]:
         """The names, and all that they expand to."""
@@ -60,18 +58,16 @@ class BuildText:
             or span.source.logical_line(span.start).text.lstrip().startswith("#")
         )
 
-    def code(self, source: Source) -> str:
+    def _code(self, source: Source) -> str:
         """A file's code, with blanks in place of directives, literals and the branches not taken."""
-        if source not in self._code:
-            spans = {span for region in self.taken if region.span.source is source for span in region.code}
-            pieces: list[str] = []
-            copied = 0
-            for span in sorted(spans, key=lambda span: span.start):
-                blanked = tokens.QUOTED.sub(lambda found: '"'.ljust(len(found[0])), span.text)
-                pieces += " " * (span.start - copied), blanked.replace('"', "0")
-                copied = span.end
-            self._code[source] = "".join(pieces).ljust(len(source.code))
-        return self._code[source]
+        spans = {span for region in self.taken if region.span.source is source for span in region.code}
+        pieces: list[str] = []
+        copied = 0
+        for span in sorted(spans, key=lambda span: span.start):
+            blanked = tokens.QUOTED.sub(lambda found: "0".ljust(len(found[0])), span.text)
+            pieces += " " * (span.start - copied), blanked
+            copied = span.end
+        return "".join(pieces).ljust(len(source.code))
 
     def statement(self, span: Span) -> Span:
         """From the last `;` or brace before a place to the next. For a directive, its line."""
@@ -121,7 +117,3 @@ class BuildText:
 
     def names(self, spans: Iterable[Span]) -> set[str]:
         return {name for span in spans for name in tokens.names(self.text(span))}
-
-
-def touch(first: Span, second: Span) -> bool:
-    return first.source is second.source and first.start <= second.end and second.start <= first.end

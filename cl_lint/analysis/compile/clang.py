@@ -19,6 +19,7 @@ from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.process import Exit, Processes
 from cl_lint.analysis.compile.sources import MARK, Sources
 from cl_lint.analysis.compile.toolchain import Toolchain
+from cl_lint.groups import grouped
 
 _DEFINE = re.compile(r"^#define (\w+) ?(.*)", re.MULTILINE)
 
@@ -72,10 +73,8 @@ class Clang:
 
     def check(self, commands: Sequence[Command]) -> list[Outcome]:
         """The outcome of each. None depends on the others, or on the number of jobs."""
-        groups: dict[tuple[str, ...], list[Command]] = {}
-        for command in dict.fromkeys(commands):
-            if command not in self._outcomes:
-                groups.setdefault(self._arguments(command), []).append(command)
+        new = (command for command in dict.fromkeys(commands) if command not in self._outcomes)
+        groups = grouped((self._arguments(command), command) for command in new)
         batches = [batch for group in groups.values() for batch in self._batches(group)]
         with ThreadPoolExecutor(self._toolchain.jobs) as pool:
             try:

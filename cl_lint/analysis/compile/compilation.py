@@ -1,7 +1,6 @@
 """One kernel before clang: its builds go in, and trials come out."""
 
 from collections.abc import Iterable, Sequence
-from types import TracebackType
 
 from cl_lint.analysis.builds.cover import Cover
 from cl_lint.analysis.builds.planner import Build
@@ -21,7 +20,7 @@ from cl_lint.solve.terms import Cond
 class Compilation:
     """A program's `cover`, its compiler and its stand-ins, with every trial so far in `tried`.
 
-    It is a context manager, which ends the compiler's processes.
+    Close it to end the compiler's processes.
     """
 
     def __init__(self, program: Program) -> None:
@@ -37,10 +36,7 @@ class Compilation:
         self.tried: list[Trial] = []
         self._needed: list[Cond] = []  # that each macro is defined which the code could not do without
 
-    def __enter__(self) -> "Compilation":
-        return self
-
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def close(self) -> None:
         self.clang.close()
 
     @property

@@ -71,9 +71,8 @@ class Confirmer:
             heads = [text.statement(each.site.span)._replace(end=each.site.span.start) for each in found]
             types = text.names(heads) & self._program.macros.keys()
             names |= text.expanded(types.union(*(each.specifiers or () for each in found)))
-            names |= (
-                {"cl_khr_fp16", "cl_khr_fp64"} if {"half", "double"} & names.union(*error.types) else set()
-            )
+            if {"half", "double"} & names.union(*error.types):
+                names |= {"cl_khr_fp16", "cl_khr_fp64"}
             found = [each for name in names for each in declarations.get(name, ())]
         code = {each.site.code for each in found}
         return [

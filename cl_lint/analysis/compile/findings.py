@@ -57,9 +57,7 @@ def is_explained(trial: Trial, error: Diagnostic, reported: Sequence[Span]) -> b
     for other in reported:
         if other.source is error.span.source and other.line == error.span.line:
             return True
-        if text.compiles(other) and any(
-            span.source is other.source and span.start <= other.start < span.end for span in spans
-        ):
+        if text.compiles(other) and any(span.holds(other) for span in spans):
             return True
     called = text.expanded(text.names([text.function(error.span)]))
     opens = any(unpaired(macro.body) for name in called for macro in text.macros.get(name, ()))

@@ -12,6 +12,7 @@ condition of each failure is kept as a nogood, and the branches left are tried a
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 
 from cl_lint.analysis.builds.cover import covering, unmet
@@ -38,7 +39,7 @@ def judge(file: Engine, reported: Sequence[Span]) -> Verdict:
         reason = "not compiled: the kernel is a string in a host's template"
         return Verdict(unchecked=((Span(file.source, 0, 0), reason),))
     joined = with_borrowed_prelude(file)
-    with Compilation(Program(joined or file, is_borrowed=bool(joined))) as compilation:
+    with closing(Compilation(Program(joined or file, is_borrowed=bool(joined)))) as compilation:
         return _Judge(compilation, reported).verdict()
 
 

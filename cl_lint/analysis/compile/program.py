@@ -6,8 +6,8 @@ from cl_lint import opencl
 from cl_lint.analysis.builds.planner import sizes
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
+from cl_lint.groups import grouped
 from cl_lint.solve.terms import TRUE
-from cl_lint.source.definition import Definition
 from cl_lint.symbolic.unit import Inclusion
 from cl_lint.syntax.builtins import is_builtin
 from cl_lint.syntax.facts import NameKind
@@ -26,10 +26,8 @@ class Program:
         self.sources = list(dict.fromkeys(region.span.source for region in self.regions))
         self.borrowed = frozenset(self.sources) - {file.source} if is_borrowed else frozenset()
         self.pins = [macro for macro in file.declared.pins.values() if macro]
-        self.macros: dict[str, list[Definition]] = {}
         written = (macro for unit in file.unit.program for macro in unit.definitions)
-        for macro in dict.fromkeys([*written, *self.pins]):
-            self.macros.setdefault(macro.name, []).append(macro)
+        self.macros = grouped((macro.name, macro) for macro in dict.fromkeys([*written, *self.pins]))
         joined = (step for step in file.unit.items if isinstance(step, Inclusion) and not step.directive.end)
         self.prelude = [unit.source.path for step in joined for _, unit in step.files]
         self._numbers = {var.name for var in sizes(file)}

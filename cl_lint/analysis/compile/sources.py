@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -57,8 +56,7 @@ class Sources:
         if source is None or not 0 < line <= len(source.lines):
             return None
         before = source.lines[line - 1].encode("utf-8", "replace")[: max(0, column - 1)]
-        position = line, len(before.decode("utf-8", "ignore")) + 1
-        start = min(bisect_left(range(len(source.code)), position, key=source.position), len(source.code))
+        start = source.offset(line, len(before.decode("utf-8", "ignore")) + 1)
         word = _WORD_OR_SIGN.match(source.code, start)
         return Span(source, start, word.end() if word else start)
 

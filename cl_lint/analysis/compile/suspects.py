@@ -63,11 +63,8 @@ class Suspects:
         found = [invented[name] for name in sorted(names & invented.keys())]
         if any("##" in macro.body for name in names for macro in self._text.macros.get(name, ())):
             starts = tuple(name for name in names if len(name) > 1)
-            found += (
-                each
-                for name, each in invented.items()
-                if name.startswith(starts) and not syntax.mentions(name)
-            )
+            pasted = (name for name in invented if name.startswith(starts) and not syntax.mentions(name))
+            found += (invented[name] for name in pasted)
         if error.is_syntax:
             return found
         found += (each for name, each in sorted(invented.items()) if names & syntax.typed_with(name))
@@ -82,11 +79,8 @@ class Suspects:
         text = self._text
         names = text.names(self._trial.statements(self._error))
         before = text.text(text.statement(self._span)._replace(end=self._span.start))
-        if (
-            self._error.kind is Kind.NO_MEMBER
-            and not self._error.expansions
-            and (base := _BASE.search(before))
-        ):
+        is_written_member = self._error.kind is Kind.NO_MEMBER and not self._error.expansions
+        if is_written_member and (base := _BASE.search(before)):
             names = {*tokens.names(base[1]), *names.intersection(text.macros)}
         return text.expanded(names)
 
@@ -159,10 +153,8 @@ class Suspects:
 
     def _in_structs(self) -> Iterator[str]:
         """The stand-ins that stand where a struct's members would."""
-        for name in (
-            name for name, each in self._invented.items() if each.is_opaque or each.role is FUNCTION
-        ):
-            for source in self._program.sources:
+        for name, each in self._invented.items():
+            for source in self._program.sources if each.is_opaque or each.role is FUNCTION else ():
                 at = tokens.find_word(self._text.code(source), name)
                 if at >= 0 and self._text.is_in_struct(Span(source, at, at)):
                     yield name

@@ -64,11 +64,8 @@ class Trial(NamedTuple):
 
     def _recovers(self, earlier: Diagnostic, later: Diagnostic) -> bool:
         """Whether clang reads the place of one error aright, in spite of another."""
-        if (
-            not earlier.span
-            or not later.span
-            or earlier.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED)
-        ):
+        is_lost = earlier.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED)
+        if is_lost or not earlier.span or not later.span:
             return False
         if self.text.statement(earlier.span) == self.text.statement(later.span):
             return False

@@ -7,7 +7,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.pinned import PinnedGroups
 from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
-from cl_lint.errors import LimitError
+from cl_lint.limits import Budget
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, Model, VarKind
 from cl_lint.source import tokens
@@ -31,7 +31,7 @@ class NameCheck:
         self.tested = {var.name for var in variables if var.kind is not VarKind.UNKNOWN}
         self.pinned = PinnedGroups(file.unit, file.declared)
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
-        self._suspects = 0
+        self._suspects = Budget(limits.SUSPECTS, "there are more suspect names than the limit of {}")
         self._read: dict[tuple[object, ...], FunctionReader] = {}
         self.program = file.syntax.program
         if self.program.limit:
@@ -64,9 +64,7 @@ class NameCheck:
 
         Raises LimitError after too many suspects.
         """
-        self._suspects += 1
-        if self._suspects > limits.SUSPECTS:
-            raise LimitError(f"there are more suspect names than the limit of {limits.SUSPECTS}")
+        self._suspects.spend()
         suspicion = suspicion.excusing(self._no_builds)
         found = judge(suspicion.excusing(self.program.unread))
         if found or self.program.unread is FALSE or site.code.source is not self.file.source:

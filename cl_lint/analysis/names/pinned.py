@@ -18,10 +18,7 @@ class PinnedGroups:
         self._branches = [branch for branch in unit.branches if branch.group in groups]
 
     def hold(self, code: Span) -> bool:
-        return any(
-            branch.directive.source is code.source and branch.directive.start < code.start < branch.arm.end
-            for branch in self._branches
-        )
+        return any(branch.arm.content.holds(code) for branch in self._branches)
 
     def left_out(self, branch: Branch) -> bool:
         return not branch.entered and branch in self._branches

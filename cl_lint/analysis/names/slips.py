@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from cl_lint.analysis.names import limits
-from cl_lint.errors import LimitError
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.heuristics.typos import is_typo
+from cl_lint.limits import Budget
 from cl_lint.source import tokens
 from cl_lint.spelling import nearest
 from cl_lint.syntax.facts import NameKind, Use
@@ -25,12 +25,8 @@ class Slips:
         self._program = program
         self._usage = usage
         self.plain = cache(self._plain)
-        self._steps = 0
-
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > limits.SLIP_STEPS:
-            raise LimitError(f"its unknown names take more than the limit of {limits.SLIP_STEPS:,} steps")
+        budget = Budget(limits.SLIP_STEPS, "its unknown names take more than the limit of {} steps")
+        self._spend = budget.spend
 
     def likely(self, use: Use) -> str | None:
         """The best guess, for help."""

@@ -15,8 +15,8 @@ from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.options import Witness
-from cl_lint.errors import LimitError
 from cl_lint.heuristics import idioms
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.unknowns import regardless
@@ -84,7 +84,9 @@ class Judge:
         self.is_ever_certain = cache(self._is_ever_certain)
         self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
-        self._proof_variables = 0
+        self._proofs = Budget(
+            limits.PROOF_VARIABLES, "its proofs read macros more than the limit of {} times"
+        )
 
     @cached_property
     def _branches(self) -> list[Branch]:
@@ -166,11 +168,7 @@ class Judge:
         witnesses = self._file.witnesses
         if place.mask & when.mask & ~failing.mask & self._usual_samples(failing):
             return None
-        self._proof_variables += failing.vars.bit_count()
-        if self._proof_variables > limits.PROOF_VARIABLES:
-            raise LimitError(
-                f"its proofs read macros more than the limit of {limits.PROOF_VARIABLES:,} times"
-            )
+        self._proofs.spend(failing.vars.bit_count())
         usual = logic.both(witnesses.usual(place, failing), when)
         is_proved = when is failing or witnesses.accepted.possible(logic.unless(usual, failing)) is False
         return usual if is_proved else None

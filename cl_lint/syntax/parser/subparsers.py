@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
-from cl_lint.errors import LimitError
+from cl_lint.groups import grouped
+from cl_lint.limits import Budget
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond
@@ -53,16 +54,9 @@ class _Effect(NamedTuple):
     facts: Facts | None  # if it has more to say than the above
 
 
-class Budget:
-    """The tokens that one file may still expand and parse."""
-
-    def __init__(self) -> None:
-        self.left = limits.FILE_TOKENS
-
-    def spend(self, tokens: int) -> None:
-        self.left -= tokens
-        if self.left < 0:
-            raise LimitError(f"its code expands past the limit of {limits.FILE_TOKENS:,} tokens")
+def token_budget() -> Budget:
+    """The tokens that one file may expand and parse."""
+    return Budget(limits.FILE_TOKENS, "its code expands past the limit of {} tokens")
 
 
 class Subparsers:
@@ -172,7 +166,7 @@ class Subparsers:
         tally = Tally("", TRUE, cursor.start)
         frame = Frame(cursor.frame.kind, START, scopes, tally, None)
         start = Cursor(TRUE, cursor.mode, frame, scopes, cursor.start, specifiers=("",))
-        first, *others = Subparsers(symbols, Budget())._fork(start, fork, after, 0)
+        first, *others = Subparsers(symbols, token_budget())._fork(start, fork, after, 0)
         facts = symbols.facts
         if others or first.frame is not frame or first.scopes is not scopes or facts.globals or facts.unread:
             return None
@@ -208,9 +202,7 @@ class Subparsers:
 
 def _pooled_uses(facts: Facts) -> list[Use]:
     """One use a name, for all the arms that have it."""
-    alike: dict[object, list[Use]] = {}
-    for use in facts.uses.values():
-        alike.setdefault((use.name, use.role, use.unknown, use.doubted), []).append(use)
+    alike = grouped(((use.name, use.role, use.unknown, use.doubted), use) for use in facts.uses.values())
     return [
         uses[0]._replace(
             when=logic.any_of(use.when for use in uses), missing=logic.any_of(use.missing for use in uses)
@@ -220,9 +212,7 @@ def _pooled_uses(facts: Facts) -> list[Use]:
 
 
 def _pooled_calls(facts: Facts) -> list[Call]:
-    alike: dict[object, list[Call]] = {}
-    for call in facts.calls.values():
-        alike.setdefault((call.name, call.arguments, call.macro), []).append(call)
+    alike = grouped(((call.name, call.arguments, call.macro), call) for call in facts.calls.values())
     return [
         calls[0]._replace(when=logic.any_of(call.when for call in calls))
         for calls in alike.values()
