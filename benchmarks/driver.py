@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +51,7 @@ def covering(folder: Path, compiler: str, rng: random.Random) -> Iterator[Build]
         file = session.analyse(session.outline(kernel))
         if file.outline.imbalances or not file.syntax.has_kernel:
             continue
-        with Compilation(Program(file)) as compilation:
+        with closing(Compilation(Program(file))) as compilation:
             builds = compilation.cover.builds()
             trials = compilation.trials(rng.sample(builds, min(len(builds), _BUILDS_A_KERNEL)))
             tested = {var.name for var in compilation.cover.planner.tested if var.name.isidentifier()}

@@ -10,19 +10,18 @@ from cl_lint.finding import Failure, Finding, Report, Rewrite
 from cl_lint.run.baseline import Baseline, Baselines, record
 from cl_lint.run.batch import Progress, check_paths, collect
 from cl_lint.run.check import Checker, Task
-from cl_lint.run.fix import Fixed, fix_text, withhold_fixes
+from cl_lint.run.fix import fix_text, withhold_fixes
 from cl_lint.run.programs import tasks_for_text
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Options
-from cl_lint.settings.suffixes import STDIN_NAME, is_c_like
 from cl_lint.source.decode import decode, read_bytes, readable
+from cl_lint.source.language import STDIN_NAME, is_c_like
 from cl_lint.source.paths import display
 
 if TYPE_CHECKING:
     from cl_lint.changes.kernels import AlteredKernel
     from cl_lint.explain.explainer import Explainer
     from cl_lint.run.includers import Scope
-    from cl_lint.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 _DEFAULTS = Options()
@@ -151,13 +150,6 @@ def explain_kernel(path: StrPath, options: Options = _DEFAULTS, *, text: str | N
     return Explainer.of(Session(options), os.path.abspath(path), text)
 
 
-def open_workspace(options: Options = _DEFAULTS) -> "Workspace":
-    """The files that an editor has open, to check and explain as they change."""
-    from cl_lint.workspace import Workspace
-
-    return Workspace(options)
-
-
 def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
@@ -177,9 +169,7 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
         return None if result.failure else baselines.new(collect([result]).findings)
 
     decoded = decode(data)
-    fixed = (
-        Fixed(decoded.stored, 0)
-        if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored)
-        else fix_text(decoded.stored, lint, unsafe)
-    )
-    return Rewrite(task.shown, data, decoded.encode(fixed.text) if fixed.fixes else data, fixed.fixes)
+    if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored):
+        return Rewrite(task.shown, data, data, 0)
+    text, fixes = fix_text(decoded.stored, lint, unsafe)
+    return Rewrite(task.shown, data, decoded.encode(text) if fixes else data, fixes)

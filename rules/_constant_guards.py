@@ -17,7 +17,7 @@ _CHAINS_TRIED = 8
 
 def problems(file: Analysis, value: bool) -> Iterator[Problem]:
     for branch in file.branches:
-        constant = file.constant(branch)
+        constant = file.constant_guards.of(branch)
         if constant is None or constant.value is not value:
             continue
         if not ((constant.declared or constant.derived) and _is_deliberate(branch, value)):
@@ -34,30 +34,25 @@ def _is_deliberate(branch: Branch, value: bool) -> bool:
     skipped = _skipped(branch, value)
     if value and not skipped:
         return branch.index > 0 or idioms.is_test_before_use(branch)
-    return all(idioms.only_complains(other.arm.items) for other in skipped) or idioms.is_test_before_use(
-        branch
-    )
+    only_checks = all(idioms.only_complains(other.arm.items) for other in skipped)
+    return only_checks or idioms.is_test_before_use(branch)
 
 
 def _error_in(branches: list[Branch]) -> Directive | None:
-    items = (item for branch in branches for item in branch.arm.items)
-    return next((item for item in items if isinstance(item, Directive) and item.name == "error"), None)
+    return next((branch.arm.error for branch in branches if branch.arm.error), None)
 
 
 def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     directive, value = branch.directive, constant.value
-    assert branch.guard is not None
-    reads = file.macros_read(branch)
-    names = [name for name in tokens.names(branch.guard.text) if name in reads]
+    reads = branch.condition.reads
+    names = [name for name in tokens.names(branch.text) if name in reads]
     shown = [name for name in names if None in file.definitions(branch, name)] or names
     if constant.declared:
         shown = [name for name in reads if name in file.declared.domains] or shown
-    scope = "declared value" if constant.declared else "value"
-    message = f"this guard is {str(value).lower()} for every {scope} of {listed(shown)}"
+    scope, truth = "declared value" if constant.declared else "value", str(value).lower()
+    message = f"this guard is {truth} for every {scope} of {listed(shown)}"
     if constant.derived:
-        message = (
-            f"this guard is always {str(value).lower()}, given the definitions of {listed(constant.derived)}"
-        )
+        message = f"this guard is always {truth}, given the definitions of {listed(constant.derived)}"
 
     following = branch.group.branches[branch.index + 1 : branch.index + 2]
     related: tuple[tuple[Span, str], ...] = ()
@@ -71,7 +66,7 @@ def _describe(file: Analysis, branch: Branch, constant: Constant) -> Problem:
     problem = Problem(directive.body, message, "", file.reaching(branch), related, cause=directive)
     if constant.declared:
         return problem._replace(help="correct the guard, or the declared values if they are incomplete")
-    written = None if constant.derived else branch.guard.written
+    written = None if constant.derived else branch.written
     swapped = written and with_swap(file, branch, written, problem)
     return swapped or problem._replace(help="correct the guard, or remove it")
 
@@ -91,12 +86,10 @@ def with_swap(file: Analysis, branch: Branch, constant: Node, problem: Problem) 
             text = text[:start] + new + text[end:]
         if file.varies(branch, text[constant.start :]):
             changes = tuple(replace(directive.part(start, end), new) for start, end, new in edits)
+            operator = directive.part(chain.marks[0], _operator_end(directive.text, chain.marks[0]))
             return problem._replace(
                 help=f"did you mean {other} instead of {chain.op}?",
-                label=(
-                    directive.part(chain.marks[0], _operator_end(directive.text, chain.marks[0])),
-                    _why(chain, directive.text),
-                ),
+                label=(operator, _why(chain, directive.text)),
                 fix=Fix(f"replace {chain.op} with {other}", changes, safe=False),
             )
     return None
@@ -119,9 +112,8 @@ def _stretches(chain: Node) -> list[tuple[Node, bool]]:
         first, last = indices[0], indices[-1]
         if 0 < last - first < len(chain.args) - 1:
             args = chain.args[first : last + 1]
-            found.append(
-                (Node(chain.op, args, args[0].start, args[-1].end, marks=chain.marks[first:last]), False)
-            )
+            part = Node(chain.op, args, args[0].start, args[-1].end, marks=chain.marks[first:last])
+            found.append((part, False))
     return [*found, (chain, True)]
 
 

@@ -21,7 +21,7 @@ from cl_lint.source.language import Language, language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.root import interpret
+from cl_lint.symbolic.root import RootInterpreter
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.syntax.queries import Syntax
 
@@ -37,19 +37,16 @@ class Engine:
         self.declared = declared
         self.context = declared.context
         self.solver = Solver()
-        self.unit = interpret(outline, header_cache, declared, self.solver)
+        self.unit = RootInterpreter(outline, header_cache, declared, self.solver).run()
         self.syntax = Syntax(self.unit, declared)
         self.unchecked = UncheckedLog(self.unit, self.solver, lambda name: advice(self.host.repository, name))
         self.assigned: frozenset[tuple[str, int]] | None = None  # its share of the branches, or None for all
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
         # What is dead is asked of `allowed`, since a branch for some other device is not dead code.
         self.devices = declared.settings.devices if self.language is Language.OPENCL_C else ()
-        self.on_devices = self.allowed
-        if self.devices:
-            facts = self.allowed.consistent([declared.on_devices(self.unit.vars)])
-            self.on_devices = Assumptions([*self.allowed.parts, *facts], self.solver)
-        self.knobs = Knobs(declared, self.allowed, self.solver, self.unit)
-        self.constant_guards = ConstantGuards(self.knobs, self.allowed, self.solver, self.unchecked)
+        self.on_devices = self.allowed.narrowed([declared.on_devices(self.unit.vars)] if self.devices else [])
+        self.knobs = Knobs(self)
+        self.constant_guards = ConstantGuards(self, self.knobs)
 
     @cached_property
     def host(self) -> Host:
@@ -74,10 +71,10 @@ class Engine:
     def _tokens_are_no_macros(self) -> Iterator[Cond]:
         """A declared token counts as 0, unless a guard tests it apart from its macro, as an option."""
         for token, macros in self.declared.bare_tokens().items():
-            guards = (branch.guard for unit in (self.unit, *self.unit.units) for branch in unit.branches)
-            reads = [guard.condition.reads for guard in guards if guard and token in guard.condition.reads]
-            if reads and not any(macros.isdisjoint(names) for names in reads):
-                yield logic.negate(logic.is_defined(self.declared.variable(token)))
+            branches = (branch for unit in self.unit.program for branch in unit.branches)
+            reads = [branch.condition.reads for branch in branches if token in branch.condition.reads]
+            if reads and not any(names.keys().isdisjoint(macros) for names in reads):
+                yield self.declared.equals(token, None)
 
     def preprocessed(self, witness: Witness) -> str:
         """The whole program under these options. Raises ClLintError for code that cannot be expanded."""
@@ -86,40 +83,17 @@ class Engine:
         settings = self.declared.settings
         macros = {**self.declared.predefined(), **self.declared.pins, **macros_of(witness)}
         prelude = settings.prelude_of(self.source.path)
-        return preprocess(
-            self.outline,
-            self.header_cache.loader,
-            macros,
-            True,
-            prelude,
-            settings.system_includes,
-            keep_going=True,
-        )
+        loader, system = self.header_cache.loader, settings.system_includes
+        return preprocess(self.outline, loader, macros, True, prelude, system, keep_going=True)
 
     @cached_property
     def error_directives(self) -> ErrorDirectives:
-        return ErrorDirectives(
-            self.unit, self.declared, self.on_devices, self.constant_guards, self.solver, self.unchecked
-        )
+        return ErrorDirectives(self, self.on_devices, self.constant_guards)
 
     @cached_property
     def witnesses(self) -> Witnesses:
-        return Witnesses(
-            self.unit,
-            self.declared,
-            self.on_devices,
-            self.error_directives.avoided,
-            self.solver,
-            self.unchecked,
-        )
+        return Witnesses(self, self.on_devices, self.error_directives.avoided)
 
     @cached_property
     def dead_branches(self) -> DeadBranches:
-        return DeadBranches(
-            self.error_directives.checks,
-            self.knobs,
-            self.constant_guards,
-            self.allowed,
-            self.solver,
-            self.unchecked,
-        )
+        return DeadBranches(self, self.error_directives.checks, self.knobs, self.constant_guards)

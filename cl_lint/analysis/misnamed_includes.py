@@ -8,7 +8,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
 from cl_lint.heuristics.typos import is_file_name_typo
 from cl_lint.host.includes import is_elsewhere
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.terms import TRUE
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, header_name
@@ -30,7 +30,9 @@ def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
     for event in engine.unit.events:
         if event.missing and event.via is None and not engine.solver.refuted(event.when):
             right = _meant(engine, event.missing)
-            if right and not _is_optional(engine, event.missing) and not _is_elsewhere(engine, event.missing):
+            if not right or _is_optional(engine, event.missing):
+                continue
+            if not is_elsewhere(engine.host.repository, event.missing):
                 witness = engine.witnesses.example(event.when)
                 found.append(MisnamedInclude(event.directive, event.missing, right, witness))
     return [*found, *_found_in_another_case(engine)]
@@ -47,7 +49,7 @@ def lost_includes(engine: Engine, before: Engine) -> Iterator[tuple[Directive, s
         name = event.missing
         was_found = any(os.path.basename(path) == os.path.basename(_with_slashes(name)) for path in gone)
         if was_found and not (
-            _is_optional(engine, name) or _is_elsewhere(engine, name) or _meant(engine, name)
+            _is_optional(engine, name) or is_elsewhere(engine.host.repository, name) or _meant(engine, name)
         ):
             yield event.directive, name, engine.witnesses.example(event.when)
 
@@ -74,10 +76,6 @@ def _is_optional(engine: Engine, name: str) -> bool:
     return any(asked[1:-1] == name for asked in HAS_INCLUDE.findall(engine.source.code))
 
 
-def _is_elsewhere(engine: Engine, name: str) -> bool:
-    return is_elsewhere(engine.host.repository, name)
-
-
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
     """Those that only a file system that ignores case finds, so that every system gives one result."""
     near = engine.context.near_files
@@ -87,16 +85,11 @@ def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
             continue
         name = _with_slashes(header[0])
         spellings = [right for folder in _folders(engine) for right in near.spellings(folder, name)]
-        if (
-            spellings
-            and name not in spellings
-            and not engine.solver.refuted(when := _when(engine, directive))
-        ):
+        if not spellings or name in spellings:
+            continue
+        when = next((branch.when for branch in engine.unit.branches if directive in branch.arm.items), TRUE)
+        if not engine.solver.refuted(when):
             yield MisnamedInclude(directive, header[0], spellings[0], engine.witnesses.example(when))
-
-
-def _when(engine: Engine, directive: Directive) -> Cond:
-    return next((branch.when for branch in engine.unit.branches if directive in branch.arm.items), TRUE)
 
 
 def _with_slashes(name: str) -> str:

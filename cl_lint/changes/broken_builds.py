@@ -8,6 +8,7 @@ compiled settles whether it exists. Where it takes an option that is new, the us
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import combinations, islice, product
 
 from cl_lint.analysis.builds.cover import covering, unmet
@@ -54,7 +55,7 @@ class BrokenBuilds:
         if not self._alteration.edits or self._after.source.string_starts:
             return Verdict()
         confirmed: list[Confirmed] = []
-        with Compilation(Program(self._after)) as now:
+        with closing(Compilation(Program(self._after))) as now:
             trials = self._trials(now)
             self._read = [
                 t for t in trials if not t.failure and DERAILING.isdisjoint(e.kind for e in t.errors)
@@ -148,7 +149,7 @@ class BrokenBuilds:
         failing = sorted((trial for trial in trials if trial.errors), key=lambda t: -len(t.planned))
         if not failing:
             return
-        with Compilation(Program(self._before)) as then:
+        with closing(Compilation(Program(self._before))) as then:
             commands = []
             for trial in failing:
                 forced = (path for path in trial.command.includes if path not in now.program.prelude)

@@ -11,8 +11,8 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure, Report, Rewrite
 from cl_lint.report import plain
 from cl_lint.settings.file import about
-from cl_lint.settings.suffixes import STDIN_NAME
 from cl_lint.source.decode import check_size, decode
+from cl_lint.source.language import STDIN_NAME
 from cl_lint.source.paths import identity, parents
 
 EXAMPLE = """\
@@ -119,14 +119,9 @@ def _lint(args: Namespace) -> Report:
 
 
 def _record(args: Namespace) -> Report:
+    paths, options = _paths(args), flags.options(args)
     with progress_bar() as progress:
-        report = api.write_baseline(
-            _paths(args),
-            args.write_baseline,
-            flags.options(args),
-            jobs=args.jobs,
-            progress=progress,
-        )
+        report = api.write_baseline(paths, args.write_baseline, options, jobs=args.jobs, progress=progress)
     if report.files:
         console.note(f"recorded {plain.counted(report.baselined, 'finding')} in {args.write_baseline}")
     return report

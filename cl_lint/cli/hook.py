@@ -40,9 +40,7 @@ class HookScope(Scope):
     """What the configuration in the working directory, where hooks run, says of the hook with this id."""
 
     def __init__(self, hook_id: str) -> None:
-        paths = sorted(
-            path for pattern in _CONFIGURATIONS for path in glob.glob(pattern) if os.path.isfile(path)
-        )
+        paths = [path for pattern in _CONFIGURATIONS for path in glob.glob(pattern)]
         self._uses = [use for path in paths for use in _uses(path, hook_id)]
         # pre-commit never names a deleted file, so it runs the hooks even when it has no name for them.
         self.gets_names = "PRE_COMMIT" in os.environ and not any(use.wants_all for use in self._uses)

@@ -10,10 +10,9 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
 from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
-from cl_lint.explain.inputs import explain_file
+from cl_lint.explain.inputs import InputSurvey
 from cl_lint.explain.line import explain_line, opens_branch
-from cl_lint.explain.macro import explain_macro
-from cl_lint.explain.places import offset_of
+from cl_lint.explain.macro import MacroSurvey
 from cl_lint.explain.results import (
     DefinitionSite,
     Explanation,
@@ -58,24 +57,21 @@ class Explainer:
         count = len(lines) - (lines[-1] == "")
         with self._sound():
             if not 1 <= number <= count:
-                raise ClLintError(
-                    f"has no line {number}; " + (f"its lines are 1 to {count}" if count else "it is empty")
-                )
+                extent = f"its lines are 1 to {count}" if count else "it is empty"
+                raise ClLintError(f"has no line {number}; {extent}")
             return explain_line(self._file, number)
 
     def macro(self, name: str) -> MacroExplanation:
         """A macro's definitions, and the lines that it changes."""
         # The host can define any name that the code holds.
-        units = (self._file.unit, *self._file.unit.units)
+        units = self._file.unit.program
         is_written = tokens.is_name(name) and any(name.encode() in unit.source.words for unit in units)
-        is_known = is_written or self._is_macro(name)
-        close = (
-            None if is_known else nearest(name, self._macros | {found.name for found in self._inputs.inputs})
-        )
+        if not (is_written or self._is_macro(name)):
+            close = nearest(name, self._macros | {found.name for found in self._inputs.inputs})
+            hint = f"; did you mean {close}?" if close else ""
+            raise ClLintError(f"{self._shown}: has no macro `{name}`{hint}")
         with self._sound():
-            if not is_known:
-                raise ClLintError(f"has no macro `{name}`" + (f"; did you mean {close}?" if close else ""))
-            return explain_macro(self._file, name)
+            return MacroSurvey(self._file, name).explanation()
 
     def at(self, line: int, column: int) -> list[Explanation]:
         """The branch that the line opens, if it does, and the macro at the position, if there is one."""
@@ -89,7 +85,7 @@ class Explainer:
         if name is None:
             return []
         with _answering(self._shown):
-            found = definitions_in_force(self._file, name, offset_of(self._file.source, line, column))
+            found = definitions_in_force(self._file, name, self._file.source.offset(line, column))
         spans = [macro.span for macro in found if macro.span]
         return [DefinitionSite(span.source.path, *span.source.range(span.start, span.end)) for span in spans]
 
@@ -100,23 +96,22 @@ class Explainer:
 
     def guard_hints(self) -> list[GuardHint]:
         """The guard of each `#else` and `#endif` that is far from it."""
-        return marks.guard_hints(self._file.outline)
+        return sorted(marks.guard_hints(self._file.outline.items), key=lambda hint: hint.position)
 
     @cached_property
     def _inputs(self) -> FileExplanation:
         with self._sound():
-            return explain_file(self._file)
+            return InputSurvey(self._file).explanation()
 
     @cached_property
     def _macros(self) -> set[str]:
         """The names that the program defines or tests, and those that the settings name."""
-        declared, units = self._file.declared, (self._file.unit, *self._file.unit.units)
-        guards = [branch.guard for unit in units for branch in unit.branches if branch.guard]
+        declared, units = self._file.declared, self._file.unit.program
         return {
             *declared.pins,
             *declared.domains,
-            *(macro.name for unit in units for macro in unit.definitions),
-            *(name for guard in guards for name in guard.condition.reads),
+            *self._file.unit.defined_names,
+            *(name for unit in units for branch in unit.branches for name in branch.condition.reads),
         }
 
     def _is_macro(self, name: str) -> bool:
@@ -126,7 +121,7 @@ class Explainer:
 
     def _name_at(self, line: int, column: int) -> str | None:
         source = self._file.source
-        offset = offset_of(source, line, column)
+        offset = source.offset(line, column)
         whole = source.logical_line(offset)
         for token in tokens.TOKEN.finditer(source.code, whole.start, whole.end):
             if token.start() <= offset <= token.end() and tokens.is_name(token[0]):
@@ -135,14 +130,7 @@ class Explainer:
 
     @contextmanager
     def _sound(self) -> Iterator[None]:
-        spans = [
-            *self._file.source.conflicts,
-            *(fault.directive.span for fault in self._file.outline.imbalances),
-        ]
-        if spans:
-            raise ClLintError(
-                f"{self._shown}:{spans[0].line}: the conditionals are broken; `cl-lint check` says how"
-            )
+        self._file.outline.require_sound()
         with _answering(self._shown):
             yield
 

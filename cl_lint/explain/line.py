@@ -6,7 +6,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import NEVER
-from cl_lint.explain.places import left_unchecked, offset_of
+from cl_lint.explain.places import left_unchecked
 from cl_lint.explain.replay import CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
@@ -47,7 +47,7 @@ def opens_branch(source: Source, line: int) -> bool:
 
 def _first_token(source: Source, line: int) -> int:
     """Where the code starts on the line, or on the first of those that it continues."""
-    whole = source.logical_line(offset_of(source, line))
+    whole = source.logical_line(source.offset(line))
     return whole.end - len(whole.text.lstrip())
 
 
@@ -55,8 +55,8 @@ def _innermost(file: Engine, offset: int, wording: Wording) -> tuple[CodeRegion,
     """The region around an offset, and the outermost dead branch around it, if there is one."""
     found = CodeRegion()
     for _, visit in Replay(file):
-        if isinstance(visit, GroupStart) and visit.group.branches[0].directive.source is file.source:
-            if visit.group.branches[0].directive.start > offset:
+        if isinstance(visit, GroupStart) and visit.group.directive.source is file.source:
+            if visit.group.directive.start > offset:
                 break
             for inner in visit.branches:
                 if inner.branch.directive.start <= offset < inner.branch.arm.end:

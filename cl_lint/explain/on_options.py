@@ -7,13 +7,15 @@ An atom is a set of values, and "undefined" is one of them. A guard reads an und
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from cl_lint.errors import LimitError
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.explain.written import OPPOSITES
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
-from cl_lint.solve.values import UNDEFINED, Values
+from cl_lint.solve.values import Values
 from cl_lint.symbolic.declared import Declared
 
 _LARGEST = (1 << 63) - 1
@@ -29,7 +31,7 @@ def on_options(formula: Formula, declared: Declared) -> Formula | None:
     writer = _OptionWriter(declared)
     try:
         return formulas.rewrite(formula, lambda test: writer.formula(test.cond))
-    except _Unwritable:
+    except (_Unwritable, LimitError):
         return None
 
 
@@ -38,16 +40,15 @@ class _OptionWriter:
 
     def __init__(self, declared: Declared) -> None:
         self._declared = declared
-        self._left = limits.OPTION_TESTS
+        self._tests = Budget(limits.OPTION_TESTS)
 
     def formula(self, cond: Cond) -> Formula:
         if cond is TRUE or cond is FALSE:
             return ALWAYS if cond is TRUE else NEVER
         if cond.op == "in":
             return self._atom(cond.subject, cond.values)
-        return formulas.join(
-            "&&" if cond.op == "and" else "||", sorted(map(self.formula, cond.args), key=_order)
-        )
+        parts = sorted(map(self.formula, cond.args), key=_order)
+        return formulas.all_of(parts) if cond.op == "and" else formulas.any_of(parts)
 
     def _atom(self, subject: Num, members: Values) -> Formula:
         self._check(subject)
@@ -55,11 +56,10 @@ class _OptionWriter:
             flag = self._test(subject.name, f"!{subject.name}", logic.nonzero(subject))
             return flag if members == _NONZERO else formulas.negate(flag)
         numbers = self._numbers(subject, values.intersect(members, values.DEFINED))
-        if not isinstance(subject, Var) or values.contains(members, UNDEFINED) == values.contains(members, 0):
+        if not isinstance(subject, Var) or not values.tells_undefined_from_zero(members):
             return numbers
-        defined = self._test(
-            f"defined({subject.name})", f"!defined({subject.name})", logic.is_defined(subject)
-        )
+        text = f"defined({subject.name})"
+        defined = self._test(text, f"!{text}", logic.is_defined(subject))
         if values.contains(members, 0):
             return formulas.all_of([defined, numbers])
         return formulas.any_of([formulas.negate(defined), numbers])
@@ -77,9 +77,8 @@ class _OptionWriter:
         elif end - low <= _LISTED_RUN:
             yield from (self._comparison(subject, "==", value) for value in range(low, end))
         else:
-            yield formulas.all_of(
-                [self._comparison(subject, ">=", low), self._comparison(subject, "<=", end - 1)]
-            )
+            ends = self._comparison(subject, ">=", low), self._comparison(subject, "<=", end - 1)
+            yield formulas.all_of(ends)
 
     def _comparison(self, subject: Num, op: str, bound: int) -> Predicate:
         cond = logic.within(subject, values.compared(op, bound))
@@ -94,9 +93,7 @@ class _OptionWriter:
         return self._test(f"{left} {op} {right}", f"{left} {OPPOSITES[op]} {right}", cond)
 
     def _test(self, text: str, opposite: str, cond: Cond) -> Predicate:
-        self._left -= 1
-        if self._left < 0:
-            raise _Unwritable
+        self._tests.spend()
         return Predicate(text, opposite, cond, divides=" / " in text or " % " in text)
 
     def _term(self, term: Num) -> str:

@@ -7,11 +7,10 @@ matters only where `V != 1`, so it is false; then `V != 1` follows from `V == 2`
 Common operands are factored out first: `(A && B) || (A && C)` is `A && (B || C)`.
 """
 
-from collections import Counter
-
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Junction, Predicate
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import TRUE, Cond
@@ -22,9 +21,8 @@ def simplify(formula: Formula, given: Assumptions) -> Formula:
     formula = factored(formula)
     if formula.size > limits.SIMPLIFIED_TESTS:  # as at the end of a long #elif chain
         *earlier, last = formulas.operands("&&", formula)
-        formula = formulas.all_of(
-            [*(part for part in earlier if not _makes_needless(last, part, given)), last]
-        )
+        needed = [part for part in earlier if not _makes_needless(last, part, given)]
+        formula = formulas.all_of([*needed, last])
     while formula.size <= limits.SIMPLIFIED_TESTS:
         simpler = factored(_within(formula, TRUE, given))
         if simpler.size == formula.size:
@@ -36,7 +34,7 @@ def simplify(formula: Formula, given: Assumptions) -> Formula:
 def _within(formula: Formula, context: Cond, given: Assumptions) -> Formula:
     if given.refuted(logic.both(context, formula.cond)):
         return NEVER
-    if given.refuted(logic.both(context, logic.negate(formula.cond))):
+    if given.refuted(logic.unless(context, formula.cond)):
         return ALWAYS
     if isinstance(formula, Predicate):
         return formula
@@ -51,7 +49,7 @@ def _within(formula: Formula, context: Cond, given: Assumptions) -> Formula:
 
 
 def _makes_needless(later: Formula, part: Formula, given: Assumptions) -> bool:
-    return given.refuted(logic.both(later.cond, logic.negate(part.cond))) and _can_precede(later, part)
+    return given.refuted(logic.unless(later.cond, part.cond)) and _can_precede(later, part)
 
 
 def _can_precede(later: Formula, part: Formula) -> bool:
@@ -72,13 +70,11 @@ def factored(formula: Formula) -> Formula:
         return formula
     outer, inner = formula.op, formulas.dual(formula.op)
     rows = [formulas.operands(inner, factored(part)) for part in formula.parts]
-    heads = Counter(_key(row[0]) for row in rows if row)
-    tails: dict[object, list[Formula]] = {}
-    for row in filter(None, rows):
-        tails.setdefault(_key(row[0]), []).append(formulas.join(inner, row[1:]))
+    tails = grouped((_key(row[0]), formulas.join(inner, row[1:])) for row in rows if row)
+    shared = {head for head, rest in tails.items() if len(rest) > 1}
     parts = []
     for row in rows:
-        if not row or heads[_key(row[0])] == 1:
+        if not row or _key(row[0]) not in shared:
             parts.append(formulas.join(inner, row))
         elif rest := tails.pop(_key(row[0]), None):
             parts.append(formulas.join(inner, [row[0], factored(formulas.join(outer, rest))]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
@@ -14,20 +15,18 @@ MOST = 32
 
 def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
     """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
-    guards = [branch.guard for branch in group.branches]
-    if any(
-        guard is None or guard.switch is not None or guard.condition.cond.vars & declared_vars
-        for guard in guards
-    ):
+    if any(branch.guard is None or branch.guard.switch is not None for branch in group.branches):
         return frozenset()
-    return frozenset(name for guard in guards if guard for name in guard.condition.reads)
+    if any(branch.condition.cond.vars & declared_vars for branch in group.branches):
+        return frozenset()
+    return frozenset(name for branch in group.branches for name in branch.condition.reads)
 
 
 def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) -> list[list[Cond]]:
     """From each group's effect and macros: the conditions of those with one effect and different macros."""
-    by_effect: dict[Hashable, list[tuple[frozenset[str], Cond]]] = {}
-    for effect, macros, group in effects:
-        by_effect.setdefault(effect, []).append((macros, logic.negate(group.otherwise)))
+    by_effect = grouped(
+        (effect, (macros, logic.negate(group.otherwise))) for effect, macros, group in effects
+    )
     return [
         list(dict.fromkeys(cond for _, cond in groups))
         for groups in by_effect.values()
@@ -39,8 +38,8 @@ def exactly_one(conds: list[Cond], when: Cond) -> Cond:
     """In the builds where `when` holds."""
     none, one = TRUE, FALSE
     for cond in conds:
-        one = logic.either(logic.both(one, logic.negate(cond)), logic.both(none, cond))
-        none = logic.both(none, logic.negate(cond))
+        one = logic.either(logic.unless(one, cond), logic.both(none, cond))
+        none = logic.unless(none, cond)
     return logic.either(logic.negate(when), one)
 
 
@@ -54,9 +53,8 @@ def macro_alternatives(unit: Unit, declared: Declared) -> list[Cond]:
     for when, conds in _sets(unit.items, TRUE, declared):
         # {FP16, FP32} and {FP16, BF16} are one choice of three.
         members = dict.fromkeys(conds)
-        for other in [
-            other for other in merged if other[0] is when and members.keys() & other[1].keys() - {TRUE}
-        ]:
+        rivals = [other for other in merged if other[0] is when and members.keys() & other[1].keys() - {TRUE}]
+        for other in rivals:
             merged.remove(other)
             members |= other[1]
         merged.append((when, members))
@@ -89,12 +87,8 @@ def plainly_defined(steps: list[Step]) -> set[str]:
     for step in steps:
         if isinstance(step, Change):
             defined.setdefault(step.name, isinstance(step.state, Definition))
-        elif isinstance(step, Group):
-            inner = (
-                {name for branch in step.branches for name in plainly_defined(branch.items)}
-                if step.changes
-                else set()
-            )
+        elif isinstance(step, Group) and step.changes:
+            inner = {name for branch in step.branches for name in plainly_defined(branch.items)}
             for name in step.changes:
                 defined.setdefault(name, name in inner)
     return {name for name, plainly in defined.items() if plainly and isinstance(name, str)}

@@ -12,15 +12,12 @@ order, and a state is a stack of open groups. Besides the plain move there are t
     #endif
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from enum import Enum
 from heapq import nsmallest
 from typing import NamedTuple
 
 from cl_lint.heuristics.pairing_marks import Landmark, marks_of
-from cl_lint.heuristics.pairing_signs import OpenGroup, Signs, cost
+from cl_lint.heuristics.pairing_signs import OpenGroup, Signs
 from cl_lint.source.directives import OPENERS
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Outline
@@ -30,21 +27,14 @@ MOST_DIRECTIVES = 5000  # for one repair; half as many for two
 _BEAM = 12  # states kept for each number of repairs
 
 
-class Slip(Enum):
-    """What went wrong with a conditional."""
-
-    LOST_ENDIF = "lost #endif"
-    IF_FOR_ELIF = "#if for #elif"
-
-
 class Repair(NamedTuple):
     """A slip, and the `#if` that is blamed for it.
 
     `other` is the directive before which a lost `#endif` belongs, or None for the end of the file.
-    For an `#if` that should be `#elif`, it is the branch before.
+    For an `#if` that `should_be_elif`, it is the branch before.
     """
 
-    slip: Slip
+    should_be_elif: bool
     directive: Directive
     other: Directive | None
 
@@ -76,8 +66,8 @@ def _with_endifs(path: _Path, mark: Landmark, signs: Signs, lacking: int) -> Ite
     yield path
     while path.top and len(path.repairs) < lacking:
         assert path.top.opener.directive is not None
-        repair = Repair(Slip.LOST_ENDIF, path.top.opener.directive, mark.directive)
-        price = path.cost + cost(signs.of_lost_endif(path.top, mark))
+        repair = Repair(False, path.top.opener.directive, mark.directive)
+        price = path.cost + sum(signs.of_lost_endif(path.top, mark))
         path = _Path(price, path.top.parent, (*path.repairs, repair))
         yield path
 
@@ -88,17 +78,16 @@ def _moves(path: _Path, mark: Landmark, signs: Signs) -> Iterator[_Path]:
         if top is None:
             yield path
     elif mark.kind in OPENERS:
-        yield _Path(price + cost(signs.of_opening(top, mark)), OpenGroup(mark, mark, top), repairs)
+        yield _Path(price + sum(signs.of_opening(top, mark)), OpenGroup(mark, mark, top), repairs)
         if mark.kind == "if" and top and top.arm.kind != "else":
-            repair = Repair(Slip.IF_FOR_ELIF, mark.directive, top.arm.directive)
-            price += cost(signs.of_if_for_elif(top, mark))
+            repair = Repair(True, mark.directive, top.arm.directive)
+            price += sum(signs.of_if_for_elif(top, mark))
             yield _Path(price, OpenGroup(top.opener, mark, top.parent), (*repairs, repair))
     elif top and mark.kind == "endif":
-        yield _Path(price + cost(signs.of_endif(top, mark)), top.parent, repairs)
+        yield _Path(price + sum(signs.of_endif(top, mark)), top.parent, repairs)
     elif top and top.arm.kind != "else":
-        yield _Path(
-            price + cost(signs.of_next_arm(top, mark)), OpenGroup(top.opener, mark, top.parent), repairs
-        )
+        price += sum(signs.of_next_arm(top, mark))
+        yield _Path(price, OpenGroup(top.opener, mark, top.parent), repairs)
 
 
 def _cheapest(paths: Iterator[_Path], lacking: int) -> list[_Path]:

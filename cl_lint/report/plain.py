@@ -50,14 +50,13 @@ def device_names(finding: Finding) -> str:
     return ", ".join(device.name for device in finding.devices)
 
 
+def place(path: str, number: int, root: str) -> str:
+    return f"line {number}" if path == root else f"{path}:{number}"
+
+
 def details(finding: Finding) -> list[str]:
     """The lines that follow a finding's message."""
-    lines = [
-        f"line {other.line}: {other.message}"
-        if other.path == finding.path
-        else f"{other.path}:{other.line}: {other.message}"
-        for other in finding.related
-    ]
+    lines = [f"{place(other.path, other.line, finding.path)}: {other.message}" for other in finding.related]
     return [*lines, *filter(None, [witness_note(finding), device_note(finding)]), f"help: {finding.help}"]
 
 

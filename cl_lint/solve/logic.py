@@ -6,16 +6,17 @@ two sets that covers every value, and comes out as TRUE with no search.
 """
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter
+from functools import reduce
+from operator import attrgetter, or_
 
 from cl_lint.expr.arithmetic import OPERATORS
+from cl_lint.expr.tree import MIRRORED
 from cl_lint.solve import samples, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Model, Num, Var, column, fits, holds
 from cl_lint.solve.values import UNDEFINED, Values
 
 # A wider `and` or `or` is nested whole instead of copied, which keeps long #elif chains linear.
 _WIDE = 24
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _RANK = attrgetter("rank")
 
 
@@ -36,9 +37,8 @@ def operate(op: str, left: Num, right: Num, unsigned: bool = False) -> Num:
     key = (op, left, right, unsigned)
     nums = left.formulas.nums
     if key not in nums:
-        nums[key] = _simplified(op, left, right, unsigned) or Num(
-            left.formulas, op, (left, right), unsigned=unsigned
-        )
+        simpler = _simplified(op, left, right, unsigned)
+        nums[key] = simpler or Num(left.formulas, op, (left, right), unsigned=unsigned)
     return nums[key]
 
 
@@ -61,12 +61,8 @@ def _simplified(op: str, left: Num, right: Num, unsigned: bool) -> Num | None:
         return left.formulas.constant(0)
     if (op, right.value) in (("*", 1), ("/", 1), ("+", 0), ("-", 0), ("<<", 0), (">>", 0)) and not unsigned:
         return left
-    if (
-        op in "+-"
-        and left.op in ("+", "-")
-        and left.args[1].op == "const"
-        and not (unsigned or left.unsigned)
-    ):
+    is_offset = left.op in ("+", "-") and left.args[1].op == "const"
+    if op in "+-" and is_offset and not (unsigned or left.unsigned):
         # Wrapping addition is associative at any width, and folding keeps a chain of offsets flat.
         offset = OPERATORS[op](OPERATORS[left.op](0, left.args[1].value), right.value)
         if abs(offset) < 1 << 32:
@@ -101,6 +97,15 @@ def is_defined(var: Var) -> Cond:
     return atom(var, values.DEFINED)
 
 
+def equals(var: Var, value: int) -> Cond:
+    return atom(var, (value, value + 1))
+
+
+def as_in(model: Model, variables: Iterable[Var]) -> Cond:
+    """That the variables are as the model has them."""
+    return all_of(equals(var, model.get(var, UNDEFINED)) for var in variables)
+
+
 def within(term: Num, members: Values) -> Cond:
     """The term's value, as a guard sees it, is in `members`."""
     if term.op == "const":
@@ -123,7 +128,7 @@ def compare(op: str, left: Num, right: Num) -> Cond:
     if right.op == "const":
         return within(left, values.compared(op, right.value))
     if left.op == "const" or left.rank > right.rank:
-        return compare(_MIRRORED[op], right, left)
+        return compare(MIRRORED[op], right, left)
     return within(_difference(left, right), values.compared(op, 0))
 
 
@@ -178,12 +183,21 @@ def differ(first: Cond, second: Cond) -> Cond:
     return either(both(first, negate(second)), both(second, negate(first)))
 
 
+def unless(first: Cond, second: Cond) -> Cond:
+    """The first holds, and the second does not."""
+    return both(first, negate(second))
+
+
 def all_of(parts: Iterable[Cond]) -> Cond:
     return _join("and", parts)
 
 
 def any_of(parts: Iterable[Cond]) -> Cond:
     return _join("or", parts)
+
+
+def variables_in(parts: Iterable[Cond | Num]) -> int:
+    return reduce(or_, (part.vars for part in parts), 0)
 
 
 def conjuncts(cond: Cond) -> list[Cond]:
@@ -224,9 +238,8 @@ def atoms_in(conds: Iterable[Cond]) -> tuple[list[Cond], int]:
 
 
 def _join(op: str, parts: Iterable[Cond]) -> Cond:
-    neutral, absorbing, merge = (
-        (TRUE, FALSE, values.intersect) if op == "and" else (FALSE, TRUE, values.union)
-    )
+    neutral, absorbing = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
+    merge = values.intersect if op == "and" else values.union
     kept: dict[Num | Cond, Cond] = {}
     for part in parts:
         if part is absorbing:

@@ -4,10 +4,10 @@ In `X == 1 && (X == 2 || Y > 5)`, the unit `X == 1` propagates and leaves `X == 
 components. What is left with no `||` goes to `numeric`. The samples are a short cut at every step.
 """
 
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, numeric, values
 from cl_lint.solve.partition import independent
-from cl_lint.solve.steps import Steps
-from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, holds
+from cl_lint.solve.terms import FALSE, IMPOSSIBLE, TRUE, UNDECIDED, Answer, Cond, Model, Var, conjoined, holds
 
 _MANY = 16  # conjuncts
 
@@ -15,7 +15,7 @@ _MANY = 16  # conjuncts
 class Search:
     """One DPLL search. If it is only to `refute`, it stops at the first case that it cannot rule out."""
 
-    def __init__(self, steps: Steps, refute: bool) -> None:
+    def __init__(self, steps: Budget, refute: bool) -> None:
         self._refute = refute
         self._steps = steps
         self._seen: dict[Cond, Answer] = {}
@@ -39,7 +39,7 @@ class Search:
             return self.solve(flat)
         groups = independent(parts)
         if len(groups) > 1:
-            return self._all(groups)
+            return conjoined(map(self.solve, groups))
         if (simpler := self._propagate(parts)) is not cond:
             return self.solve(simpler)
         choices = [part for part in parts if part.op == "or"]
@@ -49,28 +49,16 @@ class Search:
         yes = self.solve(logic.both(cond, atom))
         if yes.possible or (self._refute and yes.possible is None):
             return yes
-        no = self.solve(logic.both(cond, logic.negate(atom)))
+        no = self.solve(logic.unless(cond, atom))
         return no if no.possible or yes.possible is False else UNDECIDED
 
     def _guess(self, cond: Cond, parts: list[Cond]) -> Model | None:
         """The plainest values that the bare atoms allow. They take most branches of a long #elif chain."""
-        atoms = (part for part in parts if part.op == "in")
-        model = {
-            atom.subject: values.plainest(atom.values) for atom in atoms if isinstance(atom.subject, Var)
-        }
-        model = dict.fromkeys(cond.variables(), values.UNDEFINED) | model
+        model = dict.fromkeys(cond.variables(), values.UNDEFINED)
+        for atom in parts:
+            if atom.op == "in" and isinstance(atom.subject, Var):
+                model[atom.subject] = values.plainest(atom.values)
         return model if holds(cond, model, self._steps.spend) else None
-
-    def _all(self, groups: list[Cond]) -> Answer:
-        parts: list[Cond | Model] = []
-        decided = True
-        for group in groups:
-            answer = self.solve(group)
-            if answer.possible is False:
-                return IMPOSSIBLE
-            decided &= answer.possible is True
-            parts += answer.parts
-        return Answer(True, tuple(parts)) if decided else UNDECIDED
 
     def _propagate(self, parts: list[Cond]) -> Cond:
         """Simplify the other parts by what the bare atoms say."""
@@ -83,10 +71,7 @@ class Search:
             left = values.intersect(allowed, atom.values)
             return TRUE if left == allowed else atom if left else FALSE
 
-        bits = 0
-        for subject in known:
-            bits |= subject.vars
-        rewrite = logic.Rewriter(bits, decide)
+        rewrite = logic.Rewriter(logic.variables_in(known), decide)
         simpler = []
         for part in parts:
             if part.op == "in" and part.subject.picks:

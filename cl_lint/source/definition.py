@@ -1,7 +1,5 @@
 """A macro definition, parsed from the text of a `#define` or a `-D` option."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum
 from functools import cached_property
@@ -74,6 +72,10 @@ class Definition:
             return None, tuple(self.tokens)
         places = {name: place for place, name in enumerate(self.parameters)}
         return len(self.parameters), tuple(places.get(token, token) for token in self.tokens)
+
+
+def built_in(bodies: dict[str, str]) -> dict[str, Definition]:
+    return {name: Definition(f"{name} {body}", origin=Origin.BUILTIN) for name, body in bodies.items()}
 
 
 def definition_of(directive: Directive) -> Definition:

@@ -4,16 +4,15 @@ A macro with several definitions becomes an if-then-else term, so no case is enu
 where A holds and 8 elsewhere, `N > 5` lowers to `(A ? 4 : 8) > 5`, which simplifies to `!A`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cl_lint import limits
 from cl_lint.devices import opencl
+from cl_lint.errors import UnsupportedError
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, COMPARISONS, Node
-from cl_lint.preprocess.errors import UnsupportedError
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Num, Var, VarKind
 from cl_lint.source import tokens
@@ -51,24 +50,20 @@ class Division(NamedTuple):
     divisor: Num
 
 
+@dataclass(eq=False, repr=False)
 class Lowering:
     """The translation of guards to formulas under one state of the macro table.
 
     `freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out.
     """
 
-    def __init__(
-        self,
-        context: Context,
-        lookup: Callable[[Key], State],
-        freed: frozenset[str] = frozenset(),
-        feasible: Callable[[Cond], bool] | None = None,
-    ) -> None:
-        self.context = context
-        self._constant = context.formulas.constant
-        self._lookup = lookup
-        self.freed = freed
-        self._feasible = feasible
+    context: Context
+    lookup: Callable[[Key], State]
+    freed: frozenset[str] = frozenset()
+    feasible: Callable[[Cond], bool] | None = None
+
+    def __post_init__(self) -> None:
+        self._constant = self.context.formulas.constant
         self._values: dict[str, tuple[Typed, list[Division]]] = {}
         self._open: set[str] = set()
         self._placeholders: dict[str, Num] = {}
@@ -103,19 +98,19 @@ class Lowering:
     def state(self, name: str) -> State:
         if name in self._placeholders:
             return None
-        state = self.reads[name] = self._lookup(name)
+        state = self.reads[name] = self.lookup(name)
         return state
 
     def cases(self, name: str) -> Cases:
         state = self.state(name)
         found: Cases = [(TRUE, None)] if name in self.freed else cases(state)
-        if self._feasible and len(found) > 1:
-            return [case for case in found if self._feasible(case[0])] or found
+        if self.feasible and len(found) > 1:
+            return [case for case in found if self.feasible(case[0])] or found
         return found
 
     def declared_values(self, name: str) -> State:
         """A free macro's declared values as definitions, or None if it has none or too many."""
-        state = self.pasted[ValuesOf(name)] = self._lookup(ValuesOf(name))
+        state = self.pasted[ValuesOf(name)] = self.lookup(ValuesOf(name))
         return None if name in self.freed else state
 
     def truth(self, node: Node, text: str) -> Cond:
@@ -217,9 +212,8 @@ class Lowering:
 
     def _call(self, node: Node, text: str) -> Num:
         """An unknown function gives the same value for the same arguments."""
-        if node.name not in self.settled and any(
-            isinstance(leaf, Definition) for _, leaf in self.cases(node.name)
-        ):
+        found = [] if node.name in self.settled else self.cases(node.name)
+        if any(isinstance(leaf, Definition) for _, leaf in found):
             raise NeedsExpansion
         words = tokens.split(text[node.start : node.end])
         read = self._fingerprint(filter(tokens.is_name, words))
@@ -228,11 +222,9 @@ class Lowering:
             raise NeedsExpansion  # it may read any macro
         if not opencl.MOVING_MACROS.isdisjoint(read):
             raise UnsupportedError("it passes a macro whose value moves to one that is not known")
-        settable = not opencl.is_feature_test(node.name) and not any(
-            isinstance(leaf, Unread) for leaf in leaves
-        )
+        is_unread = any(isinstance(leaf, Unread) for leaf in leaves)
         del read[node.name]
-        kind = VarKind.CALL if settable else VarKind.UNKNOWN
+        kind = VarKind.UNKNOWN if is_unread or opencl.is_feature_test(node.name) else VarKind.CALL
         return self.context.formulas.variable("".join(words), kind, frozenset(read.items()))
 
     def _fingerprint(self, names: Iterable[str]) -> dict[str, Hashable]:
@@ -299,11 +291,10 @@ class Lowering:
         return self._variable(name)
 
     def _variable(self, name: str) -> Var:
+        variable = self.context.formulas.variable
         if name in self.freed:
-            return self.context.formulas.variable(
-                name, VarKind.KNOB, frozenset(self._fingerprint([name]).items())
-            )
-        return self.context.formulas.variable(name)
+            return variable(name, VarKind.KNOB, frozenset(self._fingerprint([name]).items()))
+        return variable(name)
 
 
 def _balanced(first: Typed, second: Typed) -> tuple[Num, Num, bool]:

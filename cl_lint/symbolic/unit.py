@@ -6,12 +6,14 @@ a `Group` of `Branch`es that hold more steps, or an `Inclusion` of headers' unit
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
 from cl_lint.expr.tree import Node
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.brackets import unpaired
@@ -21,6 +23,8 @@ from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.outline import Arm, Outline
 from cl_lint.symbolic.condition import GuardCondition
 from cl_lint.symbolic.macro_table import Key, Place, State, Table
+
+_NO_TEST = GuardCondition(TRUE, {})
 
 
 class Guard(NamedTuple):
@@ -36,6 +40,7 @@ class Guard(NamedTuple):
     switch: bool | None
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Branch:
     """One arm of a group, with its presence condition, `when`.
 
@@ -44,34 +49,31 @@ class Branch:
     conditions then describe the builds that would get there. `parked` ones are not interpreted.
     """
 
-    __slots__ = (
-        "arm",
-        "entered",
-        "group",
-        "guard",
-        "index",
-        "items",
-        "live",
-        "parked",
-        "reach",
-        "taken",
-        "when",
-    )
+    arm: Arm
+    group: Group
+    index: int
+    guard: Guard | None
+    reach: Cond
+    taken: Cond
+    when: Cond
+    live: bool = True
+    entered: bool = True
+    parked: bool = False
+    items: list[Step] = field(default_factory=list)
 
-    def __init__(
-        self, arm: Arm, group: Group, guard: Guard | None, reach: Cond, taken: Cond, when: Cond
-    ) -> None:
-        self.arm = arm
-        self.group = group
-        self.index = len(group.branches)
-        self.guard = guard
-        self.reach = reach
-        self.taken = taken
-        self.when = when
-        self.live = True
-        self.entered = True
-        self.parked = False
-        self.items: list[Step] = []
+    @property
+    def condition(self) -> GuardCondition:
+        """That of its guard. An `#else` has one that always holds."""
+        return self.guard.condition if self.guard else _NO_TEST
+
+    @property
+    def text(self) -> str:
+        """Its guard as it would stand after `#if`. An `#else` has none."""
+        return self.guard.text if self.guard else ""
+
+    @property
+    def written(self) -> Node | None:
+        return self.guard.written if self.guard else None
 
     @property
     def directive(self) -> Directive:
@@ -83,10 +85,7 @@ class Branch:
 
     def within(self, other: Branch) -> bool:
         """Whether this is `other` or lies inside it."""
-        branch: Branch | None = self
-        while branch is not None and branch is not other:
-            branch = branch.parent
-        return branch is other
+        return self is other or (self.parent is not None and self.parent.within(other))
 
     def path(self) -> list[tuple[Branch, bool]]:
         """Each guard that a build meets on its way in, with the value that it must have."""
@@ -95,20 +94,22 @@ class Branch:
         return steps + [(branch, branch is self) for branch in met if branch.guard]
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Group:
     """An `#if` with all its branches.
 
     `otherwise` is the condition for taking none of them, and `changes` is the effect on the macros.
     """
 
-    __slots__ = ("branches", "changes", "otherwise", "parent", "when")
+    parent: Branch | None
+    when: Cond
+    branches: list[Branch] = field(default_factory=list)
+    otherwise: Cond = TRUE
+    changes: Table = field(default_factory=dict)
 
-    def __init__(self, parent: Branch | None, when: Cond) -> None:
-        self.parent = parent
-        self.when = when
-        self.branches: list[Branch] = []
-        self.otherwise = TRUE
-        self.changes: Table = {}
+    @property
+    def directive(self) -> Directive:
+        return self.branches[0].directive
 
 
 class Inclusion(NamedTuple):
@@ -194,10 +195,20 @@ class Unit:
     def source(self) -> Source:
         return self.outline.source
 
+    @property
+    def program(self) -> list[Unit]:
+        """This unit, and those of all its headers."""
+        return [self, *self.units]
+
+    @property
+    def include_guards(self) -> dict[Directive, str]:
+        """Those of its headers: the directive that tests each, and its macro."""
+        return {guard.directive: guard.name for header in self.headers if (guard := header.include_guard)}
+
     @cached_property
     def defined_names(self) -> set[str]:
         """The macros that it defines anywhere, itself or through a header."""
-        return {macro.name for unit in (self, *self.units) for macro in unit.definitions}
+        return {macro.name for unit in self.program for macro in unit.definitions}
 
     @cached_property
     def unpaired_macros(self) -> list[Definition]:
@@ -207,11 +218,7 @@ class Unit:
     @cached_property
     def macros_by_word(self) -> dict[str, list[Definition]]:
         """Its definitions, by each token of their bodies."""
-        index: dict[str, list[Definition]] = {}
-        for macro in self.definitions:
-            for word in set(macro.tokens):
-                index.setdefault(word, []).append(macro)
-        return index
+        return grouped((word, macro) for macro in self.definitions for word in set(macro.tokens))
 
     def offset_after(self, place: Directive | Span) -> int:
         """Where in this file a place has been passed: for one in a header, just after the `#include`."""
@@ -221,9 +228,27 @@ class Unit:
     def _arrivals(self) -> dict[Source, int]:
         return {header.source: via.end for header, via in reversed(self.headers.items())}
 
+    def hazards(self) -> Iterator[tuple[Event, Guard]]:
+        """The guards, here and in headers, that may not compile or may divide by zero."""
+        for event in self.events:
+            if event.kind is EventKind.HAZARD and event.branch and event.branch.guard:
+                yield event, event.branch.guard
+
     def entered(self, when: Cond = TRUE) -> Iterator[tuple[Cond, Group]]:
         """Each group that builds reach, here and in headers, with its condition as seen from here."""
         return _groups(self.items, when)
+
+    def with_users(self, names: set[str], counts: Callable[[Definition], object] = bool) -> set[str]:
+        """These macros, and the program's that lead to one through definitions that count."""
+        fresh = names = set(names)
+        while fresh := {macro.name for macro in self.users(fresh) if counts(macro)} - names:
+            names |= fresh
+        return names
+
+    def users(self, words: set[str]) -> set[Definition]:
+        """The program's definitions whose body holds one of the words."""
+        indexes = [unit.macros_by_word for unit in self.program] if words else []
+        return {macro for index in indexes for word in index.keys() & words for macro in index[word]}
 
 
 def _groups(steps: list[Step], when: Cond) -> Iterator[tuple[Cond, Group]]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from cl_lint.errors import LimitError
+from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
@@ -99,21 +100,18 @@ class ScannedProgram:
     @cached_property
     def own_macros(self) -> dict[str, list[Definition]]:
         """The root's definitions, in every branch."""
-        found: dict[str, list[Definition]] = {}
-        for macro in self.unit.definitions:
-            found.setdefault(macro.name, []).append(macro)
-        return found
+        return grouped((macro.name, macro) for macro in self.unit.definitions)
 
     def defines(self, name: str) -> bool:
         return name in self.own_macros or any(name in unit.defined_names for unit in self.unit.units)
 
     def macros_with(self, name: str) -> list[Definition]:
         """The definitions whose body has the word, in the root and its headers."""
-        units = (self.unit, *self.unit.units)
+        units = self.unit.program
         return [macro for unit in units for macro in unit.macros_by_word.get(name, ())]
 
     def branch_of(self, macro: Definition) -> Branch | None:
-        units = (unit for unit in (self.unit, *self.unit.units) if macro in unit.definitions)
+        units = (unit for unit in self.unit.program if macro in unit.definitions)
         return next((unit.definitions[macro] for unit in units), None)
 
     @cached_property

@@ -7,14 +7,15 @@ macros that it read, and reused wherever those are the same.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cl_lint.errors import LimitError
-from cl_lint.solve import logic, values
+from cl_lint.limits import Budget
+from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Choice, State, Table, same_value
@@ -24,7 +25,7 @@ from cl_lint.syntax import limits, stream
 from cl_lint.syntax.expansion import ExpansionMemory, ForkingExpander, unchanged
 from cl_lint.syntax.facts import Facts, Site
 from cl_lint.syntax.parser.cursor import FILE, Cursor, first_cursor
-from cl_lint.syntax.parser.subparsers import Budget, Subparsers
+from cl_lint.syntax.parser.subparsers import Subparsers, token_budget
 from cl_lint.syntax.parser.symbols import Symbols
 from cl_lint.syntax.sieve import MacroWords, RootSieve, Sieve
 from cl_lint.syntax.stream import END, UNFOLLOWED, Item
@@ -48,12 +49,7 @@ class ScanMemory:
         self.expansions = ExpansionMemory()
         self.headers: WeakKeyDictionary[Unit, list[_HeaderScan]] = WeakKeyDictionary()
         self.words: dict[State, MacroWords] = {}
-        self.tables: WeakKeyDictionary[Declared, Table] = WeakKeyDictionary()
-
-    def first_table(self, declared: Declared) -> Table:
-        if declared not in self.tables:
-            self.tables[declared] = _first_table(declared)
-        return self.tables[declared]
+        self.first_table = cache(_first_table)
 
 
 def _first_table(declared: Declared) -> Table:
@@ -61,14 +57,7 @@ def _first_table(declared: Declared) -> Table:
     table: Table = {name: declared.table[name] for name in (*declared.pins, *declared.domains)}
     for name, domain in declared.domains.items():
         if len(domain[: limits.PASTED_VALUES + 1]) <= limits.PASTED_VALUES:
-            arms: list[tuple[Cond, State]] = [
-                (
-                    logic.atom(declared.variable(name), values.of([declared.code(name, value)])),
-                    Definition(f"{name} {value}", origin=Origin.DECLARED),
-                )
-                for value in domain
-                if value is not None
-            ]
+            arms = [declared.arm(name, value) for value in domain if value is not None]
             table[name] = Choice(arms, None, None)
     return table
 
@@ -91,8 +80,8 @@ class Scanner:
         self._macros = Scopes(table)
         self._memory = memory
         self.sieve: Sieve | None = None
-        self._budget = Budget()
-        self._header_work = 0
+        self._budget = token_budget()
+        self._header_work = Budget(limits.HEADER_TOKENS, "its headers expand past the limit of {} tokens")
         self._expander = ForkingExpander(table, memory.expansions)
         self._symbols = Symbols(table, self._top.code)
         self._parsers = Subparsers(self._symbols, self._budget)
@@ -114,9 +103,8 @@ class Scanner:
                 for piece in self._pieces(step):
                     cursors = self._code(cursors, piece, when)
             else:
-                cursors = self._parsers.join(
-                    [end for cursor in cursors for end in self._choice(cursor, step)]
-                )
+                ends = [end for cursor in cursors for end in self._choice(cursor, step)]
+                cursors = self._parsers.join(ends)
                 self._macros.update(step.changes)
             if len(cursors) == 1:
                 cursors[0].when, cursors[0].implied = when, implied
@@ -127,10 +115,10 @@ class Scanner:
         return self.sieve.pieces(code) if self.sieve and code.source is self.sieve.source else (code,)
 
     def _is_passed_over(self, step: Group | Inclusion) -> bool:
-        last = step.directive if isinstance(step, Inclusion) else step.branches[0].directive
-        end = last.end if isinstance(step, Inclusion) else step.branches[-1].arm.end
-        sieve = self.sieve
-        return sieve is not None and last.source is sieve.source and end < sieve.resume
+        end = step.directive.end if isinstance(step, Inclusion) else step.branches[-1].arm.end
+        return (
+            self.sieve is not None and step.directive.source is self.sieve.source and end < self.sieve.resume
+        )
 
     def _choice(self, cursor: Cursor, step: Group | Inclusion) -> list[Cursor]:
         cursor.at = 0
@@ -173,9 +161,7 @@ class Scanner:
             scanner.sieve = Sieve(unit.source) if sieved else None
             found = scanner.run(unit, table)
             scans[:] = [found, *scans[: _SCANS_KEPT - 1]]
-        self._header_work += found.work + 1
-        if self._header_work > limits.HEADER_TOKENS:
-            raise LimitError(f"its headers expand past the limit of {limits.HEADER_TOKENS:,} tokens")
+        self._header_work.spend(found.work + 1)
         return found
 
     def _code(self, cursors: list[Cursor], code: Span, place: Cond) -> list[Cursor]:
@@ -222,7 +208,7 @@ class _HeaderScanner(Scanner):
         """`table` has the macros at the `#include`."""
         facts = self.file(unit.items)
         names = [name for name in self._expander.reads if isinstance(name, str) and stream.is_name(name)]
-        work = limits.FILE_TOKENS - self._budget.left + self._header_work
+        work = self._budget.used + self._header_work.used
         return _HeaderScan(facts, {name: table.get(name) for name in names}, work, self.sieve is not None)
 
     def _header(self, unit: Unit) -> _HeaderScan:

@@ -92,10 +92,8 @@ class RootSieve(Sieve):
     def __init__(self, unit: Unit, table: Table, facts: Facts, known: dict[State, MacroWords]) -> None:
         steps = [step for branch in unit.branches if branch.when is not TRUE for step in branch.items]
         guarded = [step for step in steps if isinstance(step, Span)]
-        changes = [directive for directive in unit.directives if directive.name in ("define", "undef")]
-        super().__init__(
-            unit.source, sorted([code.start for code in guarded] + [change.start for change in changes])
-        )
+        changes = [directive.span for directive in unit.directives if directive.name in ("define", "undef")]
+        super().__init__(unit.source, sorted(place.start for place in guarded + changes))
         self._guarded = set(guarded)
         self._steady: dict[State, bool] = {}
         self._table = table
@@ -134,12 +132,8 @@ class RootSieve(Sieve):
             return None
         # Nothing in the file needs the head of a function that it does not name again, such as a kernel.
         name = "".join(head.partition("(")[0].split()[-1:])
-        if (
-            block.is_outermost
-            and block.function >= start
-            and head.count(name) == code.count(name)
-            and "=" not in head
-        ):
+        is_whole = block.is_outermost and block.function >= start and "=" not in head
+        if is_whole and head.count(name) == code.count(name):
             return block.function, block.closing + 1
         return super()._gap(block, start)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cl_lint.analysis.builds.options import read_options, split_command
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.settings.file import about
 from cl_lint.source.definition import Definition
 from cl_lint.source.files import Files
@@ -66,11 +67,8 @@ def _glob_matches(pattern: list[str], parts: list[str]) -> bool:
         if piece == "**":
             reached = set(range(min(reached), len(parts) + 1))
         else:
-            reached = {
-                at + 1
-                for at in reached
-                if at < len(parts) and (parts[at] == piece or fnmatchcase(parts[at], piece))
-            }
+            left = (at for at in reached if at < len(parts))
+            reached = {at + 1 for at in left if parts[at] == piece or fnmatchcase(parts[at], piece)}
         if not reached:
             return False
     return len(parts) in reached
@@ -94,9 +92,7 @@ class BuildsFile:
         with about(self.shown):
             text = files.text(path)
         self.is_database = path.endswith(".json")
-        self.entries: dict[KernelPattern, list[Entry]] = {}
-        for pattern, entry in (_database if self.is_database else _lines)(text, path):
-            self.entries.setdefault(pattern, []).append(entry)
+        self.entries = grouped((_database if self.is_database else _lines)(text, path))
         self.of = cache(self._builds_of)
 
     def _builds_of(self, kernel: str) -> list[ListedBuild]:
@@ -133,14 +129,11 @@ def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
         line, first = _uncommented(line), _FIRST_WORD.match(line)
         if not line.strip():
             continue
-        with about(f"{shown}:{number}"):
+        with about(origin := f"{shown}:{number}"):
             kernel = split_command(first[1] if first else line)[0].replace("\\", "/")
             if kernel.startswith("-") or not kernel.isprintable() or not kernel:
                 raise ClLintError(f"a line must start with its kernel, not with `{kernel}`")
-        yield (
-            KernelPattern(kernel, folder if "/" in kernel else None),
-            Entry(f"{shown}:{number}", folder, line),
-        )
+        yield KernelPattern(kernel, folder if "/" in kernel else None), Entry(origin, folder, line)
 
 
 def _uncommented(line: str) -> str:

@@ -8,13 +8,12 @@ changes one of them as little as it can.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
-from typing import NamedTuple
 
 from cl_lint.analysis.builds.planner import Build, Planner, surely
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
-from cl_lint.solve import logic, values
+from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
 from cl_lint.solve.unknowns import regardless
@@ -23,13 +22,6 @@ from cl_lint.symbolic.unit import Branch, Change
 
 _WHOLE_RANGE = 8  # of a wider range, only the ends are built
 _PAIRS = 2000
-
-
-class Missed(NamedTuple):
-    """A branch that no covering build takes."""
-
-    directive: Directive
-    reason: str
 
 
 class Cover:
@@ -89,12 +81,11 @@ class Cover:
         read_by_guards = []
         for name, domain in declared.domains.items():
             if any(name.encode() in source.words for source in sources):
-                var = declared.variable(name)
                 is_wide = isinstance(domain, range) and domain.stop - domain.start > _WHOLE_RANGE
                 chosen = (domain[0], domain[-1]) if is_wide else domain
-                atoms = [logic.atom(var, values.of([declared.code(name, value)])) for value in chosen]
+                atoms = [declared.equals(name, value) for value in chosen]
                 yield from atoms
-                if var.vars & unit.vars:
+                if declared.variable(name).vars & unit.vars:
                     read_by_guards.append(atoms)
         pairs = (pair for two in combinations(read_by_guards, 2) for pair in product(*two))
         yield from map(logic.all_of, islice(pairs, _PAIRS))
@@ -119,17 +110,17 @@ class Cover:
             if truth(when) and truth(surely(when, build.model))
         }
 
-    def missed(self, taken: set[Directive]) -> Iterator[Missed]:
-        """The kernel's other branches, and those of its headers that some build should be able to take."""
+    def missed(self, taken: set[Directive]) -> Iterator[tuple[Directive, str]]:
+        """The kernel's other branches, and its headers' that some build should be able to take, with why."""
         for branch in self._file.unit.branches:
             if branch.live and branch.directive not in taken and counts(self._file, branch):
                 when = branch.when if branch.entered else FALSE
                 reason = "a literal switches it off" if branch.parked else self.why_not(when)
-                yield Missed(branch.directive, reason)
+                yield branch.directive, reason
         for directive, when in self.branches.items():
             is_in_header = directive.source is not self._file.source
             if is_in_header and directive not in taken and self.planner.possible(when) is not False:
-                yield Missed(directive, self.why_not(when))
+                yield directive, self.why_not(when)
 
     def why_not(self, when: Cond) -> str:
         if self._file.allowed.possible(when) is False:
@@ -148,7 +139,7 @@ class Cover:
 
 def counts(file: Engine, branch: Branch) -> bool:
     """Whether the branch is one to build: no include guard, and without an `#error`."""
-    if any(isinstance(item, Directive) and item.name == "error" for item in branch.arm.items):
+    if branch.arm.error:
         return False
     source = branch.directive.source
     outline = file.outline if source is file.source else file.header_cache.loader.header(source.path)

@@ -82,9 +82,8 @@ class Confirmer:
             heads = [text.statement(each.site.span)._replace(end=each.site.span.start) for each in found]
             types = text.names(heads) & self._program.macros.keys()
             names |= text.expanded(types.union(*(each.specifiers or () for each in found)))
-            names |= (
-                {"cl_khr_fp16", "cl_khr_fp64"} if {"half", "double"} & names.union(*error.types) else set()
-            )
+            if {"half", "double"} & names.union(*error.types):
+                names |= {"cl_khr_fp16", "cl_khr_fp64"}
             found = [each for name in names for each in declarations.get(name, ())]
         code = {each.site.code for each in found}
         return [
@@ -124,7 +123,7 @@ class Confirmer:
                 yield regardless(region.when)
 
     def _implies(self, first: Cond, second: Cond) -> bool:
-        return self._planner.possible(logic.both(first, logic.negate(second))) is False
+        return self._planner.possible(logic.unless(first, second)) is False
 
     def _survives(
         self,

@@ -13,6 +13,7 @@ condition of each failure is kept as a nogood, and the branches left are tried a
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 
 from cl_lint.analysis.builds.cover import covering, unmet
@@ -37,7 +38,7 @@ def judge(file: Engine, reported: Sequence[Span]) -> Verdict:
     if file.source.string_starts:
         reason = "not compiled: the kernel is a string in a host's template"
         return Verdict(unchecked=(Note(Span(file.source, 0, 0), reason),))
-    with Compilation(Program(file)) as compilation:
+    with closing(Compilation(Program(file))) as compilation:
         return _Judge(compilation, reported).verdict()
 
 

@@ -8,9 +8,9 @@ from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.devices import opencl, optional
 from cl_lint.devices.builtins import is_builtin
+from cl_lint.groups import grouped
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.values import UNDEFINED
-from cl_lint.source.definition import Definition
 from cl_lint.symbolic.unit import Inclusion
 from cl_lint.syntax.facts import NameKind
 
@@ -27,10 +27,8 @@ class Program:
         self.regions = list(regions(file.unit))
         self.sources = list(dict.fromkeys(region.span.source for region in self.regions))
         self.pins = [macro for macro in file.declared.pins.values() if macro]
-        self.macros: dict[str, list[Definition]] = {}
-        written = (macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions)
-        for macro in dict.fromkeys([*written, *self.pins]):
-            self.macros.setdefault(macro.name, []).append(macro)
+        written = (macro for unit in file.unit.program for macro in unit.definitions)
+        self.macros = grouped((macro.name, macro) for macro in dict.fromkeys([*written, *self.pins]))
         joined = (step for step in file.unit.items if isinstance(step, Inclusion) and not step.directive.end)
         self.prelude = [unit.source.path for step in joined for _, unit in step.files]
         self.tested = file.context.formulas.variables(file.unit.vars | file.declared.domain_vars)

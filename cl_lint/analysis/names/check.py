@@ -7,7 +7,7 @@ from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.names.pinned import PinnedGroups
 from cl_lint.analysis.names.verdict import Judge, Suspicion, Verdict
-from cl_lint.errors import LimitError
+from cl_lint.limits import Budget
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, Model, VarKind
 from cl_lint.source import tokens
@@ -31,7 +31,7 @@ class NameCheck:
         self.tested = {var.name for var in variables if var.kind is not VarKind.UNKNOWN}
         self.pinned = PinnedGroups(file.unit, file.declared)
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
-        self._suspects = 0
+        self._suspects = Budget(limits.SUSPECTS, "there are more suspect names than the limit of {}")
         self._read: dict[tuple[object, ...], FunctionReader] = {}
         self.program = file.syntax.program
         if self.program.limit:
@@ -55,8 +55,7 @@ class NameCheck:
     @cached_property
     def undefined(self) -> set[str]:
         """The names in the root's `#undef`s."""
-        undefs = (directive for directive in self.file.unit.directives if directive.name == "undef")
-        return {name for directive in undefs for name in tokens.names(directive.text)[:1]}
+        return {each.macro for each in self.file.unit.directives if each.name == "undef" and each.macro}
 
     def verdict(
         self, name: str, site: Site, suspicion: Suspicion, judge: Callable[[Suspicion], Verdict | None]
@@ -65,18 +64,14 @@ class NameCheck:
 
         Raises LimitError after too many suspects.
         """
-        self._suspects += 1
-        if self._suspects > limits.SUSPECTS:
-            raise LimitError(f"there are more suspect names than the limit of {limits.SUSPECTS}")
+        self._suspects.spend()
         suspicion = suspicion.excusing(self._no_builds)
         found = judge(suspicion.excusing(self.program.unread))
         if found or self.program.unread is FALSE or site.code.source is not self.file.source:
             return found
         if doubtful := judge(suspicion):
-            cause = next(
-                (first for when, first in self.program.root.unread.items() if doubtful.has(when)), site
-            )
-            self.not_plain(name, cause)
+            causes = (first for when, first in self.program.root.unread.items() if doubtful.has(when))
+            self.not_plain(name, next(causes, site))
         return None
 
     def not_plain(self, name: str, site: Site) -> None:
@@ -118,8 +113,7 @@ class NameCheck:
             if branch.when.vars & failing.vars or tokens.find_word(source.code, name, start, end) >= 0:
                 groups[branch.group] = None
         for branch in (branch for group in groups for branch in group.branches):
-            if branch.guard and (
-                branch.when.vars & failing.vars or not all(b.entered for b in branch.group.branches)
-            ):
-                causes += branch.directive, *branch.guard.condition.reads
+            is_settled = not all(other.entered for other in branch.group.branches)
+            if branch.guard and (branch.when.vars & failing.vars or is_settled):
+                causes += branch.directive, *branch.condition.reads
         return tuple(causes)

@@ -8,15 +8,15 @@ accepts and a host would ask for.
 
 from collections.abc import Iterator
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.listed import listed_builds, model_of
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names import limits
 from cl_lint.analysis.options import Witness
-from cl_lint.errors import LimitError
 from cl_lint.heuristics import idioms
+from cl_lint.limits import Budget
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.unknowns import regardless
@@ -49,7 +49,7 @@ class Suspicion(NamedTuple):
     @property
     def shown(self) -> Cond:
         """The builds that are known to fail."""
-        return logic.both(self.failing, logic.negate(self.unknown))
+        return logic.unless(self.failing, self.unknown)
 
     def excusing(self, builds: Cond) -> "Suspicion":
         return self if builds is FALSE else self._replace(unknown=logic.either(self.unknown, builds))
@@ -82,10 +82,12 @@ class Judge:
 
     def __init__(self, file: Engine) -> None:
         self._file = file
-        self._ever: dict[Cond, bool] = {}
+        self.is_ever_certain = cache(self._is_ever_certain)
         self._samples: dict[int, int] = {}
         self._declared = file.declared.domain_vars
-        self._proof_variables = 0
+        self._proofs = Budget(
+            limits.PROOF_VARIABLES, "its proofs read macros more than the limit of {} times"
+        )
 
     @cached_property
     def _branches(self) -> list[Branch]:
@@ -99,9 +101,7 @@ class Judge:
     @cached_property
     def _evidence(self) -> int:
         """The variables that the file's own guards test, or that settings or a device decide."""
-        found = self._declared
-        for branch in self._file.unit.branches:
-            found |= branch.when.vars
+        found = self._declared | logic.variables_in(branch.when for branch in self._file.unit.branches)
         for var in self._file.context.formulas.variables(self._file.unit.vars) if self._file.devices else ():
             found |= var.vars if all(device.decides(var.name) for device in self._file.devices) else 0
         return found
@@ -129,18 +129,16 @@ class Judge:
             return False
         if self._rests_on_headers(failing) and not (self.listed or failing.vars & self._declared):
             is_throughout = failing is when or not when.mask & ~failing.mask
-            if not is_throughout or not solver.refuted(logic.both(when, logic.negate(failing))):
+            if not is_throughout or not solver.refuted(logic.unless(when, failing)):
                 return False
         return not solver.refuted(failing)
 
-    def is_ever_certain(self, lacking: Cond) -> bool:
+    def _is_ever_certain(self, lacking: Cond) -> bool:
         """Whether the lack of a macro can be certain at any place. It is asked once, for all the uses."""
-        if lacking not in self._ever:
-            places = {branch.when for branch in self._branches if branch.taken.vars & lacking.vars}
-            self._ever[lacking] = bool(self.listed or lacking.vars & self._declared) or any(
-                self._always(place, lacking) is not None for place in (TRUE, *places)
-            )
-        return self._ever[lacking]
+        if self.listed or lacking.vars & self._declared:
+            return True
+        places = {branch.when for branch in self._branches if branch.taken.vars & lacking.vars}
+        return any(self._always(place, lacking) is not None for place in (TRUE, *places))
 
     def _rests_on_headers(self, failing: Cond) -> bool:
         """Whether it takes options that only headers test. Those may be there for other kernels."""
@@ -157,12 +155,10 @@ class Judge:
         )
 
     def possible(self, suspicion: Suspicion) -> Verdict | None:
-        shown = suspicion.shown
-        if self._file.allowed.refuted(shown):
+        if self._file.allowed.refuted(suspicion.shown):
             return None
-        return self._verdict(
-            self._file.witnesses.usual(suspicion.place, suspicion.failing), shown, Ground.POSSIBLE
-        )
+        usual = self._file.witnesses.usual(suspicion.place, suspicion.failing)
+        return self._verdict(usual, suspicion.shown, Ground.POSSIBLE)
 
     def _throughout(
         self, place: Cond, suspicion: Suspicion, ground: Ground, when: Cond = TRUE
@@ -176,15 +172,9 @@ class Judge:
         witnesses = self._file.witnesses
         if place.mask & when.mask & ~failing.mask & self._usual_samples(failing):
             return None
-        self._proof_variables += failing.vars.bit_count()
-        if self._proof_variables > limits.PROOF_VARIABLES:
-            raise LimitError(
-                f"its proofs read macros more than the limit of {limits.PROOF_VARIABLES:,} times"
-            )
+        self._proofs.spend(failing.vars.bit_count())
         usual = logic.both(witnesses.usual(place, failing), when)
-        is_proved = (
-            when is failing or witnesses.accepted.possible(logic.both(usual, logic.negate(failing))) is False
-        )
+        is_proved = when is failing or witnesses.accepted.possible(logic.unless(usual, failing)) is False
         return usual if is_proved else None
 
     def _usual_samples(self, about: Cond) -> int:
@@ -215,12 +205,10 @@ class Judge:
             model = witnesses.model(logic.both(candidates, witnesses.no_error))
             if model is None:
                 break
-            permutation = logic.all_of(
-                logic.atom(var, values.of([model.get(var, values.UNDEFINED)])) for var in declared
-            )
+            permutation = logic.as_in(model, declared)
             if verdict := self._throughout(permutation, suspicion, Ground.DECLARED):
                 return verdict
-            candidates = logic.both(candidates, logic.negate(permutation))
+            candidates = logic.unless(candidates, permutation)
         return None
 
     def _by_listed_build(self, failing: Cond) -> Verdict | None:
