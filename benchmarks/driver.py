@@ -7,6 +7,8 @@ device lacks. Each is then listed for the device from `clinfo --json`, and hande
 """
 
 import argparse
+import gc
+import json
 import os
 import random
 import shlex
@@ -47,7 +49,8 @@ def covering(folder: Path, compiler: str, rng: random.Random) -> Iterator[Build]
     kernels = sorted(path for suffix in ("cl", "opencl") for path in folder.resolve().rglob(f"*.{suffix}"))
     session = Session(Options(compile=True, compiler=compiler))
     for kernel in map(str, rng.sample(kernels, len(kernels))):
-        file = session.analyse(session.outline(kernel))
+        outline = session.outline(kernel)
+        file = session.analyse(outline, session.in_program(outline)[0])
         if file.outline.imbalances or not file.syntax.has_kernel:
             continue
         with Compilation(Program(file)) as compilation:
@@ -84,10 +87,13 @@ def of_linter(build: Build, scratch: Path, compiler: str) -> tuple[str, str]:
     """Every macro is pinned, so that this is the only build."""
     words = [f"-D{text}" for text in build.defines] + [f"-I{path}" for path in build.command.include_dirs]
     (scratch / "builds.txt").write_text(shlex.join([build.kernel, *words]) + "\n")
+    (scratch / "cl-lint.toml").write_text(f"prelude = {json.dumps(build.command.includes)}")
     options = Options(
         build.defines,
         build.left_out,
         select=["compile-error", "unavoidable-error"],
+        config=str(scratch / "cl-lint.toml"),
+        host=False,
         compile=True,
         compiler=compiler,
         builds=str(scratch / "builds.txt"),
@@ -108,6 +114,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--compiler", default="clang")
     args = parser.parse_args()
+    gc.set_threshold(1_000_000, 10, 10)  # as on the command line
     counts: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch, deep_recursion():
         os.environ["POCL_CACHE_DIR"] = scratch

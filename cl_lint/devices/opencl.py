@@ -95,7 +95,13 @@ TYPE_NAMES = frozenset(
 
 C_STANDARDS = {100: "CL1.0", 110: "CL1.1", 120: "CL1.2", 200: "CL2.0", 300: "CL3.0"}
 CPP_STANDARDS = {201103: "c++11", 201402: "c++14", 201703: "c++17", 202002: "c++20"}
-DEVICE_VERSIONS = (100, 110, 120, 200, 210, 220, 300)
+DEVICE_VERSIONS = (100, 110, 120, 200, 210, 220, 300, 310)
+# The languages that no build of OpenCL C is: for each, the macros of its versions.
+OTHER_LANGUAGES = [
+    ("OpenCL C 3.1", {"__OPENCL_C_VERSION__": 310}),
+    ("C++ for OpenCL", {"__OPENCL_CPP_VERSION__": 100, "__cplusplus": 201703}),
+    ("C++ for OpenCL", {"__OPENCL_CPP_VERSION__": 202100, "__cplusplus": 201703}),
+]
 # What clang defines for every target, and what it defines for some.
 OF_CLANG = {
     "__clang__": 1,

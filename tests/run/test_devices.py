@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from support import BUG, brief, lines, lint, write
+from support import BUG, brief, lines, lint, needs, write
 
 WIDE = lines(
     "#ifdef cl_khr_fp64 / typedef double wide; / #endif / kernel void k(global wide* p) { p[0] = 0; }"
@@ -127,3 +127,21 @@ def test_the_version_is_the_one_that_is_asked_for():
 
 def test_a_listed_build_has_the_devices_macros():
     assert brief(lint(WIDE, {"b.txt": "kernel.cl -DTILE=4\n"}, devices="cl1.2", builds="b.txt")) == []
+
+
+@needs("clang")
+def test_branches_for_other_languages_are_counted_and_listed():
+    guards = [
+        "__OPENCL_C_VERSION__ >= 310",
+        "__OPENCL_CPP_VERSION__ == 202100",
+        "defined(__cplusplus)",
+        "FAST",
+    ]
+    source = "".join(f"#if {guard}\ntypedef int T;\n#endif\n" for guard in guards) + "kernel void k() {}\n"
+    report = lint(source, compile=True)
+    assert (report.compiled, report.branches, report.findings) == (1, 3, [])
+    assert [(item.line, item.reason) for item in report.unchecked] == [
+        (1, "not compiled: it is for OpenCL C 3.1"),
+        (4, "not compiled: it is for C++ for OpenCL"),
+    ]
+    assert lint(source, compile=True, devices="cl3.0").unchecked == []

@@ -14,6 +14,7 @@ from cl_lint.analysis.builds.planner import Build, Planner, surely
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
+from cl_lint.devices.opencl import OTHER_LANGUAGES
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
@@ -131,11 +132,23 @@ class Cover:
             if is_in_header and directive not in taken and self.planner.possible(when) is not False:
                 yield Missed(directive, self.why_not(when))
 
+    def other_language(self, when: Cond) -> str | None:
+        """The language that could take a branch which OpenCL C cannot. `__cplusplus` alone is the host's."""
+        for language, macros in () if self._file.devices else OTHER_LANGUAGES:
+            model = {var: macros[var.name] for var in when.variables() if var.name in macros}
+            is_asked = any(var.name != "__cplusplus" for var in model)
+            if is_asked and self.planner.possible(logic.substitute(when, model)):
+                return language
+        return None
+
     def why_not(self, when: Cond) -> str:
         if self._file.allowed.possible(when) is False:
             return "no configuration takes it"
+        if self._file.on_devices.possible(when) is False:
+            return "it is for another device"
         if Solver().possible(logic.both(self.planner.existing, when)) is False:
-            return "no options make the compiler take it"
+            language = self.other_language(when)
+            return f"it is for {language}" if language else "no options make the compiler take it"
         answered = logic.substitute(when, self._answers)
         if answered is not when and self.planner.possible(answered) is False:
             return "it is for a compiler that answers its feature test otherwise"

@@ -78,6 +78,10 @@ class _Judge:
         invented = frozenset(name for trial in judged for name in trial.invented)
         left = reachable - compiled if judged else None
         notes = unchecked.notes(compilation, self._open, left, is_cut or compilation.is_spent)
+        for branch, when in cover.branches.items():
+            if branch not in reachable and (language := cover.other_language(when)):
+                reachable |= {branch}
+                notes += (Note(branch.span, f"not compiled: it is for {language}"),)
         return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled, invented)
 
     def _retry(self, is_cut: bool) -> None:
