@@ -134,10 +134,12 @@ class Cover:
 
     def other_language(self, when: Cond) -> str | None:
         """The language that could take a branch which OpenCL C cannot. `__cplusplus` alone is the host's."""
-        for language, macros in () if self._file.devices else OTHER_LANGUAGES:
+        file = self._file
+        for language, macros in () if file.devices else OTHER_LANGUAGES:
             model = {var: macros[var.name] for var in when.variables() if var.name in macros}
             is_asked = any(var.name != "__cplusplus" for var in model)
-            if is_asked and self.planner.possible(logic.substitute(when, model)):
+            is_out = is_asked and file.allowed.possible(when) and not file.witnesses.existing.possible(when)
+            if is_out and self.planner.possible(logic.substitute(when, model)):
                 return language
         return None
 

@@ -15,7 +15,7 @@ condition of each failure is kept as a nogood, and the branches left are tried a
 from collections.abc import Sequence
 from itertools import islice
 
-from cl_lint.analysis.builds.cover import covering, unmet
+from cl_lint.analysis.builds.cover import counts, covering, unmet
 from cl_lint.analysis.builds.planner import Build
 from cl_lint.analysis.compile import findings, limits, unchecked
 from cl_lint.analysis.compile.compilation import Compilation
@@ -78,10 +78,14 @@ class _Judge:
         invented = frozenset(name for trial in judged for name in trial.invented)
         left = reachable - compiled if judged else None
         notes = unchecked.notes(compilation, self._open, left, is_cut or compilation.is_spent)
-        for branch, when in cover.branches.items():
-            if branch not in reachable and (language := cover.other_language(when)):
-                reachable |= {branch}
-                notes += (Note(branch.span, f"not compiled: it is for {language}"),)
+        for _, when, branch, _ in compilation.program.regions:
+            if (
+                branch
+                and (language := cover.other_language(when))
+                and counts(compilation.program.file, branch)
+            ):
+                reachable |= {branch.directive}
+                notes += (Note(branch.directive.span, f"not compiled: it is for {language}"),)
         return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled, invented)
 
     def _retry(self, is_cut: bool) -> None:
