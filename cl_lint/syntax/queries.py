@@ -122,7 +122,7 @@ class Syntax:
         if isinstance(name, Numbered):
             is_type = is_builtin(f"{name.stem}float") or self.declares(f"{name.stem}float")
             name, role = name.option, NameKind.TYPE if is_type else NameKind.VALUE
-        stem = name.rstrip("0123456789")
+        stem = name.rstrip("0123456789") if role is NameKind.TYPE else name
         return stem if not self.mentions(name) and self.mentions(stem) else str(name), role
 
     def mentions(self, name: str) -> bool:

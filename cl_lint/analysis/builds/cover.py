@@ -43,7 +43,7 @@ class Cover:
 
     def __init__(self, file: Engine, answers: Model | None = None, habits: Iterable[Cond] = ()) -> None:
         self._file = file
-        self._answers = answers or {}
+        self.answers = answers or {}
         self.planner = Planner(file, habits)
         self.branches: dict[Directive, Cond] = {}
         for region in regions(file.unit):
@@ -67,7 +67,7 @@ class Cover:
             if self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
             targets = own if entered[0].directive.source is self._file.source else in_headers
-            targets += (surely(logic.both(when, arm), self._answers) for arm in arms)
+            targets += (surely(logic.both(when, arm), self.answers) for arm in arms)
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.
             yield from sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
@@ -100,12 +100,12 @@ class Cover:
         pairs = (pair for two in combinations(read_by_guards, 2) for pair in product(*two))
         yield from map(logic.all_of, islice(pairs, _PAIRS))
 
-    def builds(self, most: int | None = None) -> list[Build]:
-        """Those that are needed beside the listed builds, or the first `most` of them."""
+    def builds(self) -> list[Build]:
+        """Those that are needed beside the listed builds."""
         planner = self.planner
         left = unmet(self.targets, planner.listed)
         needed = [target for target in left if planner.possible(target)]
-        return _without_spares(list(islice(covering(planner, needed, not planner.listed), most)), needed)
+        return _without_spares(list(covering(planner, needed, not planner.listed)), needed)
 
     def options(self, build: Build) -> Witness:
         """Options that take each branch that the build is counted for, also by chance."""
@@ -151,7 +151,7 @@ class Cover:
         if Solver().possible(logic.both(self.planner.existing, when)) is False:
             language = self.other_language(when)
             return f"it is for {language}" if language else "no options make the compiler take it"
-        answered = logic.substitute(when, self._answers)
+        answered = logic.substitute(when, self.answers)
         if answered is not when and self.planner.possible(answered) is False:
             return "it is for a compiler that answers its feature test otherwise"
         if Solver().possible(regardless(when)) is False:

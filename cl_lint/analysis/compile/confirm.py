@@ -8,7 +8,7 @@ them turn the other guards both ways.
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from cl_lint.analysis.builds.cover import covering, unmet
@@ -17,6 +17,7 @@ from cl_lint.analysis.builds.regions import Region
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.host.facts import OptionGroup
 from cl_lint.solve import logic
@@ -53,14 +54,16 @@ class Confirmer:
         group, host = trial.build.group, self._compilation.host
         if group and self._implies(host.when(group), trial.place(error)):
             candidates.insert(1, (host.when(group), group))
+        lack = logic.all_of(self.lack(trial, error))
         for cond, group in candidates:
             clean = (each.build for each in self._compilation.clean if group in (None, each.build.group))
-            if not unmet([cond], clean):
+            if not unmet([cond], clean) or (error.undeclared and not self._implies(cond, lack)):
                 continue
             for plainest in self._trials([self._planner.build(cond)], group):
                 shows = plainest.shows(error)
-                seen = [trial.build, plainest.build]
-                if shows is not False and self._survives(cond, error, related, seen, group):
+                varied = self._variations(cond, error, related, [trial.build, plainest.build])
+                others = () if group or error.is_syntax else self._other_values(trial, error, cond)
+                if shows is not False and self._survives(error, chain(others, varied), group):
                     return Confirmed(plainest.find(error) or error, plainest if shows else trial, cond)
         return None
 
@@ -72,6 +75,17 @@ class Confirmer:
         truth = Evaluation(trial.build.model).truth
         related = (region.when for region in self._related(trial, error))
         return logic.all_of([trial.place(error), *(w if truth(w) else logic.negate(w) for w in related)])
+
+    def lack(self, trial: Trial, error: Diagnostic) -> list[Cond]:
+        """That a build has no declaration of the error's name or member, if other builds have one."""
+        if error.span is None or not (error.undeclared or error.kind is Kind.NO_MEMBER):
+            return []
+        found = self._program.syntax.declarations.get(error.undeclared or error.span.text, [])
+        function, truth = trial.text.function(error.span), Evaluation(trial.build.model).truth
+        near = [
+            each for each in found if _touch(each.site.code, function) and _touch(each.site.span, function)
+        ]
+        return [logic.negate(each.when) for each in near or found if not truth(each.when)]
 
     def _related(self, trial: Trial, error: Diagnostic) -> list[Region]:
         """The branches, taken or not, that touch the error's statement or provide a name in it."""
@@ -126,41 +140,47 @@ class Confirmer:
     def _implies(self, first: Cond, second: Cond) -> bool:
         return self._planner.possible(logic.both(first, logic.negate(second))) is False
 
-    def _survives(
-        self,
-        cond: Cond,
-        error: Diagnostic,
-        related: list[Region],
-        seen: list[Build],
-        group: OptionGroup | None,
-    ) -> bool:
-        """Each related branch must have been both taken and left out. Other guards are turned as well."""
+    def _variations(
+        self, cond: Cond, error: Diagnostic, related: list[Region], seen: list[Build]
+    ) -> Iterator[Build]:
+        """Builds that both take and leave out each related branch, and turn other guards as well."""
         planner = self._planner
         # If one optional branch alone is left out, a habit may take another.
         optional = (region.when for region in related if _is_optional(region))
         none = logic.all_of([logic.negate(when) for when in optional if not self._implies(cond, when)])
-        sides = [none, *(side for region in related for side in (region.when, logic.negate(region.when)))]
+        sides = [*(side for region in related for side in (region.when, logic.negate(region.when))), none]
         needed = unmet(list(dict.fromkeys(map(regardless, sides))), seen)
         others = unmet(self._compilation.cover.targets, seen)
-        builds = list(islice(covering(planner, needed, True, cond, others), limits.VARIATIONS + 1))
-        if len(builds) > limits.VARIATIONS and not error.is_syntax:
-            return False
+        builds = []
+        for build in covering(planner, needed, True, cond, others):
+            builds.append(build)
+            yield build
         more = max(0, (1 if error.is_syntax else _PLAIN_VARIATIONS) - len(builds))
-        builds += islice(covering(planner, unmet(others, builds), True, cond), more)
-        builds += filter(None, (planner.build(cond, (), [seed]) for seed in self._other_seeds(error)))
-        for other, when in [] if group or error.is_syntax else self._compilation.host.tied():
-            builds += [build._replace(group=other) for build in covering(planner, [when], within=cond)]
-        answers = [trial.shows(error) for trial in self._trials(builds, group)]
-        return len(answers) == len(builds) and all(a or (a is None and error.is_syntax) for a in answers)
+        yield from islice(covering(planner, unmet(others, builds), True, cond), more)
 
-    def _other_seeds(self, error: Diagnostic) -> list[Build]:
-        """Listed builds with other types or functions, of which the error may suit only some."""
+    def _survives(self, error: Diagnostic, builds: Iterator[Build], group: OptionGroup | None) -> bool:
+        """Whether each of the builds has the error. The first goes alone, since it mostly settles that."""
+        for size in (1, limits.VARIATIONS):
+            some = list(islice(builds, size))
+            answers = [trial.shows(error) for trial in self._trials(some, group)]
+            if len(answers) < len(some) or not all(a or (a is None and error.is_syntax) for a in answers):
+                return False
+        return error.is_syntax or next(builds, None) is None
+
+    def _other_values(self, trial: Trial, error: Diagnostic, cond: Cond) -> Iterator[Build]:
+        """Builds with the other types or functions that the host passes. The error may suit only some."""
         distinct = {
             frozenset(m.option for m in build.seed.macros.values() if m and not m.body.isdigit()): build
             for build in self._planner.listed
-            if build.seed and not error.is_syntax
+            if build.seed
         }
-        return list(distinct.values())[: limits.VARIATIONS // 2]
+        for seed in list(distinct.values())[: limits.VARIATIONS // 2]:
+            yield from covering(self._planner, [cond], starts=[seed])
+        if self._compilation.search.suspects(trial, error).stand_ins(trial.passed):
+            for group, when in self._compilation.host.tied():
+                yield from (
+                    each._replace(group=group) for each in covering(self._planner, [when], within=cond)
+                )
 
 
 def _is_optional(region: Region) -> bool:

@@ -8,27 +8,28 @@ options, with stand-ins for what they lack. Each error is one of:
 - conditional: it needs a mix of options that no host may pass;
 - confirmed: a finding.
 
-A failing build may hide faults in its other branches. So, as a SAT solver learns from a conflict, the
-condition of each failure is kept as a nogood, and the branches left are tried again in builds that avoid it.
+A failing build may hide faults in its other branches, so those are tried again in builds that avoid the
+`nogoods`.
 """
 
 from collections.abc import Sequence
 from itertools import islice
 
 from cl_lint.analysis.builds.cover import counts, covering, unmet
-from cl_lint.analysis.builds.planner import Build
+from cl_lint.analysis.builds.planner import Build, surely
 from cl_lint.analysis.compile import findings, limits, unchecked
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.doubts import Doubt
+from cl_lint.analysis.compile.nogoods import Nogoods
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.unchecked import Open
 from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
 from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond, Evaluation
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.file import Span
 
 
@@ -51,7 +52,7 @@ class _Judge:
         self._confirmed: list[Confirmed] = []
         self._open: list[Open] = []
         self._faulty: list[Trial] = []  # those that fail on a fault that is reported
-        self._nogoods: list[Cond] = []
+        self._nogoods = Nogoods(compilation, self._confirmer)
         self._seen: dict[object, bool] = {}  # each error, and whether it is such a fault
 
     def verdict(self) -> Verdict:
@@ -60,14 +61,16 @@ class _Judge:
         for start in range(0, len(listed), limits.BATCH):
             for trial in compilation.as_listed(listed[start : start + limits.BATCH]):
                 self._examine_listed(trial)
-        builds = cover.builds(limits.COVERING_BUILDS)
-        is_cut = len(builds) == limits.COVERING_BUILDS
-        for group, when in [] if listed else compilation.host.tied():
-            builds += [build._replace(group=group) for build in covering(self._planner, [when])]
-        # The first finds the stand-ins that the others share.
-        for start in range(1 - limits.BATCH, len(builds), limits.BATCH):
-            self._examine(builds[max(0, start) : start + limits.BATCH])
-        self._retry(is_cut)
+        self._cover_all(self._unmet(cover.targets), not listed)
+        # A branch that no good build takes gets its one chance to show an error of its own.
+        self._cover_all(unmet(cover.targets, (trial.build for trial in compilation.tried)), True, False)
+        # The rest are tried alone: close to a build that compiled, and then with the fewest options.
+        branches = [surely(when, cover.answers) for when in cover.branches.values()]
+        if clean := [trial.as_planned for trial in compilation.clean]:
+            self._cover_all(self._unmet(branches), False, starts=clean)
+        self._cover_all(self._unmet(branches), False)
+        groups = [] if listed else compilation.host.tied()
+        self._examine([b._replace(group=g) for g, when in groups for b in covering(self._planner, [when])])
         judged = [*compilation.clean, *self._faulty]
         compiled = frozenset().union(*(cover.taken(trial.build) for trial in judged))
         reachable = compiled.union(
@@ -77,7 +80,7 @@ class _Judge:
         )
         invented = frozenset(name for trial in judged for name in trial.invented)
         left = reachable - compiled if judged else None
-        notes = unchecked.notes(compilation, self._open, left, is_cut or compilation.is_spent)
+        notes = unchecked.notes(compilation, self._open, left, compilation.is_spent)
         for _, when, branch, _ in compilation.program.regions:
             if (
                 branch
@@ -88,36 +91,23 @@ class _Judge:
                 notes += (Note(branch.directive.span, f"not compiled: it is for {language}"),)
         return Verdict(findings.of(compilation, self._confirmed), notes, reachable, compiled, invented)
 
-    def _retry(self, is_cut: bool) -> None:
-        """The targets left: first together, then each close to a build that compiled, then each alone."""
+    def _cover_all(
+        self, left: list[Cond], packed: bool, is_wary: bool = True, starts: Sequence[Build] = ()
+    ) -> None:
+        """Compile builds for some targets, away from the nogoods if `is_wary`."""
         compilation = self._compilation
-        for packed, near in ((True, False), (True, False), (False, True), (False, False)):
-            clean = [trial.as_planned for trial in compilation.clean]
-            if (packed and self._planner.listed) or (near and not clean):
-                continue
-            left = [target for target in self._unmet(self._cover.targets) if self._planner.possible(target)]
-            while left and not compilation.is_spent:
-                goals = self._goals(left, is_cut)
-                plan = covering(self._planner, list(goals.values()), packed, starts=clean if near else ())
-                builds = list(islice(plan, limits.RETRIES_AT_ONCE))
-                self._examine(builds)
-                untried = unmet(list(goals.values()), builds) if builds else ()
-                left = self._unmet([target for target, goal in goals.items() if goal in untried])
+        size = limits.BATCH if compilation.tried else 1  # the first finds the stand-ins that the others share
+        while left and not compilation.is_spent:
+            good = self._nogoods.avoided() if is_wary else TRUE
+            left = [target for target in left if self._planner.possible(logic.both(target, good))]
+            builds = list(islice(covering(self._planner, left, packed, good, starts=starts), size))
+            self._examine(builds)
+            has_learnt = is_wary and self._nogoods.avoided() is not good
+            left = self._unmet(left if has_learnt else unmet(left[1:], builds) if builds else [])
+            size = limits.AFTER_A_FAILURE if has_learnt else min(4 * size, limits.BATCH)
 
     def _unmet(self, targets: list[Cond]) -> list[Cond]:
         return unmet(targets, (trial.build for trial in self._compilation.clean))
-
-    def _goals(self, targets: list[Cond], is_cut: bool) -> dict[Cond, Cond]:
-        """Each target away from the nogoods. One that cannot avoid them gets one build, if it had none."""
-        good = logic.all_of(map(logic.negate, self._unmet(self._nogoods)))
-        unparsed = set(unmet(targets, (trial.build for trial in self._compilation.tried)))
-        goals = {}
-        for target in (target for target in targets if not (is_cut and target in unparsed)):
-            if self._planner.possible(goal := logic.both(target, good)):
-                goals[target] = goal
-            elif target in unparsed:
-                goals[target] = target
-        return goals
 
     def _examine_listed(self, trial: Trial) -> None:
         assert trial.build.seed is not None
@@ -150,6 +140,7 @@ class _Judge:
                 elif error.is_syntax:  # if a macro of the host's stands there, the rest is misread
                     break
             self._faulty += [trial] if failed else []
+            self._nogoods.learn(trial)
 
     def _is_fault(self, trial: Trial, error: Diagnostic, place: Cond) -> bool:
         """Record a new error as what it is, and learn from it."""
@@ -160,19 +151,7 @@ class _Judge:
         elif not is_explained:
             if confirmed := self._confirmer.confirm(trial, error):
                 self._confirmed.append(confirmed)
-                self._nogoods.append(confirmed.when or place)
+                self._nogoods.add(error, confirmed.when or place)
                 return True
             self._open.append(Open(trial, error, None, self._confirmer.setting(trial, error)))
-        if error is trial.errors[0]:
-            self._nogoods.append(self._nogood(trial, error, place))
         return is_explained
-
-    def _nogood(self, trial: Trial, error: Diagnostic, place: Cond) -> Cond:
-        """The place, or if that can be built, what this build did there."""
-        clean = (each for each in self._compilation.clean if Evaluation(each.build.model).truth(place))
-        for other in list(islice(clean, 1)) or self._compilation.trials([self._planner.build(place)]):
-            if error.span and other.shows(error) is False:
-                there = Evaluation(other.build.model).truth
-                setting = logic.conjuncts(self._confirmer.setting(trial, error))
-                return logic.all_of([place, *(part for part in setting if not there(part))])
-        return place

@@ -9,18 +9,18 @@ MEMORY_BYTES = 2 << 30
 OUTPUT_BYTES = 4 << 20
 ERRORS = 200
 BATCH = 16  # builds
-RETRIES_AT_ONCE = 4  # each failure teaches the next builds
+AFTER_A_FAILURE = 2  # builds, since the next failure may teach more
 
 # For one kernel.
-COVERING_BUILDS = 100
 LISTED_BUILDS = 1000
 HOST_GROUPS = 32
 BUILDS = 400  # besides the listed ones, with those that find stand-ins and confirm errors
-STAND_IN_TRIALS = 30  # that do not help
+STAND_IN_TRIALS = 60  # that do not help
 TIMEOUTS = 2
 
 # For one build or error.
 STAND_IN_ROUNDS = 12
 TRIALS_AN_ERROR = 6
 SUSPECT_BRANCHES = 6
-VARIATIONS = 8
+VARIATIONS = 12
+ERRORS_LEARNT = 30

@@ -26,6 +26,7 @@ class Kind(Enum):
     NEEDS_HALF = auto()
     NO_MEMBER = auto()
     NOT_CALLABLE = auto()
+    NOT_AN_ARRAY = auto()
     NO_OVERLOAD = auto()
     TYPE_CLASH = auto()  # the message quotes every type that it is about
     BAD_NUMBER = auto()
@@ -67,6 +68,7 @@ _TABLE = [
             Kind.NO_MEMBER,
             r"^no member|^member reference|illegal vector component|access exceeds|undeclared label",
         ),
+        (Kind.NOT_AN_ARRAY, r"^subscripted value|^indirection requires"),
         (Kind.NOT_CALLABLE, r"^called object"),
         (Kind.NO_OVERLOAD, r"^(?:call to|no matching function for call to) '(?P<name>[\w$]+)'"),
         (

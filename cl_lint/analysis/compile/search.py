@@ -108,7 +108,10 @@ class StandInSearch:
         build = trial.as_planned
         if trial.errors and self.guesses is not tried:
             trial = self._try([build], [needed])[0]
-        for _ in range(limits.STAND_IN_ROUNDS if trial.errors else 0):
+        for _ in range(limits.STAND_IN_ROUNDS):
+            # If the source's own declaration is missing, the mix of options is to blame.
+            if not trial.errors or self._program.syntax.declares(trial.errors[0].undeclared):
+                break
             if not (
                 self._add_half(trial)
                 or self._add_missing(trial, needed)
@@ -216,7 +219,7 @@ class StandInSearch:
     def _changes(self, trial: Trial, error: Diagnostic) -> Iterator[tuple[StandIn, ...]]:
         suspects = self.suspects(trial, error)
         any_text = suspects.may_be_any_text()
-        for name in any_text if error.is_syntax else ():
+        for name in any_text if error.kind is not Kind.NO_MEMBER else ():
             if name not in trial.invented:
                 yield from ((StandIn(name, text, FILLER),) for text in ("=", "(...)=", "(...)=__VA_ARGS__"))
         invented = [trial.invented[name] for name in any_text if name in trial.invented]

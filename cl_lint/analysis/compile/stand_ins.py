@@ -151,12 +151,18 @@ def replacements(error: Diagnostic, suspects: list[StandIn]) -> Iterator[tuple[S
     """What to try instead of the stand-ins that an error points at, the likeliest first."""
     if error.kind is Kind.NOT_CALLABLE:
         yield from ((StandIn(each.name, _CHOICES[FUNCTION][0], FUNCTION),) for each in suspects)
+    if error.kind is Kind.NOT_AN_ARRAY:
+        yield from ((each._replace(text="=((constant int*)0)"),) for each in suspects if each.role is VALUE)
     # The types that clang quotes are the best hint.
     for text in dict.fromkeys(f"={scalar}{end}" for scalar, width in error.types for end in ("", width)):
         yield from (
             (each._replace(text=text),) for each in suspects if each.role is TYPE and each.text != text
         )
-    for suffix in ("u", "l", ".0f") if error.kind is Kind.NO_OVERLOAD else ():
+    results = [f"{scalar}{width}" for scalar, width in error.types] or ["float", "float3", "float4"]
+    for result in dict.fromkeys(results) if error.kind in (Kind.NO_OVERLOAD, Kind.TYPE_CLASH) else ():
+        text = f"(...)=(({result})0)"
+        yield from ((each._replace(text=text),) for each in suspects if each.role is FUNCTION)
+    for suffix in (".0f", "u", "l") if error.kind is Kind.NO_OVERLOAD else ():
         yield tuple(each._replace(text=f"={each.number}{suffix}") for each in suspects if each.number)
     if error.is_syntax:  # to the parser, one type or number is like another
         choices = [[other for other in each.others if _shape(other) != _shape(each)] for each in suspects]

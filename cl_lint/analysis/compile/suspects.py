@@ -52,6 +52,10 @@ class Suspects:
             found += self._in_structs()
         else:
             found = []
+        if not error.is_syntax and not self._text.is_in_body(self._span):
+            # A word that is no name of clang's can pass for the declarator: `float OVERLOAD f(`.
+            before, after = self._words(self._span)
+            found += (word for word in [*before[-1:], *after[:1]] if self._is_undefined(word))
         if error.is_pasted and not error.undeclared:
             found += filter(self._is_undefined, sorted(self._names()))
         return list(dict.fromkeys(found))
@@ -159,7 +163,13 @@ class Suspects:
         if name in self._known or name in self._text.macros or name in self._parameters:
             return False
         program = self._program
-        return program.may_be_macro(name) or name in program.macros or program.role(name) is FILLER
+        is_reserved = name.startswith("__") and name.isupper()
+        return (
+            is_reserved
+            or program.may_be_macro(name)
+            or name in program.macros
+            or program.role(name) is FILLER
+        )
 
     def _in_structs(self) -> Iterator[str]:
         """The stand-ins that stand where a struct's members would."""

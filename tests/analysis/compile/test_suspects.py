@@ -78,6 +78,7 @@ def test_what_only_a_macro_can_mean_is_unchecked_with_that_macro(code, macro):
         kernel("#if A / const VECTOR(float, 4) v = 0; / #endif"),
         kernel("#if A / int t[4] ALIGNED; / #endif"),
         kernel("#if A / once { p[0] = 1; } / #endif"),
+        "int __OVERLOAD__ one(int x) { return x; }\n" + kernel("#if A / p[0] = one(1); / #endif"),
         "int FUNC(twice)(int x) { return x; }\n" + kernel("#if A / p[0] = FUNC(twice)(1); / #endif"),
     ],
 )
