@@ -20,8 +20,10 @@ def permutation_options(kernel: Kernel) -> list[list[str]]:
         console.note(f"also permuting {chosen}, which its layout depends on")
     elif chosen:
         console.note(f"{lack}, so permuting {chosen}")
-    elif not kernel.read:
+    elif not kernel.read and not kernel.required:
         console.note(f"{lack} and none could be inferred; declare them with --permute NAME=V,V")
+    if needed := " ".join(f"{name}={domain[0]}" for name, domain in kernel.required.items()):
+        console.note(f"setting {needed}, which it cannot do without; declare other values in the settings")
     return [space.options(kernel.declared, permutation) for permutation in kernel.permutations]
 
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 
 from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
 from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
+from cl_lint.explain.inferred import host_facts
 from cl_lint.explain.inputs import explain_file
 from cl_lint.explain.line import explain_line, opens_branch
 from cl_lint.explain.macro import explain_macro
@@ -23,6 +25,7 @@ from cl_lint.explain.results import (
     Lines,
     MacroExplanation,
 )
+from cl_lint.host.facts import Inferred
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
@@ -37,7 +40,8 @@ class Explainer:
     A question raises ClLintError if it has no answer, as in a file whose conditionals do not pair.
     """
 
-    def __init__(self, file: Engine) -> None:
+    def __init__(self, file: Engine, inferred: Sequence[Inferred] = ()) -> None:
+        self._inferred = inferred
         self._file = file
         self._shown = display(file.source.path)
 
@@ -46,11 +50,14 @@ class Explainer:
         """`path` is absolute. Raises ClLintError for bad settings, or a file that cannot be read."""
         session.validate(session.resolver.settings(path))
         with _answering(display(path)):
-            return cls(session.analyse(session.outline(path, text)))
+            outline = session.outline(path, text)
+            settings, inferred = session.in_program(outline)
+            return cls(session.analyse(outline, settings), inferred)
 
     def inputs(self) -> FileExplanation:
-        """The macros that come from the host or the compiler."""
-        return self._inputs
+        """The macros that come from the host or the compiler, and what the repository says of them."""
+        names = {found.name for found in self._inputs.inputs}
+        return replace(self._inputs, inferred=tuple(host_facts(self._inferred, self._file.host, names)))
 
     def line(self, number: int) -> LineExplanation:
         """When a line is compiled, and what reaches it."""

@@ -68,6 +68,16 @@ class HostChoice:
 
 
 @dataclass(frozen=True)
+class HostFact:
+    """What was read from the repository, and where: a setting's value, "options" or "maybe-options"."""
+
+    key: str
+    value: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
 class FileExplanation:
     """A kernel's inputs, by name, and the choices that a host must make among them."""
 
@@ -75,6 +85,7 @@ class FileExplanation:
     inputs: tuple[Input, ...]
     choices: tuple[HostChoice, ...]
     unchecked: tuple[Unchecked, ...]
+    inferred: tuple[HostFact, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """Draft a first settings file for a folder of kernels, and try it before it is written."""
 
 import os
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
+from cl_lint.host.facts import Program
 from cl_lint.permute import survey
 from cl_lint.permute.proposal import Proposal, propose
 from cl_lint.run.batch import check_paths
@@ -25,10 +28,8 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
     devices = survey.device_sources(nearby, resolver.files)
     if discovery.failures and not discovery.tasks and not devices:
         raise ClLintError(": ".join(discovery.failures[0]))
-    given = [os.path.abspath(name) for name in options.include_dirs]
     kernels = [task.path for task in discovery.tasks]
-    folders = survey.include_dirs(kernels + devices, root, given, nearby, resolver.files)
-    options = replace(options, include_dirs=folders)
+    options, joins = _inferred(kernels + devices, options)
     report = check_paths([path] if kernels else [], Session(options), jobs=None)
     checked = {os.path.abspath(name) for name in report.files}
     # Files under a settings file of their own would not see the new one.
@@ -47,7 +48,27 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
         not kernels or is_harmless(replace(draft, uses_suffixes=True))
     )
     draft.uses_hosts = bool(draft.host_sources) and is_harmless(replace(draft, uses_hosts=True))
+    draft.joins = [
+        ([_relative(name, root) for name in names], [_relative(name, root) for name in program.files])
+        for program, names in joins.items()
+    ]
+    draft.uses_joins = bool(joins) and is_harmless(replace(draft, uses_joins=True))
     return draft, report
+
+
+def _inferred(paths: list[str], options: Options) -> tuple[Options, dict[Program, list[str]]]:
+    """The options with the folders and macros that includes need, and the files of each longest program."""
+    session = Session(options)
+    values: dict[str, Counter[str]] = {"include-dirs": Counter(), "defines": Counter()}
+    joins: dict[Program, list[str]] = {}
+    for path in paths:
+        for program in session.programs(path)[:1]:
+            joins.setdefault(program, []).append(path)
+        with suppress(ClLintError):  # the check reports it
+            for found in session.inference(session.outline(path), None)[1]:
+                values[found.key][found.value] += 1
+    folders = [*map(os.path.abspath, options.include_dirs), *dict(values["include-dirs"].most_common())]
+    return replace(options, include_dirs=folders, defines=[*values["defines"], *options.defines]), joins
 
 
 def _relative(path: str, root: str) -> str:

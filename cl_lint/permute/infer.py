@@ -1,10 +1,13 @@
 """Infer the values of macros from a kernel's `#error` checks and from names like layouts."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from cl_lint.analysis.compiler_macros import compiler_macro
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.options import macros_of
 from cl_lint.expr.parser import try_parse
 from cl_lint.heuristics import idioms
 from cl_lint.run.session import Session
@@ -12,8 +15,11 @@ from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Var, VarKind
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.unit import Branch
+from cl_lint.syntax.facts import NameKind
 
 INFERRED = "inferred"  # where an assumption comes from, in place of a file's name
 _MOST_VALUES = 64
@@ -160,3 +166,39 @@ def _equals(name: str, value: Value, domain: Domain) -> str:
     if value is None:
         return f"!defined({name})"
     return f"defined({name}) && {name} == 0" if value == 0 and None in tuple(domain) else f"{name} == {value}"
+
+
+def required_values(file: Analysis, permutations: Iterable[Cond]) -> dict[str, Domain]:
+    """A value for each undeclared macro that these builds cannot do without.
+
+    Without it they would hit an `#error`, divide by zero, or lack a macro that the source defines for other
+    builds, as with a choice of precision. A value that the host writes out is taken before the solver's.
+    """
+    witnesses, declared = file.witnesses, file.declared
+    lacks = [name for name in file.syntax.free if name in file.unit.defined_names]
+    wishes = [*witnesses.no_hazard, *(logic.negate(file.syntax.free[name].when) for name in lacks)]
+    found: dict[str, Definition] = {}
+    for permutation in islice(permutations, _MOST_ROUNDS):
+        chosen = (
+            logic.atom(declared.variable(name), values.of([int(macro.body)])) for name, macro in found.items()
+        )
+        cond = logic.all_of([permutation, *chosen])
+        for wish in wishes:
+            cond = both if witnesses.accepted.possible(both := logic.both(cond, wish)) else cond
+        for name, macro in macros_of(witnesses.example(cond) or ()).items():
+            if (
+                macro
+                and macro.body.lstrip("-").isdigit()
+                and name not in declared.table
+                and is_hosts(declared.variable(name), file)
+            ):
+                found.setdefault(name, macro)
+    return {name: (_hosts_token(name, file) or int(macro.body),) for name, macro in found.items()}
+
+
+def _hosts_token(name: str, file: Analysis) -> str | None:
+    """A value that is no number, for a macro that the code takes as a type."""
+    if name not in file.syntax.free or file.syntax.free[name].role is not NameKind.TYPE:
+        return None
+    macros = (group.macros.get(name) for group in file.host.groups)
+    return next((macro.body for macro in macros if macro and tokens.is_name(macro.body)), "int")

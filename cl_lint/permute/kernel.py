@@ -1,13 +1,14 @@
 """One kernel with its permutations, as the commands that take a FILE see it."""
 
 import os
+from dataclasses import replace
 from functools import cached_property
 
 from cl_lint import limits
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
 from cl_lint.permute import space
-from cl_lint.permute.infer import inferred_values, with_values
+from cl_lint.permute.infer import inferred_values, required_values, with_values
 from cl_lint.permute.reads import Reads
 from cl_lint.permute.selectors import inferred_selectors
 from cl_lint.run.session import Session
@@ -72,12 +73,24 @@ class Kernel:
         return found
 
     @cached_property
+    def required(self) -> dict[str, Domain]:
+        """One value for each further macro that the permutations need, unless flags say what to permute."""
+        if self._session.options.permute:
+            return {}
+        file = self._session.analyse(self.outline, self._permuted)
+        with about(self.shown):
+            permutations = space.permutations(file.declared, {*self.read, *self.inferred})
+        return required_values(file, (space.condition(file.declared, each) for each in permutations))
+
+    @cached_property
+    def _permuted(self) -> Settings:
+        if not self.inferred:
+            return self._given
+        return with_values(self._session, self.outline, self._given, self.inferred)
+
+    @cached_property
     def _settings(self) -> Settings:
-        return (
-            with_values(self._session, self.outline, self._given, self.inferred)
-            if self.inferred
-            else self._given
-        )
+        return replace(self._permuted, macros={**self._permuted.macros, **self.required})
 
     @property
     def declared(self) -> Declared:
@@ -86,7 +99,7 @@ class Kernel:
     @cached_property
     def permutations(self) -> list[space.Permutation]:
         with about(self.shown):
-            return space.permutations(self.declared, {*self.read, *self.inferred})
+            return space.permutations(self.declared, {*self.read, *self.inferred, *self.required})
 
     def preprocessed(self, permutation: space.Permutation, builtins: bool, markers: bool) -> str:
         """The text after its preludes. Raises PreprocessError or RefusedError."""

@@ -1,4 +1,4 @@
-"""What a tree of files suggests for its settings: include folders, host sources and more suffixes.
+"""What a tree of files suggests for its settings: host sources and more suffixes.
 
 Paths are absolute, and patterns are relative to `root`, where the settings file goes.
 """
@@ -6,17 +6,14 @@ Paths are absolute, and patterns are relative to `root`, where the settings file
 import glob
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 
-from cl_lint.errors import ClLintError
+from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.settings.suffixes import SOURCE_SUFFIXES
-from cl_lint.source import directives
 from cl_lint.source.files import Files
-from cl_lint.source.loader import Loader, header_name
-from cl_lint.source.paths import parents, relative_to
+from cl_lint.source.paths import relative_to
 
-_HOST_SUFFIXES = (*SOURCE_SUFFIXES, ".py", ".rs", ".go", ".java", ".cs", ".jl", ".m", ".mm", ".js", ".ts")
 _PASSED_NAME = re.compile(rb"""(?:-D ?|"#define |["'])([A-Za-z_]\w{2,})""")
 # The head of a device function, outside comments and strings.
 _DEVICE_CODE = re.compile(
@@ -24,52 +21,12 @@ _DEVICE_CODE = re.compile(
 )
 
 
-def include_dirs(paths: list[str], root: str, given: list[str], nearby: list[str], files: Files) -> list[str]:
-    """`given`, and the folders from which missing includes would be found.
-
-    Those are the includer's folders up to `root`, or else that of the only file of `nearby` with the name.
-    """
-    by_name: dict[str, list[str]] = defaultdict(list)
-    for path in nearby:
-        by_name[os.path.basename(path)].append(path)
-    votes: Counter[str] = Counter()
-    for path, name in _missing_includes(paths, Loader(given, files)):
-        above = [
-            folder for folder in parents(os.path.dirname(path)) if folder == root or relative_to(folder, root)
-        ]
-        holders = [folder for folder in above if files.is_file(os.path.join(folder, name))]
-        tail = os.sep + os.path.normpath(name)
-        namesakes = [
-            other.removesuffix(tail) for other in by_name[os.path.basename(name)] if other.endswith(tail)
-        ]
-        votes.update(holders[:1] or (namesakes if len(namesakes) == 1 else []))
-    return [*given, *sorted(votes, key=lambda folder: (-votes[folder], folder))]
-
-
-def _missing_includes(paths: list[str], loader: Loader) -> Iterator[tuple[str, str]]:
-    """Each include that is not found, in these files and the headers that they reach: where, and its name."""
-    seen = set(paths)
-    for path in (pending := list(paths)):
-        try:
-            found = loader.root(path).source.directives
-        except ClLintError:
-            continue
-        for directive in found:
-            header = header_name(directive.text) if directive.name in directives.INCLUDES else None
-            target = loader.find(*header, path) if header else None
-            if header and not target:
-                yield path, header[0]
-            elif target and target not in seen:
-                seen.add(target)
-                pending.append(target)
-
-
 def host_sources(paths: Iterable[str], root: str, macros: set[str], files: Files) -> list[str]:
     """A few globs for the files that pass `macros` in their strings, by greedy set cover."""
     wanted = {name.encode("utf-8", "replace") for name in macros}
     passed: dict[str, set[bytes]] = defaultdict(set)
     for path in paths:
-        if path.endswith(_HOST_SUFFIXES) and wanted:
+        if path.endswith(HOST_SUFFIXES) and wanted:
             top, is_below, _ = (relative_to(path, root) or "").partition("/")
             pattern = f"{glob.escape(top)}/**/" * bool(is_below) + "*" + os.path.splitext(path)[1]
             passed[pattern] |= wanted.intersection(_PASSED_NAME.findall(files.utf8(path)))

@@ -49,6 +49,11 @@ def _inputs(file: FileExplanation) -> Iterator[str]:
         if rows:
             yield from ("", f"{heading}:")
             yield from _table(("macro", "used by", "default", "values in guards", "only when"), rows)
+    if file.inferred:
+        yield from ("", "Read from the repository:")
+        yield from _table(
+            ("as", "from", "value"), [(it.key, f"{it.path}:{it.line}", it.value) for it in file.inferred]
+        )
     if file.choices:
         yield from ("", "Code uses macros that only some builds define:")
     for choice in file.choices:

@@ -25,7 +25,7 @@ class Override(NamedTuple):
 class Draft:
     """Proposed settings, with paths relative to their file.
 
-    Host sources and suffixes are commented out unless they are in use. `suffix_folders` confines the
+    Host sources, suffixes and joins are commented out unless they are in use. `suffix_folders` confines the
     suffixes, each pair being a folder and a glob for the names in it, or "" for all that is below it.
     """
 
@@ -38,6 +38,8 @@ class Draft:
     suffixes: list[str] = field(default_factory=list)
     suffix_folders: list[tuple[str, str]] = field(default_factory=list)
     uses_suffixes: bool = False
+    joins: list[tuple[list[str], list[str]]] = field(default_factory=list)  # some files, and their prelude
+    uses_joins: bool = False
 
 
 def render(draft: Draft) -> str:
@@ -71,6 +73,9 @@ def render(draft: Draft) -> str:
         lines += [setting("files", [*map(_anchored, files)])]
         lines += [setting("assume", assume)] if assume else []
         lines += ["[overrides.macros]", *_macros(own)] if own else []
+    for files, prelude in draft.joins:
+        table = ["[[overrides]]", setting("files", [*map(_anchored, files)]), setting("prelude", prelude)]
+        lines += ["", *_offer("# Files that the host joins, in order.", table, draft.uses_joins)]
     if draft.suffix_folders:
         patterns = [
             f"{_anchored(folder)}/{names}".replace("/./", "/") for folder, names in draft.suffix_folders
