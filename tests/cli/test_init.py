@@ -136,3 +136,15 @@ def test_the_compilers_macros_are_not_declared(cli):
 def test_a_tree_with_no_opencl(cli):
     write({"a.cu": DEVICE + BUG})
     assert (cli("init").returncode, brief(lint_paths("."))) == (0, ["always-true-guard:2"])
+
+
+def test_permutations_set_what_a_kernel_cannot_do_without(cli):
+    header = lines("#ifndef INDEX / #error pass INDEX / #endif / #if FP32 / #define REAL float / #endif")
+    source = lines(
+        '#include "types.h" / #if LAYOUT_NHWC / #endif / kernel void k(global REAL* a, INDEX i) {}'
+    )
+    write({"types.h": header, "k.cl": source})
+    assert cli("init").returncode == 0
+    builds = cli("permutations", "k.cl").stdout.splitlines()
+    assert builds and all({"-DFP32=1", "-DINDEX=int"} <= set(build.split()) for build in builds)
+    assert cli("expand", "k.cl").returncode == 0

@@ -29,4 +29,4 @@ def test_what_is_left_in_force(cli, source, empty):
     }
     report = lint(lines(source + " / #if N / #endif"), files)
     assert [finding.witness for finding in report] == [()] * empty, brief(report)
-    assert cli("expand", "kernel.cl").returncode == int(empty)
+    assert cli("expand", "kernel.cl", "-UA").returncode == int(empty)
