@@ -41,8 +41,23 @@ def elif_chain(size: int) -> Files:
     return {"k.cl": f"#if PLAIN\n{arms}#endif\n"}
 
 
+def hosts(size: int) -> Files:
+    """A program of two fragments for every ten host files, each with a slip in an option."""
+    host = """void build{n}(Program& program, bool wide) {{
+    string options = "-DROWS_ALINED_{k}=" + to_string(rows);
+    if (wide) options += " -DWIDE -Dreal=double";
+    program.build(Source_types + Source_k{k}, options);
+}}
+"""
+    kernel = "#if ROWS_ALIGNED_{k}\n#endif\nkernel void k{k}(global pair* out) {{}}\n"
+    files = {f"src/host{n}.cpp": host.format(n=n, k=n // 10) for n in range(size)}
+    files |= {f"cl/k{k}.cl": kernel.format(k=k) for k in range(size // 10)}
+    return {"cl/types.cl": "typedef float2 pair;\n", **files}
+
+
 JOBS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
     "kernels with a guarded header": (guarded_headers, 300, ["-j1"]),
+    "host files": (hosts, 300, ["-j1"]),
     "findings under --diff": (fixable, 400, ["--diff"]),
     "checks under init": (checks, 20, ["init"]),
     "chained definitions": (definitions, 30, []),
@@ -54,6 +69,7 @@ def cpu_seconds(files: Files, args: list[str]) -> tuple[float, str]:
     """The time, and the last line of output."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         run = subprocess.run(

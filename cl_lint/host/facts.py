@@ -1,9 +1,12 @@
 """What inference finds. Each fact has the absolute `path` and the `line` that it comes from."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from cl_lint.source.definition import Definition
+
+LITERAL = re.compile(r'"(\d+)"')
 
 
 class Form(IntEnum):
@@ -55,3 +58,19 @@ class Inferred(NamedTuple):
     value: str
     path: str
     line: int
+
+
+class Statement(NamedTuple):
+    """A statement of the host's, or the part of one that has the same conditions.
+
+    Its parts share one `serial`. `function` is 0 outside any. In `code`, each string is a `LITERAL` number.
+    Unless it `appends` to its `target`, it replaces what that held.
+    """
+
+    code: str
+    line: int
+    serial: int
+    function: int
+    conditions: frozenset[int]
+    target: str
+    appends: bool

@@ -67,13 +67,10 @@ class Hosts:
         inferred = [*search.folders.values()]
         if program:
             inferred += [Inferred("prelude", other, program.path, program.line) for other in before]
-            always = [
-                group for group in self.of(program.files[-1], joined).groups if group.tied and group.always
-            ]
-            # Of several functions in one file, each may be for some builds only.
-            for group in always:
-                if sum(other.path == group.path for other in always) == 1:
-                    search.add_constants(group)
+            groups = self.of(program.files[-1], joined).groups
+            always = [each for each in groups if each.tied and each.always and each.path == program.path]
+            if len(always) == 1:  # of several functions, each may be for some builds only
+                search.add_constants(always[0])
         pins = {name: macro for name, (macro, _) in search.macros.items()}
         key = stated, program, tuple(search.folders), tuple(macro.option for macro in pins.values())
         if key not in self._settings and any(key[1:]):

@@ -18,7 +18,6 @@ from cl_lint.finding import Remedy
 from cl_lint.host.facts import Inferred, OptionGroup
 from cl_lint.host.repository import Repository
 from cl_lint.settings.model import Settings, parse_define
-from cl_lint.settings.write import setting
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive
@@ -45,6 +44,7 @@ class IncludeSearch:
         self._loader = loader
         self._repository = repository
         self._outlines = list(outlines)
+        self._seen = {outline.source.path for outline in outlines}
         self._kernel = outlines[-1].source.path
         missing: list[tuple[Directive, str]] = []
         done = 0
@@ -69,7 +69,8 @@ class IncludeSearch:
         path = find(name, directive.text[0] != "<", includer, kernel=self._kernel)
         for folder in self.folders:
             path = path or find(name, True, os.path.join(folder, ""))
-        if path and all(outline.source.path != path for outline in self._outlines):
+        if path and path not in self._seen:
+            self._seen.add(path)
             self._outlines += readable(self._loader, path)
         return path is not None
 
@@ -100,16 +101,15 @@ class IncludeSearch:
         found = _COMPUTED.fullmatch(text)
         if not found or self._is_stated(found["folder"]):
             return None
+        groups = self._repository.groups_with(found["folder"])
         if found["folder"] not in self.macros and not self._written(found["folder"]):
-            group = next(iter(self._repository.groups_with(found["folder"])), None)
-            if group is None or not (self._written(found["quoter"]) or self._take(found["quoter"])):
+            if not groups or not (self._written(found["quoter"]) or self._take(found["quoter"])):
                 return None
-            self._note(parse_define(found["folder"] + "=."), group.path, group.line)
-        for guard in _guards_around(directive, outline):
-            if guard not in self.macros and any(
-                guard in each.macros for each in self._repository.groups_with(found["folder"])
-            ):
-                self._take(guard)
+            self._note(parse_define(found["folder"] + "=."), groups[0].path)
+        for arm in (item.arms[0] for item in outline.items if isinstance(item, Conditional)):
+            is_around = arm.kind == "ifdef" and directive in arm.items
+            if is_around and any(arm.directive.text in group.macros for group in groups):
+                self._take(arm.directive.text)
         return found["name"]
 
     def _is_stated(self, name: str) -> bool:
@@ -129,7 +129,7 @@ class IncludeSearch:
         values = {macro and macro.option for macro in (group.macros[name] for group in groups)}
         if len(values) != 1 or (macro := groups[0].macros[name]) is None:
             return None
-        self._note(macro, groups[0].path, groups[0].line)
+        self._note(macro, groups[0].path)
         for other in macro.names:
             self._take(other)
         return macro
@@ -137,14 +137,17 @@ class IncludeSearch:
     def add_constants(self, group: OptionGroup) -> None:
         """Note the literal values of a group that every build has, unless its file has other values too."""
         for name, macro in group.macros.items():
-            if macro and not self._is_stated(name):
-                rivals = (
-                    other for other in self._repository.options(group.path).passed if other.name == name
-                )
-                if all(other.definition and not macro.clashes_with(other.definition) for other in rivals):
-                    self._note(macro, group.path, group.line)
+            rivals = (other.definition for other in self._repository.options(group.path).passed[name])
+            if (
+                macro
+                and not self._is_stated(name)
+                and all(it and not it.clashes_with(macro) for it in rivals)
+            ):
+                self._note(macro, group.path)
 
-    def _note(self, macro: Definition, path: str, line: int) -> None:
+    def _note(self, macro: Definition, path: str) -> None:
+        statement = self._repository.options(path).passed[macro.name][0].statement
+        line = self._repository.lexed(path).line_of(statement, macro.name)
         self.macros[macro.name] = macro, Inferred("defines", macro.option[2:], path, line)
 
 
@@ -156,18 +159,14 @@ def readable(loader: Loader, path: str) -> list[Outline]:
         return []
 
 
-def _guards_around(directive: Directive, outline: Outline) -> list[str]:
-    arms = (item.arms[0] for item in outline.items if isinstance(item, Conditional))
-    return [arm.directive.text for arm in arms if arm.kind == "ifdef" and directive in arm.items]
-
-
 def advice(repository: Repository, name: str) -> tuple[str, Remedy]:
     """For an include that is not found: it needs an -I if the project has it, or else it is generated."""
+    from cl_lint.settings.write import setting
+
     if paths := repository.ending_in(name, ignored=True):
         folder = display(_folder_of(paths[0], name))
-        return f"add its folder with -I {folder}", Remedy(
-            "add the folders of these includes", setting("include-dirs", [folder])
-        )
+        remedy = Remedy("add the folders of these includes", setting("include-dirs", [folder]))
+        return f"add its folder with -I {folder}", remedy
     if template := _template(repository, name, ignored=True):
         return f"the build generates it from {display(template)}, so check after that step", _GENERATED
     return (
@@ -187,6 +186,5 @@ def _folder_of(path: str, name: str) -> str:
 
 
 def _template(repository: Repository, name: str, ignored: bool = False) -> str | None:
-    return next(
-        (path for suffix in _TEMPLATE_SUFFIXES for path in repository.ending_in(name + suffix, ignored)), None
-    )
+    found = (path for suffix in _TEMPLATE_SUFFIXES for path in repository.ending_in(name + suffix, ignored))
+    return next(found, None)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.reading import Reading, shortened
-from cl_lint.host.strings import matches
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 
@@ -39,26 +38,13 @@ class Host:
     @property
     def found(self) -> bool:
         """Whether any host code is stated, names the kernel, builds programs or passes options."""
-        repository = self.repository
-        return bool(
-            repository.stated or self._naming or self._hosts or (self._infers and repository.builders)
-        )
+        return bool(self.repository.stated or self._naming or self._hosts)
 
     def evidence(self, name: str) -> Evidence | None:
         """The surest sign that the host supplies a name. None proves nothing."""
         if not (self._infers or self.repository.stated) or not tokens.is_name(name):
             return None
-        if written := self._reading.written(name):
-            return written
-        built = (
-            evidence
-            for host in self.repository.stated or self._hosts
-            for piece, found in self._reading.patterns(host).items()
-            if piece in name
-            for parts, evidence in found
-            if matches(parts, name)
-        )
-        return min(built, key=lambda each: each.form, default=None)
+        return self._reading.written(name) or self._reading.built(name, self.repository.stated or self._hosts)
 
     @cached_property
     def groups(self) -> list[OptionGroup]:
@@ -75,9 +61,7 @@ class Host:
                 yield group._replace(tied=owners <= self._files)
             elif not owners:
                 yield group._replace(tied=self._is_only_program or (builds and self._reading.has_one_builder))
-            elif (
-                group.path not in self._naming
-            ):  # a builder's, which may serve the kernels that it does not name
+            elif group.path not in self._naming:  # a builder may serve kernels that it does not name
                 yield group
 
     @cached_property
@@ -94,9 +78,8 @@ class Host:
 
     def near_misses(self, source: Source) -> Iterator[tuple[str, str]]:
         """Each name that it may pass and the source lacks, with a word of the source that is close to it."""
-        if not self._infers:
-            return
-        slips = self._reading.slips(tuple(self._reading.mentions.likely(self._root) or self._hosts))
+        hosts = (self._reading.mentions.likely(self._root) or self._hosts) if self._infers else []
+        slips = self._reading.slips(tuple(hosts))
         for word in sorted(source.words) if slips and self.repository.is_whole else ():
             if 4 < len(word) < 100 and word not in slips.get(word, ()):
                 names = {name for form in shortened(word) & slips.keys() for name in slips[form]}

@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from cl_lint.host.facts import Statement
 from cl_lint.host.repository import Repository, parts_of
-from cl_lint.host.statements import Statement
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 
 _WORD = re.compile(r'"(\d+)"|(?:\w+::)?\w+(?![\w:])|\w+')
-_WORD_BYTES = bytes(34 if b == 39 else b if re.match(rb'[\w:."+-]', bytes([b])) else 32 for b in range(256))
+_WORD_BYTES = bytes(
+    34 if b == 39 else b if b < 128 and (chr(b).isalnum() or b in b'_:."+-') else 32 for b in range(256)
+)
 SAYS_SOURCE = re.compile(r"(?i)source|src|_(?:open)?cl\b|_code\b")
 _FILLER = re.compile(rb"(?:kernels?|sources?|src|o?cl|opencl|code|program)+|s")
 _PATH_END = re.compile(r"[\w.+-]{1,99}(?:/[\w.+-]{1,99}){0,9}\Z")

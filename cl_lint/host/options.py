@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
-from cl_lint.host.facts import Form, OptionGroup
-from cl_lint.host.statements import HostFile, Statement
+from cl_lint.host.facts import Form, OptionGroup, Statement
+from cl_lint.host.statements import HostFile
 from cl_lint.host.strings import spelled
 from cl_lint.settings.model import parse_define
 from cl_lint.source.definition import Definition
@@ -19,6 +19,7 @@ _HEAD = r"(?P<name>[A-Za-z_]\w*)(?P<parameters>\([\w, .]*\))?"
 _OPTION = re.compile(rf'(?<![\w-])-D[ \3]*{_HEAD}(?:=(?P<body>(?:"[^"\3]*"|[^\s\3])*)|(?![^\s\3]))')
 _DEFINE = re.compile(rf"#[ \t]*define[ \t]+{_HEAD}(?:[ \t]+|(?![^\n\3]))(?P<body>[^\n\3]*)")
 _TYPEDEF = re.compile(r"\btypedef (?P<body>[\w \1]{1,40}) (?P<name>[A-Za-z_]\w*)(?P<parameters>);")
+_TEXTS = _DEFINE, _TYPEDEF
 _KEY = re.compile(r'"(\d+)"\s*(?:\]\s*=|[,:])\s*(?:(?:"(\d+)"|(\d+))\s*(?=[,)}]|\Z))?')
 _TAKES_KEYS = re.compile(r"(?i)defin|macro|(?:build|compil)\w*(?:opt|param)")
 _PROSE = re.compile(r"(?<![^\s\3])[a-z]{2,20} [a-z]{2,20} ")  # as in a help text
@@ -46,7 +47,7 @@ class Options:
 
     def __init__(self, file: HostFile) -> None:
         self._file = file
-        self.passed: list[Passed] = []
+        self.passed: dict[str, list[Passed]] = {}
         self._flags: dict[Statement, list[str]] = {}
         self._macros: dict[Statement, list[Passed]] = {}
         variables: dict[tuple[int, str], list[Statement]] = {}
@@ -65,17 +66,14 @@ class Options:
             return False
         found = [(it, it["body"], Form.OPTION) for it in _OPTION.finditer(text)] if "-D" in text else []
         if "def" in text and not _OWN_GUARD_OR_KERNEL.search(text):
-            found += [
-                (it, it["body"], Form.TEXT) for it in (*_DEFINE.finditer(text), *_TYPEDEF.finditer(text))
-            ]
+            found += [(it, it["body"], Form.TEXT) for kind in _TEXTS for it in kind.finditer(text)]
         if _TAKES_KEYS.search(statement.target + statement.code.partition('"')[0]):
             for key, string, number in _KEY.findall(statement.code):
                 if head := re.fullmatch(_HEAD, strings[int(key)]):
                     found.append((head, strings[int(string)] if string else number or "\1", Form.KEY))
-        macros = [
-            Passed(head["name"], _definition(head, body), form, statement) for head, body, form in found
-        ]
-        self.passed += macros
+        macros = [Passed(it["name"], _definition(it, body), form, statement) for it, body, form in found]
+        for each in macros:
+            self.passed.setdefault(each.name, []).append(each)
         if (flags := _FLAG.findall(text) if "-cl-" in text else []) or macros:
             self._macros[statement], self._flags[statement] = macros, flags
         return bool(macros or flags)
@@ -97,10 +95,9 @@ class Options:
         for name, definition, _, statement in (each for part in run for each in self._macros[part]):
             # Two values under the same conditions are a choice that was not understood.
             is_rival = name in givers and givers[name].conditions == statement.conditions
-            is_unsure = (
-                is_rival and definition and (not macros[name] or definition.clashes_with(macros[name]))
-            )
-            macros[name], givers[name] = None if is_unsure else definition, statement
+            if is_rival and definition and (not macros[name] or definition.clashes_with(macros[name])):
+                definition = None
+            macros[name], givers[name] = definition, statement
         flags = {flag.partition("=")[0]: flag for statement in run for flag in self._flags[statement]}
         word = next((each.name for each in self._macros[first]), "-cl-")
         line = self._file.line_of(first, word)

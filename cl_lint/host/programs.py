@@ -11,16 +11,16 @@ the earlier. Files with no kernel that a builder puts before a gap are a *preamb
 program that needs a name of it.
 """
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
-from cl_lint.host.facts import Program
-from cl_lint.host.mentions import SAYS_SOURCE, Mention, Mentions
+from cl_lint.host.facts import LITERAL, Program, Statement
+from cl_lint.host.mentions import SAYS_SOURCE, Mentions
 from cl_lint.host.repository import Repository
-from cl_lint.host.statements import LITERAL, Statement
 from cl_lint.source import tokens
 from cl_lint.source.file import Source
 from cl_lint.source.folder import ENTRY_POINT
@@ -56,32 +56,31 @@ class Programs:
         self._names = cache(self._skimmed)
         self._returns: dict[str, list[str]] = {}
         self._joins = cache(self._joins_in)
-        self.has_kernel: Callable[[str], bool] = cache(
-            lambda path: bool(ENTRY_POINT.search(self._source(path).code))
-        )
-        self.of: Callable[[str], list[Program]] = cache(self._holding)
+        self.has_kernel = cache(lambda path: bool(ENTRY_POINT.search(self._source(path).code)))
+        self.of = cache(self._holding)
 
     def _holding(self, path: str) -> list[Program]:
         """The programs that a file is a part of, the longest first."""
-        hosts = self._mentions.naming(path)
-        joins = [
-            join for host in hosts for join in self._joins(host) if path in join.files and join.files[1:]
-        ]
-        joins = [join for join in joins if any(map(self.has_kernel, join.files))]
+        hosts = self._mentions.likely(path)
+        if self.has_kernel(path) and self._source(path).includes:
+            hosts = [*filter(self._names_a_library, hosts)]  # it seldom needs more, and lexing takes time
+        joins = [join for host in hosts for join in self._joins(host) if path in join.files]
+        joins = [join for join in joins if join.files[1:] and any(map(self.has_kernel, join.files))]
         if not joins and self.has_kernel(path):
             joins = [Program((path,), (), path, 1)]
         elif not joins and hosts:  # a preamble, or what a function returns, is joined where it is not named
-            joins = [
-                join for other in filter(self.has_kernel, self._repository.kernels) for join in self.of(other)
-            ]
+            roots = filter(self.has_kernel, self._repository.kernels)
+            joins = [join for root in roots for join in self.of(root)]
         found = {program.files: program for program in map(self._with_preamble, reversed(joins))}
         programs = [program for files, program in found.items() if path in files and len(files) > 1]
         return sorted(programs, key=lambda program: (-len(program.files), program.files))
 
+    def _names_a_library(self, host: str) -> bool:
+        return not all(map(self.has_kernel, self._mentions.may_name(host)))
+
     @cached_property
     def _preambles(self) -> list[Program]:
-        builders = self._repository.builders
-        hosts = [host for host in builders if not all(map(self.has_kernel, self._mentions.may_name(host)))]
+        hosts = filter(self._names_a_library, self._repository.builders)
         return [
             join
             for host in hosts
@@ -100,31 +99,27 @@ class Programs:
 
     def _needs(self, users: tuple[str, ...], givers: tuple[str, ...]) -> bool:
         """Whether some files lack a name that others have, and do not get it by including them."""
-        if any(self._includes(user, giver) for user in users for giver in givers):
+        included = " ".join(each.text for user in users for each in self._source(user).includes)
+        if any(os.path.basename(giver) in included for giver in givers):
             return False
         given = set[str]().union(*(self._names(path).gives for path in givers))
         wanted = set[str]().union(*(self._names(path).lacks & given for path in users))
         return bool(wanted.difference(*(self._names(path).gives for path in users)))
 
-    def _includes(self, user: str, giver: str) -> bool:
-        name = re.split(r"[\\/]", giver)[-1]
-        return any(name in each.text for each in self._source(user).includes)
-
     def _joins_in(self, host: str) -> list[Program]:
         mentions = self._mentions.within(host)
-        functions: dict[int, list[Statement]] = {0: [], **{statement.function: [] for statement in mentions}}
+        functions: dict[int, list[Statement]] = {0: []}
         for statement in self._repository.lexed(host).statements:
             functions.setdefault(statement.function, []).append(statement)
         found: dict[tuple[str, ...], Program] = {}
         outside: dict[str, list[str]] = {}
         for function, statements in functions.items():
             sets = dict.fromkeys([frozenset(), *(each.conditions for each in statements if each in mentions)])
-            for conditions in (
-                list(sets)[:_MOST_REPLAYS] if outside or any(map(mentions.get, statements)) else ()
-            ):
+            is_idle = not outside and not any(map(mentions.get, statements))
+            for conditions in () if is_idle else list(sets)[:_MOST_REPLAYS]:
                 values = dict(outside)
                 for pieces, line in self._replayed(host, statements, conditions, values):
-                    if join := self._join(pieces, host, line):
+                    if {*pieces} - {_GAP, _COMMA} and (join := self._join(pieces, host, line)):
                         found[join.files] = join
                 if function == 0 and not conditions:
                     outside = {name: pieces for name, pieces in values.items() if any(pieces)}
@@ -142,9 +137,8 @@ class Programs:
                 pieces = self._pieces(host, statement, values) if runs else [_GAP]
                 if not statement.appends and target in lines:
                     yield values[target], lines.pop(target)
-                values[target] = [*(values.get(target, []) if statement.appends else ()), *pieces][
-                    :_MOST_PIECES
-                ]
+                earlier = values.get(target, []) if statement.appends else []
+                values[target] = (earlier + pieces)[:_MOST_PIECES]
                 if any(pieces):
                     lines.setdefault(target, statement.line)
         yield from ((values[target], line) for target, line in lines.items())
@@ -152,9 +146,10 @@ class Programs:
     def _pieces(self, host: str, statement: Statement, values: dict[str, list[str]]) -> list[str]:
         strings = self._repository.lexed(host).strings
         code = statement.code
-        mentions: list[Mention] = self._mentions.within(host).get(statement, [])
+        mentions = self._mentions.within(host).get(statement, [])
         operands = {each.start: (each.end, [each.path]) for each in mentions if each.is_text}
-        start = at + len(statement.target) if (at := code.find(statement.target)) >= 0 else 0
+        at = tokens.find_word(code.partition('"')[0], statement.target)
+        start = at + len(statement.target) if at >= 0 else 0
         for name in _NAME.finditer(code, start):
             if any(values.get(name[0], ())) and not (statement.appends and name[0] == statement.target):
                 operands.setdefault(name.start(), (name.end(), values[name[0]]))
@@ -167,9 +162,7 @@ class Programs:
             between = _SAYS_NOTHING.sub("", between)
             operators = len(_OPERATOR.findall(between if pieces else _OPENING.sub("", between)))
             pieces += [_GAP] * (operators > bool(pieces and value))
-            is_listed = (
-                not operators if pieces else statement.appends and "(" in between and "cat" not in code
-            )
+            is_listed = not operators if pieces else statement.appends and between.startswith((".", "->"))
             pieces += [_COMMA] * bool(value and is_listed) + value
             start = end
         return pieces or [_GAP]
@@ -198,10 +191,8 @@ class Programs:
             elif piece != _COMMA:
                 files[piece] = None
         paths = tuple(files)
-        is_join = (
-            len(paths) == 1 or (_COMMA not in pieces and not self.has_kernel(paths[0])) or self._fit(paths)
-        )
-        return Program(paths, tuple(sorted(gaps)), host, line) if is_join else None
+        is_sure = len(paths) == 1 or (_COMMA not in pieces and not self.has_kernel(paths[0]))
+        return Program(paths, tuple(sorted(gaps)), host, line) if is_sure or self._fit(paths) else None
 
     def _fit(self, paths: tuple[str, ...]) -> bool:
         """Whether the last file needs the others, none needs a later one, and none repeats another."""

@@ -1,16 +1,21 @@
 """What is worked out once for all the programs of a repository."""
 
+from __future__ import annotations
+
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
-from cl_lint.host.facts import Evidence, Form, OptionGroup
+from cl_lint.host.facts import LITERAL, Evidence, Form, OptionGroup, Statement
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
-from cl_lint.host.repository import Repository, is_build_call
-from cl_lint.host.statements import LITERAL, HostFile, Statement
-from cl_lint.host.strings import patterns
+from cl_lint.host.repository import BUILD_CALL, Repository
+
+if TYPE_CHECKING:
+    from cl_lint.host.statements import HostFile
+    from cl_lint.host.strings import Patterns
 
 _OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
@@ -26,17 +31,15 @@ class Reading:
         self.programs = Programs(repository, self.mentions)
         self.owned = cache(self._owned)
         self.written = cache(self._written)
-        self.patterns = cache(self._patterns)
+        self._patterns = cache(self._read_patterns)
         self.slips = cache(self._slips)
 
     @cached_property
     def general(self) -> list[str]:
         """The files with options that may be for any kernel: builders, and those that name none."""
-        builders = set(self.repository.builders)
-        hosts = (host for host in self.repository.passers if not _OTHER_API.search(os.path.basename(host)))
-        # Elsewhere, text with `#define` is more likely a code generator's.
-        hosts = (host for host in hosts if host in builders or self.repository.has_options(host))
-        return [host for host in hosts if host in builders or not self.mentions.may_name(host)]
+        hosts = (host for host in self.repository.passers if not self.mentions.may_name(host))
+        found = {*self.repository.builders, *hosts}
+        return sorted(host for host in found if not _OTHER_API.search(os.path.basename(host)))
 
     @cached_property
     def has_one_builder(self) -> bool:
@@ -46,9 +49,7 @@ class Reading:
         """A group is for the files that are named nearest to it."""
         mentions = self.mentions.within(host)
         statements = self.repository.lexed(host).statements
-        building = {
-            each.function for each in statements if "uild" in each.code and is_build_call(each.code.encode())
-        }
+        building = {each.function for each in statements if BUILD_CALL.search(each.code.encode())}
         found = []
         for group, own in self.repository.options(host).groups:
             if _OTHER_API.search(own.target):
@@ -61,28 +62,21 @@ class Reading:
                 or inside
                 or ([] if own.function in building else list(mentions))
             )
-            found.append(
-                (group, {it.path for each in nearest for it in mentions[each]}, own.function in building)
-            )
+            owners = {mention.path for each in nearest for mention in mentions[each]}
+            found.append((group, owners, own.function in building))
         return found
 
     def _written(self, name: str) -> Evidence | None:
-        hosts = [
-            host for host in self.repository.holding(name) if name.encode() in self.repository.texts[host]
-        ]
+        repository = self.repository
+        hosts = (host for host in repository.holding(name) if name.encode() in repository.texts[host])
         found = (each for host in hosts for each in self._places(name, self.repository.lexed(host)))
         return min(found, key=lambda each: (each.form, not each.always), default=None)
 
     def _places(self, name: str, file: HostFile) -> Iterator[Evidence]:
         word = re.compile(rf"(?:(?<=-D)|(?<![\w$])){re.escape(name)}(?![\w$])")
-        holders = {
-            str(number) for number, text in enumerate(file.strings) if name in text and word.search(text)
-        }
-        if holders:
-            passed = self.repository.options(file.path).passed
-            yield from (
-                _evidence(file, each.statement, name, each.form) for each in passed if each.name == name
-            )
+        holders = {str(at) for at, text in enumerate(file.strings) if name in text and word.search(text)}
+        for each in self.repository.options(file.path).passed.get(name, ()) if holders else ():
+            yield _evidence(file, each.statement, name, each.form)
         argument = re.compile(rf"\b(\w+)\s*\((?:[^()]{{0,200}},)?\s*{re.escape(name)}\s*[,)]")
         for statement in file.statements:
             if holders and not holders.isdisjoint(LITERAL.findall(statement.code)):
@@ -90,29 +84,26 @@ class Reading:
             elif name in statement.code and any(map(self._stringizes, argument.findall(statement.code))):
                 yield _evidence(file, statement, name, Form.KEY)
         # A stated source may be a build script, whose options are in no string.
-        if self.repository.stated and (
-            found := word.search(text := self.repository.texts[file.path].decode())
-        ):
+        text = self.repository.texts[file.path].decode() if self.repository.stated else ""
+        if found := word.search(text):
             yield Evidence(file.path, text.count("\n", 0, found.start()) + 1, Form.WORD, True, False)
 
     def _stringizes(self, macro: str) -> bool:
         """Whether a macro of the host's makes an option or a `#define` out of an argument."""
-        body = rb"(?:.*\\\r?\n)*?.*"
-        pattern = re.compile(rb'define\s+%s\(%s(?:-D|"#define)%s#\s*\w' % (macro.encode(), body, body))
-        return any(pattern.search(self.repository.texts[host]) for host in self.repository.passers)
+        definition = re.compile(rb"define\s+%s\((?:.*\\\r?\n)*.*" % macro.encode())
+        texts = map(self.repository.texts.__getitem__, self.repository.holding(f"define {macro}"))
+        bodies = (body for text in texts for body in definition.findall(text))
+        return any(re.search(rb'-D|"#define', body) and re.search(rb'[^"#]#\s*\w', body) for body in bodies)
 
-    def _patterns(self, host: str) -> dict[str, list[tuple[list[str], Evidence]]]:
-        """By their longest piece, which a name must hold."""
-        file = self.repository.lexed(host)
-        found: dict[tuple[str, ...], Evidence] = {}
-        for each in file.statements:
-            for parts, is_option in patterns(file, each) if '"' in each.code else ():
-                form = Form.OPTION if is_option else Form.WORD
-                found.setdefault(tuple(parts), Evidence(host, each.line, form, False, not each.conditions))
-        index: dict[str, list[tuple[list[str], Evidence]]] = {}
-        for pieces, evidence in found.items():
-            index.setdefault(max(pieces[::2], key=len), []).append((list(pieces), evidence))
-        return index
+    def built(self, name: str, hosts: Iterable[str]) -> Evidence | None:
+        """Where one expression of these files could build a name from parts."""
+        found = (each for host in hosts for each in self._patterns(host).building(name))
+        return min(found, key=lambda each: each.form, default=None)
+
+    def _read_patterns(self, host: str) -> Patterns:
+        from cl_lint.host.strings import Patterns
+
+        return Patterns(self.repository.lexed(host))
 
     def _slips(self, hosts: tuple[str, ...]) -> dict[bytes, list[bytes]]:
         """The names that some files seem to pass, by their `shortened` forms. It takes no lexing."""

@@ -3,31 +3,37 @@
 Lexing a large host takes many seconds, so each question first narrows the files by a plain search.
 """
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.host.facts import OptionGroup
-from cl_lint.host.options import Options
-from cl_lint.host.statements import HostFile
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
+from cl_lint.source.tree import Tree
+
+if TYPE_CHECKING:  # their patterns are slow to compile, and most runs lex nothing
+    from cl_lint.host.options import Options
+    from cl_lint.host.statements import HostFile
 
 HOST_SUFFIXES = tuple(
     ".c .cc .cpp .cxx .h .hh .hpp .hxx .m .mm .py .pyx .rs .go .java .kt .cs .swift .jl .js .ts .rb".split()
 )
-_BUILD_SCRIPTS = ("setup.py", "conanfile.py", "build.rs")  # their -D options are for the host's compiler
+# Installed packages, and build scripts, whose -D options are for the host's own compiler.
+_NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
-_GENERATED = re.compile(rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
-_BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
+_GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
+BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
-_DEFINE = re.compile(rb"""#define(?<=["'n]#define)""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
 _SEARCHES = 16  # after so many, an index is cheaper
 
@@ -57,13 +63,30 @@ class Repository:
         self._groups: dict[str, list[OptionGroup]] = {}
         self._by_name = cache(self._named)
         self._parts = cache(lambda path: frozenset(parts_of(self.texts[path])))
-        self.lexed = cache(lambda path: HostFile(path, self.texts[path].decode("utf-8", "replace")))
-        self.options = cache(lambda path: Options(self.lexed(path)))
+        self.lexed = cache(self._lexed)
+        self.options = cache(self._options)
+
+    def _lexed(self, path: str) -> HostFile:
+        from cl_lint.host.statements import HostFile
+
+        return HostFile(path, self.texts[path].decode("utf-8", "replace"))
+
+    def _options(self, path: str) -> Options:
+        from cl_lint.host.options import Options
+
+        return Options(self.lexed(path))
 
     @cached_property
     def paths(self) -> list[str]:
-        is_git = self.files.exists(os.path.join(self.root, ".git"))
-        return self.files.tree(self.root, ignored=not is_git, most=limits.HOST_FOLDERS).files
+        # git's listing has no limit, and a home folder may be a work tree.
+        if self.files.exists(os.path.join(self.root, ".git")) and self.root != os.path.expanduser("~"):
+            return self.files.tree(self.root, most=limits.HOST_FOLDERS).files
+        self.is_whole = not self._walked.is_cut
+        return self._walked.files
+
+    @cached_property
+    def _walked(self) -> Tree:
+        return self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS)
 
     def is_inside(self, path: str) -> bool:
         """A link may lead out of the repository."""
@@ -75,11 +98,7 @@ class Repository:
 
     def _named(self, ignored: bool) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in (
-            self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS).files
-            if ignored
-            else self.paths
-        ):
+        for path in self._walked.files if ignored else self.paths:
             found.setdefault(path.rpartition(os.sep)[2], []).append(path)
         return found
 
@@ -107,9 +126,8 @@ class Repository:
         return found
 
     def _hosts(self) -> list[str]:
-        paths = [
-            path for path in self.paths if path.endswith(HOST_SUFFIXES) and not path.endswith(_BUILD_SCRIPTS)
-        ]
+        paths = [path for path in self.paths if path.endswith(HOST_SUFFIXES)]
+        paths = [path for path in paths if not _NO_HOST.search(path, len(self.root))]
         proper = [path for path in paths if not TESTS.search(path[len(self.root) :].replace(os.sep, "/"))]
         is_host = any(not path.endswith(HEADER_SUFFIXES) for path in proper)
         return proper if is_host and not self._for_tests else paths
@@ -122,7 +140,7 @@ class Repository:
             raise ClLintError(f"is larger than the limit of {limits.HOST_FILE_BYTES >> 20} MiB")
         if b"\0" in data and b"\0" in (data := self.files.utf8(path) or data):
             raise ClLintError("is binary")
-        if _GENERATED.search(data, 0, 300) or _is_embedded_text(data):
+        if _GENERATED.search(data[:300].lower()) or _is_embedded_text(data):
             raise ClLintError("is generated")
         return data
 
@@ -151,9 +169,8 @@ class Repository:
         """The groups of options that define a macro."""
         if name not in self._groups:
             hosts = (host for host in self.passers if name.encode() in self.texts[host])
-            self._groups[name] = [
-                group for host in hosts for group, _ in self.options(host).groups if name in group.macros
-            ]
+            groups = (group for host in hosts for group, _ in self.options(host).groups)
+            self._groups[name] = [group for group in groups if name in group.macros]
         return self._groups[name]
 
     def in_kernels(self, name: str) -> bool:
@@ -164,13 +181,10 @@ class Repository:
     @cached_property
     def _device_texts(self) -> list[bytes]:
         folders = set(map(os.path.dirname, self.kernels))
-        paths = (
-            path for path in self.paths if path.endswith(HEADER_SUFFIXES) and os.path.dirname(path) in folders
-        )
-        headers = (
-            re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in filter(self.is_inside, paths)
-        )
-        return [*map(self.files.utf8, self.kernels), *headers]
+        headers = (path for path in self.paths if path.endswith(HEADER_SUFFIXES))
+        beside = (path for path in headers if os.path.dirname(path) in folders and self.is_inside(path))
+        code = (re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in beside)  # it may be the host
+        return [*map(self.files.utf8, self.kernels), *code]
 
     def line(self, host: str, number: int) -> Span:
         lines = self.texts[host].decode("utf-8", "replace").split("\n")
@@ -181,19 +195,12 @@ class Repository:
     def builders(self) -> list[str]:
         """The files that seem to build programs."""
         texts = ((path, data) for path, data in self.texts.items() if b"rogram" in data)
-        return [path for path, data in texts if is_build_call(data) or b"ompile(" in data]
+        return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
-        return [path for path, data in self.texts.items() if self.has_options(path) or _DEFINE.search(data)]
-
-    def has_options(self, host: str) -> bool:
-        return b"-cl-" in self.texts[host] or _OPTION.search(self.texts[host]) is not None
-
-
-def is_build_call(code: bytes) -> bool:
-    return _BUILD_CALL.search(code) is not None
+        return [path for path, data in self.texts.items() if b"-cl-" in data or _OPTION.search(data)]
 
 
 def _is_embedded_text(data: bytes) -> bool:

@@ -14,12 +14,11 @@ serve all languages, since pygments takes longer to load its C++ lexer than a ke
 import re
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
 
+from cl_lint.host.facts import LITERAL, Statement
 from cl_lint.source.tokens import CHARACTER
 
 Conditions = frozenset[int]
-LITERAL = re.compile(r'"(\d+)"')
 SCRIPT_SUFFIXES = (".py", ".pyx", ".jl", ".rb", ".sh", ".cmake", ".txt")
 
 _STRING = r'"[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*"'
@@ -44,24 +43,10 @@ _OPERATOR = re.compile(r"\+=|<<|=(?!=)|[({]")
 _VARIABLE = re.compile(r'([\w.]+)\s*(?:\[("?)[^]]*\]\s*|:[^:]+)?\Z')
 _METHOD = re.compile(r"(\w+)(?:\.|->)(?:append|push|emplace|insert|add|extend|define)")
 _BUFFER = re.compile(r"(?:printf|strn?cat)\w*\s*\(\s*&?([\w.>-]+)")
+_NAMED = re.compile(r"\s*(?:#define|for|with\b.*\bas)\s+(\w+)")
 _FUNCTION = re.compile(r"(\w+)\s*\(")
 _CHOICE = re.compile(r"[][(){},?=]|(?<!:):(?!:)|\b(?:if|else)\b")
 _NESTING = 32
-
-
-class Statement(NamedTuple):
-    """A statement, or the part of one that has the same conditions. Its parts share one `serial`.
-
-    `function` is 0 outside any. Unless it `appends` to its `target`, it replaces what that held.
-    """
-
-    code: str
-    line: int
-    serial: int
-    function: int
-    conditions: Conditions
-    target: str
-    appends: bool
 
 
 class HostFile:
@@ -106,10 +91,9 @@ class HostFile:
             if (is_list and not _OPENS_A_SCOPE.search(head)) or (word == "}" and lists):
                 lists += 1 if word == "{" else -1
                 continue
-            here = around.union(pending, arms)
-            is_open = self._add(
-                start, mark.end() if word[0] in "ifws" else mark.start(), function, here, goes_on
-            )
+            here = around.union(pending, arms[:_NESTING])
+            end = mark.end() if word[0] in "ifws" else mark.start()  # a condition may hold the build call
+            is_open = self._add(start, end, function, here, goes_on)
             start, goes_on = mark.end(), word[0] == "#" and (goes_on or is_open)
             if word[0] == "#":
                 name = word[1:].lstrip()
@@ -120,10 +104,12 @@ class HostFile:
             elif word[-1] == ":":
                 blocks[-1] = function, blocks[-2:][0][1] | {next(self._numbers)}
             elif word not in ";{}":
-                pending |= {next(self._numbers)}
+                pending = frozenset([next(self._numbers)])
             else:
                 if word == "{":
-                    blocks.append((function or self._function(head), around | pending))
+                    blocks.append(
+                        (function or self._function(head), pending | frozenset(sorted(around)[:_NESTING]))
+                    )
                 elif word == "}" and len(blocks) > 1:
                     blocks.pop()
                 pending, lists, arms = frozenset(), 0, arms if function else []
@@ -144,11 +130,8 @@ class HostFile:
             if head := _SCRIPT_HEAD.match(line, indent):
                 self._add(start + indent, start + head.end(), function, around)
                 start, number = start + head.end(), next(self._numbers)
-                function, around = (
-                    (self._function(head[0]), frozenset())
-                    if head[1] == "def"
-                    else (function, around | {number})
-                )
+                around = frozenset() if head[1] == "def" else around | {number}
+                function = self._function(head[0]) if head[1] == "def" else function
                 blocks.append((indent, function, around))
             self._add(start, mark.start(), function, around)
             start = mark.end()
@@ -172,14 +155,13 @@ class HostFile:
             target, appends = self.statements[-1].target, True
         # Of a table's entries, the host takes one at a time.
         is_table = (target[::-1] in self._indexed and not appends) or code.startswith("for")
+        is_table = is_table and any("-" in self.strings[int(it)][:2] for it in LITERAL.findall(code))
         has_choice = is_table or "?" in code or "else" in code or (not function and ")," in code)
         cuts = list(self._choices(code, is_table)) if has_choice else []
         for (at, arms), (to, _) in zip([(0, ()), *cuts], [*cuts, (len(code), ())], strict=True):
             line = self._line_at(start + to - len(code[at:to].lstrip()))
             conditions = around.union(arms) if arms else around
-            self.statements.append(
-                Statement(code[at:to], line, serial, function, conditions, target, appends)
-            )
+            self.statements += [Statement(code[at:to], line, serial, function, conditions, target, appends)]
             appends = True
         return True
 
@@ -191,14 +173,11 @@ class HostFile:
             if word in "([{":
                 arms.append(before := 0)
                 operands.append(at)
+            is_entry = word in ("([{," if is_table else ",") and len(arms) == 1 + is_table
             if word in ")]}" and len(arms) > 1:
                 del arms[-1], operands[-1]
                 before = -1 if before else arms[-1]
-            elif (
-                word in "?else"
-                or (word == ":" and before)
-                or (word in "([{," and len(arms) == 1 + is_table and (is_table or word == ","))
-            ):
+            elif word in ("?", "else") or (word == ":" and before) or is_entry:
                 arms[-1] = next(self._numbers)
             elif word == "if" and mark.start():  # Python's first arm comes before it
                 arms[-1], at = next(self._numbers), max(last, operands[-1])
@@ -223,8 +202,8 @@ class HostFile:
 
 def _target(code: str) -> tuple[str, bool] | None:
     """The variable that a statement writes to, and whether it appends."""
-    if code.startswith("#define"):
-        return "".join(code.split()[1:2]), False
+    if found := _NAMED.match(code):
+        return found[1], False
     if ("printf" in code or "cat" in code) and (found := _BUFFER.search(code)):
         return found[1], True
     operator = _OPERATOR.search(code)

@@ -11,7 +11,8 @@ result is a pattern:
 import re
 from collections.abc import Iterator
 
-from cl_lint.host.statements import LITERAL, HostFile, Statement
+from cl_lint.host.facts import LITERAL, Evidence, Form, Statement
+from cl_lint.host.statements import HostFile
 
 # What may fill the place between two strings. Each is written as a control character.
 ANYTHING = "\1"
@@ -58,7 +59,25 @@ def _between(code: str) -> str:
     return ANYTHING * follows + middle + ANYTHING * (leads and bool(middle))
 
 
-def patterns(file: HostFile, statement: Statement) -> Iterator[tuple[list[str], bool]]:
+class Patterns:
+    """The names that a host file can build."""
+
+    def __init__(self, file: HostFile) -> None:
+        # By their longest piece, which a name must hold.
+        self._by_piece: dict[str, dict[tuple[str, ...], Evidence]] = {}
+        for each in file.statements:
+            for parts, is_option in _patterns(file, each) if '"' in each.code else ():
+                evidence = Evidence(
+                    file.path, each.line, Form.OPTION if is_option else Form.WORD, False, not each.conditions
+                )
+                self._by_piece.setdefault(max(parts[::2], key=len), {}).setdefault(tuple(parts), evidence)
+
+    def building(self, name: str) -> Iterator[Evidence]:
+        for piece, found in self._by_piece.items():
+            yield from (found[parts] for parts in found if _matches(parts, name)) if piece in name else ()
+
+
+def _patterns(file: HostFile, statement: Statement) -> Iterator[tuple[list[str], bool]]:
     """The pieces and holes of each name that it can build, and whether that follows a -D."""
     text = spelled(file, statement)
     for option, word in _WORD.findall(text.upper() if "upper" in statement.code.lower() else text):
@@ -80,7 +99,7 @@ def _with_likely_holes(pattern: str, is_option: bool) -> str:
     return pattern.replace(ANYTHING, NUMBER)
 
 
-def matches(parts: list[str], name: str) -> bool:
+def _matches(parts: tuple[str, ...], name: str) -> bool:
     """Whether pieces and holes spell the name. All ways are followed at once, so nothing backtracks."""
     reached = {0}
     for part in parts:

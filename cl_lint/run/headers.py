@@ -34,7 +34,8 @@ class HeaderProblems:
         for problem in problems:
             source = problem.span.source
             if source.path == file.source.path:
-                yield problem
+                # An excluded file may be the root of a program that a named one lies in.
+                yield from () if self._session.resolver.excluded(source.path) else [problem]
                 continue
             headers = file.headers
             own = next((header for header in headers if header.source.path == source.path), None)

@@ -30,11 +30,8 @@ def tasks_for(tasks: list[Task], session: Session) -> list[Task]:
 def tasks_for_text(task: Task, session: Session) -> list[Task]:
     """For a text that may be unsaved: the file after those that its longest program puts before it."""
     program = next(iter(session.programs(task.path)), None)
-    return (
-        [task._replace(part=Part.CODE, program=program), task._replace(part=Part.GUARDS)]
-        if program
-        else [task]
-    )
+    parts = [task._replace(part=Part.CODE, program=program), task._replace(part=Part.GUARDS)]
+    return parts if program else [task]
 
 
 class Planner:
@@ -53,20 +50,15 @@ class Planner:
             found = self._session.programs(task.path)[:_MOST_PROGRAMS]
             programs.update(dict.fromkeys(found))
             own.append(task._replace(part=Part.GUARDS) if found else task)
-        joined = [_code_of(program.files[-1])._replace(program=program) for program in programs]
         if not self._session.options.compile:
-            return joined + own
-        return list(self._with_branches(joined, own))
+            return [*map(_code_of, programs), *own]
+        return list(self._with_branches(list(programs), own))
 
-    def _with_branches(self, joined: list[Task], own: list[Task]) -> Iterator[Task]:
+    def _with_branches(self, programs: list[Program], own: list[Task]) -> Iterator[Task]:
         named = {task.path for task in own}
         includers = {task.path: self._includers(task.path) for task in own if task.part is Part.ALL}
-        for task in joined:
-            others = (
-                {identity(path) for path in task.program.files if path not in named}
-                if task.program
-                else set()
-            )
+        for program in programs:
+            task, others = _code_of(program), {identity(path) for path in program.files if path not in named}
             yield self._assign(task, {place for place in self._branches(task) if place[0] not in others})
         for task in sorted(own, key=lambda task: bool(includers.get(task.path))):
             candidates = [path for path in includers.get(task.path, ()) if path not in named]
@@ -80,7 +72,7 @@ class Planner:
     def _in_includer(self, path: str, includer: str) -> Iterator[Task]:
         """The includer's program, if it is the first to hold the file or reaches more of its branches."""
         program = next(iter(self._session.programs(includer)), None)
-        task = _code_of(program.files[-1] if program else includer)._replace(program=program)
+        task = _code_of(program) if program else Task(includer, display(includer), part=Part.CODE)
         file = identity(path)
         was_held = file in self._held
         branches = {place for place in self._branches(task, only=file) if place[0] == file}
@@ -97,9 +89,8 @@ class Planner:
         with suppress(ClLintError, RecursionError), deep_recursion():  # its own check reports the cause
             outline = session.outline(task.path, task.text)
             file = session.analyse(outline, session.settings(outline, task.program))
-            self._held |= {
-                each.source.identity for each in file.headers if only in (None, each.source.identity)
-            }
+            headers = {header.source.identity for header in file.headers}
+            self._held |= headers & {only} if only else headers
             return file.reachable_branches(self._assigned)
         return set()
 
@@ -110,12 +101,7 @@ class Planner:
         if not session.hosts.infers or stated.builds or identity(path) in self._held:
             return []
         graph = self._graph(session.hosts.reading(path, stated).repository)
-        found = (
-            other
-            for other in graph.includers([path])
-            if not graph.is_included(other) and not is_header(other)
-        )
-        return sorted(found)
+        return sorted(it for it in graph.includers([path]) if not graph.is_included(it) and not is_header(it))
 
     def _graph_of(self, repository: Repository) -> IncludeGraph:
         return IncludeGraph(filter(self._is_checked, repository.kernels), repository.paths, self._session)
@@ -127,5 +113,5 @@ class Planner:
             return False
 
 
-def _code_of(path: str) -> Task:
-    return Task(path, display(path), part=Part.CODE)
+def _code_of(program: Program) -> Task:
+    return Task(program.files[-1], display(program.files[-1]), part=Part.CODE, program=program)

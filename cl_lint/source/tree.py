@@ -23,6 +23,7 @@ class Tree:
         self.files: list[str] = []
         self.failures: list[Failure] = []
         self.notes: list[str] = []
+        self.is_cut = False
         self._top = top
         self._folders_left = -1 if most is None else most
         self._has_ignored = False
@@ -69,6 +70,7 @@ class Tree:
         ignore_files = {os.path.dirname(top): above or []}
         for folder, subfolders, files in os.walk(top, onerror=self._unreadable):
             if not self._folders_left:
+                self.is_cut = True
                 break
             self._folders_left -= 1
             if above is None:

@@ -45,10 +45,15 @@ def test_a_suppression_in_a_fragment_holds():
     write(
         {
             **JOINED,
-            "helper.cl": JOINED["helper.cl"].replace("(a);", "(a); // cl-lint: disable=argument-count"),
+            "helper.cl": JOINED["helper.cl"].replace("(a);", "(a); // cl-lint: ignore[argument-count]"),
         }
     )
     assert places(lint_paths(".")) == []
+
+
+def test_an_excluded_root_gives_no_finding():
+    write({**JOINED, "shade.cl": CALL.format("shade", "1"), "cl-lint.toml": 'exclude = ["shade.cl"]'})
+    assert places(lint_paths(".")) == [("helper.cl", 3, "argument-count")]
 
 
 def test_unsaved_text_is_read_in_its_program(tmp_path):
@@ -62,7 +67,7 @@ def test_unsaved_text_is_read_in_its_program(tmp_path):
 
 
 def test_explain_and_expand_know_the_program(cli):
-    write({**JOINED, "host.cpp": JOINED["host.cpp"] + '\nvoid g() { make("shade.cl", "-DSOFT"); }'})
+    write({**JOINED, "host.cpp": JOINED["host.cpp"] + '\nvoid g() { if (a) make("shade.cl", "-DSOFT"); }'})
     assert [(it.key, it.value, it.path, it.line) for it in explain_kernel("shade.cl").inputs().inferred] == [
         ("prelude", "mixing.cl", "host.cpp", 2),
         ("prelude", "helper.cl", "host.cpp", 2),
