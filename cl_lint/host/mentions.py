@@ -53,7 +53,7 @@ class Mentions:
 
     def _may_name(self, host: str) -> set[str]:
         """Found with no lexing, since a stem such as `copy` is a word of most files."""
-        words = set(self._repository.texts[host].translate(_WORD_BYTES).decode().split())
+        words = set(self._repository.text(host).translate(_WORD_BYTES).decode().split())
         names = (name[0] for word in filter(SAYS_SOURCE.search, words) for name in _WORD.finditer(word))
         found = {path for name in names for path in self._named(name)}
         for word in words:

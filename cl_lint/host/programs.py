@@ -63,7 +63,10 @@ class Programs:
         """The programs that a file is a part of, the longest first."""
         hosts = self._mentions.likely(path)
         if self.has_kernel(path) and self._source(path).includes:
-            hosts = [*filter(self._names_a_library, hosts)]  # it seldom needs more, and lexing takes time
+            # It brings its own headers, so only a host that names it beside a library is worth lexing.
+            hosts = [*filter(self._names_a_library, hosts)]
+            if not hosts:
+                return []
         joins = [join for host in hosts for join in self._joins(host) if path in join.files]
         joins = [join for join in joins if join.files[1:] and any(map(self.has_kernel, join.files))]
         if not joins and self.has_kernel(path):

@@ -68,7 +68,7 @@ class Reading:
 
     def _written(self, name: str) -> Evidence | None:
         repository = self.repository
-        hosts = (host for host in repository.holding(name) if name.encode() in repository.texts[host])
+        hosts = (host for host in repository.holding(name) if name.encode() in repository.text(host))
         found = (each for host in hosts for each in self._places(name, self.repository.lexed(host)))
         return min(found, key=lambda each: (each.form, not each.always), default=None)
 
@@ -84,14 +84,14 @@ class Reading:
             elif name in statement.code and any(map(self._stringizes, argument.findall(statement.code))):
                 yield _evidence(file, statement, name, Form.KEY)
         # A stated source may be a build script, whose options are in no string.
-        text = self.repository.texts[file.path].decode() if self.repository.stated else ""
+        text = self.repository.text(file.path).decode() if self.repository.stated else ""
         if found := word.search(text):
             yield Evidence(file.path, text.count("\n", 0, found.start()) + 1, Form.WORD, True, False)
 
     def _stringizes(self, macro: str) -> bool:
         """Whether a macro of the host's makes an option or a `#define` out of an argument."""
         definition = re.compile(rb"define\s+%s\((?:.*\\\r?\n)*.*" % macro.encode())
-        texts = map(self.repository.texts.__getitem__, self.repository.holding(f"define {macro}"))
+        texts = map(self.repository.text, self.repository.holding(f"define {macro}"))
         bodies = (body for text in texts for body in definition.findall(text))
         return any(re.search(rb'-D|"#define', body) and re.search(rb'[^"#]#\s*\w', body) for body in bodies)
 
@@ -107,7 +107,7 @@ class Reading:
 
     def _slips(self, hosts: tuple[str, ...]) -> dict[bytes, list[bytes]]:
         """The names that some files seem to pass, by their `shortened` forms. It takes no lexing."""
-        matches = (found for host in hosts for found in _PASSED.findall(self.repository.texts[host]))
+        matches = (found for host in hosts for found in _PASSED.findall(self.repository.text(host)))
         found: dict[bytes, list[bytes]] = {}
         for name in sorted({option or key for option, key in matches}):
             for form in shortened(name):

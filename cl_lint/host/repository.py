@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -56,20 +56,22 @@ class Repository:
         self.root = root
         self.files = files
         self.stated = stated
-        self.skipped: list[str] = []
+        self.skipped: set[str] = set()
         self.is_whole = True  # whether no limit has cut the search short
         self._for_tests = for_tests
+        self._is_read_again = False
+        self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
         self._groups: dict[str, list[OptionGroup]] = {}
         self._by_name = cache(self._named)
-        self._parts = cache(lambda path: frozenset(parts_of(self.texts[path])))
+        self._parts = cache(lambda path: frozenset(parts_of(self.text(path))))
         self.lexed = cache(self._lexed)
         self.options = cache(self._options)
 
     def _lexed(self, path: str) -> HostFile:
         from cl_lint.host.statements import HostFile
 
-        return HostFile(path, self.texts[path].decode("utf-8", "replace"))
+        return HostFile(path, self.text(path).decode("utf-8", "replace"))
 
     def _options(self, path: str) -> Options:
         from cl_lint.host.options import Options
@@ -108,23 +110,27 @@ class Repository:
         found = self._by_name(ignored).get(os.path.basename(ending), ())
         return [path for path in found if path.endswith(ending) and self.is_inside(path)]
 
-    @cached_property
-    def texts(self) -> dict[str, bytes]:
-        """The host's files, as UTF-8."""
-        found: dict[str, bytes] = {}
+    def _texts(self) -> Iterator[tuple[str, bytes]]:
+        """The host's files. One kernel takes one pass, which is quicker if they are not kept."""
+        read, self._is_read_again = self.text if self._is_read_again else self._text, True
         size = 0
-        for count, path in enumerate(self.stated or self._hosts()):
+        for count, path in enumerate(self.stated or self._hosts):
             if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
                 self.is_whole = False
-                self.skipped.append(f"{display(path)}: the search for the host stopped here, at its limit")
-                break
-            try:
-                found[path] = self.files.utf8(path) if self.stated else self._read(path)
-                size += len(found[path])
-            except ClLintError as error:
-                self.skipped.append(f"{display(path)}: not read as host code: {error}")
-        return found
+                self.skipped.add(f"{display(path)}: the search for the host stopped here, at its limit")
+                return
+            size += len(data := read(path))
+            yield path, data
 
+    def _text(self, path: str) -> bytes:
+        """A host file as UTF-8, or nothing if it is skipped."""
+        try:
+            return self.files.utf8(path) if self.stated else self._read(path)
+        except ClLintError as error:
+            self.skipped.add(f"{display(path)}: not read as host code: {error}")
+            return b""
+
+    @cached_property
     def _hosts(self) -> list[str]:
         paths = [path for path in self.paths if path.endswith(HOST_SUFFIXES)]
         paths = [path for path in paths if not _NO_HOST.search(path, len(self.root))]
@@ -148,19 +154,19 @@ class Repository:
         """The host files that have all the parts of a name."""
         key = b" ".join(parts := parts_of(text.encode("utf-8", "replace")))
         if key not in self._holding:
-            likely: Iterable[str] = self.texts
+            likely: Iterable[str]
             if parts and len(self._holding) >= _SEARCHES:
                 likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
-            elif parts:
-                longest = max(parts, key=len)
-                likely = (path for path, data in self.texts.items() if longest in data.lower())
+            else:
+                longest = max(parts, key=len, default=b"")
+                likely = (path for path, data in self._texts() if longest in data.lower())
             self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
         return self._holding[key]
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
         index: dict[bytes, list[str]] = {}
-        for path in self.texts:
+        for path, _ in self._texts():
             for part in self._parts(path):
                 index.setdefault(part, []).append(path)
         return index
@@ -168,7 +174,7 @@ class Repository:
     def groups_with(self, name: str) -> list[OptionGroup]:
         """The groups of options that define a macro."""
         if name not in self._groups:
-            hosts = (host for host in self.passers if name.encode() in self.texts[host])
+            hosts = (host for host in self.passers if name.encode() in self.text(host))
             groups = (group for host in hosts for group, _ in self.options(host).groups)
             self._groups[name] = [group for group in groups if name in group.macros]
         return self._groups[name]
@@ -187,20 +193,20 @@ class Repository:
         return [*map(self.files.utf8, self.kernels), *code]
 
     def line(self, host: str, number: int) -> Span:
-        lines = self.texts[host].decode("utf-8", "replace").split("\n")
+        lines = self.text(host).decode("utf-8", "replace").split("\n")
         source = Source(host, "\n" * (number - 1) + "".join(lines[number - 1 : number]))
         return Span(source, number - 1, len(source.code))
 
     @cached_property
     def builders(self) -> list[str]:
         """The files that seem to build programs."""
-        texts = ((path, data) for path, data in self.texts.items() if b"rogram" in data)
+        texts = ((path, data) for path, data in self._texts() if b"rogram" in data)
         return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
-        return [path for path, data in self.texts.items() if b"-cl-" in data or _OPTION.search(data)]
+        return [path for path, data in self._texts() if b"-cl-" in data or _OPTION.search(data)]
 
 
 def _is_embedded_text(data: bytes) -> bool:

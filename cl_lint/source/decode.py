@@ -46,11 +46,11 @@ def without_mark(text: str) -> str:
 def read_bytes(path: str) -> bytes:
     """Read a regular file. Devices and pipes are refused before opening, since they could block."""
     try:
-        mode = os.stat(path).st_mode
+        mode, size = (status := os.stat(path)).st_mode, status.st_size
         if not stat.S_ISREG(mode):
             raise UnreadableError("is a directory" if stat.S_ISDIR(mode) else "is not a regular file")
-        with open(path, "rb") as file:
-            check_size(os.fstat(file.fileno()).st_size)
+        check_size(size)
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:
         raise UnreadableError(os_reason(error)) from None
