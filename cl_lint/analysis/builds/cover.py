@@ -56,6 +56,7 @@ class Cover:
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
         in_headers: list[Cond] = []
+        joined = {self._file.source.path, *self._file.declared.settings.prelude}
         used = self._used_names() if self._file.assigned is not None else set()
         for when, group in self._file.unit.entered():
             entered = [branch for branch in group.branches if branch.entered]
@@ -64,9 +65,10 @@ class Cover:
                 continue
             arms = [branch.taken for branch in entered]
             # Skipping a whole group is a case too, if a host would: a bracket can be missing there.
-            if self.planner.is_usual(logic.both(when, group.otherwise)):
+            is_own = entered[0].directive.source.path in joined
+            if is_own and self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
-            targets = own if entered[0].directive.source is self._file.source else in_headers
+            targets = own if is_own else in_headers
             targets += (surely(logic.both(when, arm), self.answers) for arm in arms)
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.

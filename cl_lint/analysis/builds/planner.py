@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cl_lint.analysis.builds.builds_file import ListedBuild
 from cl_lint.analysis.builds.greedy import Greedy
 from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_build
+from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.devices import opencl
@@ -23,6 +24,8 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKi
 from cl_lint.solve.unknowns import regardless
 from cl_lint.solve.values import UNDEFINED
 from cl_lint.source.language import Language
+from cl_lint.symbolic.macro_table import REMOVED
+from cl_lint.symbolic.unit import Change
 
 # A file may serve other compilers too, which these macros tell apart.
 _OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
@@ -87,12 +90,23 @@ class Planner:
         self._calls = [var for var in self.tested if var.kind is VarKind.CALL]
         self.listed = [Build(model_of(file, build), TRUE, build) for build in listed_builds(file)]
         self.existing = logic.all_of([*file.witnesses.existing.parts, *self._fixed()])
+        # No host passes what the source sets for itself, least of all if that is for another compiler.
+        switches = self._own_switches()
+        self.unpassed = [logic.negate(logic.is_defined(var)) for var in switches]
+        self.existing = logic.all_of(
+            [self.existing]
+            + [
+                logic.negate(logic.is_defined(var))
+                for var, when in switches.items()
+                if Solver().possible(logic.both(self.existing, when)) is False
+            ]
+        )
         errors = [logic.negate(event.when) for event in file.error_directives.events]
         self.accepted = logic.all_of([self.existing, *map(regardless, errors + file.witnesses.no_hazard)])
         self._cone = Assumptions([self.accepted], Solver()).around
         self._is_any = Solver().possible(self.accepted)
         self._speller = Speller(file.declared, file.language, file.witnesses.named_values)
-        self._habits = [*habits, *file.witnesses.habits(bits)]
+        self._habits = [*self.unpassed, *habits, *file.witnesses.habits(bits)]
         self._usual = Assumptions(Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
         self._sizes = sizes(file)
         # Most code takes `half` and `double` for granted, so a build goes without only if it must.
@@ -105,6 +119,25 @@ class Planner:
             *(logic.atom(var, NOT_NEGATIVE) for var in self.tested if var.kind is VarKind.MACRO),
             *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
         ]
+
+    def _own_switches(self) -> dict[Var, Cond]:
+        """The tested macros that the source sets, other than by default, and when it does."""
+        file, found = self._file, dict[Var, Cond]()
+        tested = {
+            var.name: var
+            for var in self.tested
+            if var.kind is VarKind.MACRO and not self.is_up_to_compiler(var)
+        }
+        for region in regions(file.unit):
+            for step in (
+                step for step in region.steps if isinstance(step, Change) and step.state is not REMOVED
+            ):
+                var = tested.get(step.name) if isinstance(step.name, str) else None
+                if var and logic.both(region.when, logic.is_defined(var)) is not FALSE:
+                    found[var] = logic.either(found.get(var, FALSE), region.when)
+        stated = {*file.declared.domains, *(var.name for build in self.listed for var in build.model)}
+        passed = {name for group in file.host.groups for name in group.macros} if found else set()
+        return {var: when for var, when in found.items() if var.name not in stated | passed}
 
     def _fixed(self) -> list[Cond]:
         """What the language and `compile-flags` settle."""

@@ -48,7 +48,7 @@ class Confirmer:
         self._planner = compilation.cover.planner
 
     def confirm(self, trial: Trial, error: Diagnostic) -> Confirmed | None:
-        related = self._related(trial, error)
+        related, own = self._related(trial, error), self._planner.unpassed
         conds = dict.fromkeys(self._candidates(trial, error, related))
         candidates: list[tuple[Cond, OptionGroup | None]] = [(cond, None) for cond in conds]
         group, host = trial.build.group, self._compilation.host
@@ -56,6 +56,8 @@ class Confirmer:
             candidates.insert(1, (host.when(group), group))
         lack = logic.all_of(self.lack(trial, error))
         for cond, group in candidates:
+            if not self._planner.possible(logic.all_of([cond, *own])):
+                continue
             clean = (each.build for each in self._compilation.clean if group in (None, each.build.group))
             if not unmet([cond], clean) or (error.undeclared and not self._implies(cond, lack)):
                 continue
@@ -71,10 +73,14 @@ class Confirmer:
         return self._compilation.trials(each._replace(group=group or each.group) for each in builds if each)
 
     def setting(self, trial: Trial, error: Diagnostic) -> Cond:
-        """The error's place, with each related branch taken or left out as in the build."""
+        """The error's place, with each related branch, and each option that it expands, as in the build."""
         truth = Evaluation(trial.build.model).truth
         related = (region.when for region in self._related(trial, error))
-        return logic.all_of([trial.place(error), *(w if truth(w) else logic.negate(w) for w in related)])
+        names = trial.text.expanded(trial.text.names(trial.statements(error)))
+        values = (has_value(var, trial.build.model) for var in self._planner.tested if var.name in names)
+        return logic.all_of(
+            [trial.place(error), *(w if truth(w) else logic.negate(w) for w in related), *values]
+        )
 
     def lack(self, trial: Trial, error: Diagnostic) -> list[Cond]:
         """That a build has no declaration of the error's name or member, if other builds have one."""

@@ -12,6 +12,7 @@ BATCH = 16  # builds
 AFTER_A_FAILURE = 2  # builds, since the next failure may teach more
 
 # For one kernel.
+COVERING_BUILDS = 100  # for a change
 LISTED_BUILDS = 1000
 HOST_GROUPS = 32
 BUILDS = 400  # besides the listed ones, with those that find stand-ins and confirm errors

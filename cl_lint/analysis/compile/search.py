@@ -45,7 +45,10 @@ class StandInSearch:
         self._in_vain: set[object] = set()  # the changes that were tried and did not help
         passed = maker.host.names
         known = {*program.macros, *predefined}
-        free = ((name, use) for name, use in program.syntax.free.items() if name not in known)
+        written = (
+            name for name in program.syntax.free if name not in known and program.syntax.mentions(name)
+        )
+        free = ((name, program.syntax.free[name]) for name in written)
         self._foreseen = {
             name: use.when for name, use in free if program.may_be_macro(name) or name in passed
         }
@@ -80,7 +83,13 @@ class StandInSearch:
         """The names that the parser expects the build to miss. Each gets a stand-in."""
         truth, program = Evaluation(build.model).truth, self._program
         needed = {name for name, when in self._foreseen.items() if truth(when)}
-        needed.update(name for name in self.guesses.stand_ins if name in self.causes)
+        free = program.syntax.free
+        earlier = (name for name in self.guesses.stand_ins if name in self.causes)
+        needed.update(
+            name
+            for name in earlier
+            if name not in free or (name not in program.macros and truth(free[name].when))
+        )
         new = sorted(needed - self.guesses.stand_ins.keys())
         self.guesses = self.guesses.with_stand_ins(
             stand_ins.for_role(program, name, program.role(name) or FILLER) for name in new

@@ -90,7 +90,8 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
     name, syntax = error.undeclared, program.syntax
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", VALUE)
-    if not name or comes_with_a_type(name) or (syntax.declares(name) and name not in program.macros):
+    is_default = name in program.macros and not syntax.is_type(name)
+    if not name or comes_with_a_type(name) or (syntax.declares(name) and not is_default):
         return None
     if program.device and is_builtin(name) and not program.is_optional_builtin(name):
         return None
@@ -99,7 +100,7 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
     if (name in text.macros or not syntax.mentions(name)) and (part := _for_part(program, text, name)):
         return part
     assert error.span is not None
-    if is_pasted_from_given(program, text, error):
+    if is_pasted_from_given(program, text, error) or name.rstrip("0123456789") in opencl.TYPE_NAMES:
         return None
     is_called = error.span.source.code[error.span.end :][:80].lstrip().startswith("(")
     role = program.role(name) or (FUNCTION if is_called and error.span.text == name else VALUE)
