@@ -33,6 +33,7 @@ _OPENING = re.compile(r"\A\s*(?:\+=|<<)|#\s*include\s*\Z")
 _SAYS_NOTHING = re.compile(r"(?:\+|<<)\s*(?:std::)?endl")
 _NAME = re.compile(r"(?<![\w.])(?:self\.)?\w+")
 _CALL = re.compile(r"\b(\w+)\(")
+_OTHER_TEXT = re.compile(rb"""(?:[sS]ource|[sS]rc|_code)\w*\(|\.h\w*["']\s*[],)]""")  # a call, or a header
 _SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
 _MOST_REPLAYS = 16
 _MOST_PIECES = 2000
@@ -67,7 +68,10 @@ class Programs:
             hosts = [*filter(self._names_a_library, hosts)]
             if not hosts:
                 return []
-        joins = [join for host in hosts for join in self._joins(host) if path in join.files]
+        likely = [
+            host for host in hosts if self._mentions.may_name(host) != {path} or self._may_join_more(host)
+        ]
+        joins = [join for host in likely for join in self._joins(host) if path in join.files]
         joins = [join for join in joins if join.files[1:] and any(map(self.has_kernel, join.files))]
         if not joins and self.has_kernel(path):
             joins = [Program((path,), (), path, 1)]
@@ -77,6 +81,9 @@ class Programs:
         found = {program.files: program for program in map(self._with_preamble, reversed(joins))}
         programs = [program for files, program in found.items() if path in files and len(files) > 1]
         return sorted(programs, key=lambda program: (-len(program.files), program.files))
+
+    def _may_join_more(self, host: str) -> bool:
+        return _OTHER_TEXT.search(self._repository.text(host)) is not None
 
     def _names_a_library(self, host: str) -> bool:
         return not all(map(self.has_kernel, self._mentions.may_name(host)))

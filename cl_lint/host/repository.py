@@ -59,7 +59,7 @@ class Repository:
         self.skipped: set[str] = set()
         self.is_whole = True  # whether no limit has cut the search short
         self._for_tests = for_tests
-        self._is_read_again = False
+        self._of_programs: list[str] | None = None  # the files with that word, which each pass notes
         self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
         self._groups: dict[str, list[OptionGroup]] = {}
@@ -112,7 +112,7 @@ class Repository:
 
     def _texts(self) -> Iterator[tuple[str, bytes]]:
         """The host's files. One kernel takes one pass, which is quicker if they are not kept."""
-        read, self._is_read_again = self.text if self._is_read_again else self._text, True
+        read, self._of_programs = self._text if self._of_programs is None else self.text, []
         size = 0
         for count, path in enumerate(self.stated or self._hosts):
             if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
@@ -120,6 +120,7 @@ class Repository:
                 self.skipped.add(f"{display(path)}: the search for the host stopped here, at its limit")
                 return
             size += len(data := read(path))
+            self._of_programs += [path] * (b"rogram" in data)
             yield path, data
 
     def _text(self, path: str) -> bytes:
@@ -200,7 +201,9 @@ class Repository:
     @cached_property
     def builders(self) -> list[str]:
         """The files that seem to build programs."""
-        texts = ((path, data) for path, data in self._texts() if b"rogram" in data)
+        if self._of_programs is None:
+            self.holding("program")
+        texts = ((path, self.text(path)) for path in self._of_programs or ())
         return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
