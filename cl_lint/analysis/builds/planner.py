@@ -90,17 +90,10 @@ class Planner:
         self._calls = [var for var in self.tested if var.kind is VarKind.CALL]
         self.listed = [Build(model_of(file, build), TRUE, build) for build in listed_builds(file)]
         self.existing = logic.all_of([*file.witnesses.existing.parts, *self._fixed()])
-        # No host passes what the source sets for itself, least of all if that is for another compiler.
-        switches = self._own_switches()
-        self.unpassed = [logic.negate(logic.is_defined(var)) for var in switches]
-        self.existing = logic.all_of(
-            [self.existing]
-            + [
-                logic.negate(logic.is_defined(var))
-                for var, when in switches.items()
-                if Solver().possible(logic.both(self.existing, when)) is False
-            ]
-        )
+        # A host does not pass what the source sets for itself. One that was not found might.
+        self.unpassed = [logic.negate(logic.is_defined(var)) for var in self._own_switches()]
+        if self.unpassed and file.host.found:
+            self.existing = logic.all_of([self.existing, *Greedy(self.existing).grant(self.unpassed)])
         errors = [logic.negate(event.when) for event in file.error_directives.events]
         self.accepted = logic.all_of([self.existing, *map(regardless, errors + file.witnesses.no_hazard)])
         self._cone = Assumptions([self.accepted], Solver()).around
@@ -120,24 +113,20 @@ class Planner:
             *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
         ]
 
-    def _own_switches(self) -> dict[Var, Cond]:
-        """The tested macros that the source sets, other than by default, and when it does."""
-        file, found = self._file, dict[Var, Cond]()
-        tested = {
-            var.name: var
-            for var in self.tested
-            if var.kind is VarKind.MACRO and not self.is_up_to_compiler(var)
-        }
-        for region in regions(file.unit):
-            for step in (
-                step for step in region.steps if isinstance(step, Change) and step.state is not REMOVED
-            ):
-                var = tested.get(step.name) if isinstance(step.name, str) else None
-                if var and logic.both(region.when, logic.is_defined(var)) is not FALSE:
-                    found[var] = logic.either(found.get(var, FALSE), region.when)
+    def _own_switches(self) -> list[Var]:
+        """The tested macros that the source sets, other than by default, and that nobody is known to pass."""
+        file = self._file
         stated = {*file.declared.domains, *(var.name for build in self.listed for var in build.model)}
-        passed = {name for group in file.host.groups for name in group.macros} if found else set()
-        return {var: when for var, when in found.items() if var.name not in stated | passed}
+        macros = (var for var in self.tested if var.kind is VarKind.MACRO and var.name not in stated)
+        tested: dict[object, Var] = {var.name: var for var in macros if not self.is_up_to_compiler(var)}
+        found = dict.fromkeys(
+            tested[step.name]
+            for region in regions(file.unit)
+            for step in region.steps
+            if isinstance(step, Change) and step.state is not REMOVED and step.name in tested
+            if logic.both(region.when, logic.is_defined(tested[step.name])) is not FALSE
+        )
+        return [var for var in found if file.host.evidence(var.name) is None]
 
     def _fixed(self) -> list[Cond]:
         """What the language and `compile-flags` settle."""

@@ -21,6 +21,7 @@ from cl_lint.analysis.compile.stand_ins import FILLER, StandIn
 from cl_lint.analysis.compile.suspects import Suspects
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.options import macros_of
+from cl_lint.devices import optional
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve.terms import TRUE, Evaluation
 
@@ -135,7 +136,7 @@ class StandInSearch:
         """Whether a name that clang misses has led to new flags or stand-ins."""
         errors = [error for error in trial.errors if error.span]
         of_compilers = (
-            e for e in errors if e.kind is Kind.OTHER_TARGET or (e.undeclared and is_builtin(e.name))
+            e for e in errors if e.kind is Kind.OTHER_TARGET or _comes_with_a_version(e.undeclared)
         )
         if any(self._add_flags(trial, error, needed) for error in of_compilers):
             return True
@@ -167,7 +168,7 @@ class StandInSearch:
     def _add_version(self, trial: Trial, needed: set[str]) -> bool:
         """Whether another version accepts the code at the first error, if no stand-in is to blame."""
         for error in (error for error in trial.errors[:1] if error.span):
-            is_hosts = error.undeclared in self.guesses.stand_ins or error.kind is Kind.BAD_NUMBER
+            is_hosts = error.undeclared or error.kind is Kind.BAD_NUMBER
             return not is_hosts and self._add_flags(trial, error, needed)
         return False
 
@@ -175,7 +176,7 @@ class StandInSearch:
         """Whether a target or a version that the host may ask for does away with the error."""
         is_of_target = error.kind is Kind.OTHER_TARGET
         for flags in self._open(trial, _TARGETS) if is_of_target else self.versions(trial, error):
-            if not self._may_try((flags, error.gist)):
+            if not self._may_try((flags, error.message)):
                 continue
             guesses = self.guesses.with_flags(flags)
             (other,) = self._compile([self._maker.prepare(trial.as_planned, guesses, needed)])
@@ -185,7 +186,7 @@ class StandInSearch:
                 self.guesses = guesses
                 self.causes.setdefault(flags, error)
                 return True
-            self._in_vain.add((flags, error.gist))
+            self._in_vain.add((flags, error.message))
         return False
 
     def versions(self, trial: Trial, error: Diagnostic) -> list[tuple[str, ...]]:
@@ -233,6 +234,11 @@ class StandInSearch:
                 yield from ((StandIn(name, text, FILLER),) for text in ("=", "(...)=", "(...)=__VA_ARGS__"))
         invented = [trial.invented[name] for name in any_text if name in trial.invented]
         yield from stand_ins.replacements(error, invented if error.is_syntax else suspects.stand_ins())
+
+
+def _comes_with_a_version(name: str) -> bool:
+    """Whether it is a built-in, and no vendor's."""
+    return is_builtin(name) and not any(need.endswith("_") for need in optional.needs(name))
 
 
 def _badness(trial: Trial) -> tuple[int, int, int]:
