@@ -195,6 +195,16 @@ class Unit:
         return self.outline.source
 
     @cached_property
+    def joined(self) -> list[Unit]:
+        """The files of its prelude, whose `#include` is not written, and then itself."""
+        implied = (step for step in self.items if isinstance(step, Inclusion) and not step.directive.end)
+        return [*(unit for step in implied for _, unit in step.files), self]
+
+    @cached_property
+    def joined_branches(self) -> list[Branch]:
+        return [branch for unit in self.joined for branch in unit.branches]
+
+    @cached_property
     def defined_names(self) -> set[str]:
         """The macros that it defines anywhere, itself or through a header."""
         return {macro.name for unit in (self, *self.units) for macro in unit.definitions}

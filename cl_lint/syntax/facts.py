@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Span
+from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.macro_table import State
 from cl_lint.syntax import stream
 
@@ -130,7 +130,8 @@ class Facts:
     Of equal uses or calls only the first is kept. In the `unread` builds the file could not be followed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, source: Source) -> None:
+        self.source = source
         self.globals: dict[str, list[Declaration]] = {}
         self.locals: dict[str, list[Declaration]] = {}
         self.members: dict[str, list[Declaration]] = {}

@@ -33,9 +33,9 @@ class ScannedProgram:
         try:
             self._add(TRUE, scan(unit, declared, sieved))
         except LimitError as error:
-            self.files, self.limit = [(TRUE, Facts())], str(error)
-        self.root = self.files[-1][1]
-        self._own = [self.root, *self.root.preludes]
+            self.files, self.limit = [(TRUE, Facts(unit.source))], str(error)
+        root = self.files[-1][1]
+        self.own = {facts.source: facts for facts in (*root.preludes, root)}
 
     def _add(self, when: Cond, facts: Facts) -> None:
         for cond, header in facts.headers:
@@ -47,12 +47,12 @@ class ScannedProgram:
     def uses(self) -> Iterator[tuple[Cond, Use]]:
         """Each use, with the condition of its file."""
         for when, facts in self.files:
-            for use in facts.uses.values() if facts in self._own else facts.unguarded_uses:
+            for use in facts.uses.values() if facts.source in self.own else facts.unguarded_uses:
                 yield when, use
 
     def calls(self) -> Iterator[tuple[Cond, Call]]:
         for when, facts in self.files:
-            is_own = facts in self._own
+            is_own = facts.source in self.own
             for call in facts.calls.values():
                 if is_own or call.place is TRUE:
                     yield when, call
@@ -68,15 +68,12 @@ class ScannedProgram:
 
     def locals_beside(self, use: Use) -> list[str]:
         """The names that the use's function declares, in any scope or build."""
-        return [
-            name
-            for facts in self._own
-            for name, found in facts.locals.items()
-            if any(local.in_function_of(use) for local in found)
-        ]
+        facts = self.own.get(use.start.code.source)
+        found = facts.locals.items() if facts else ()
+        return [name for name, declared in found if any(local.in_function_of(use) for local in declared)]
 
     def is_own_local(self, name: str) -> bool:
-        return any(name in facts.locals for facts in self._own)
+        return any(name in facts.locals for facts in self.own.values())
 
     def is_member(self, name: str) -> bool:
         return any(name in facts.members for _, facts in self.files)
@@ -89,8 +86,9 @@ class ScannedProgram:
         return self._declared[name]
 
     def is_declared_too_late(self, use: Use) -> bool:
-        """Whether the root declares it at file scope only after the use, and no header does at all."""
-        own = self.root.globals.get(use.name)
+        """Whether the use's file declares it at file scope only after the use, and no other does at all."""
+        facts = self.own.get(use.site.code.source)
+        own = facts.globals.get(use.name) if facts else None
         if not own or own[0].specifiers is None or own[0].site.code.source is not use.site.code.source:
             return False
         is_later = own[0].site.order > use.site.order and own[0].start != use.start
@@ -98,9 +96,9 @@ class ScannedProgram:
 
     @cached_property
     def own_macros(self) -> dict[str, list[Definition]]:
-        """The root's definitions, in every branch."""
+        """The root's and the prelude's definitions, in every branch."""
         found: dict[str, list[Definition]] = {}
-        for macro in self.unit.definitions:
+        for macro in (macro for unit in self.unit.joined for macro in unit.definitions):
             found.setdefault(macro.name, []).append(macro)
         return found
 

@@ -50,7 +50,8 @@ class Syntax:
     @cached_property
     def program(self) -> ScannedProgram:
         """The scan for the name rules. It is sieved if the headers are large, or the code is past a limit."""
-        is_large = sum(len(header.source.code) for header in self._unit.headers) > limits.SIEVED_CHARACTERS
+        headers = self._unit.headers.keys() - {unit.outline for unit in self._unit.joined}
+        is_large = sum(len(header.source.code) for header in headers) > limits.SIEVED_CHARACTERS
         return ScannedProgram(self._unit, self._settings, sieved=True) if is_large else self.whole
 
     @cached_property

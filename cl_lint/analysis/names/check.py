@@ -40,7 +40,7 @@ class NameCheck:
             # At the largest file, so that all the kernels that share it make one item.
             largest = max((file.outline, *file.unit.headers), key=lambda outline: len(outline.source.code))
             file.unchecked.add(Span(largest.source, 0, 0), _SIEVED)
-        for reason, site in self.program.root.skipped.items():
+        for reason, site in (item for facts in self.program.own.values() for item in facts.skipped.items()):
             file.unchecked.add(site.span, f"names were not checked here: {reason}")
 
     def is_option(self, name: str) -> bool:
@@ -54,8 +54,8 @@ class NameCheck:
 
     @cached_property
     def undefined(self) -> set[str]:
-        """The names in the root's `#undef`s."""
-        undefs = (directive for directive in self.file.unit.directives if directive.name == "undef")
+        """The names in its own `#undef`s."""
+        undefs = (each for unit in self.file.unit.joined for each in unit.directives if each.name == "undef")
         return {name for directive in undefs for name in tokens.names(directive.text)[:1]}
 
     def verdict(
@@ -70,13 +70,11 @@ class NameCheck:
             raise LimitError(f"there are more suspect names than the limit of {limits.SUSPECTS}")
         suspicion = suspicion.excusing(self._no_builds)
         found = judge(suspicion.excusing(self.program.unread))
-        if found or self.program.unread is FALSE or site.code.source is not self.file.source:
+        facts = self.program.own.get(site.code.source)
+        if found or self.program.unread is FALSE or facts is None:
             return found
         if doubtful := judge(suspicion):
-            cause = next(
-                (first for when, first in self.program.root.unread.items() if doubtful.has(when)), site
-            )
-            self.not_plain(name, cause)
+            self.not_plain(name, next((at for when, at in facts.unread.items() if doubtful.has(when)), site))
         return None
 
     def not_plain(self, name: str, site: Site) -> None:
@@ -113,7 +111,7 @@ class NameCheck:
         """The macros and guards that other rules may blame instead: those around the name's mentions."""
         causes: list[object] = [var.name for var in failing.variables()]
         groups: dict[Group, None] = {}
-        for branch in self.file.unit.branches:
+        for branch in self.file.unit.joined_branches:
             source, start, end = branch.arm.content
             if branch.when.vars & failing.vars or tokens.find_word(source.code, name, start, end) >= 0:
                 groups[branch.group] = None

@@ -82,7 +82,8 @@ class Ownership:
 
     def _is_lone_exception(self, use: Use) -> bool:
         """Whether the host's macros there serve many kernels, and this one needs no other name of them."""
-        macros = self._program.root.declarers.get(use.start)
+        facts = self._program.own.get(use.start.code.source)
+        macros = facts and facts.declarers.get(use.start)
         if not macros or not self._is_guarded(use) or self._doubted_names != {use.name}:
             return False
         return all(len(list(islice(self._usage.mentioning(macro), _MANY))) == _MANY for macro in macros)
@@ -91,7 +92,8 @@ class Ownership:
     def _doubted_names(self) -> set[str]:
         return {
             use.name
-            for use in self._program.root.uses.values()
+            for facts in self._program.own.values()
+            for use in facts.uses.values()
             if use.doubted is not FALSE and _is_lower_case(use.name) and use.is_written
             if self._is_unheard_of_in_function(use)
         }
@@ -107,7 +109,7 @@ class Ownership:
 
     def _macros_out_of_reach(self, use: Use) -> list[Definition]:
         """The root's definitions of a name that none has reached: they come later, or in another branch."""
-        if use.site.code.source is not self._program.unit.source or use.name in self._check.undefined:
+        if use.site.code.source not in self._program.own or use.name in self._check.undefined:
             return []
         return [
             macro

@@ -16,10 +16,10 @@ class PinnedGroups:
         pins = declared.pins
         groups = {
             branch.group
-            for branch in (unit.branches if pins else ())
+            for branch in (unit.joined_branches if pins else ())
             if branch.guard and not pins.keys().isdisjoint(branch.guard.condition.reads)
         }
-        self._branches = [branch for branch in unit.branches if branch.group in groups]
+        self._branches = [branch for branch in unit.joined_branches if branch.group in groups]
 
     def hold(self, code: Span) -> bool:
         return any(

@@ -69,7 +69,7 @@ class Slips:
     def _candidates(self, use: Use) -> list[str]:
         is_variable = use.role is NameKind.VALUE and not use.name.isupper()
         names = self._program.locals_beside(use) if is_variable else self._program.names
-        self._spend(len(self._program.root.locals if is_variable else names))
+        self._spend(len(names) + is_variable * len(self._program.files[-1][1].locals))
         return [name for name in names if name != use.name]
 
 

@@ -91,16 +91,17 @@ class Judge:
     def _branches(self) -> list[Branch]:
         """Those that show that somebody means to take them. A default is there in case nobody does."""
         defaults: set[Branch | None] = set()
-        for branch in self._file.unit.branches:
+        branches = self._file.unit.joined_branches
+        for branch in branches:
             if branch.parent in defaults or idioms.defaults(branch):
                 defaults.add(branch)
-        return [b for b in self._file.unit.branches if b.live and b.entered and b.items and b not in defaults]
+        return [b for b in branches if b.live and b.entered and b.items and b not in defaults]
 
     @cached_property
     def _evidence(self) -> int:
         """The variables that the file's own guards test, or that settings or a device decide."""
         found = self._declared
-        for branch in self._file.unit.branches:
+        for branch in self._file.unit.joined_branches:
             found |= branch.when.vars
         for var in self._file.context.formulas.variables(self._file.unit.vars) if self._file.devices else ():
             found |= var.vars if all(device.decides(var.name) for device in self._file.devices) else 0

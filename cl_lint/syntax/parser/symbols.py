@@ -24,7 +24,7 @@ class Symbols:
     """
 
     def __init__(self, table: Table, code: Span) -> None:
-        self.facts = Facts()
+        self.facts = Facts(code.source)
         self.table = table
         self.code = code
         self.place = TRUE
