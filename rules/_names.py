@@ -37,6 +37,8 @@ def grounds(verdict: Verdict) -> tuple[str, tuple[tuple[Span, str], ...]]:
     """What a message adds about the failing builds, and the place that shows it."""
     if verdict.branch:
         return "", ((verdict.branch.directive.span, "every build that takes this branch fails"),)
+    if verdict.ground is Ground.HOST:
+        return f" ({verdict.origin} passes one option without the other)", ()
     if verdict.ground is Ground.LISTED:
         return f" (the build at {verdict.origin} fails)", ()
     if verdict.ground is Ground.LOST:

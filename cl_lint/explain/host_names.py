@@ -9,4 +9,6 @@ def is_input(file: Engine, name: str, is_tested: bool) -> bool:
         return True
     if is_tested:
         return name not in opencl.TYPE_NAMES and name not in ("true", "false", *opencl.OPERATOR_NAMES)
-    return name.isupper() and not file.syntax.declares(name) and not opencl.compiler_may_define(name)
+    if file.syntax.declares(name) or opencl.compiler_may_define(name):
+        return False
+    return (name.isupper() or name in file.syntax.free) and file.host.supplies(name)

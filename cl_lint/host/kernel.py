@@ -46,6 +46,14 @@ class Host:
             return None
         return self._reading.written(name) or self._reading.built(name, self.repository.stated or self._hosts)
 
+    def supplies(self, name: str) -> bool:
+        """Whether a name that the program lacks is the host's. With no evidence, capitals say so."""
+        if name.isupper():  # hosts build names from parts, so no search could refute it
+            return True
+        evidence = self.evidence(name)
+        # A mere word counts only in the files that write this program's text.
+        return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
+
     @cached_property
     def groups(self) -> list[OptionGroup]:
         """The options that go together, the tied first. Those for other kernels are left out."""
@@ -54,6 +62,14 @@ class Host:
             macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
             found.setdefault((macros, group.flags), group)
         return list(found.values())
+
+    def switches(self, name: str) -> bool:
+        """Whether it passes an option, and always adds that to others which it also passes without it."""
+        passing = [group for group in self.groups if name in group.macros]
+        others = {
+            (each.path, macro) for each in self.groups if name not in each.macros for macro in each.macros
+        }
+        return bool(passing) and all(any((each.path, it) in others for it in each.macros) for each in passing)
 
     def _groups(self) -> Iterator[OptionGroup]:
         for group, owners, builds in (each for host in self._hosts for each in self._reading.owned(host)):

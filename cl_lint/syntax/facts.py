@@ -140,7 +140,6 @@ class Facts:
         self.hints: dict[tuple[str, NameKind], Cond] = {}  # the roles of names that may be no use at all
         self.labels: dict[str, None] = {}  # the names after `case`
         self.inner: dict[Facts, tuple[Cond, Site]] = {}  # those of macros' expansions, with the first use
-        self.declarers: dict[Site, set[str]] = {}  # by function: the unknown macros that may declare names
         self.signatures: dict[str, list[Signature]] = {}
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}

@@ -522,25 +522,8 @@ def test_a_suppression():
     check(guarded("p[0] = gone; // cl-lint: ignore[undeclared-name]"))
 
 
-WITH_HOSTS_PARAMETERS = "kernel void k(global int* p EXTRA_ARGS) { / #if A / %s / #endif / }"
-
-
-def sharing_the_macro(count):
-    return {f"other{number}.cl": WITH_HOSTS_PARAMETERS % "p[0] = 1;" for number in range(count)}
-
-
-def test_a_hosts_macro_that_many_kernels_share_does_not_explain_one_kernels_only_stray():
-    check(WITH_HOSTS_PARAMETERS % "@p[0] = bias;", sharing_the_macro(4))
-
-
-@pytest.mark.parametrize(("body", "others"), [("p[0] = bias;", 3), ("p[0] = bias * scale;", 4)])
-def test_a_hosts_macro_explains_strays_if_it_is_rare_or_they_are_several(body, others):
-    check(WITH_HOSTS_PARAMETERS % body, sharing_the_macro(others))
-
-
-def test_a_guard_that_cannot_be_evaluated_is_no_sign_of_lower_case_options():
-    pasting = "#define GLUE(a, b) a##b / #define CAT(a, b) GLUE(a, b) / #if CAT(W_, SIZE) / int w; / #endif"
-    check(guarded("@p[0] = bias;", pasting))
+def test_a_hosts_macro_among_the_parameters_may_declare_a_stray():
+    check("kernel void k(global int* p EXTRA_ARGS) { / #if A / p[0] = bias; / #endif / }")
 
 
 def test_a_neighbour_that_is_part_of_a_function_says_nothing_of_a_name():
@@ -550,3 +533,8 @@ def test_a_neighbour_that_is_part_of_a_function_says_nothing_of_a_name():
 def test_a_long_constant_is_no_part_of_a_name():
     macros = "#define WIDE(x) ((ulong)(x ## UL)) / #define KEY(x) key_ ## x"
     check(guarded("int key_1000000 = 1; / p[0] = WIDE(0x12345678) + KEY(1000000); / @p[1] = gone;", macros))
+
+
+def test_a_guard_that_cannot_be_evaluated_is_no_sign_of_lower_case_options():
+    pasting = "#define GLUE(a, b) a##b / #define CAT(a, b) GLUE(a, b) / #if CAT(W_, SIZE) / int w; / #endif"
+    check(guarded("@p[0] = bias;", pasting))

@@ -68,7 +68,7 @@ class NameCheck:
         self._suspects += 1
         if self._suspects > limits.SUSPECTS:
             raise LimitError(f"there are more suspect names than the limit of {limits.SUSPECTS}")
-        suspicion = suspicion.excusing(self._no_builds)
+        suspicion = suspicion.excusing(self._no_builds)._replace(source=site.code.source)
         found = judge(suspicion.excusing(self.program.unread))
         facts = self.program.own.get(site.code.source)
         if found or self.program.unread is FALSE or facts is None:

@@ -29,7 +29,6 @@ from cl_lint.syntax.stream import Numbered
 
 _DECLARATOR_END = re.compile(r"[ \t]*[=;,)\[]")
 _STRAYS = 6  # more unknown variables than this in one program are no accident
-_MANY = 5  # files that share a macro
 
 
 class Owner(Enum):
@@ -61,42 +60,21 @@ class Ownership:
             return Owner.EITHER if is_polyfill else Owner.SOURCE
         if macros := macros or self._macros_out_of_reach(use):
             return Owner.SOURCE if len(macros) > 1 or self._is_forgotten(macros[0], use) else Owner.EITHER
-        is_ours = (
+        if (
             self._is_stray_local(use, missing)
-            or self._is_stray_variable(use)
             or self._is_gap(use)
             or self._check.pinned.declaration(use.name)
-            or self.is_slip(use)
-        )
-        return Owner.SOURCE if is_ours else Owner.OTHERS
+        ):
+            return Owner.SOURCE
+        is_stray = self._is_stray_variable(use) or self.is_slip(use)
+        return Owner.SOURCE if is_stray and not self._check.file.host.supplies(use.name) else Owner.OTHERS
 
     def may_be_the_hosts_variable(self, use: Use) -> bool:
         """Whether a macro of the host's, among the parameters or statements, is likely to declare it."""
-        return self._is_unheard_of_in_function(use) and not self._is_lone_exception(use)
-
-    def _is_unheard_of_in_function(self, use: Use) -> bool:
         program = self._program
         if use.role is not NameKind.VALUE or use.macro is not None or program.globals(use.name):
             return False
         return not any(local.in_function_of(use) for local in program.locals(use.name))
-
-    def _is_lone_exception(self, use: Use) -> bool:
-        """Whether the host's macros there serve many kernels, and this one needs no other name of them."""
-        facts = self._program.own.get(use.start.code.source)
-        macros = facts and facts.declarers.get(use.start)
-        if not macros or not self._is_guarded(use) or self._doubted_names != {use.name}:
-            return False
-        return all(len(list(islice(self._usage.mentioning(macro), _MANY))) == _MANY for macro in macros)
-
-    @cached_property
-    def _doubted_names(self) -> set[str]:
-        return {
-            use.name
-            for facts in self._program.own.values()
-            for use in facts.uses.values()
-            if use.doubted is not FALSE and _is_lower_case(use.name) and use.is_written
-            if self._is_unheard_of_in_function(use)
-        }
 
     def is_slip(self, use: Use) -> bool:
         program = self._program

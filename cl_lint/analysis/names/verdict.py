@@ -2,8 +2,8 @@
 
 A kernel does not say which options its host combines, so "some build fails" is not enough. A fault is
 certain if it shows in every build that has the use, in every build that takes some written branch, or
-under declared values or a listed build whatever the other macros are. Builds are those that the file
-accepts and a host would ask for.
+under declared values or a listed build whatever the other macros are, or whenever two options differ that
+the host passes apart. Builds are those that the file accepts and a host would ask for.
 """
 
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ from cl_lint.heuristics import idioms
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
 from cl_lint.solve.unknowns import regardless
+from cl_lint.source.file import Source
+from cl_lint.source.paths import display
 from cl_lint.symbolic.unit import Branch
 from cl_lint.syntax.limits import PASTED_VALUES
 
@@ -32,6 +34,7 @@ class Ground(Enum):
     DECLARED = "declared"
     LISTED = "listed"
     LOST = "lost"  # the build had the name before the change
+    HOST = "host"  # it takes two options to agree, and the host passes them apart
     POSSIBLE = "possible"  # it depends on which options the host combines
 
 
@@ -45,6 +48,7 @@ class Suspicion(NamedTuple):
     when: Cond
     failing: Cond
     unknown: Cond = FALSE
+    source: Source | None = None  # the file that it is written in
 
     @property
     def shown(self) -> Cond:
@@ -124,7 +128,7 @@ class Judge:
 
     def may_be_certain(self, suspicion: Suspicion) -> bool:
         """A quick test, which most suspicions fail."""
-        _, when, failing, _ = suspicion
+        when, failing = suspicion.when, suspicion.failing
         solver = self._file.solver
         if failing is FALSE:
             return False
@@ -155,6 +159,7 @@ class Judge:
             or next(self._by_branch(suspicion), None)
             or self._by_declared_values(suspicion)
             or self._by_listed_build(suspicion.shown)
+            or next(self._by_host(suspicion), None)
         )
 
     def possible(self, suspicion: Suspicion) -> Verdict | None:
@@ -199,13 +204,18 @@ class Judge:
         return self._samples[about.vars]
 
     def _by_branch(self, suspicion: Suspicion) -> Iterator[Verdict]:
-        failing, tried = suspicion.failing, {suspicion.place}
+        failing, tried = suspicion.failing, set()
         for branch in () if self._rests_on_headers(failing) else self._branches:
             leaves_place = branch.when.mask & ~suspicion.place.mask
-            if branch.taken.vars & failing.vars and not leaves_place and branch.when not in tried:
-                tried.add(branch.when)
-                if verdict := self._throughout(branch.when, suspicion, Ground.BRANCH):
-                    yield verdict._replace(branch=branch)
+            if branch.taken.vars & failing.vars and not leaves_place and branch.when is not suspicion.place:
+                is_near = branch.directive.source in (self._file.source, suspicion.source)
+                if (branch.when, is_near) not in tried:
+                    tried.add((branch.when, is_near))
+                    verdict = self._throughout(branch.when, suspicion, Ground.BRANCH)
+                    # Another fragment's branch may be there for other programs.
+                    options = self._file.context.formulas.variables(branch.when.vars & failing.vars)
+                    if verdict and (is_near or all(self._file.host.switches(var.name) for var in options)):
+                        yield verdict._replace(branch=branch)
 
     def _by_declared_values(self, suspicion: Suspicion) -> Verdict | None:
         """Try the permutations that can fail, until one fails whatever the other macros are."""
@@ -230,6 +240,27 @@ class Judge:
             if Evaluation(model).truth(failing):
                 return Verdict(Ground.LISTED, model, options, origin=origin)
         return None
+
+    def _by_host(self, suspicion: Suspicion) -> Iterator[Verdict]:
+        """One option may imply another in ways that no text shows. But two that must agree go together."""
+        failing, host = suspicion.failing, self._file.host
+        around = (branch.when for branch in self._branches if branch.taken.vars & failing.vars)
+        for place in dict.fromkeys(logic.both(suspicion.place, when) for when in (TRUE, *around)):
+            if (options := failing.vars & ~place.vars).bit_count() != 2:
+                continue
+            pair = self._file.context.formulas.variables(options)
+            apart = logic.differ(*map(logic.is_defined, pair))
+            if not self._file.solver.refuted(logic.all_of([place, failing, logic.negate(apart)])):
+                continue
+            alone = (logic.all_of([place, apart, logic.is_defined(var)]) for var in pair)
+            verdicts = list(filter(None, (self._throughout(each, suspicion, Ground.HOST) for each in alone)))
+            if len(verdicts) == 2 and all(host.switches(var.name) for var in pair):
+                for verdict, (own, other) in zip(verdicts, (pair, pair[::-1]), strict=True):
+                    yield from (
+                        verdict._replace(origin=f"{display(group.path)}:{group.line}")
+                        for group in host.groups
+                        if own.name in group.macros and other.name not in group.macros
+                    )
 
     def _verdict(self, usual: Cond, failing: Cond, ground: Ground) -> Verdict | None:
         witnesses = self._file.witnesses

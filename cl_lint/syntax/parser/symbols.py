@@ -72,8 +72,6 @@ class Symbols:
     def doubt(self, cursor: Cursor, macro: str, at: int) -> None:
         """Note that a macro whose definition is not known may declare something here."""
         self.declare(cursor, ANY_NAME if isinstance(macro, Guessed) else ANY_VARIABLE, cursor.when, at)
-        if cursor.frame.kind is not FILE:
-            self.facts.declarers.setdefault(cursor.start, set()).add(macro)
 
     def is_resolved(self, cursor: Cursor, name: str) -> bool:
         """Whether a declaration plainly serves every build that is here."""
