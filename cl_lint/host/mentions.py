@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from cl_lint.host.facts import Statement
 from cl_lint.host.repository import Repository, parts_of
-from cl_lint.host.statements import Statement
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 
 _WORD = re.compile(r'"(\d+)"|(?:\w+::)?\w+(?![\w:])|\w+')
-_WORD_BYTES = bytes(34 if b == 39 else b if re.match(rb'[\w:."+-]', bytes([b])) else 32 for b in range(256))
+_WORD_BYTES = bytes(
+    34 if b == 39 else b if b < 128 and (chr(b).isalnum() or b in b'_:."+-') else 32 for b in range(256)
+)
 SAYS_SOURCE = re.compile(r"(?i)source|src|_(?:open)?cl\b|_code\b")
 _FILLER = re.compile(rb"(?:kernels?|sources?|src|o?cl|opencl|code|program)+|s")
 _PATH_END = re.compile(r"[\w.+-]{1,99}(?:/[\w.+-]{1,99}){0,9}\Z")
@@ -51,7 +53,7 @@ class Mentions:
 
     def _may_name(self, host: str) -> set[str]:
         """Found with no lexing, since a stem such as `copy` is a word of most files."""
-        words = set(self._repository.texts[host].translate(_WORD_BYTES).decode().split())
+        words = set(self._repository.text(host).translate(_WORD_BYTES).decode().split())
         names = (name[0] for word in filter(SAYS_SOURCE.search, words) for name in _WORD.finditer(word))
         found = {path for name in names for path in self._named(name)}
         for word in words:

@@ -3,31 +3,37 @@
 Lexing a large host takes many seconds, so each question first narrows the files by a plain search.
 """
 
+from __future__ import annotations
+
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.host.facts import OptionGroup
-from cl_lint.host.options import Options
-from cl_lint.host.statements import HostFile
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
+from cl_lint.source.tree import Tree
+
+if TYPE_CHECKING:  # their patterns are slow to compile, and most runs lex nothing
+    from cl_lint.host.options import Options
+    from cl_lint.host.statements import HostFile
 
 HOST_SUFFIXES = tuple(
     ".c .cc .cpp .cxx .h .hh .hpp .hxx .m .mm .py .pyx .rs .go .java .kt .cs .swift .jl .js .ts .rb".split()
 )
-_BUILD_SCRIPTS = ("setup.py", "conanfile.py", "build.rs")  # their -D options are for the host's compiler
+# Installed packages, and build scripts, whose -D options are for the host's own compiler.
+_NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
-_GENERATED = re.compile(rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
-_BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
+_GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
+BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
-_DEFINE = re.compile(rb"""#define(?<=["'n]#define)""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
 _SEARCHES = 16  # after so many, an index is cheaper
 
@@ -50,20 +56,39 @@ class Repository:
         self.root = root
         self.files = files
         self.stated = stated
-        self.skipped: list[str] = []
+        self.skipped: set[str] = set()
         self.is_whole = True  # whether no limit has cut the search short
         self._for_tests = for_tests
+        self._of_programs: list[str] | None = None  # the files with that word, which each pass notes
+        self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
         self._groups: dict[str, list[OptionGroup]] = {}
         self._by_name = cache(self._named)
-        self._parts = cache(lambda path: frozenset(parts_of(self.texts[path])))
-        self.lexed = cache(lambda path: HostFile(path, self.texts[path].decode("utf-8", "replace")))
-        self.options = cache(lambda path: Options(self.lexed(path)))
+        self._parts = cache(lambda path: frozenset(parts_of(self.text(path))))
+        self.lexed = cache(self._lexed)
+        self.options = cache(self._options)
+
+    def _lexed(self, path: str) -> HostFile:
+        from cl_lint.host.statements import HostFile
+
+        return HostFile(path, self.text(path).decode("utf-8", "replace"))
+
+    def _options(self, path: str) -> Options:
+        from cl_lint.host.options import Options
+
+        return Options(self.lexed(path))
 
     @cached_property
     def paths(self) -> list[str]:
-        is_git = self.files.exists(os.path.join(self.root, ".git"))
-        return self.files.tree(self.root, ignored=not is_git, most=limits.HOST_FOLDERS).files
+        # git's listing has no limit, and a home folder may be a work tree.
+        if self.files.exists(os.path.join(self.root, ".git")) and self.root != os.path.expanduser("~"):
+            return self.files.tree(self.root, most=limits.HOST_FOLDERS).files
+        self.is_whole = not self._walked.is_cut
+        return self._walked.files
+
+    @cached_property
+    def _walked(self) -> Tree:
+        return self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS)
 
     def is_inside(self, path: str) -> bool:
         """A link may lead out of the repository."""
@@ -75,11 +100,7 @@ class Repository:
 
     def _named(self, ignored: bool) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in (
-            self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS).files
-            if ignored
-            else self.paths
-        ):
+        for path in self._walked.files if ignored else self.paths:
             found.setdefault(path.rpartition(os.sep)[2], []).append(path)
         return found
 
@@ -89,27 +110,31 @@ class Repository:
         found = self._by_name(ignored).get(os.path.basename(ending), ())
         return [path for path in found if path.endswith(ending) and self.is_inside(path)]
 
-    @cached_property
-    def texts(self) -> dict[str, bytes]:
-        """The host's files, as UTF-8."""
-        found: dict[str, bytes] = {}
+    def _texts(self) -> Iterator[tuple[str, bytes]]:
+        """The host's files. One kernel takes one pass, which is quicker if they are not kept."""
+        read, self._of_programs = self._text if self._of_programs is None else self.text, []
         size = 0
-        for count, path in enumerate(self.stated or self._hosts()):
+        for count, path in enumerate(self.stated or self._hosts):
             if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
                 self.is_whole = False
-                self.skipped.append(f"{display(path)}: the search for the host stopped here, at its limit")
-                break
-            try:
-                found[path] = self.files.utf8(path) if self.stated else self._read(path)
-                size += len(found[path])
-            except ClLintError as error:
-                self.skipped.append(f"{display(path)}: not read as host code: {error}")
-        return found
+                self.skipped.add(f"{display(path)}: the search for the host stopped here, at its limit")
+                return
+            size += len(data := read(path))
+            self._of_programs += [path] * (b"rogram" in data)
+            yield path, data
 
+    def _text(self, path: str) -> bytes:
+        """A host file as UTF-8, or nothing if it is skipped."""
+        try:
+            return self.files.utf8(path) if self.stated else self._read(path)
+        except ClLintError as error:
+            self.skipped.add(f"{display(path)}: not read as host code: {error}")
+            return b""
+
+    @cached_property
     def _hosts(self) -> list[str]:
-        paths = [
-            path for path in self.paths if path.endswith(HOST_SUFFIXES) and not path.endswith(_BUILD_SCRIPTS)
-        ]
+        paths = [path for path in self.paths if path.endswith(HOST_SUFFIXES)]
+        paths = [path for path in paths if not _NO_HOST.search(path, len(self.root))]
         proper = [path for path in paths if not TESTS.search(path[len(self.root) :].replace(os.sep, "/"))]
         is_host = any(not path.endswith(HEADER_SUFFIXES) for path in proper)
         return proper if is_host and not self._for_tests else paths
@@ -122,7 +147,7 @@ class Repository:
             raise ClLintError(f"is larger than the limit of {limits.HOST_FILE_BYTES >> 20} MiB")
         if b"\0" in data and b"\0" in (data := self.files.utf8(path) or data):
             raise ClLintError("is binary")
-        if _GENERATED.search(data, 0, 300) or _is_embedded_text(data):
+        if _GENERATED.search(data[:300].lower()) or _is_embedded_text(data):
             raise ClLintError("is generated")
         return data
 
@@ -130,19 +155,19 @@ class Repository:
         """The host files that have all the parts of a name."""
         key = b" ".join(parts := parts_of(text.encode("utf-8", "replace")))
         if key not in self._holding:
-            likely: Iterable[str] = self.texts
+            likely: Iterable[str]
             if parts and len(self._holding) >= _SEARCHES:
                 likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
-            elif parts:
-                longest = max(parts, key=len)
-                likely = (path for path, data in self.texts.items() if longest in data.lower())
+            else:
+                longest = max(parts, key=len, default=b"")
+                likely = (path for path, data in self._texts() if longest in data.lower())
             self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
         return self._holding[key]
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
         index: dict[bytes, list[str]] = {}
-        for path in self.texts:
+        for path, _ in self._texts():
             for part in self._parts(path):
                 index.setdefault(part, []).append(path)
         return index
@@ -150,10 +175,9 @@ class Repository:
     def groups_with(self, name: str) -> list[OptionGroup]:
         """The groups of options that define a macro."""
         if name not in self._groups:
-            hosts = (host for host in self.passers if name.encode() in self.texts[host])
-            self._groups[name] = [
-                group for host in hosts for group, _ in self.options(host).groups if name in group.macros
-            ]
+            hosts = (host for host in self.passers if name.encode() in self.text(host))
+            groups = (group for host in hosts for group, _ in self.options(host).groups)
+            self._groups[name] = [group for group in groups if name in group.macros]
         return self._groups[name]
 
     def in_kernels(self, name: str) -> bool:
@@ -164,36 +188,28 @@ class Repository:
     @cached_property
     def _device_texts(self) -> list[bytes]:
         folders = set(map(os.path.dirname, self.kernels))
-        paths = (
-            path for path in self.paths if path.endswith(HEADER_SUFFIXES) and os.path.dirname(path) in folders
-        )
-        headers = (
-            re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in filter(self.is_inside, paths)
-        )
-        return [*map(self.files.utf8, self.kernels), *headers]
+        headers = (path for path in self.paths if path.endswith(HEADER_SUFFIXES))
+        beside = (path for path in headers if os.path.dirname(path) in folders and self.is_inside(path))
+        code = (re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in beside)  # it may be the host
+        return [*map(self.files.utf8, self.kernels), *code]
 
     def line(self, host: str, number: int) -> Span:
-        lines = self.texts[host].decode("utf-8", "replace").split("\n")
+        lines = self.text(host).decode("utf-8", "replace").split("\n")
         source = Source(host, "\n" * (number - 1) + "".join(lines[number - 1 : number]))
         return Span(source, number - 1, len(source.code))
 
     @cached_property
     def builders(self) -> list[str]:
         """The files that seem to build programs."""
-        texts = ((path, data) for path, data in self.texts.items() if b"rogram" in data)
-        return [path for path, data in texts if is_build_call(data) or b"ompile(" in data]
+        if self._of_programs is None:
+            self.holding("program")
+        texts = ((path, self.text(path)) for path in self._of_programs or ())
+        return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
-        return [path for path, data in self.texts.items() if self.has_options(path) or _DEFINE.search(data)]
-
-    def has_options(self, host: str) -> bool:
-        return b"-cl-" in self.texts[host] or _OPTION.search(self.texts[host]) is not None
-
-
-def is_build_call(code: bytes) -> bool:
-    return _BUILD_CALL.search(code) is not None
+        return [path for path, data in self._texts() if b"-cl-" in data or _OPTION.search(data)]
 
 
 def _is_embedded_text(data: bytes) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Span
+from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.macro_table import State
 from cl_lint.syntax import stream
 
@@ -130,7 +130,8 @@ class Facts:
     Of equal uses or calls only the first is kept. In the `unread` builds the file could not be followed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, source: Source) -> None:
+        self.source = source
         self.globals: dict[str, list[Declaration]] = {}
         self.locals: dict[str, list[Declaration]] = {}
         self.members: dict[str, list[Declaration]] = {}
@@ -139,7 +140,6 @@ class Facts:
         self.hints: dict[tuple[str, NameKind], Cond] = {}  # the roles of names that may be no use at all
         self.labels: dict[str, None] = {}  # the names after `case`
         self.inner: dict[Facts, tuple[Cond, Site]] = {}  # those of macros' expansions, with the first use
-        self.declarers: dict[Site, set[str]] = {}  # by function: the unknown macros that may declare names
         self.signatures: dict[str, list[Signature]] = {}
         self.uses: dict[tuple[object, ...], Use] = {}
         self.calls: dict[tuple[object, ...], Call] = {}

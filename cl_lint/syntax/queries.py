@@ -51,7 +51,8 @@ class Syntax:
     @cached_property
     def program(self) -> ScannedProgram:
         """The scan for the name rules. It is sieved if the headers are large, or the code is past a limit."""
-        is_large = sum(len(header.source.code) for header in self._unit.headers) > limits.SIEVED_CHARACTERS
+        headers = self._unit.headers.keys() - {unit.outline for unit in self._unit.joined}
+        is_large = sum(len(header.source.code) for header in headers) > limits.SIEVED_CHARACTERS
         return ScannedProgram(self._unit, self._settings, sieved=True) if is_large else self.whole
 
     @cached_property
@@ -123,7 +124,7 @@ class Syntax:
         if isinstance(name, Numbered):
             is_type = is_builtin(f"{name.stem}float") or self.declares(f"{name.stem}float")
             name, role = name.option, NameKind.TYPE if is_type else NameKind.VALUE
-        stem = name.rstrip("0123456789")
+        stem = name.rstrip("0123456789") if role is NameKind.TYPE else name
         return stem if not self.mentions(name) and self.mentions(stem) else str(name), role
 
     def mentions(self, name: str) -> bool:

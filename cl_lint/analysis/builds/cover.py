@@ -13,6 +13,7 @@ from cl_lint.analysis.builds.planner import Build, Planner, surely
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Witness
+from cl_lint.devices.opencl import OTHER_LANGUAGES
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
@@ -34,7 +35,7 @@ class Cover:
 
     def __init__(self, file: Engine, answers: Model | None = None, habits: Iterable[Cond] = ()) -> None:
         self._file = file
-        self._answers = answers or {}
+        self.answers = answers or {}
         self.planner = Planner(file, habits)
         self.branches: dict[Directive, Cond] = {}
         for region in regions(file.unit):
@@ -47,6 +48,7 @@ class Cover:
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
         in_headers: list[Cond] = []
+        joined = {self._file.source.path, *self._file.declared.settings.prelude}
         used = self._used_names() if self._file.assigned is not None else set()
         for when, group in self._file.unit.entered():
             entered = [branch for branch in group.branches if branch.entered]
@@ -55,10 +57,11 @@ class Cover:
                 continue
             arms = [branch.taken for branch in entered]
             # Skipping a whole group is a case too, if a host would: a bracket can be missing there.
-            if self.planner.is_usual(logic.both(when, group.otherwise)):
+            is_own = entered[0].directive.source.path in joined
+            if is_own and self.planner.is_usual(logic.both(when, group.otherwise)):
                 arms.append(group.otherwise)
-            targets = own if entered[0].directive.source is self._file.source else in_headers
-            targets += (surely(logic.both(when, arm), self._answers) for arm in arms)
+            targets = own if is_own else in_headers
+            targets += (surely(logic.both(when, arm), self.answers) for arm in arms)
         for targets in (own, in_headers):
             # The narrowest first: the wide ones are mostly met on the way.
             yield from sorted(targets, key=lambda target: -len(logic.conjuncts(target)))
@@ -90,12 +93,12 @@ class Cover:
         pairs = (pair for two in combinations(read_by_guards, 2) for pair in product(*two))
         yield from map(logic.all_of, islice(pairs, _PAIRS))
 
-    def builds(self, most: int | None = None) -> list[Build]:
-        """Those that are needed beside the listed builds, or the first `most` of them."""
+    def builds(self) -> list[Build]:
+        """Those that are needed beside the listed builds."""
         planner = self.planner
         left = unmet(self.targets, planner.listed)
         needed = [target for target in left if planner.possible(target)]
-        return _without_spares(list(islice(covering(planner, needed, not planner.listed), most)), needed)
+        return _without_spares(list(covering(planner, needed, not planner.listed)), needed)
 
     def options(self, build: Build) -> Witness:
         """Options that take each branch that the build is counted for, also by chance."""
@@ -122,12 +125,26 @@ class Cover:
             if is_in_header and directive not in taken and self.planner.possible(when) is not False:
                 yield directive, self.why_not(when)
 
+    def other_language(self, when: Cond) -> str | None:
+        """The language that could take a branch which OpenCL C cannot. `__cplusplus` alone is the host's."""
+        file = self._file
+        for language, macros in () if file.devices else OTHER_LANGUAGES:
+            model = {var: macros[var.name] for var in when.variables() if var.name in macros}
+            is_asked = any(var.name != "__cplusplus" for var in model)
+            is_out = is_asked and file.allowed.possible(when) and not file.witnesses.existing.possible(when)
+            if is_out and self.planner.possible(logic.substitute(when, model)):
+                return language
+        return None
+
     def why_not(self, when: Cond) -> str:
         if self._file.allowed.possible(when) is False:
             return "no configuration takes it"
+        if self._file.on_devices.possible(when) is False:
+            return "it is for another device"
         if Solver().possible(logic.both(self.planner.existing, when)) is False:
-            return "no options make the compiler take it"
-        answered = logic.substitute(when, self._answers)
+            language = self.other_language(when)
+            return f"it is for {language}" if language else "no options make the compiler take it"
+        answered = logic.substitute(when, self.answers)
         if answered is not when and self.planner.possible(answered) is False:
             return "it is for a compiler that answers its feature test otherwise"
         if Solver().possible(regardless(when)) is False:

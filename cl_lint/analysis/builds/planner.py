@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cl_lint.analysis.builds.builds_file import ListedBuild
 from cl_lint.analysis.builds.greedy import Greedy
 from cl_lint.analysis.builds.listed import listed_builds, model_of, settings_build
+from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.options import Speller, Witness, set_by_compiler
 from cl_lint.devices import opencl
@@ -24,6 +25,8 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKi
 from cl_lint.solve.unknowns import regardless
 from cl_lint.solve.values import UNDEFINED
 from cl_lint.source.language import Language
+from cl_lint.symbolic.macro_table import REMOVED
+from cl_lint.symbolic.unit import Change
 
 # A file may serve other compilers too, which these macros tell apart.
 _OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
@@ -88,12 +91,16 @@ class Planner:
         self._calls = [var for var in self.tested if var.kind is VarKind.CALL]
         self.listed = [Build(model_of(file, build), TRUE, build) for build in listed_builds(file)]
         self.existing = logic.all_of([*file.witnesses.existing.parts, *self._fixed()])
+        # A host does not pass what the source sets for itself. One that was not found might.
+        self.unpassed = [logic.negate(logic.is_defined(var)) for var in self._own_switches()]
+        if self.unpassed and file.host.found:
+            self.existing = logic.all_of([self.existing, *Greedy(self.existing).grant(self.unpassed)])
         errors = [logic.negate(event.when) for event in file.error_directives.events]
         self.accepted = logic.all_of([self.existing, *map(regardless, errors + file.witnesses.no_hazard)])
         self._cone = Assumptions([self.accepted], Solver()).around
         self._is_any = Solver().possible(self.accepted)
         self._speller = Speller(file.declared, file.language, file.witnesses.named_values)
-        self._habits = [*habits, *file.witnesses.habits(bits)]
+        self._habits = [*self.unpassed, *habits, *file.witnesses.habits(bits)]
         self._usual = Assumptions(Greedy(self.accepted).grant(self._habits), Solver(_UNLIMITED))
         self._sizes = sizes(file)
         # Most code takes `half` and `double` for granted, so a build goes without only if it must.
@@ -106,6 +113,21 @@ class Planner:
             *(logic.atom(var, NOT_NEGATIVE) for var in self.tested if var.kind is VarKind.MACRO),
             *(logic.atom(var, values.compared(">", 0)) for var in self._sizes),
         ]
+
+    def _own_switches(self) -> list[Var]:
+        """The tested macros that the source sets, other than by default, and that nobody is known to pass."""
+        file = self._file
+        stated = {*file.declared.domains, *(var.name for build in self.listed for var in build.model)}
+        macros = (var for var in self.tested if var.kind is VarKind.MACRO and var.name not in stated)
+        tested: dict[object, Var] = {var.name: var for var in macros if not self.is_up_to_compiler(var)}
+        found = dict.fromkeys(
+            tested[step.name]
+            for region in regions(file.unit)
+            for step in region.steps
+            if isinstance(step, Change) and step.state is not REMOVED and step.name in tested
+            if logic.both(region.when, logic.is_defined(tested[step.name])) is not FALSE
+        )
+        return [var for var in found if file.host.evidence(var.name) is None]
 
     def _fixed(self) -> list[Cond]:
         """What the language and `compile-flags` settle."""

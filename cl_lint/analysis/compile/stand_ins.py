@@ -90,7 +90,8 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
     name, syntax = error.undeclared, program.syntax
     if name in KEYWORDS:
         return StandIn(name, f"={KEYWORDS[name]}", VALUE)
-    if not name or comes_with_a_type(name) or (syntax.declares(name) and name not in program.macros):
+    is_default = name in program.macros and not syntax.is_type(name)
+    if not name or comes_with_a_type(name) or (syntax.declares(name) and not is_default):
         return None
     if program.device and is_builtin(name) and not program.is_optional_builtin(name):
         return None
@@ -99,7 +100,7 @@ def for_undeclared(program: Program, text: BuildText, error: Diagnostic) -> Stan
     if (name in text.macros or not syntax.mentions(name)) and (part := _for_part(program, text, name)):
         return part
     assert error.span is not None
-    if is_pasted_from_given(program, text, error):
+    if is_pasted_from_given(program, text, error) or name.rstrip("0123456789") in opencl.TYPE_NAMES:
         return None
     is_called = error.span.source.code[error.span.end :][:80].lstrip().startswith("(")
     role = program.role(name) or (FUNCTION if is_called and error.span.text == name else VALUE)
@@ -151,12 +152,18 @@ def replacements(error: Diagnostic, suspects: list[StandIn]) -> Iterator[tuple[S
     """What to try instead of the stand-ins that an error points at, the likeliest first."""
     if error.kind is Kind.NOT_CALLABLE:
         yield from ((StandIn(each.name, _CHOICES[FUNCTION][0], FUNCTION),) for each in suspects)
+    if error.kind is Kind.NOT_AN_ARRAY:
+        yield from ((each._replace(text="=((constant int*)0)"),) for each in suspects if each.role is VALUE)
     # The types that clang quotes are the best hint.
     for text in dict.fromkeys(f"={scalar}{end}" for scalar, width in error.types for end in ("", width)):
         yield from (
             (each._replace(text=text),) for each in suspects if each.role is TYPE and each.text != text
         )
-    for suffix in ("u", "l", ".0f") if error.kind is Kind.NO_OVERLOAD else ():
+    results = [f"{scalar}{width}" for scalar, width in error.types] or ["float", "float3", "float4"]
+    for result in dict.fromkeys(results) if error.kind in (Kind.NO_OVERLOAD, Kind.TYPE_CLASH) else ():
+        text = f"(...)=(({result})0)"
+        yield from ((each._replace(text=text),) for each in suspects if each.role is FUNCTION)
+    for suffix in (".0f", "u", "l") if error.kind is Kind.NO_OVERLOAD else ():
         yield tuple(each._replace(text=f"={each.number}{suffix}") for each in suspects if each.number)
     if error.is_syntax:  # to the parser, one type or number is like another
         choices = [[other for other in each.others if _shape(other) != _shape(each)] for each in suspects]

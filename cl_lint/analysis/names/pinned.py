@@ -13,9 +13,9 @@ class PinnedGroups:
 
     def __init__(self, unit: Unit, declared: Declared) -> None:
         self._skim = cache(skim)
-        pins = declared.pins.keys()
-        groups = {branch.group for branch in unit.branches if not pins.isdisjoint(branch.condition.reads)}
-        self._branches = [branch for branch in unit.branches if branch.group in groups]
+        pins, branches = declared.pins.keys(), unit.joined_branches
+        groups = {branch.group for branch in branches if not pins.isdisjoint(branch.condition.reads)}
+        self._branches = [branch for branch in branches if branch.group in groups]
 
     def hold(self, code: Span) -> bool:
         return any(branch.arm.content.holds(code) for branch in self._branches)
