@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cl_lint.errors import ClLintError
@@ -50,7 +51,12 @@ def lint_paths(
     baselines = Baselines(baseline, session.resolver.baseline)
     names = affected_paths(paths, options) if includers else _names(paths)
     if since is None:
-        return withhold_fixes(baselines.apply(check_paths(names, session, jobs, progress)))
+        check = partial(check_paths, names, session, jobs, progress)
+        if options.compile and options.cache:
+            from cl_lint.run.repeats import remembered
+
+            check = partial(remembered, names, session, check)
+        return withhold_fixes(baselines.apply(check()))
     from cl_lint.changes.review import check_change
 
     return withhold_fixes(baselines.apply(check_change(since, names, session, jobs, progress, scope)))

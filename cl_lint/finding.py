@@ -95,6 +95,9 @@ class Remedy(NamedTuple):
     is_error: bool = False
 
 
+TRY_AGAIN = Remedy("the compiler gave no answer, so try again or with another")
+
+
 class Unchecked(NamedTuple):
     """A question that was left open. It is never a finding."""
 

@@ -31,6 +31,8 @@ HOST_FILES = 20_000
 HOST_BYTES = 128 * 1024 * 1024
 HOST_FILE_BYTES = 2 * 1024 * 1024
 
+CACHE_BYTES = 100 << 20
+
 PERMUTATIONS = 10_000
 
 # Enough frames for the depths above together.

@@ -68,6 +68,7 @@ def add_rules(parser: ArgumentParser) -> None:
 def add_compiling(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("compiling").add_argument
     add("--compile", action="store_true", help="also put every branch through clang")
+    add("--no-cache", action="store_true", help="neither read nor keep clang's answers")
     add("--compiler", metavar="PATH", help="the clang to use (default: CL_LINT_COMPILER, or the one on PATH)")
 
 
@@ -89,6 +90,7 @@ def options(args: Namespace) -> Options:
         builds=args.builds,
         devices=args.devices,
         host=not args.no_host,
+        cache=not getattr(args, "no_cache", False),
     )
 
 

@@ -1,7 +1,7 @@
 """A progress bar that appears only on a terminal, and only once a run has proved long."""
 
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -16,17 +16,27 @@ def progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty() or console.in_actions():
         yield None
         return
-    started = time.monotonic()
+    counts = [0, 0]  # files done, and files known
     bars: list[Progress] = []
 
     def update(done: int, total: int) -> None:
-        if not bars and time.monotonic() - started > DELAY_SECONDS and done < total:
-            bars.append(_start(stack))
-        if bars:
-            bars[0](done, total)
+        counts[:] = done, total
+        for bar in bars:
+            bar(done, total)
 
+    def show() -> None:
+        bars.append(_start(stack))
+        update(*counts)
+
+    # By the clock, since one kernel can take long to compile.
+    timer = threading.Timer(DELAY_SECONDS, show)
     with ExitStack() as stack:
-        yield update
+        timer.start()
+        try:
+            yield update
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 def _start(stack: ExitStack) -> Progress:
@@ -34,6 +44,7 @@ def _start(stack: ExitStack) -> Progress:
     from rich.console import Console
 
     columns = (
+        progress.SpinnerColumn(),
         "checking",
         progress.BarColumn(),
         progress.MofNCompleteColumn(),

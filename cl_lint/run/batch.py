@@ -39,6 +39,8 @@ def check_paths(
         run = _runner(session, checker, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
         while tasks:
             done = len(results)
+            if progress:
+                progress(done, done + len(tasks))
             for result in run(tasks):
                 results.append(result)
                 if progress:
@@ -69,7 +71,7 @@ def _runner(
     if workers > 1:
         from cl_lint.run.workers import Pool
 
-        pool = Pool(session.options, workers, session.toolchain.jobs, checker)
+        pool = Pool(session, workers, checker)
         stack.callback(pool.close)
         return pool.run
     return partial(map, checker(session).check)

@@ -46,9 +46,10 @@ class Session:
         self._folders: dict[str, Folder] = {}
 
     def _find_compiler(self) -> None:
-        from cl_lint.analysis.compile.finder import command_name, find_clang  # most runs start no process
+        from cl_lint.analysis.compile.finder import command_name, find_clang, identity_of  # slow to import
 
         self.toolchain.path = find_clang(self.options.compiler)
+        self.toolchain.identity = identity_of(self.toolchain.path) if self.options.cache else ""
         self.toolchain.name = command_name(self.toolchain.path)
 
     def declared(self, settings: Settings) -> Declared:

@@ -28,12 +28,16 @@ def _serve(
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
     session = Session(options)
     session.toolchain.jobs = compiler_jobs
-    checker = kind(session)
+    checker, files = kind(session), session.files
     # Unwinding ends the compilers that are running.
     with ending_on_signals() if options.compile else nullcontext(), suppress(EOFError, OSError):
         while True:
             for task in connection.recv():
-                connection.send(checker.check(task))
+                result = checker.check(task)
+                connection.send(
+                    (result, files.consulted, files.walks) if options.compile else (result, set(), {})
+                )
+                files.consulted, files.walks = set(), {}  # the parent keeps the record
 
 
 def _exit_with_parent() -> None:
@@ -59,15 +63,10 @@ class _Worker:
 class Pool:
     """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
 
-    def __init__(
-        self,
-        options: Options,
-        size: int,
-        compiler_jobs: int = 1,
-        checker: Callable[[Session], Checker] = Checker,
-    ) -> None:
-        self._serve = partial(_serve, options, compiler_jobs, checker)
-        self._options = options
+    def __init__(self, session: Session, size: int, checker: Callable[[Session], Checker] = Checker) -> None:
+        self._serve = partial(_serve, session.options, session.toolchain.jobs, checker)
+        self._options = session.options
+        self._files = session.files
         self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: list[_Worker] = []
 
@@ -80,7 +79,10 @@ class Pool:
                 worker = busy[cast(Connection, ready)]
                 task = worker.tasks.pop(0)
                 try:
-                    yield worker.connection.recv()
+                    result, consulted, walks = worker.connection.recv()
+                    self._files.consulted |= consulted
+                    self._files.walks |= walks
+                    yield result
                 except (EOFError, OSError):
                     worker.stop()
                     self._workers.remove(worker)

@@ -42,6 +42,7 @@ class Options:
     builds: str | None = None
     devices: Sequence[str] = ()
     host: bool = True
+    cache: bool = True
 
     def __post_init__(self) -> None:
         # A string is a sequence too, but nobody means its letters.

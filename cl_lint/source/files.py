@@ -27,6 +27,7 @@ class Files:
     ) -> None:
         self.consulted: set[str] = set()
         self.editable: set[str] = set()  # the identities for which an unsaved text was, or would be, used
+        self.walks: dict[tuple[str, bool, int | None], list[str]] = {}  # what each `tree` has listed
         self.stored = stored or {}
         self._unsaved = unsaved
         self._real = cache(os.path.realpath)
@@ -97,6 +98,7 @@ class Files:
                 paths = {os.path.normpath(os.path.join(top, name)): names[name] for name in names if name}
                 tree.files = [path for path in {*tree.files, *paths} if paths.get(path, b"") is not None]
                 tree.files.sort()
+            self.walks[top, ignored, most] = tree.files
         return self._trees[top, ignored, most]
 
     def _is_stored(self, path: str) -> bool:

@@ -10,9 +10,11 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 from cl_lint.analysis.compile import diagnostics, limits, messages
+from cl_lint.analysis.compile.answers import Answers
 from cl_lint.analysis.compile.command import CHECK_ONLY, Command, reproduction
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.process import Exit, Processes
@@ -40,7 +42,8 @@ class Clang:
         self._processes = Processes(self._folder.name)
         self._outcomes: dict[Command, Outcome] = {}
         self._overlay = sources.overlay(self._folder.name)
-        self._mark = self._write(MARK, "")
+        self._write(MARK, "")
+        self._answers = Answers(toolchain, sources, sources.loader.files) if toolchain.identity else None
         self.timeouts = 0
 
     def close(self) -> None:
@@ -72,18 +75,26 @@ class Clang:
 
     def check(self, commands: Sequence[Command]) -> list[Outcome]:
         """The outcome of each. None depends on the others, or on the number of jobs."""
+        questions = {
+            each: (self._arguments(each), self._input(each))
+            for each in commands
+            if each not in self._outcomes
+        }
+        exits = self._answers.recall(questions) if self._answers and questions else {}
         groups: dict[tuple[str, ...], list[Command]] = {}
-        for command in dict.fromkeys(commands):
-            if command not in self._outcomes:
-                groups.setdefault(self._arguments(command), []).append(command)
+        for command in (command for command in questions if command not in exits):
+            groups.setdefault(questions[command][0], []).append(command)
         batches = [batch for group in groups.values() for batch in self._batches(group)]
         with ThreadPoolExecutor(self._toolchain.jobs) as pool:
             try:
-                for batch, exits in zip(batches, pool.map(self._compile, batches), strict=True):
-                    self._outcomes.update(zip(batch, map(self._outcome, exits), strict=True))
+                fresh = list(zip(chain(*batches), chain(*pool.map(self._compile, batches)), strict=True))
             except BaseException:  # an interrupt must not wait for clang
                 self._processes.stop()
                 raise
+        outcomes = {command: self._outcome(ended) for command, ended in chain(exits.items(), fresh)}
+        if self._answers and fresh:
+            self._answers.keep(questions, [each for each in fresh if not outcomes[each[0]].failure])
+        self._outcomes |= outcomes
         return [self._outcomes[command] for command in commands]
 
     def _batches(self, group: list[Command]) -> Iterator[list[Command]]:
@@ -103,7 +114,7 @@ class Clang:
         macros = (option for option in command.macros if not _is_needed_early(option, command))
         forced = (path for path in command.includes if path not in command.flags)
         lines = [
-            f'#include "{self._mark}"',
+            f'#include "{MARK}"',
             "#pragma clang diagnostic push",
             *(
                 f"#{'define' if each[1] == 'D' else 'undef'} {each[2:].replace('=', ' ', 1)} //"
@@ -113,7 +124,7 @@ class Clang:
             *(f'#include "{path}"' for path in (*forced, self._sources.kernel.path)),
             "#pragma clang diagnostic pop",
         ]
-        return self._write(f"{os.urandom(8).hex()}.cl", "\n".join([*lines, ""]))
+        return "\n".join([*lines, ""])
 
     def _write(self, name: str, text: str) -> str:
         path = os.path.join(self._folder.name, name)
@@ -126,7 +137,7 @@ class Clang:
         if any(re.search(r'["\n\r]', path) for path in (*batch[0].includes, self._sources.kernel.path)):
             return [Exit(1, "its path holds a quote or a line break", False)] * len(batch)
         start = [self._toolchain.path, *self._overlay, *self._arguments(batch[0])]
-        inputs = [self._input(command) for command in batch]
+        inputs = [self._write(f"{os.urandom(8).hex()}.cl", self._input(command)) for command in batch]
         exits: list[Exit] = []
         while left := inputs[len(exits) :]:
             # The driver would start a process for each input of its own.
@@ -162,19 +173,17 @@ def _has_crashed(ended: Exit) -> bool:
 
 def _each_build(ended: Exit, count: int) -> list[Exit]:
     """The ends of a process's first builds: of one at least, and of as many as would end so alone."""
-    if ended.status == 0:
-        return [ended] * count
     first, *outputs = re.split(rf"^\. .*{MARK}\r?$", ended.output, flags=re.MULTILINE)
     is_cut = ended.timed_out or _has_crashed(ended)
     if not outputs or (is_cut and len(outputs) == 1):
-        return [ended]
+        return [ended] * (1 if ended.status else count)
     if "error: " in first:  # in the options, or in clang's own header
         return [Exit(1, first, False)] * count
     exits: list[Exit] = []
     for output in outputs[: min(count, len(outputs) - is_cut)]:
         is_last = messages.is_last_word(output)
         if not (is_last and exits):  # earlier builds may have used up the limit on errors
-            exits.append(Exit(int("error: " in output), output, False))
+            exits.append(Exit(int(ended.status != 0 and "error: " in output), first + output, False))
         if is_last:
             break
     return exits

@@ -4,9 +4,10 @@ import os
 import re
 import shutil
 from contextlib import suppress
+from functools import lru_cache
 
 from cl_lint.analysis.compile import limits
-from cl_lint.analysis.compile.process import NOT_RUN, Processes
+from cl_lint.analysis.compile.process import NOT_RUN, Exit, Processes
 from cl_lint.errors import ClLintError
 
 _HOW_TO_INSTALL = (
@@ -30,6 +31,19 @@ def find_clang(named: str | None) -> str:
         if not _objection(path):
             return path
     raise ClLintError(f"{_NEEDED}, and there is none on PATH: {_HOW_TO_INSTALL}")
+
+
+def identity_of(path: str) -> str:
+    """Its file and its version, since a wrapper script can stay the same when the compiler changes."""
+    status = os.stat(path)
+    return ascii(
+        (os.path.realpath(path), status.st_size, status.st_mtime_ns, _version(path, status.st_mtime_ns))
+    )
+
+
+@lru_cache(maxsize=8)
+def _version(path: str, modified: int) -> Exit:
+    return Processes().run([path, "--version"], limits.VERSION_SECONDS)
 
 
 def command_name(path: str) -> str:
@@ -60,7 +74,7 @@ def _numbered() -> list[str]:
 
 def _objection(path: str) -> str:
     """Why the program will not do. One that does not say what it is gets its chance with the builds."""
-    status, output, _ = Processes().run([path, "--version"], limits.VERSION_SECONDS)
+    status, output, _ = _version(path, os.stat(path).st_mtime_ns)
     if output.startswith(NOT_RUN):
         return output
     version = re.search(r"clang version (\d{1,4})", output)

@@ -126,3 +126,7 @@ def is_error_limit(message: str) -> bool:
 
 def is_crash(output: str) -> bool:
     return re.search(r"^(PLEASE submit|Stack dump)|frontend command failed", output, re.M) is not None
+
+
+def missing_files(output: str) -> list[str]:
+    return re.findall(r"error: '(.*)' file not found", output)

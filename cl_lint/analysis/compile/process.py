@@ -1,6 +1,7 @@
 """Run a program with no shell, within limits, so that nothing of it outlives the call."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from cl_lint.analysis.compile import limits
 from cl_lint.errors import os_reason
 
 NOT_RUN = "cannot be run"
+_CHANGES_A_BUILD = re.compile(r"CPATH|\w+_INCLUDE_PATH|CCC_OVERRIDE_OPTIONS")
 
 
 class Exit(NamedTuple):
@@ -44,7 +46,10 @@ class Processes:
     """
 
     def __init__(self, scratch: str = "") -> None:
-        self._environment = os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP") if scratch else (), scratch)
+        inherited = {
+            name: value for name, value in os.environ.items() if not _CHANGES_A_BUILD.fullmatch(name)
+        }
+        self._environment = inherited | dict.fromkeys(("TMPDIR", "TMP", "TEMP") if scratch else (), scratch)
         self._running: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.Lock()
         _callers.add(self)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.source.comments import unwrapped
 from cl_lint.source.file import Source, Span
@@ -27,10 +28,11 @@ class Sources:
     """The files of one program, the kernel first."""
 
     def __init__(self, sources: Sequence[Source], loader: Loader) -> None:
+        self.all = sources
         self.kernel = sources[0]
-        self._loader = loader
+        self.loader = loader
         self._by_path: dict[str, Source | None] = {source.identity: source for source in sources[::-1]}
-        stored = {source: _on_disk(source.path) for source in sources}
+        stored = {source: on_disk(source.path) for source in sources}
         self._replaced = [source for source in sources if stored[source] != compiler_text(source)]
         # Clang reads neither a raw string's content nor UTF-16.
         self.needs_unwrap = any(source.wrapped or b"\0" in (stored[source] or b"") for source in sources)
@@ -68,13 +70,13 @@ class Sources:
         is_clangs = any(os.path.exists(os.path.join(folder, name)) for name in ("opencl-c-base.h", MARK))
         if os.path.isabs(path) and not is_clangs:
             with suppress(ClLintError):
-                return self._loader.header(os.path.normpath(path)).source
+                return self.loader.header(os.path.normpath(path)).source
         return None
 
 
-def _on_disk(path: str) -> bytes | None:
+def on_disk(path: str) -> bytes | None:
     """What clang would read by itself, whichever revision or buffer the session has."""
     with suppress(OSError):
-        if os.path.isfile(path):
+        if os.path.isfile(path) and os.path.getsize(path) <= limits.FILE_BYTES:
             return Path(path).read_bytes().replace(b"\r\n", b"\n")
     return None

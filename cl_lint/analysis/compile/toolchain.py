@@ -9,6 +9,7 @@ class Toolchain:
 
     path: str = ""
     name: str = ""
+    identity: str = ""  # what tells it from any other, if its answers are to be kept
     jobs: int = 1
     # The macros that it has after some text, under some flags.
     macros: dict[tuple[str, tuple[str, ...]], dict[str, str]] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from cl_lint.analysis.compile.search import CPP, ENABLE_HALF, VERSION_2
 from cl_lint.analysis.compile.stand_ins import KEYWORDS
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.verdict import Note
-from cl_lint.finding import Remedy
+from cl_lint.finding import TRY_AGAIN, Remedy
 from cl_lint.settings.write import setting
 from cl_lint.solve.terms import Cond
 from cl_lint.solve.unknowns import regardless
@@ -43,7 +43,10 @@ def notes(
     """`left` are the branches that were not compiled, or None if no build was."""
     top = Span(compilation.program.file.source, 0, 0)
     failed = [trial for trial in compilation.tried if trial.failure][:1]
-    found = [Note(top, f"not compiled{_options(compilation, trial)}: {trial.failure}") for trial in failed]
+    found = [
+        Note(top, f"not compiled{_options(compilation, trial)}: {trial.failure}", TRY_AGAIN)
+        for trial in failed
+    ]
     found += _doubted(compilation, errors, left, top)
     if is_cut and (left != set() or len(compilation.cover.planner.listed) > limits.LISTED_BUILDS):
         found.append(

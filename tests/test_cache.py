@@ -1,0 +1,114 @@
+"""Clang's answers, kept between runs."""
+
+import os
+import random
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pytest
+from support import brief, lines, needs, write
+
+from cl_lint import Options, cache, limits, lint_paths
+from cl_lint.analysis.compile.process import Processes
+
+KERNEL = lines('#include "size.h" / kernel void k(global int* p) { / #if A / p[0] = SIZE; / #endif / }')
+
+
+def database():
+    return Path(os.environ["XDG_CACHE_HOME"], "cl-lint", "answers.sqlite")
+
+
+def run(**options):
+    return lint_paths(".", Options(compile=True, **options))
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """The runs of clang on a kernel."""
+    started, start = [], Processes.run
+
+    def counted(self, command, seconds):
+        started.extend(["-H"] * ("-H" in command))
+        return start(self, command, seconds)
+
+    monkeypatch.setattr(Processes, "run", counted)
+    return started
+
+
+@needs("clang")
+def test_a_repeated_run_asks_clang_nothing_unless_the_cache_is_off(builds):
+    write({"kernel.cl": KERNEL, "size.h": "#define SIZE 1 1\n"})
+    first, count = run(), len(builds)
+    os.utime("kernel.cl")
+    assert (run(), len(builds)) == (first, count)
+    assert (run(cache=False), len(builds)) == (first, 2 * count)
+    assert brief(first) == ["compile-error:4"]
+
+
+@needs("clang")
+def test_a_header_that_only_clang_looks_for_is_noticed_when_it_appears():
+    source = '#if __has_include("more.h") / #include "more.h" / #endif / kernel void k(global int* p) {}'
+    write({"kernel.cl": lines(source), "builds.txt": "kernel.cl -Ia\nkernel.cl -Ib", "a/more.h": ""})
+    assert brief(run(builds="builds.txt")) == []
+    write({"b/more.h": "int int x;\n"})
+    assert [finding.path for finding in run(builds="builds.txt")] == ["b/more.h"]
+
+
+FILES = {
+    "kernel.cl": [KERNEL, KERNEL.replace("SIZE;", "SIZE"), KERNEL.replace("SIZE", "SIZE * gain")],
+    "size.h": [None, "#define SIZE 1\n", "#define SIZE 1 +\n"],
+    "inc/size.h": [None, "#define SIZE 2\n", "#define SIZE (int2)(2)\n"],
+    "other.cl": [None, KERNEL.replace("p[0]", "p[0].x")],
+    "host.c": [None, 'void f() { clBuildProgram(p, 0, 0, "-DA -Dgain=(int4)(1)", 0, 0); }\n'],
+    "cl-lint.toml": [None, 'include-dirs = ["inc"]\n', 'defines = ["A=0"]\n'],
+}
+
+
+@needs("clang")
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 6))])
+def test_cached_and_fresh_runs_agree_after_random_edits(seed):
+    choose = random.Random(seed).choice
+    write({"kernel.cl": KERNEL, "size.h": FILES["size.h"][1]})
+    seen = set()
+    for _ in range(12):
+        text = choose(FILES[name := choose(list(FILES))])
+        write({name: text}) if text else Path(name).unlink(missing_ok=True)
+        time.sleep(0.03)  # a file that is newer than that is never trusted
+        cached = run()
+        assert cached == run(cache=False) == run()
+        seen.add(tuple(brief(cached)))
+    assert len(seen) > 1
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"no database" * 500, lambda data: data[:-40] + bytes(40)])
+def test_a_damaged_cache_is_a_miss_and_then_works_again(damage):
+    key = cache.key_of("question")
+    cache.save({key: "answer"})
+    database().write_bytes(damage(database().read_bytes()))
+    assert cache.load([key]) in ({}, {key: "answer"})
+    cache.save({key: "again"})
+    cache.save({key: "again"})
+    assert cache.load([key]) == {key: "again"}
+
+
+@pytest.mark.parametrize("folder", ["relative", os.path.abspath(__file__)])
+def test_a_folder_that_cannot_be_used_gives_misses_and_writes_nothing_in_the_project(folder, monkeypatch):
+    monkeypatch.setattr(cache, "user_cache_dir", lambda *_, **__: os.path.join(folder, "cl-lint"))
+    cache.save({b"key": 1})
+    assert (cache.load([b"key"]), os.path.exists("relative")) == ({}, False)
+
+
+def test_the_oldest_answers_go_at_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "CACHE_BYTES", 200_000)
+    for number in range(100):
+        cache.save({bytes([number]): os.urandom(10_000)})
+    assert database().stat().st_size < 300_000
+    assert list(cache.load([bytes([0]), bytes([99])])) == [bytes([99])]
+
+
+def test_parallel_writers_lose_nothing():
+    answers = [{bytes([number]): number} for number in range(40)]
+    with ProcessPoolExecutor(4) as pool:
+        list(pool.map(cache.save, answers))
+    assert len(cache.load([key for each in answers for key in each])) == 40
