@@ -1,65 +1,57 @@
-"""The time of `--compile`, against a shell loop that hands each covering build to clang. Needs POSIX.
+"""The time of `--compile`, against an earlier release and against a repeated run. Needs POSIX.
 
-    python benchmarks/compiling.py FOLDER [--loop-with CL_LINT] [--compiler PATH]
+    python benchmarks/compiling.py --release OLD_CL_LINT PATH [FLAG ...]
 
-`--loop-with` names the cl-lint whose `permutations --cover` feeds the loop, such as an earlier release.
-The outputs for one job and for several are compared too.
+Run it in the project's root. The flags go to both versions. Each round starts with an empty cache, and the
+runs take turns. The outputs for one job, for several and from the cache are compared too.
 """
 
 import argparse
+import json
 import os
+import statistics
 import subprocess
+import tempfile
 import time
-from pathlib import Path
 
 from measure import CL_LINT
 
-_LOOP = """
-lint=$1 clang=$2; shift 2
-for kernel; do
-    "$lint" permutations --cover "$kernel" | while read -r options; do
-        eval "'$clang' -x cl -fsyntax-only $options '$kernel'" </dev/null && echo compiles || echo fails
-    done
-done
-"""
 
-
-def timed(command: list[str]) -> tuple[float, float, str]:
-    """The seconds on the clock and of CPU, and the output."""
-    start, before = time.perf_counter(), os.times()
-    output = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return time.perf_counter() - start, cpu, output
+def timed(command: list[str], cache: str) -> tuple[float, str]:
+    start = time.perf_counter()
+    environment = os.environ | {"XDG_CACHE_HOME": cache}
+    output = subprocess.run(command, capture_output=True, text=True, env=environment, check=False).stdout
+    return time.perf_counter() - start, output
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--loop-with", default=CL_LINT[0])
-    parser.add_argument("--compiler", default="clang")
-    args = parser.parse_args()
-    kernels = sorted(map(str, args.folder.rglob("*.cl")))
-    loop_clock, loop_cpu, verdicts = timed(["sh", "-c", _LOOP, "sh", args.loop_with, args.compiler, *kernels])
-    builds = f"{verdicts.count('compiles')} of {len(verdicts.split())} builds compile"
-    print(f"{'the loop':22}{loop_clock:7.1f} s{loop_cpu:7.1f} s of CPU  ({builds})", flush=True)
-    outputs = set()
-    for jobs in (["-j1"], []):
-        command = [
-            *CL_LINT,
-            str(args.folder),
-            "--compile",
-            "--compiler",
-            args.compiler,
-            "--format",
-            "json",
-            *jobs,
-        ]
-        clock, cpu, output = timed(command)
-        outputs.add(output)
-        ratios = f"of the loop's: {clock / loop_clock:.2f} on the clock, {cpu / loop_cpu:.2f} of CPU"
-        print(f"{' '.join(['--compile', *jobs]):22}{clock:7.1f} s{cpu:7.1f} s of CPU  {ratios}", flush=True)
-    print("the outputs are the same" if len(outputs) == 1 else "THE OUTPUTS DIFFER")
+    parser.add_argument("--release", required=True, help="the earlier cl-lint")
+    parser.add_argument("--rounds", type=int, default=3)
+    args, rest = parser.parse_known_args()
+    check = ["check", "--compile", "--format", "json", *rest]
+    commands = {
+        "the release": [args.release, *check],
+        "--no-cache": [*CL_LINT, *check, "--no-cache"],
+        "a first run": [*CL_LINT, *check],
+        "repeated": [*CL_LINT, *check],
+        "--no-cache -j1": [*CL_LINT, *check, "--no-cache", "-j1"],
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    outputs = {}
+    for _ in range(args.rounds):
+        with tempfile.TemporaryDirectory() as cache:
+            for name, command in commands.items():
+                took, outputs[name] = timed(command, cache)
+                seconds[name].append(took)
+    median = {name: statistics.median(each) for name, each in seconds.items()}
+    for name in commands:
+        base = "a first run" if name == "repeated" else "the release"
+        summary = json.loads(outputs[name])["summary"]
+        compiled = f"{summary.get('compiled', 0)} of {summary.get('branches', 0)} branches"
+        print(f"{name:16}{median[name]:8.2f} s{median[name] / median[base]:7.3f} of {base:13}{compiled}")
+    del outputs["the release"]
+    print("the outputs are the same" if len(set(outputs.values())) == 1 else "THE OUTPUTS DIFFER")
 
 
 if __name__ == "__main__":

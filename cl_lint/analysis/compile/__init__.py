@@ -2,11 +2,12 @@
 
 | Step | Modules |
 |---|---|
-| A build becomes a command | `commands`, with `stand_ins` for the host's macros; `search` improves those |
-| Clang runs | `clang`, on `sources`, by `process`; `finder` finds it |
+| A build becomes a command | `commands`, from `flags`, `host_values` and `stand_ins`; `search` improves the last |
+| Clang runs | `clang`, on `sources`, by `process`; `finder` finds it, and `answers` keeps what it said |
 | Its output becomes errors | `diagnostics`, with the kinds of `messages`, in a `trial` |
 | Could what was invented have caused one? | `doubts`, from the macros that `suspects` names |
 | Does every build of its place have it? | `confirm` |
+| Later builds keep away from it | `nogoods` |
 | It is reported, or listed | `findings`, `unchecked` |
 
 `compilation` holds the first three steps for one kernel. `program` and `build_text` answer questions on
