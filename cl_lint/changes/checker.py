@@ -34,6 +34,7 @@ class _NotCompiling(Checker):
 class ChangeChecker(Checker):
     def __init__(self, change: Change, session: Session) -> None:
         super().__init__(session)
+        self._flags.append(f"--since={change.ref}")
         self._change = change
         self._sides = Sides(change, session)
         self._old_checker = cache(lambda: _NotCompiling(self._sides.then()))

@@ -25,6 +25,7 @@ class Change:
     """
 
     def __init__(self, ref: str, folder: str, untracked: bool = True) -> None:
+        self.ref = ref
         self.stored: dict[str, bytes | None] = {}
         self.notes: list[str] = []
         self._untracked = untracked

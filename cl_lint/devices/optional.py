@@ -61,9 +61,3 @@ def needs(name: str) -> tuple[str, ...]:
     found = (grants for grants, names in _NAMES.items() if re.fullmatch(names, name, re.VERBOSE))
     grants = next(found, "")
     return (grants,) if grants == VERSION_2 else tuple(grants.split())
-
-
-def provider(name: str) -> str:
-    """What grants an optional built-in, in words."""
-    first = next(iter(needs(name)), "")
-    return "a vendor's compiler" if first.endswith("_") else first

@@ -12,7 +12,7 @@ from cl_lint.finding import Finding, Remedy, Unchecked
 from cl_lint.host.facts import Program
 from cl_lint.rule import Rule, Stage, all_rules
 from cl_lint.run.causes import Raised, most_specific
-from cl_lint.run.devices import across_devices
+from cl_lint.run.devices import across_devices, flags_of
 from cl_lint.run.findings import Locator, excuses
 from cl_lint.run.headers import HeaderProblems, run_rule
 from cl_lint.run.recursion import deep_recursion
@@ -79,6 +79,7 @@ class Checker:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._flags = flags_of(session.options)
         self._headers = HeaderProblems(session)
         self.latest: Analysis | None = None
 
@@ -112,7 +113,7 @@ class Checker:
         self.latest = self.latest if settings.device else None
         findings = {device: result.findings for device, result in results.items()}
         return results[settings.devices[0]]._replace(
-            findings=tuple(across_devices(findings, self._session.options, task.shown)),
+            findings=tuple(across_devices(findings, self._flags, task.shown)),
             unchecked=tuple(item for result in results.values() for item in result.unchecked),
             reachable=frozenset(place for result in results.values() for place in result.reachable),
             compiled=frozenset(place for result in results.values() for place in result.compiled),

@@ -12,7 +12,7 @@ from cl_lint.settings.model import Options
 
 
 def across_devices(
-    findings: Mapping[Device, Iterable[Finding]], options: Options, kernel: str
+    findings: Mapping[Device, Iterable[Finding]], flags: list[str], kernel: str
 ) -> list[Finding]:
     """Compilers word one fault differently for each device, so findings are matched by place and rule."""
     merged: dict[object, Finding] = {}
@@ -21,7 +21,7 @@ def across_devices(
         for found in own:
             seen[place := (found.path, found.line, found.column, found.rule)] += 1
             first = merged.get((place, seen[place]), found)
-            shown = OnDevice(device.name, _command(options, device, found.rule, kernel))
+            shown = OnDevice(device.name, _command(device, found, flags, kernel))
             merged[place, seen[place]] = replace(first, devices=(*first.devices, shown))
     # A suppression is unused only if no device needs it.
     return [
@@ -31,14 +31,26 @@ def across_devices(
     ]
 
 
-def _command(options: Options, device: Device, rule: str, kernel: str) -> str:
-    words = ["cl-lint", "check", "--device", device.spelling]
-    words += ["--compile"] * (all_rules()[rule].stage is Stage.BUILD)
-    words += [f"--extend-select={rule}"] * (not all_rules()[rule].default)
+def flags_of(options: Options) -> list[str]:
+    """Those that say how kernels are read."""
     lists = {"-D": options.defines, "-U": options.undefines, "-I": options.include_dirs}
-    words += [flag + value for flag, values in lists.items() for value in values]
-    words += [f"--permute={value}" for value in options.permute]
-    words += [
-        f"--{key}={value}" for key in ("builds", "config", "compiler") if (value := getattr(options, key))
+    files = {"--builds": options.builds, "--config": options.config, "--compiler": options.compiler}
+    words = [
+        f"{flag}{value}"
+        for flag, values in (lists | {"--permute=": options.permute}).items()
+        for value in values
     ]
-    return shlex.join([*words, *["--"] * kernel.startswith("-"), kernel])
+    return (
+        words
+        + [f"{flag}={name}" for flag, name in files.items() if name]
+        + ["--no-host"] * (not options.host)
+    )
+
+
+def _command(device: Device, found: Finding, flags: list[str], kernel: str) -> str:
+    rule, paths = all_rules()[found.rule], dict.fromkeys([kernel, found.path])
+    words = ["cl-lint", "check", "--device", device.spelling, *flags]
+    words += ["--compile"] * (rule.stage is Stage.BUILD) + [f"--extend-select={rule.name}"] * (
+        not rule.default
+    )
+    return shlex.join([*words, *["--"] * any(path.startswith("-") for path in paths), *paths])

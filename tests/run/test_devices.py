@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from support import BUG, brief, lines, lint, needs, write
+from support import BUG, brief, git, lines, lint, needs, write
 
 WIDE = lines(
     "#ifdef cl_khr_fp64 / typedef double wide; / #endif / kernel void k(global wide* p) { p[0] = 0; }"
@@ -145,3 +145,16 @@ def test_branches_for_other_languages_are_counted_and_listed():
         (4, "not compiled: it is for C++ for OpenCL"),
     ]
     assert lint(source, compile=True, devices="cl3.0").unchecked == []
+
+
+@needs("git")
+def test_since_names_only_the_devices_on_which_it_is_new(cli):
+    write({"k.cl": WIDE})
+    for args in (["init"], ["add", "."], ["commit", "-m", "before"]):
+        git(*args)
+    write({"k.cl": WIDE.replace("#ifdef cl_khr_fp64", "#ifdef cl_khr_fp16")})
+    run = cli("--since=HEAD", "--format=json", "--device=cl1.2-minimal", "--device=nvidia", "--device=amd")
+    [found] = json.loads(run.stdout)["findings"]
+    assert found["devices"] == [
+        {"name": "nvidia", "command": "cl-lint check --device nvidia --since=HEAD k.cl"}
+    ]
