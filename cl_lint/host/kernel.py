@@ -50,7 +50,10 @@ class Host:
         """Whether a name that the program lacks is the host's. With no evidence, capitals say so."""
         if name.isupper():  # hosts build names from parts, so no search could refute it
             return True
-        evidence = self.evidence(name)
+        # Only a numbered name is likely to be built from parts, and that search lexes many files.
+        is_sought = self._infers or self.repository.stated
+        search = self.evidence if name[-1].isdigit() else self._reading.written
+        evidence = search(name) if is_sought else None
         # A mere word counts only in the files that write this program's text.
         return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
 

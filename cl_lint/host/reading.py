@@ -67,8 +67,7 @@ class Reading:
         return found
 
     def _written(self, name: str) -> Evidence | None:
-        repository = self.repository
-        hosts = (host for host in repository.holding(name) if name.encode() in repository.text(host))
+        hosts = self.repository.spelling(name)
         found = (each for host in hosts for each in self._places(name, self.repository.lexed(host)))
         return min(found, key=lambda each: (each.form, not each.always), default=None)
 

@@ -164,6 +164,14 @@ class Repository:
             self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
         return self._holding[key]
 
+    def spelling(self, name: str) -> list[str]:
+        """The host files that have a name as it is spelled."""
+        word = name.encode("utf-8", "replace")
+        self._holding.setdefault(b"=" + word, [])  # it counts as a search
+        if len(self._holding) >= _SEARCHES:
+            return [path for path in self.holding(name) if word in self.text(path)]
+        return [path for path, data in self._texts() if word in data]
+
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
         index: dict[bytes, list[str]] = {}
