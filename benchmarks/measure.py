@@ -63,6 +63,7 @@ def table(title: str, costs: dict[str, Cost]) -> None:
     print(f"\n{title}")
     first = next(iter(costs.values()))
     for name, cost in costs.items():
-        ratio = "" if cost is first else f"  first row / this: {first.seconds / cost.seconds:.3f}"
+        time, memory = first.seconds / cost.seconds, first.megabytes / cost.megabytes
+        ratio = "" if cost is first else f"  first row / this: {time:.3f} (memory {memory:.1f})"
         stopped = f"  ({cost.stopped} stopped at the time limit)" if cost.stopped else ""
         print(f"  {name:22}{cost.seconds:9.3f} s{cost.megabytes:7.0f} MB{ratio}{stopped}", flush=True)

@@ -134,9 +134,12 @@ class Analysis(Engine):
         if name in self.declared.table or opencl.compiler_may_define(name):
             return False
         tests = (branch for branch, tested, _ in self.tested_names if tested == name)
-        return any(self.is_free(branch, name) for branch in tests) or (
-            name in self.syntax.free and not self.names.is_defined(name)
-        )
+        if any(self.is_free(branch, name) for branch in tests):
+            return True
+        # The last test would scan a large program whole.
+        program = self.syntax.program
+        is_own = program.globals(name) or program.locals(name) or program.is_member(name)
+        return not (is_own or self.names.is_defined(name)) and name in self.syntax.free
 
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
         """What a name that the guard reads can be in the builds that get there."""

@@ -35,7 +35,7 @@ _GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatic
 BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
-_SEARCHES = 16  # after so many, an index is cheaper
+_SEARCHES = 6  # after so many, an index is cheaper
 
 
 def parts_of(data: bytes) -> list[bytes]:
