@@ -136,10 +136,9 @@ class Analysis(Engine):
         tests = (branch for branch, tested, _ in self.tested_names if tested == name)
         if any(self.is_free(branch, name) for branch in tests):
             return True
-        # The last test would scan a large program whole.
-        program = self.syntax.program
-        is_own = program.globals(name) or program.locals(name) or program.is_member(name)
-        return not (is_own or self.names.is_defined(name)) and name in self.syntax.free
+        if self.syntax.program.sieved:  # to scan it whole would double the run
+            return name.isupper() and not (self.syntax.program.globals(name) or self.names.is_defined(name))
+        return name in self.syntax.free and not self.names.is_defined(name)
 
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
         """What a name that the guard reads can be in the builds that get there."""

@@ -88,7 +88,7 @@ class Witnesses:
 
     @cached_property
     def selectors(self) -> list[Cond]:
-        return selectors(self._unit, self._declared.domain_vars, self._solver)
+        return selectors(self._unit, self._declared, self._solver)
 
     @cached_property
     def alternatives(self) -> list[Cond]:

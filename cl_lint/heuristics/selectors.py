@@ -15,15 +15,24 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
 from cl_lint.source.brackets import unpaired
 from cl_lint.source.file import Span
+from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Group, Unit
 from cl_lint.syntax.skim import skim
 
 
-def selectors(root: Unit, declared_vars: int, solver: Solver) -> list[Cond]:
+class _HeaderJobs(dict[Group, bool]):
+    """Whether each of the groups in a session's headers has one job."""
+
+
+def selectors(root: Unit, declared: Declared, solver: Solver) -> list[Cond]:
     """For each selector, that a build which reaches it takes an arm, or a branch that needs it not to."""
     found = []
     for when, group in root.entered():
-        if len(group.branches) > 1 and tested_macros(group, declared_vars) and _has_one_job(group):
+        # A header's groups are met again in each kernel.
+        known = {} if group.directive.source is root.source else declared.context.side_table(_HeaderJobs)
+        if len(group.branches) < 2 or not tested_macros(group, declared.domain_vars):
+            continue
+        if known[group] if group in known else known.setdefault(group, _has_one_job(group)):
             none = logic.both(when, group.otherwise)
             chosen = logic.negate(none)
             others = [

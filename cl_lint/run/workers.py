@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
-from multiprocessing import Pipe, Process, parent_process
+from multiprocessing import Pipe, Process, get_start_method, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -21,21 +21,21 @@ _MOST_ON_WINDOWS = 61  # it waits on at most 63 handles, and Python needs two
 
 
 def _serve(
-    options: Options, compiler_jobs: int, kind: Callable[[Session], Checker], connection: Connection
+    start: Session | Options, compiler_jobs: int, kind: Callable[[Session], Checker], connection: Connection
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
-    session = Session(options)
+    session = start if isinstance(start, Session) else Session(start)
     session.toolchain.jobs = compiler_jobs
     checker, files = kind(session), session.files
     # Unwinding ends the compilers that are running.
-    with ending_on_signals() if options.compile else nullcontext(), suppress(EOFError, OSError):
+    with ending_on_signals() if session.options.compile else nullcontext(), suppress(EOFError, OSError):
         while True:
             for task in connection.recv():
                 result = checker.check(task)
                 connection.send(
-                    (result, files.consulted, files.walks) if options.compile else (result, set(), {})
+                    (result, files.consulted, files.walks) if session.options.compile else (result, set(), {})
                 )
                 files.consulted, files.walks = set(), {}  # the parent keeps the record
 
@@ -64,7 +64,11 @@ class Pool:
     """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
 
     def __init__(self, session: Session, size: int, checker: Callable[[Session], Checker] = Checker) -> None:
-        self._serve = partial(_serve, session.options, session.toolchain.jobs, checker)
+        # A forked worker has what was read of the host for free. A compiler's cache cannot be shared.
+        inherits = get_start_method() == "fork" and not session.options.compile
+        self._serve = partial(
+            _serve, session if inherits else session.options, session.toolchain.jobs, checker
+        )
         self._options = session.options
         self._files = session.files
         self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
