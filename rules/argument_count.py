@@ -65,6 +65,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         wanted = "at least " * call.is_variadic + f"{call.wanted} argument" + "s" * (call.wanted != 1)
         through = "" if call.span.text == call.name else f" by {call.span.text}"
         declared = [(call.declaration, f"`{call.name}` is declared here")] if call.declaration else []
+        declared += [(call.left_out, "this parameter seems to have no argument")] if call.left_out else []
         yield Problem(
             call.span,
             f"the {kind} `{call.name}` takes {wanted} and is given {call.given}{through}{failing}",

@@ -149,3 +149,10 @@ def test_declarations_in_a_header_or_a_prelude():
 
 def test_calls_that_are_wrong_in_the_same_way_are_one_fault():
     assert [finding.line for finding in run(guarded("add(1); / add(2); / add(1, 2, 3);", ADD))] == [4, 6]
+
+
+@pytest.mark.parametrize(("arguments", "places"), [("p, n", [1, 2]), ("1, 2", [1])])
+def test_it_points_at_the_parameter_that_the_names_show_to_be_left_out(arguments, places):
+    function = "void put(global int* p, / int step, / int n) {}"
+    (finding,) = check(guarded(f"@put({arguments});", function))
+    assert [place.line for place in finding.related] == places

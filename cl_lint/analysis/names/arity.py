@@ -6,6 +6,7 @@ cancel out, and dynamic programming over the rest gives the condition for each d
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import contains
 from typing import NamedTuple
 
 from cl_lint.analysis.names import limits
@@ -32,6 +33,7 @@ class WrongCount(NamedTuple):
     declaration: Span | None
     verdict: Verdict
     rival_causes: tuple[object, ...]
+    left_out: Span | None  # the parameter that seems to have no argument
 
 
 def wrong_counts(check: NameCheck) -> Iterator[WrongCount]:
@@ -95,6 +97,7 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
     if not reader.is_plain(call.name):
         check.not_plain(call.name, call.site)
         return None
+    left_out = None
     if macro := call.macro:
         wanted, declaration = len(macro.parameters or ()) - macro.variadic, macro.span
     else:
@@ -103,8 +106,10 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
         wanted, declaration = _length(signature.parameters, verdict), signature.site.find(call.name)
         if _may_be_overloaded(check, call.name, signature, verdict) or check.program.is_own_local(call.name):
             return None
-        if given < wanted and _may_carry_commas(check, reader.items, again[0].site.token):
+        arguments = _list_after(reader.items, again[0].site.token)
+        if given < wanted and _may_carry_commas(check, arguments):
             return None
+        left_out = _left_out(check, call.name, signature, verdict, arguments) if given + 1 == wanted else None
     return WrongCount(
         call.name,
         call.site.find(call.name),
@@ -115,7 +120,26 @@ def _confirmed(check: NameCheck, call: Call, suspicion: Suspicion, verdict: Verd
         declaration,
         verdict,
         check.rival_causes(call.name, suspicion.failing),
+        left_out,
     )
+
+
+def _list_after(items: list[Item], at: int) -> list[list[str]]:
+    """The words of each argument or parameter of the name at an index."""
+    inside = items[at + 2 : (stream.group_end(items, at + 1) or at + 1) - 1]
+    return [list(map(stream.head, part)) for part in stream.split_at_commas(inside)]
+
+
+def _left_out(
+    check: NameCheck, name: str, signature: Signature, verdict: Verdict, arguments: list[list[str]]
+) -> Span | None:
+    """The one parameter without which the most are named like their arguments."""
+    items = check.function(signature.start, signature.site, verdict.model).items
+    names = [words[-1] for words in _list_after(items, items.index(name)) if words] if name in items else []
+    scores = [sum(map(contains, arguments, names[:at] + names[at + 1 :])) for at in range(len(names))]
+    best = [each for each, score in zip(names, scores, strict=True) if score == max(scores)]
+    found = check.program.locals(best[0]) if len(best) == 1 else []
+    return next((each.site.find(best[0]) for each in found if each.start == signature.start), None)
 
 
 def _may_be_overloaded(check: NameCheck, name: str, signature: Signature, verdict: Verdict) -> bool:
@@ -130,11 +154,9 @@ def _may_be_overloaded(check: NameCheck, name: str, signature: Signature, verdic
     return any("overload" in word.lower() for word in words[:end])
 
 
-def _may_carry_commas(check: NameCheck, items: list[Item], at: int) -> bool:
-    """Whether an argument of the call at an index starts or ends with a list that the host may define."""
-    end = stream.group_end(items, at + 1) or at
-    for argument in stream.split_at_commas(items[at + 2 : end - 1]):
-        words = [stream.head(item) for item in argument]
+def _may_carry_commas(check: NameCheck, arguments: list[list[str]]) -> bool:
+    """Whether an argument starts or ends with a list that the host may define."""
+    for words in arguments:
         for word, beside in zip(words[:1] + words[-1:], (words[1:2], words[-2:-1]), strict=False):
             stands_apart = all(stream.is_name(other) or other in "()]" or other.isdigit() for other in beside)
             is_unknown = check.program.declared(word) is FALSE and not check.program.locals(word)
