@@ -224,3 +224,8 @@ def test_clang_is_asked_about_has_builtin(fallback):
     report = compiled(lines(fallback + "\n") + kernel(body))
     assert [finding.excerpt.text for finding in report] == ["p[0].x = 1;"]
     assert any("feature test" in note.reason for note in report.unchecked)
+
+
+def test_a_directive_that_is_escaped_for_a_string_is_unchecked_and_hides_no_other_error():
+    report = compiled('#line 2 \\"k.cl\\"\n' + NO_SEMICOLON)
+    assert brief(report) == ["compile-error:4"]

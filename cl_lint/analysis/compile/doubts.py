@@ -28,7 +28,7 @@ _OTHER_LANGUAGE = re.compile(
     r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+(0|.C.)|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
-_PLACEHOLDER = re.compile(r"[$@`]|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b")
+_PLACEHOLDER = re.compile(r"[$@`]|\s\\\"|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b")
 _EXTENSION = re.compile(r"EXTENSION\s+(cl\w+)")
 
 

@@ -12,6 +12,7 @@ class Kind(Enum):
     REJECTED = auto()  # by an #error or a static assertion
     OTHER_TARGET = auto()
     OLD_VERSION = auto()
+    DIRECTIVE = auto()  # a bad one, which is passed over
     PREPROCESSOR = auto()
     # A name is not declared.
     UNDECLARED = auto()
@@ -35,7 +36,9 @@ class Kind(Enum):
 
 LACKS_A_NAME = frozenset({Kind.UNDECLARED, Kind.UNKNOWN_TYPE})
 OF_THE_PARSER = frozenset({Kind.NO_SEMICOLON, Kind.NO_EXPRESSION, Kind.SYNTAX, Kind.BAD_DECLARATOR})
-IN_ANY_VERSION = frozenset({Kind.MISSING_FILE, Kind.REJECTED, Kind.PREPROCESSOR, Kind.NO_MEMBER})
+IN_ANY_VERSION = frozenset(
+    {Kind.MISSING_FILE, Kind.REJECTED, Kind.DIRECTIVE, Kind.PREPROCESSOR, Kind.NO_MEMBER}
+)
 # After one of these, clang has lost its place.
 DERAILING = OF_THE_PARSER - {Kind.NO_SEMICOLON} | {Kind.MISSING_FILE, Kind.PREPROCESSOR}
 
@@ -53,6 +56,7 @@ _TABLE = [
             r"^(?:use of undeclared identifier|implicit declaration of function|call to undeclared function"
             r"|use of unknown builtin) '(?P<name>[\w$]+)'",
         ),
+        (Kind.DIRECTIVE, r"#line directive|^invalid preprocessing directive"),
         (Kind.PREPROCESSOR, r"Preprocessor Issue\]$"),
         (Kind.NO_SEMICOLON, r"^expected ';'"),
         (Kind.NO_EXPRESSION, r"expected expression"),
