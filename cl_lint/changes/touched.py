@@ -14,6 +14,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
+from cl_lint.run.programs import code_of
 from cl_lint.run.session import Session
 from cl_lint.source.language import is_header
 from cl_lint.source.paths import display, identity
@@ -75,10 +76,7 @@ class Touched:
     def _joined(self, path: str) -> list[Task]:
         with suppress(ClLintError):  # bad settings elsewhere do not stop this run
             programs = self._session.programs(path) if os.path.exists(path) else []
-            return [
-                Task(each.files[-1], display(each.files[-1]), part=Part.CODE, program=each)
-                for each in programs
-            ]
+            return list(map(code_of, programs))
         return []
 
     def roots(self, named: list[Task]) -> list[Task]:

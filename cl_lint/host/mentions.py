@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from cl_lint.groups import grouped
 from cl_lint.host.facts import Statement
 from cl_lint.host.repository import Repository, parts_of
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
@@ -107,17 +108,11 @@ class Mentions:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._repository.kernels:
-            found.setdefault(_stem(path), []).append(path)
-        return found
+        return grouped((_stem(path), path) for path in self._repository.kernels)
 
     @cached_property
     def _by_key(self) -> dict[tuple[bytes, ...], list[str]]:
-        found: dict[tuple[bytes, ...], list[str]] = {}
-        for stem, paths in self._by_stem.items():
-            found.setdefault(_key(stem), []).extend(paths)
-        return found
+        return grouped((_key(stem), path) for stem, paths in self._by_stem.items() for path in paths)
 
 
 def _stem(path: str) -> str:

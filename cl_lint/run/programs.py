@@ -23,10 +23,6 @@ _MOST_PROGRAMS = 3  # that one fragment brings in
 _MOST_INCLUDERS = 8  # that are tried for one file
 
 
-def tasks_for(tasks: list[Task], session: Session) -> list[Task]:
-    return Planner(session).tasks(tasks)
-
-
 def tasks_for_text(task: Task, session: Session) -> list[Task]:
     """For a text that may be unsaved: the file after those that its longest program puts before it."""
     program = next(iter(session.programs(task.path)), None)
@@ -51,14 +47,14 @@ class Planner:
             programs.update(dict.fromkeys(found))
             own.append(task._replace(part=Part.GUARDS) if found else task)
         if not self._session.options.compile:
-            return [*map(_code_of, programs), *own]
+            return [*map(code_of, programs), *own]
         return list(self._with_branches(list(programs), own))
 
     def _with_branches(self, programs: list[Program], own: list[Task]) -> Iterator[Task]:
         named = {task.path for task in own}
         includers = {task.path: self._includers(task.path) for task in own if task.part is Part.ALL}
         for program in programs:
-            task, others = _code_of(program), {identity(path) for path in program.files if path not in named}
+            task, others = code_of(program), {identity(path) for path in program.files if path not in named}
             yield self._assign(task, {place for place in self._branches(task) if place[0] not in others})
         for task in sorted(own, key=lambda task: bool(includers.get(task.path))):
             candidates = [path for path in includers.get(task.path, ()) if path not in named]
@@ -72,7 +68,7 @@ class Planner:
     def _in_includer(self, path: str, includer: str) -> Iterator[Task]:
         """The includer's program, if it is the first to hold the file or reaches more of its branches."""
         program = next(iter(self._session.programs(includer)), None)
-        task = _code_of(program) if program else Task(includer, display(includer), part=Part.CODE)
+        task = code_of(program) if program else Task(includer, display(includer), part=Part.CODE)
         file = identity(path)
         was_held = file in self._held
         branches = {place for place in self._branches(task, only=file) if place[0] == file}
@@ -113,5 +109,5 @@ class Planner:
             return False
 
 
-def _code_of(program: Program) -> Task:
+def code_of(program: Program) -> Task:
     return Task(program.files[-1], display(program.files[-1]), part=Part.CODE, program=program)

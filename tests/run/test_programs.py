@@ -3,10 +3,11 @@
 import pytest
 from support import lines, needs, write
 
-from cl_lint import Options, api, explain_kernel, lint_paths, lint_text
+from cl_lint import Options, explain_kernel, lint_paths, lint_text
 from cl_lint.run.check import Part, Task
-from cl_lint.run.programs import tasks_for
+from cl_lint.run.programs import Planner
 from cl_lint.run.session import Session
+from cl_lint.workspace import Workspace
 
 CALL = "kernel void {}(global float* o) {{\n#ifdef SOFT\no[0] = blend({});\n#endif\n}}\n"
 JOINED = {
@@ -59,7 +60,7 @@ def test_an_excluded_root_gives_no_finding():
 def test_unsaved_text_is_read_in_its_program(tmp_path):
     write({**JOINED, "helper.cl": "\n"})
     text, path = CALL.format("shade", "1"), str(tmp_path / "shade.cl")
-    workspace = api.open_workspace()
+    workspace = Workspace(Options())
     workspace.update(path, text)
     assert (
         places(lint_text(text, path)) == places(workspace.check(path)) == [("shade.cl", 3, "argument-count")]
@@ -89,7 +90,9 @@ def test_init_writes_what_was_inferred(cli):
 @pytest.mark.parametrize("named", [["shared.h"], [*USERS]])
 def test_each_shared_branch_has_one_program(tmp_path, named):
     write({"shared.h": SHARED, **USERS})
-    tasks = tasks_for([Task(str(tmp_path / name), name) for name in named], Session(Options(compile=True)))
+    tasks = Planner(Session(Options(compile=True))).tasks(
+        [Task(str(tmp_path / name), name) for name in named]
+    )
     assert {task.shown: len(task.covers) for task in tasks if task.covers} == {"k00.cl": 1, "k01.cl": 1}
     assert sum(task.part is Part.CODE for task in tasks) == (2 if named == ["shared.h"] else 0)
 
