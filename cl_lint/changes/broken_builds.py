@@ -1,13 +1,12 @@
 """The builds that compiled before a change, and fail now.
 
 The builds cover the altered places first; then each definition and declaration that their code rests on,
-taken and left out; then the other code that uses a name of theirs. The old revision is compiled only where
-the new one has an error, under the very same command, so stand-ins and old faults cancel. That a build
-compiled settles whether it exists. Where it takes an option that is new, the usual standard applies.
+taken and left out; then the other code that uses a name of theirs. Old faults cancel, and so do most
+stand-ins. That a build compiled settles whether it exists, unless it takes an option that is new.
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import combinations, islice, product
 
@@ -19,11 +18,13 @@ from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import DERAILING, Kind
 from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.stand_ins import VALUE
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
 from cl_lint.changes.alteration import Alteration
 from cl_lint.changes.lines import ChangedLines
+from cl_lint.changes.new_errors import NewErrors
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.finding import Remedy
 from cl_lint.solve import logic
@@ -32,7 +33,11 @@ from cl_lint.solve.unknowns import regardless
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
 
-_MOST_BUILDS = 32  # besides those that the altered places need
+# Of builds besides those that the altered places need: clang takes a second for a large program.
+_MOST_BUILDS = 32
+_FEWEST_BUILDS = 6
+_CHARACTERS = 12_000_000
+_MOST_DROPPED = 6
 _MOST_TARGETS = 300
 _MOST_SOURCES = 16  # a name with more declarations is some common local one
 _MOST_ERRORS = 12
@@ -55,36 +60,29 @@ class BrokenBuilds:
         if not self._alteration.edits or self._after.source.string_starts:
             return Verdict()
         confirmed: list[Confirmed] = []
-        with closing(Compilation(Program(self._after))) as now:
+        program, top = Program(self._after), Span(self._after.source, 0, 0)
+        with closing(Compilation(program)) as now, NewErrors(self._before, program, self._lines) as new:
             trials = self._trials(now)
+            notes = [Note(top, f"not compiled: {trial.failure}") for trial in trials if trial.failure]
             self._read = [
                 t for t in trials if not t.failure and DERAILING.isdisjoint(e.kind for e in t.errors)
             ]
-            notes = [
-                Note(Span(self._after.source, 0, 0), f"not compiled: {t.failure}")
-                for t in trials
-                if t.failure
-            ]
-            new = {(error.span, error.gist): (trial, error) for trial, error in self._new_errors(now, trials)}
-            for (span, _), (trial, error) in islice(new.items(), _MOST_ERRORS):
-                if (
-                    span is None
-                    or error.kind is Kind.REJECTED
-                    or findings.is_explained(trial, error, reported)
-                ):
-                    continue
-                if isinstance(found := self._judged(now, trial, error), Confirmed):
-                    related = [*found.error.notes[-2:], *self._changed_near(trial, error)]
-                    confirmed.append(found._replace(error=found.error._replace(notes=related)))
-                else:
-                    notes.append(
-                        Note(span, f'clang now says "{error.message}"; {found}', Remedy("", is_error=True))
-                    )
-            return Verdict(
-                findings.of(now, confirmed),
-                tuple(notes),
-                stand_ins=frozenset(name for trial in self._read for name in trial.invented),
+            # Of the builds that share an error, the one with the fewest errors and options speaks.
+            found = new.of(
+                sorted(trials, key=lambda trial: (len(trial.errors), len(trial.planned)), reverse=True)
             )
+            distinct = {(error.span, error.gist): (trial, error) for trial, error in found}
+            for trial, error in islice(distinct.values(), _MOST_ERRORS):
+                if error.span is None or findings.is_explained(trial, error, reported):
+                    continue
+                if isinstance(judged := self._judged(now, new, trial, error), Confirmed):
+                    related = [*judged.error.notes[-2:], *self._changed_near(trial, error)]
+                    confirmed.append(judged._replace(error=judged.error._replace(notes=related)))
+                else:
+                    reason = f'clang now says "{error.message}"; {judged}'
+                    notes.append(Note(error.span, reason, Remedy("", is_error=True)))
+            invented = frozenset(name for trial in self._read for name in trial.invented)
+            return Verdict(findings.of(now, confirmed), tuple(notes), stand_ins=invented)
 
     def has_compiled(self, line: Span) -> bool:
         """Whether it was in a build that clang read to its end."""
@@ -103,7 +101,10 @@ class BrokenBuilds:
                 each._replace(group=group) for each in covering(planner, [logic.both(when, alteration.when)])
             ]
         others = unmet(_targets(self._around()), listed + builds)
-        builds += islice(covering(planner, others, not listed), _MOST_BUILDS)
+        affordable = _CHARACTERS // (1 + sum(len(source.code) for source in self._sources))
+        builds += islice(
+            covering(planner, others, not listed), min(_MOST_BUILDS, max(_FEWEST_BUILDS, affordable))
+        )
         # The first finds the stand-ins that the others share.
         return [
             *now.as_listed(listed[: limits.LISTED_BUILDS]),
@@ -144,88 +145,33 @@ class BrokenBuilds:
                 found.append((*ways, logic.negate(logic.any_of(ways))))
         return list(dict.fromkeys(found))
 
-    def _new_errors(self, now: Compilation, trials: list[Trial]) -> Iterator[tuple[Trial, Diagnostic]]:
-        """The first of each build, the plainest builds last."""
-        failing = sorted((trial for trial in trials if trial.errors), key=lambda t: -len(t.planned))
-        if not failing:
-            return
-        with closing(Compilation(Program(self._before))) as then:
-            commands = []
-            for trial in failing:
-                forced = (path for path in trial.command.includes if path not in now.program.prelude)
-                folders = (*trial.command.include_dirs, *self._before.declared.settings.include_dirs)
-                commands.append(
-                    trial.command._replace(includes=(*forced, *then.program.prelude), include_dirs=folders)
-                )
-            for trial, (old, failure) in zip(failing, then.clang.check(commands), strict=True):
-                # Clang may have lost its place there, and so have said nothing of a fault that is old.
-                if not failure and not any(each.kind in DERAILING for each in old):
-                    new = (
-                        error
-                        for error in trial.errors
-                        if not any(self._is_alike(error, each) for each in old)
-                    )
-                    yield from ((trial, error) for error in islice(new, 1))
-
-    def _is_alike(self, error: Diagnostic, old: Diagnostic) -> bool:
-        """Whether the build already failed there, or with those words."""
-        if (
-            error.span
-            and old.span
-            and self._lines.was_at(
-                error.span.source.path, error.span.line, old.span.source.path, old.span.line
-            )
-        ):
-            return True
-        return error.message == old.message
-
-    def _plainest(self, now: Compilation, trial: Trial, error: Diagnostic) -> tuple[Trial, Diagnostic]:
-        """The build without each of the host's options that the error can do without."""
-        planner, model = now.cover.planner, trial.planned
-
-        def without(dropped: Container[Var]) -> Build:
-            return Build(
-                {var: model[var] for var in model if var not in dropped},
-                trial.place(error),
-                group=trial.build.group,
-            )
-
-        options = [var for var in model if var.kind is VarKind.MACRO and var not in planner.of_compiler]
-        wanted = logic.both(planner.accepted, trial.place(error))
-        options = [var for var in options if not trial.build.seed and holds(wanted, without([var]).model)]
-        tried = now.trials([without([var]) for var in options[: limits.BATCH]])
-        spare = [
-            var
-            for var, other in zip(options, tried, strict=False)
-            if other.find(error) and len(other.invented) <= len(trial.invented)
-        ]
-        plain = now.trials([without(spare)]) if spare and holds(wanted, without(spare).model) else []
-        return next(
-            (pair for pair in self._new_errors(now, plain) if pair[1].span == error.span), (trial, error)
-        )
-
-    def _judged(self, now: Compilation, trial: Trial, error: Diagnostic) -> Confirmed | str:
+    def _judged(self, now: Compilation, new: NewErrors, trial: Trial, error: Diagnostic) -> Confirmed | str:
         """The finding, or why there is none."""
-        trial, error = self._plainest(now, trial, error)
-        build = trial.build
-        if build in now.cover.planner.listed:
-            doubt = now.doubts.of_compiler(trial, error)
-            return doubt.reason if doubt else Confirmed(error, trial, None)
-        if doubt := now.doubts.of(trial, error):
-            return doubt.reason + f"; supply {', '.join(doubt.macros)} with -D or --builds" * bool(
-                doubt.macros
-            )
+        is_listed = trial.build in now.cover.planner.listed
+        doubt = now.doubts.of_compiler(trial, error) if is_listed else now.doubts.of(trial, error)
+        if doubt and not self._cancels(doubt.macros, trial, error):
+            supply = f"; supply {', '.join(doubt.macros)} with -D or --builds"
+            return doubt.reason + supply * bool(doubt.macros)
+        if is_listed:
+            return Confirmed(error, trial, None)
+        trial, error = _plainest(now, new, trial, error)
         confirmer = Confirmer(now)
-        if any(
-            not self._before.syntax.mentions(var.name)
-            for var in confirmer.setting(trial, error).variables()
-            if var in build.model
-        ):
-            return (
-                confirmer.confirm(trial, error)
-                or "it takes a new option, and a mix that the host may not pass"
-            )
-        return Confirmed(error, trial, confirmer.setting(trial, error) if build.seed else None)
+        setting = confirmer.setting(trial, error)
+        if all(self._before.syntax.mentions(var.name) for var in setting.variables() if var in trial.planned):
+            return Confirmed(error, trial, setting if trial.build.seed else None)
+        return confirmer.confirm(trial, error) or "that takes a new option, in a mix that may never be passed"
+
+    def _cancels(self, suspects: tuple[str, ...], trial: Trial, error: Diagnostic) -> bool:
+        """Whether the old revision answers a doubt over a missing file, or over these stand-ins."""
+        if error.undeclared and not suspects:  # a name of the program's own comes from no other file
+            return any(file.syntax.declares(error.name) for file in (self._before, self._after))
+        # An old macro, with a number that its guards name, or for which no other type would do.
+        stand_in = trial.invented.get(suspects[0]) if len(suspects) == 1 else None
+        if not stand_in or stand_in.role is not VALUE or not self._before.syntax.mentions(stand_in.name):
+            return False
+        named = self._after.witnesses.named_values.assumption(self._after.declared.variable(stand_in.name))
+        is_named = named is not TRUE and Evaluation(trial.build.model).truth(named)
+        return error.kind is Kind.NO_OVERLOAD or (error.kind is Kind.TYPE_CLASH and is_named)
 
     def _changed_near(self, trial: Trial, error: Diagnostic) -> list[tuple[Span, str]]:
         """The changed lines that share most names with an error's statement, and then the nearest."""
@@ -242,6 +188,29 @@ class BrokenBuilds:
             )
         )
         return [(line, "the change is here") for line in lines[:1]]
+
+
+def _plainest(now: Compilation, new: NewErrors, trial: Trial, error: Diagnostic) -> tuple[Trial, Diagnostic]:
+    """The build without those of the host's options that the error can do without."""
+    planner, model, place = now.cover.planner, trial.planned, trial.place(error)
+
+    def without(*dropped: Var) -> list[Build]:
+        fewer = {var: model[var] for var in model if var not in dropped}
+        exists = dropped and not trial.build.seed and holds(logic.both(planner.accepted, place), fewer)
+        return [Build(fewer, place, group=trial.build.group)] if exists else []
+
+    options = [var for var in model if var.kind is VarKind.MACRO and var not in planner.of_compiler]
+    needed = Confirmer(now).setting(trial, error)
+    spare = [var for var in options if not var.vars & needed.vars]
+    doubtful = [var for var in options if var not in spare and without(var)][:_MOST_DROPPED]
+    tried = now.trials([build for var in doubtful for build in without(var)])
+    spare += [
+        var
+        for var, other in zip(doubtful, tried, strict=False)
+        if other.find(error) and len(other.invented) <= len(trial.invented)
+    ]
+    plain = (pair for pair in new.of(now.trials(without(*spare))) if pair[1].span == error.span)
+    return next(plain, (trial, error))
 
 
 def _targets(conds: Iterable[Cond]) -> list[Cond]:

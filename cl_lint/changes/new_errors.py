@@ -1,0 +1,57 @@
+"""Which of a build's errors are new: the old revision is compiled under the very same command."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import cached_property
+
+from cl_lint.analysis.compile import limits
+from cl_lint.analysis.compile.clang import Clang
+from cl_lint.analysis.compile.command import Command
+from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.messages import DERAILING, Kind
+from cl_lint.analysis.compile.program import Program
+from cl_lint.analysis.compile.sources import Sources
+from cl_lint.analysis.compile.toolchain import Toolchain
+from cl_lint.analysis.compile.trial import Trial
+from cl_lint.analysis.engine import Engine
+from cl_lint.changes.lines import ChangedLines
+
+
+class NewErrors(ExitStack):
+    """The compiler for the program as it was `before`. It is started only if a build has an error."""
+
+    def __init__(self, before: Engine, now: Program, lines: ChangedLines) -> None:
+        super().__init__()
+        self._then = Program(before)
+        self._now = now
+        self._lines = lines
+
+    @cached_property
+    def _clang(self) -> Clang:
+        file = self._then.file
+        sources = Sources(self._then.sources, file.header_cache.loader)
+        return self.enter_context(closing(Clang(file.context.side_table(Toolchain), sources)))
+
+    def of(self, trials: Iterable[Trial]) -> Iterator[tuple[Trial, Diagnostic]]:
+        """The first of each build. A new `#error` is on purpose."""
+        failing = [t for t in trials if t.errors and all(e.kind is not Kind.REJECTED for e in t.errors)]
+        outcomes = self._clang.check([self._command(trial.command) for trial in failing]) if failing else []
+        for trial, (old, failure) in zip(failing, outcomes, strict=True):
+            # Where clang has lost its place or given up, it may have said nothing of a fault that is old.
+            if not (failure or len(old) >= limits.ERRORS or any(each.kind in DERAILING for each in old)):
+                new = (error for error in trial.errors if not any(self._is_alike(error, o) for o in old))
+                if error := next(new, None):
+                    yield trial, error
+
+    def _command(self, command: Command) -> Command:
+        forced = (path for path in command.includes if path not in self._now.prelude)
+        folders = dict.fromkeys([*command.include_dirs, *self._then.file.declared.settings.include_dirs])
+        return command._replace(includes=(*forced, *self._then.prelude), include_dirs=tuple(folders))
+
+    def _is_alike(self, error: Diagnostic, old: Diagnostic) -> bool:
+        """Whether the build already failed with those words, or at that place."""
+        if error.message == old.message or not (error.span and old.span):
+            return error.message == old.message
+        return self._lines.was_at(
+            error.span.source.path, error.span.line, old.span.source.path, old.span.line
+        )
