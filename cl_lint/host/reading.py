@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
+_FEW_BUILDERS = 8  # with more, each builds the kernels that it names
 _Owned = tuple[OptionGroup, set[str], bool]  # with the files that it is for, and whether its function builds
 
 
@@ -36,9 +37,10 @@ class Reading:
 
     @cached_property
     def general(self) -> list[str]:
-        """The files with options that may be for any kernel: builders, and those that name none."""
-        hosts = (host for host in self.repository.passers if not self.mentions.may_name(host))
-        found = {*self.repository.builders, *hosts}
+        """The files whose options may be for any kernel: those that name none, and a few builders."""
+        builders = self.repository.builders
+        found = {host for host in (*self.repository.passers, *builders) if not self.mentions.may_name(host)}
+        found.update(builders if len(builders) <= _FEW_BUILDERS else ())
         return sorted(host for host in found if not _OTHER_API.search(os.path.basename(host)))
 
     @cached_property
