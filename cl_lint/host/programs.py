@@ -18,6 +18,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.host.facts import LITERAL, Program, Statement
 from cl_lint.host.mentions import SAYS_SOURCE, Mentions
 from cl_lint.host.repository import Repository
@@ -34,7 +35,10 @@ _SAYS_NOTHING = re.compile(r"(?:\+|<<)\s*(?:std::)?endl")
 _NAME = re.compile(r"(?<![\w.])(?:self\.)?\w+")
 _CALL = re.compile(r"\b(\w+)\(")
 _OTHER_TEXT = re.compile(rb"""(?:[sS]ource|[sS]rc|_code)\w*\(|\.h\w*["']\s*[],)]""")  # a call, or a header
+_EDITED = re.compile(r"[rR]eplace\w*\(\s*(\w+)")
 _SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
+_Call = tuple[str, tuple[str, ...]]  # a function, and pieces that it returns
+_Values = dict[str, list[str]]  # the pieces of each variable
 _MOST_REPLAYS = 16
 _MOST_PIECES = 2000
 
@@ -55,7 +59,7 @@ class Programs:
         self._mentions = mentions
         self._source = cache(self._read)
         self._names = cache(self._skimmed)
-        self._returns: dict[str, list[str]] = {}
+        self._returns: dict[str, list[tuple[str, ...]]] = {}
         self._joins = cache(self._joins_in)
         self.has_kernel = cache(lambda path: bool(ENTRY_POINT.search(self._source(path).code)))
         self.of = cache(self._holding)
@@ -68,22 +72,26 @@ class Programs:
             hosts = [*filter(self._names_a_library, hosts)]
             if not hosts:
                 return []
-        likely = [
-            host for host in hosts if self._mentions.may_name(host) != {path} or self._may_join_more(host)
-        ]
-        joins = [join for host in likely for join in self._joins(host) if path in join.files]
+        joins = [join for host in hosts for join in self._joins_around(host, path) if path in join.files]
         joins = [join for join in joins if join.files[1:] and any(map(self.has_kernel, join.files))]
         if not joins and self.has_kernel(path):
             joins = [Program((path,), (), path, 1)]
-        elif not joins and hosts:  # a preamble, or what a function returns, is joined where it is not named
+        elif not joins and hosts:  # a preamble is joined where it is not named
             roots = filter(self.has_kernel, self._repository.kernels)
             joins = [join for root in roots for join in self.of(root)]
         found = {program.files: program for program in map(self._with_preamble, reversed(joins))}
         programs = [program for files, program in found.items() if path in files and len(files) > 1]
         return sorted(programs, key=lambda program: (-len(program.files), program.files))
 
-    def _may_join_more(self, host: str) -> bool:
-        return _OTHER_TEXT.search(self._repository.text(host)) is not None
+    def _joins_around(self, host: str, path: str) -> list[Program]:
+        """A host file's own, or if one of its functions returns the file, those of the callers."""
+        if self._mentions.may_name(host) == {path} and not _OTHER_TEXT.search(self._repository.text(host)):
+            return []
+        names = filter(SAYS_SOURCE.search, self._repository.lexed(host).functions)
+        calls = [(name, text) for name in names for text in self._returned(name) if path in text]
+        callers = ((other, call) for call in calls for other in self._repository.spelling(call[0]))
+        outer = [join for other, call in callers if other != host for join in self._joins(other, call)]
+        return _longest(outer) or self._joins(host, None)
 
     def _names_a_library(self, host: str) -> bool:
         return not all(map(self.has_kernel, self._mentions.may_name(host)))
@@ -94,7 +102,7 @@ class Programs:
         return [
             join
             for host in hosts
-            for join in self._joins(host)
+            for join in self._joins(host, None)
             if len(join.files) in join.gaps and not any(map(self.has_kernel, join.files))
             if all(_SHIMMED.isdisjoint(self._names(path).gives) for path in join.files)
         ]
@@ -116,35 +124,41 @@ class Programs:
         wanted = set[str]().union(*(self._names(path).lacks & given for path in users))
         return bool(wanted.difference(*(self._names(path).gives for path in users)))
 
-    def _joins_in(self, host: str) -> list[Program]:
+    def _joins_in(self, host: str, call: _Call | None) -> list[Program]:
+        """`call` settles a function that can return several texts, as a virtual one does."""
         mentions = self._mentions.within(host)
-        functions: dict[int, list[Statement]] = {0: []}
-        for statement in self._repository.lexed(host).statements:
-            functions.setdefault(statement.function, []).append(statement)
-        found: dict[tuple[str, ...], Program] = {}
+        file = self._repository.lexed(host)
+        functions = grouped((each.function, each) for each in file.statements)
+        functions.pop(file.functions.get(call[0], -1) if call else -1, None)  # an override is no caller
+        found: list[Program] = []
         outside: dict[str, list[str]] = {}
-        for function, statements in functions.items():
-            sets = dict.fromkeys([frozenset(), *(each.conditions for each in statements if each in mentions)])
-            is_idle = not outside and not any(map(mentions.get, statements))
-            for conditions in () if is_idle else list(sets)[:_MOST_REPLAYS]:
+        for function, statements in sorted(functions.items()):
+            is_idle = not call and not outside and not any(map(mentions.get, statements))
+            for conditions in () if is_idle else self._branches(host, statements):
                 values = dict(outside)
-                for pieces, line in self._replayed(host, statements, conditions, values):
+                for pieces, line in self._replayed(host, call, statements, conditions, values):
                     if {*pieces} - {_GAP, _COMMA} and (join := self._join(pieces, host, line)):
-                        found[join.files] = join
+                        found.append(join)
                 if function == 0 and not conditions:
                     outside = {name: pieces for name, pieces in values.items() if any(pieces)}
-        return [join for files, join in found.items() if not any({*files} < {*other} for other in found)]
+        return _longest(found)
+
+    def _branches(self, host: str, body: list[Statement]) -> list[frozenset[int]]:
+        """No condition, and each set of them under which a kernel's file is named."""
+        sets = (each.conditions for each in body if each in self._mentions.within(host))
+        return list(dict.fromkeys([frozenset(), *sets]))[:_MOST_REPLAYS]
 
     def _replayed(
-        self, host: str, statements: list[Statement], conditions: frozenset[int], values: dict[str, list[str]]
+        self, host: str, call: _Call | None, body: list[Statement], taken: frozenset[int], values: _Values
     ) -> Iterator[tuple[list[str], int]]:
         """Each last value of a variable, with the line that first put a file in it."""
         lines: dict[str, int] = {}
-        for statement in statements:
-            target = statement.target
-            runs = statement.conditions <= conditions
-            if runs or statement.appends:
-                pieces = self._pieces(host, statement, values) if runs else [_GAP]
+        for statement in body:
+            target, runs = statement.target, statement.conditions <= taken
+            if (edited := _EDITED.search(statement.code)) and len(values.get(edited[1], ())) == 1:
+                values[edited[1]] = [_GAP]  # a template, which is no code until it is filled in
+            elif runs or statement.appends:
+                pieces = self._pieces(host, call, statement, values) if runs else [_GAP]
                 if not statement.appends and target in lines:
                     yield values[target], lines.pop(target)
                 earlier = values.get(target, []) if statement.appends else []
@@ -153,7 +167,7 @@ class Programs:
                     lines.setdefault(target, statement.line)
         yield from ((values[target], line) for target, line in lines.items())
 
-    def _pieces(self, host: str, statement: Statement, values: dict[str, list[str]]) -> list[str]:
+    def _pieces(self, host: str, call: _Call | None, statement: Statement, values: _Values) -> list[str]:
         strings = self._repository.lexed(host).strings
         code = statement.code
         mentions = self._mentions.within(host).get(statement, [])
@@ -163,9 +177,10 @@ class Programs:
         for name in _NAME.finditer(code, start):
             if any(values.get(name[0], ())) and not (statement.appends and name[0] == statement.target):
                 operands.setdefault(name.start(), (name.end(), values[name[0]]))
-        for call in _CALL.finditer(code, start) if statement.appends or operands else ():
-            if SAYS_SOURCE.search(call[1]) and (returned := self._returned(call[1])):
-                operands.setdefault(call.start(), (call.end(), returned))
+        for name in _CALL.finditer(code, start) if _OPERATOR.search(code) else ():
+            texts = self._returned(name[1]) if SAYS_SOURCE.search(name[1]) else []
+            if len(texts := [call[1]] if call and call[0] == name[1] else texts) == 1:
+                operands.setdefault(name.start(), (name.end(), [*texts[0]]))
         pieces: list[str] = []
         for at, (end, value) in sorted([*operands.items(), (len(code), (0, []))]):
             between = LITERAL.sub(lambda it: "x" if strings[int(it[1])].strip() else "endl", code[start:at])
@@ -177,19 +192,21 @@ class Programs:
             start = end
         return pieces or [_GAP]
 
-    def _returned(self, function: str) -> list[str]:
-        """The pieces that the one function of a name returns, if it has files among them."""
+    def _returned(self, function: str) -> list[tuple[str, ...]]:
+        """The pieces that the functions of a name can return, where there are files among them."""
         if function not in self._returns:
-            self._returns[function] = []  # it may call itself
-            hosts = filter(self._mentions.may_name, self._repository.holding(function))
-            files = [file for file in map(self._repository.lexed, hosts) if function in file.functions]
-            for file in files if len(files) == 1 else ():
-                body = [each for each in file.statements if each.function == file.functions[function]]
-                values: dict[str, list[str]] = {}
-                list(self._replayed(file.path, body, frozenset(), values))
-                returns = [each.target for each in body if each.code.split()[:1] == ["return"]]
-                pieces = values.get(returns[0], []) if len(returns) == 1 else []
-                self._returns[function] = pieces if any(pieces) else []
+            self._returns[function], found = [], set()  # it may call itself
+            hosts = filter(self._mentions.may_name, self._repository.spelling(function))
+            for file in map(self._repository.lexed, hosts):
+                body = [each for each in file.statements if each.function == file.functions.get(function)]
+                for taken in self._branches(file.path, body):
+                    values: _Values = {}
+                    list(self._replayed(file.path, None, body, taken, values))
+                    returns = (each.target for each in body if each.code.split()[:1] == ["return"])
+                    found |= {tuple(values[target]) for target in returns if any(values.get(target, ()))}
+            self._returns[function] = sorted(
+                it for it in found if not any({*it} < {*other} for other in found)
+            )
         return self._returns[function]
 
     def _join(self, pieces: list[str], host: str, line: int) -> Program | None:
@@ -230,3 +247,9 @@ class Programs:
         defines = (each.text for each in source.directives if each.name == "define")
         gives = declared | {name for text in defines for name in tokens.names(text[:200])[:1]}
         return _Names(declared, gives, set(tokens.IDENTIFIER.findall(source.code)) - gives - {*facts.locals})
+
+
+def _longest(joins: list[Program]) -> list[Program]:
+    """Those that are no mere part of another."""
+    found = {frozenset(join.files): join for join in joins}
+    return [join for files, join in found.items() if not any(files < other for other in found)]

@@ -42,6 +42,7 @@ def programs(files, name="shade"):
         ("make({types_src, shade_src}, options);", ["types shade"]),
         ('strcpy(s, ""); strcat(s, types_src); strcat(s, shade_src);', ["types shade"]),
         ("s = types_src + blur_src; build(s); s = types_src + shade_src; build(s);", ["types shade"]),
+        ('t = trace_src; replace_all(t, "$N", n); s << types_src << t << shade_src;', ["types _ shade"]),
         ('build(b ? "blur.cl" : "shade.cl");', []),
         ('for (auto name : {"alone.cl", "shade.cl"}) build(name);', []),
         ('copy({"shade.cl", "trace.cl", "types.cl"});', []),
@@ -78,6 +79,15 @@ def test_what_a_function_returns():
         "b.cpp": "void make() { text << commonSource() << Source_shade; }",
     }
     assert programs(files) == programs(files, "types") == ["types _ shade"]
+
+
+def test_each_override_of_a_virtual_function_gives_a_program():
+    files = {
+        "base.cpp": "void Base::make() { text << Source_types << moreSources(); }",
+        "a.cpp": "string A::moreSources() { s << Source_trace << Source_shade; return s.str(); }",
+        "b.cpp": "string B::moreSources() { return Source_blur; }",
+    }
+    assert (programs(files), programs(files, "blur")) == (["types trace shade"], ["types blur"])
 
 
 def test_a_builders_preamble_goes_before_the_kernels_that_need_it():
