@@ -46,6 +46,10 @@ class Host:
             return None
         return self._reading.written(name) or self._reading.built(name, self.repository.stated or self._hosts)
 
+    def is_include_guard(self, name: str) -> bool:
+        """Whether it guards a header of the host's, as where a kernel is also compiled as part of the host."""
+        return self._infers and name.encode("utf-8", "replace") in self.repository.include_guards
+
     def supplies(self, name: str) -> bool:
         """Whether a name that the program lacks is the host's. With no evidence, capitals say so."""
         if name.isupper():  # hosts build names from parts, so no search could refute it

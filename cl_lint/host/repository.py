@@ -215,6 +215,11 @@ class Repository:
         return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
+    def include_guards(self) -> set[bytes]:
+        guard = re.compile(rb"#ifndef[ \t]+(\w+)\s+#define[ \t]+\1[ \t]*\r?\n")
+        return {found[1] for _, data in self._texts() if (found := guard.search(data, 0, 4000))}
+
+    @cached_property
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
         return [path for path, data in self._texts() if b"-cl-" in data or _OPTION.search(data)]

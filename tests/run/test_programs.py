@@ -109,3 +109,11 @@ def test_an_included_file_is_compiled_in_its_includer():
         [],
         ["stage.cl"],
     )
+
+
+@needs("clang")
+def test_the_include_guard_of_a_host_header_is_no_option():
+    source = lines("kernel void k(global int* o) { / #ifdef EMULATION_H / o[0] = o; / o = 1.5f; / #endif / }")
+    write({"k.cl": source, "src/emulation.h": lines("#ifndef EMULATION_H / #define EMULATION_H / #endif")})
+    assert places(lint_paths("k.cl", Options(compile=True))) == []
+    assert places(lint_paths("k.cl", Options(compile=True, host=False))) != []

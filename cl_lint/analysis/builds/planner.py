@@ -115,7 +115,7 @@ class Planner:
         ]
 
     def _own_switches(self) -> list[Var]:
-        """The tested macros that the source sets, other than by default, and that nobody is known to pass."""
+        """The tested macros that the source or a host header sets for itself, and nobody is known to pass."""
         file = self._file
         stated = {*file.declared.domains, *(var.name for build in self.listed for var in build.model)}
         macros = (var for var in self.tested if var.kind is VarKind.MACRO and var.name not in stated)
@@ -127,6 +127,7 @@ class Planner:
             if isinstance(step, Change) and step.state is not REMOVED and step.name in tested
             if logic.both(region.when, logic.is_defined(tested[step.name])) is not FALSE
         )
+        found |= {var: None for var in tested.values() if file.host.is_include_guard(var.name)}
         return [var for var in found if file.host.evidence(var.name) is None]
 
     def _fixed(self) -> list[Cond]:
