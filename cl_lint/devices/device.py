@@ -83,6 +83,11 @@ class Device:
     def _has(self, prefix: str) -> bool:
         return any(name.startswith(prefix) for name in self.supported)
 
+    @property
+    def has_own_target(self) -> bool:
+        """Whether clang knows its assembly."""
+        return any(map(self._has, filter(None, _TARGETS)))
+
     @cached_property
     def flags(self) -> tuple[str, ...]:
         """Clang's options for it. They are made of checked names and numbers alone."""

@@ -99,6 +99,12 @@ class Host:
         strings = (text for host in hosts for text in self.repository.lexed(host).strings)
         return frozenset(name for text in strings for name in _EXTENSION.findall(text))
 
+    def asks_for(self, extension: str) -> bool:
+        """Whether a string other than a pragma names it, as when the host looks it up in a device's list."""
+        hosts = self.repository.holding(extension) if self._infers else []
+        strings = (text for host in hosts for text in self.repository.lexed(host).strings)
+        return any(extension in text and "pragma" not in text for text in strings)
+
     def near_misses(self, source: Source) -> Iterator[tuple[str, str]]:
         """Each name that it may pass and the source lacks, with a word of the source that is close to it."""
         hosts = (self._reading.mentions.likely(self._root) or self._hosts) if self._infers else []

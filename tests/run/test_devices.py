@@ -158,3 +158,33 @@ def test_since_names_only_the_devices_on_which_it_is_new(cli):
     assert found["devices"] == [
         {"name": "nvidia", "command": "cl-lint check --device nvidia --since=HEAD k.cl"}
     ]
+
+
+@needs("clang")
+@pytest.mark.parametrize(
+    ("code", "extension"),
+    [
+        ("double wide = p[0];", "cl_khr_fp64"),
+        ("p[0] = intel_sub_group_shuffle(p[1], 0);", "cl_intel_subgroups"),
+    ],
+)
+def test_a_host_that_asks_for_an_extension_is_trusted_with_its_options(code, extension):
+    def errors(guard, **options):
+        source = lines(f"kernel void k(global int* p) {{ / #if {guard} / {code} / #endif / }}")
+        report = lint(source, compile=True, devices="cl1.2-minimal", **options)
+        return len(report), len(report.unchecked)
+
+    write({"host.c": f'void f() {{ load("kernel.cl", "#pragma OPENCL EXTENSION {extension} : enable"); }}'})
+    assert errors("WIDE") == (1, 0)
+    write({"host.c": f'void f() {{ load("kernel.cl", has("{extension}")); }}', "b.txt": "kernel.cl -DWIDE"})
+    assert errors("WIDE") == (0, 1)
+    assert errors("WIDE", permute="WIDE=0,1") == errors("WIDE", builds="b.txt") == (1, 0)
+    assert errors("__OPENCL_VERSION__ > 110") == (1, 0)
+
+
+@needs("clang")
+def test_another_vendors_assembly():
+    source = 'kernel void k(global float* p) { float v; __asm__("mov.f32 %0, 1;" : "=f"(v)); p[0] = v; }\n'
+    report = lint(source, compile=True, devices=["nvidia", "amd", "cl3.0"])
+    assert [names(found) for found in report] == [["amd"]]
+    assert [item.reason.rpartition("; ")[2] for item in report.unchecked] == ["it may be for another device"]

@@ -18,7 +18,7 @@ from cl_lint.analysis.compile.stand_ins import (
     is_pasted_from_given,
 )
 from cl_lint.analysis.compile.trial import Trial
-from cl_lint.devices import opencl
+from cl_lint.devices import opencl, optional
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.settings.write import setting
 from cl_lint.solve.terms import TRUE
@@ -40,6 +40,8 @@ class Doubt(NamedTuple):
     paste: str = ""
 
 
+_TYPES = {"double": "cl_khr_fp64", "half": "cl_khr_fp16"}
+_BUILDS = 'builds = "builds.txt"'
 _NEEDS_PRELUDE = Doubt("name the files that the host puts before this one", (), 'prelude = ["common.cl"]')
 _WHATEVER_THE_OPTIONS = {
     Kind.MISSING_FILE: Doubt("name the folder of the missing file", (), 'include-dirs = ["include"]'),
@@ -60,9 +62,11 @@ class Doubts:
         """What a listed build leaves open: it has all that the host passes, but not the real compiler."""
         if error.span is None:
             return Doubt("the error lies outside the project's files")
-        if error.kind in _WHATEVER_THE_OPTIONS and not (
-            error.kind is Kind.OLD_VERSION and self._program.device
-        ):
+        device = self._program.device
+        if device and error.kind is Kind.OTHER_TARGET:
+            is_certain = device.has_own_target and not self._is_chosen(trial, error)
+            return None if is_certain else Doubt("it may be for another device")
+        if error.kind in _WHATEVER_THE_OPTIONS and not (error.kind is Kind.OLD_VERSION and device):
             return _WHATEVER_THE_OPTIONS[error.kind]
         if self._program.is_optional_builtin(error.undeclared):
             return Doubt("the real compiler may have it, so name its device", (), 'devices = ["device.json"]')
@@ -74,14 +78,33 @@ class Doubts:
             return doubt
         assert error.span is not None
         if error.kind is Kind.REJECTED:
-            return Doubt("the kernel rejects this build, so list a real one", (), 'builds = "builds.txt"')
+            return Doubt("the kernel rejects this build, so list a real one", (), _BUILDS)
         if self._is_other_language(trial, error, error.span):
             return Doubt("this does not look like OpenCL C")
         return (
-            self.of_stand_ins(trial, error)
+            self._of_device(trial, error)
+            or self.of_stand_ins(trial, error)
             or self._of_context(trial, error, error.span)
             or self._of_version(trial, error)
         )
+
+    def _of_device(self, trial: Trial, error: Diagnostic) -> Doubt | None:
+        """A host that asks whether a device has an extension chooses its options by the answer."""
+        device = self._program.device
+        if device is None or not self._is_chosen(trial, error):
+            return None
+        types = [name for word, name in _TYPES.items() if re.search(rf"\b{word}\d*\b", error.message)]
+        for name in (*types, *optional.needs(error.undeclared)):
+            if name not in device.macros and self._program.file.host.asks_for(name):
+                return Doubt("the host may keep this from the device, so list a real build", (), _BUILDS)
+        return None
+
+    def _is_chosen(self, trial: Trial, error: Diagnostic) -> bool:
+        """Whether options that nobody has stated lead to the error."""
+        domains = self._program.file.declared.domains
+        names = (var.name for var in trial.place(error).variables() if var.name not in domains)
+        is_optional = trial.build.group is not None or not all(map(opencl.compiler_may_define, names))
+        return is_optional and not (trial.build.seed and trial.build.wanted is TRUE)
 
     def of_stand_ins(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """That the real text of one of the host's macros may make the code valid."""

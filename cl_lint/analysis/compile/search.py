@@ -154,7 +154,9 @@ class StandInSearch:
     def _add_half(self, trial: Trial) -> bool:
         """Enable `half` from the start, if the host's text or a later line does."""
         error = next((error for error in trial.errors if error.kind is Kind.NEEDS_HALF), None)
-        if error is None or self.guesses.preamble or trial.lacks_a_feature:
+        device = self._program.device
+        is_lacking = "cl_khr_fp16" not in device.macros if device else trial.lacks_a_feature
+        if error is None or self.guesses.preamble or is_lacking:
             return False
         is_hosts = "cl_khr_fp16" in self._program.file.host.extensions
         if not is_hosts and not any(
