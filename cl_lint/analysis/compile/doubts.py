@@ -69,6 +69,8 @@ class Doubts:
         if error.kind in _WHATEVER_THE_OPTIONS and not (error.kind is Kind.OLD_VERSION and device):
             return _WHATEVER_THE_OPTIONS[error.kind]
         if self._program.is_optional_builtin(error.undeclared):
+            if device:
+                return Doubt("this clang lacks it, but the device's compiler need not")
             return Doubt("the real compiler may have it, so name its device", (), 'devices = ["device.json"]')
         return None
 
