@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from cl_lint.host.facts import LITERAL, Evidence, Form, OptionGroup, Statement
@@ -116,6 +116,7 @@ class Reading:
         return found
 
 
+@lru_cache(maxsize=4096)
 def shortened(word: bytes) -> set[bytes]:
     """A word, whole and with each letter dropped in turn. Two words one slip apart share one of these."""
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

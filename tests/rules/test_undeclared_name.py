@@ -538,3 +538,7 @@ def test_a_long_constant_is_no_part_of_a_name():
 def test_a_guard_that_cannot_be_evaluated_is_no_sign_of_lower_case_options():
     pasting = "#define GLUE(a, b) a##b / #define CAT(a, b) GLUE(a, b) / #if CAT(W_, SIZE) / int w; / #endif"
     check(guarded("@p[0] = bias;", pasting))
+
+
+def test_a_stray_number_at_file_scope_stops_a_build_on_purpose():
+    check("#ifndef SIZE / 0 / #endif / " + kernel("p[0] = SIZE;"))

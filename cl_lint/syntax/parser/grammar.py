@@ -199,6 +199,8 @@ def _member(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int
 
 def _operator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
     if cursor.mode is START or cursor.mode is OPENED:
+        if cursor.frame.kind is FILE and head(items[at]).isdigit():  # as some write for `#error`
+            symbols.facts.exempt.append(cursor.when)
         cursor.mode = EXPRESSION
     return at + 1
 
