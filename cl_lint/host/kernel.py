@@ -110,8 +110,9 @@ class Host:
         hosts = (self._reading.mentions.likely(self._root) or self._hosts) if self._infers else []
         slips = self._reading.slips(tuple(hosts))
         for word in sorted(source.words) if slips and self.repository.is_whole else ():
-            if 4 < len(word) < 100 and word not in slips.get(word, ()):
-                names = {name for form in shortened(word) & slips.keys() for name in slips[form]}
+            forms = slips.keys() & shortened(word) if 4 < len(word) < 100 else ()
+            if forms and word not in slips.get(word, ()):
+                names = {name for form in forms for name in slips[form]}
                 yield from ((name.decode(), word.decode()) for name in sorted(names - source.words))
 
     def unread_option(self, name: str) -> Span | None:

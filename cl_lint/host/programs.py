@@ -15,6 +15,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
@@ -67,6 +68,8 @@ class Programs:
     def _holding(self, path: str) -> list[Program]:
         """The programs that a file is a part of, the longest first."""
         hosts = self._mentions.likely(path)
+        if self._is_plainly_alone(path):
+            return []
         if self.has_kernel(path) and self._source(path).includes:
             # It brings its own headers, so only a host that names it beside a library is worth lexing.
             hosts = [*filter(self._names_a_library, hosts)]
@@ -77,11 +80,18 @@ class Programs:
         if not joins and self.has_kernel(path):
             joins = [Program((path,), (), path, 1)]
         elif not joins and hosts:  # a preamble is joined where it is not named
-            roots = filter(self.has_kernel, self._repository.kernels)
-            joins = [join for root in roots for join in self.of(root)]
+            joins = [join for root in self._roots for join in self.of(root)]
         found = {program.files: program for program in map(self._with_preamble, reversed(joins))}
         programs = [program for files, program in found.items() if path in files and len(files) > 1]
         return sorted(programs, key=lambda program: (-len(program.files), program.files))
+
+    @cached_property
+    def _roots(self) -> list[str]:
+        return [*filter(self.has_kernel, filterfalse(self._is_plainly_alone, self._repository.kernels))]
+
+    def _is_plainly_alone(self, path: str) -> bool:
+        """Whether it brings its own headers and no host names it. That takes no reading of its code."""
+        return not self._mentions.likely(path) and b"\n#include" in self._repository.files.utf8(path)
 
     def _joins_around(self, host: str, path: str) -> list[Program]:
         """A host file's own, or if one of its functions returns the file, those of the callers."""

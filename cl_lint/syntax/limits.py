@@ -9,4 +9,5 @@ PASTED_VALUES = 64  # declared values of one macro that are tried in `##`
 NAME_LENGTH = 1024  # characters of a pasted name
 HEADER_TOKENS = 20_000_000  # for all the headers of one file
 SIEVED_CHARACTERS = 500_000  # a program with larger headers goes through the sieve
+SKIMMED_CHARACTERS = 100_000  # of a larger file, a skim reads only what it declares
 INCLUSIONS = 10_000  # times that one file enters a header

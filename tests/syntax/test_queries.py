@@ -102,3 +102,9 @@ def test_a_skim_reads_each_arm_from_the_same_state():
     facts = skim(analyse(source).outline)
     assert list(facts.globals) == ["f", "g"]
     assert [use.name for use in facts.unguarded_uses] == ["lacking"]
+
+
+def test_a_skim_of_a_large_file_has_only_what_it_declares(monkeypatch):
+    monkeypatch.setattr("cl_lint.syntax.limits.SKIMMED_CHARACTERS", 10)
+    facts = skim(analyse("int f(void) { / #if A / int inner; / #endif / return 1; } / int g;").outline)
+    assert (list(facts.globals), facts.locals) == (["f", "g"], {})
