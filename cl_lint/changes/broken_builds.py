@@ -47,7 +47,8 @@ _END = re.compile("[;{}]")
 class BrokenBuilds:
     """One program's comparison."""
 
-    def __init__(self, before: Engine, after: Engine, lines: ChangedLines) -> None:
+    def __init__(self, before: Engine, after: Engine, lines: ChangedLines, is_brief: bool) -> None:
+        self._most_builds = _FEWEST_BUILDS if is_brief else _MOST_BUILDS
         self._before = before
         self._after = after
         self._lines = lines
@@ -103,7 +104,7 @@ class BrokenBuilds:
         others = unmet(_targets(self._around()), listed + builds)
         affordable = _CHARACTERS // (1 + sum(len(source.code) for source in self._sources))
         builds += islice(
-            covering(planner, others, not listed), min(_MOST_BUILDS, max(_FEWEST_BUILDS, affordable))
+            covering(planner, others, not listed), min(self._most_builds, max(_FEWEST_BUILDS, affordable))
         )
         # The first finds the stand-ins that the others share.
         return [

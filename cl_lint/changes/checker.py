@@ -74,7 +74,7 @@ class ChangeChecker(Checker):
             return verdict
         from cl_lint.changes.broken_builds import BrokenBuilds
 
-        builds = BrokenBuilds(file.before, file, self._lines)
+        builds = BrokenBuilds(file.before, file, self._lines, task.is_brief)
         verdict, self._has_compiled = builds.verdict(reported), builds.has_compiled
         file.assigned = file.before.assigned = frozenset()  # no branch is aimed at
         errors = file.compile(reported).errors if self._sides.has_other_options(task.path) else ()

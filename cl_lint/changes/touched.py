@@ -21,6 +21,7 @@ from cl_lint.source.paths import display, identity
 from cl_lint.source.tokens import words_in
 
 # Of the programs whose own file is as it was.
+_THOROUGH = 2
 _ALWAYS_COMPILED = 6
 _MOST_COMPILED = 12
 _MOST_TRIED = 40
@@ -102,13 +103,17 @@ class Touched:
             task for task in roots if self._change.earlier(task.path) and not self._change.has(task.path)
         ]
         compiles = self._session.options.compile
-        spared = {*others} - {*self._chosen(others)} if compiles or {*roots} - {*own} else set()
+        chosen = self._chosen(others) if compiles or {*roots} - {*own} else others
+        spared, brief = {*others} - {*chosen}, {*chosen[_THOROUGH:]}
         self.left_out = len(spared) * compiles
         tasks = dict.fromkeys([*(task for task in roots if task not in spared), *own])
-        return [task._replace(covers=frozenset()) if task in spared else task for task in tasks]
+        return [
+            task._replace(covers=frozenset() if task in spared else None, is_brief=task in brief)
+            for task in tasks
+        ]
 
     def _chosen(self, tasks: list[Task]) -> list[Task]:
-        if len(tasks) <= _MOST_COMPILED:
+        if len(tasks) <= _THOROUGH:
             return tasks
         files, changed = self._session.files, set[bytes]()
         for path, data in self._change.stored.items():
@@ -118,7 +123,19 @@ class Touched:
                 else ()
             )
             changed |= words_in(b" ".join(lines))
-        ranked = sorted(tasks, key=lambda task: -len(changed & words_in(files.utf8(task.path))))
+        ranked = sorted(
+            tasks,
+            key=lambda task: (
+                -len(
+                    changed
+                    & words_in(
+                        b" ".join(map(files.utf8, task.program.files if task.program else [task.path]))
+                    )
+                )
+            ),
+        )
+        if len(tasks) <= _MOST_COMPILED:
+            return ranked
         rest = ranked[_ALWAYS_COMPILED:]
         chosen: list[Task] = []
         reached: set[BranchPlace] = set()

@@ -54,6 +54,7 @@ class Task(NamedTuple):
     part: Part = Part.ALL
     program: Program | None = None
     covers: frozenset[BranchPlace] | None = None
+    is_brief: bool = False  # under --since: other programs try the same change in many builds
 
 
 class FileResult(NamedTuple):

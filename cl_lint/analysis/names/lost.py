@@ -4,20 +4,32 @@ Alone, a kernel does not say whether its host combines the options of a failing 
 revision before settles both: the build had the name where it needed it, and it was the source that gave it.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache, cached_property
 
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.names.verdict import Ground, Suspicion
 from cl_lint.devices.builtins import is_builtin
+from cl_lint.groups import grouped
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.facts import Form
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.paths import identity
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.syntax.facts import Use
+
+_WORD = re.compile(rb"(?:-D)?(\w+)")
+
+
+class _Gains(dict[bytes, list[tuple[str, int]]]):
+    """What the programs of one change share."""
 
 
 class LostNames(UndeclaredNames):
@@ -26,6 +38,8 @@ class LostNames(UndeclaredNames):
     def __init__(self, check: NameCheck, usage: NameUsage, before: UndeclaredNames) -> None:
         super().__init__(check, usage)
         self._before = before
+        self._had = cache(self._builds_with)
+        self._given_before = cache(self._builds_giving)
 
     def certain_or_lost(self) -> Iterator[Undeclared]:
         yield from self.certain()
@@ -36,61 +50,70 @@ class LostNames(UndeclaredNames):
         return super()._is_plainly_the_hosts(use) and self._given_before(use.name) is FALSE
 
     def _if_it_is_lost(self, use: Use, lacking: Suspicion) -> Suspicion | None:
-        old = self._before
-        had = logic.any_of(
-            [self._given_before(use.name), *(each.when for each in old._program.locals(use.name))]
-        )
-        if had is FALSE or is_builtin(use.name):
+        failing = logic.both(lacking.failing, self._had(use.name))
+        if is_builtin(use.name) or self._file.solver.refuted(failing):
             return None
-        absent = (
-            _not_a_macro(use) if self._is_withdrawn(use) else self._unsupplied(use, lacking.failing, True)
-        )
-        lacked = (
-            logic.both(suspicion.failing, _not_a_macro(other))
-            for other, suspicion, _ in old._suspects
-            if other.name == use.name and not self._was_passed(use.name)
-        )
-        failing = logic.all_of([lacking.failing, absent, had, logic.negate(logic.any_of(lacked))])
+        absent = _not_a_macro(use) if self._is_withdrawn(use.name) else self._unsupplied(use, failing, True)
+        failing = logic.both(failing, absent)
         is_there = self._file.solver.refuted(failing) or self._file.host.evidence(use.name)
         return None if is_there else lacking._replace(failing=failing)
 
-    def _given_before(self, name: str) -> Cond:
+    def _builds_with(self, name: str) -> Cond:
+        """Those that had the name, and lacked it nowhere."""
+        if self._was_passed(name):
+            return TRUE
+        had = [self._given_before(name), *(each.when for each in self._before._program.locals(name))]
+        if logic.any_of(had) is FALSE:
+            return FALSE
+        return logic.unless(logic.any_of(had), logic.any_of(self._lacked.get(name, ())))
+
+    @cached_property
+    def _lacked(self) -> dict[str, list[Cond]]:
+        suspects = self._before._suspects
+        return grouped((use.name, logic.both(each.failing, _not_a_macro(use))) for use, each, _ in suspects)
+
+    def _builds_giving(self, name: str) -> Cond:
         """When the source declared or defined it at file scope, or else the host passed it."""
         old = self._before._program
         leaves = cases(old.unit.writes.get(name))
         defined = (
             cond for cond, leaf in leaves if isinstance(leaf, Definition) and leaf.origin is Origin.SOURCE
         )
-        return logic.any_of([old.declared(name), *defined, TRUE if self._was_passed(name) else FALSE])
+        return TRUE if self._was_passed(name) else logic.any_of([old.declared(name), *defined])
 
     def _was_passed(self, name: str) -> bool:
-        """Whether it stood among the options of a host file that the change edits."""
-        old = self._before._file
-        stored, word = old.context.files.stored, name.encode("utf-8", "replace")
-        texts = (data for path, data in stored.items() if data and path.endswith(HOST_SUFFIXES))
-        evidence = old.host.evidence(name) if any(word in data for data in texts) else None
-        return (
-            evidence is not None
-            and evidence.whole
-            and evidence.form <= Form.TEXT
-            and not self._file.host.evidence(name)
+        """Whether the change has taken it out of the host's options."""
+        losers = (path for path, gain in self._gains.get(name.encode("utf-8", "replace"), ()) if gain < 0)
+        old = (
+            self._before._file.host.evidence(name) if any(p.endswith(HOST_SUFFIXES) for p in losers) else None
         )
+        return bool(old and old.whole and old.form <= Form.TEXT and not self._file.host.evidence(name))
 
-    def _is_withdrawn(self, use: Use) -> bool:
+    def _is_withdrawn(self, name: str) -> bool:
         """Whether nobody else can be expected to supply it: it is no option, and has not moved elsewhere."""
-        name, file = use.name, self._file
-        if self._given_before(name) is FALSE or any(
-            each._check.is_option(name) for each in (self, self._before)
+        if (
+            self._given_before(name) is FALSE
+            or self._check.is_option(name)
+            or self._before._check.is_option(name)
         ):
             return False
-        own = {outline.source.path for outline in (file.outline, *file.unit.headers)}
-        word = name.encode("utf-8", "replace")
-        has_moved = any(
-            file.context.files.utf8(path).count(word) > (data or b"").count(word)
-            for path, data in self._before._file.context.files.stored.items()
-            if path not in own
-        )
+        file = self._file
+        gainers = {path for path, gain in self._gains.get(name.encode("utf-8", "replace"), ()) if gain > 0}
+        has_moved = gainers - {unit.source.identity for unit in file.unit.program}
         return not has_moved and (file.host.found or not name.isupper())
+
+    @cached_property
+    def _gains(self) -> dict[bytes, list[tuple[str, int]]]:
+        """For each word, the changed files that have it more often or less, and by how much."""
+        old = self._before._file.context
+        known = old.side_table(_Gains)
+        for path in old.files.stored if not known else ():
+            if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES):
+                counts = Counter(_WORD.findall(self._file.context.files.utf8(path)))
+                counts.subtract(_WORD.findall(old.files.utf8(path)))
+                for word, gain in counts.items():
+                    known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
+        return known
 
 
 def _not_a_macro(use: Use) -> Cond:
