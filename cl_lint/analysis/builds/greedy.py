@@ -11,7 +11,8 @@ class Greedy:
     """A condition that grows by each wish that it can take, with a model of it."""
 
     def __init__(self, cond: Cond) -> None:
-        self._parts = logic.conjuncts(cond)
+        self._parts = dict.fromkeys(logic.conjuncts(cond))
+        self._refused: set[Cond] = set()  # parts that can no longer hold
         answer = Solver().solve(cond)
         self.model = answer.model() if answer.possible else None
         self._truth = Evaluation(self.model or {}).truth
@@ -33,15 +34,21 @@ class Greedy:
     def _take(self, wish: Cond) -> bool:
         if self.model is None or wish is FALSE:
             return False
+        parts = logic.conjuncts(wish)
         if not self._truth(wish):
+            # Wishes share most of their parts, so one part that fails spares many searches.
+            new = [part for part in parts if not self._truth(part)]
+            if any(part in self._refused or part.negation in self._parts for part in new):
+                return False
             cone = self._cone(wish)
             answer = Solver().solve(cone, Effort.SEARCH)
             if not answer.possible:
+                self._refused.update(new if len(new) == 1 and self._parts.keys() >= {*parts} - {*new} else ())
                 return False
             untouched = {var: value for var, value in self.model.items() if not var.vars & cone.vars}
             self.model = untouched | answer.model()
             self._truth = Evaluation(self.model).truth
-        self._parts += logic.conjuncts(wish)
+        self._parts |= dict.fromkeys(parts)
         return True
 
     def _cone(self, wish: Cond) -> Cond:

@@ -66,7 +66,8 @@ class _Judge:
         # A branch that no good build takes gets its one chance to show an error of its own.
         self._cover_all(unmet(cover.targets, (trial.build for trial in compilation.tried)), True, False)
         # The rest are tried alone: close to a build that compiled, and then with the fewest options.
-        branches = [surely(when, cover.answers) for when in cover.branches.values()]
+        whens = {surely(when, cover.answers) for when in cover.branches.values()}
+        branches = [target for target in cover.targets if target in whens]
         if clean := [trial.as_planned for trial in compilation.clean]:
             self._cover_all(self._unmet(branches), False, starts=clean)
         self._cover_all(self._unmet(branches), False)
@@ -98,14 +99,26 @@ class _Judge:
         """Compile builds for some targets, away from the nogoods if `is_wary`."""
         compilation = self._compilation
         size = limits.BATCH if compilation.tried else 1  # the first finds the stand-ins that the others share
-        while left and not compilation.is_spent:
+        known: set[Cond] = set()
+        failures = 0  # since a build last met a target
+        while left and not compilation.is_spent and failures < limits.FAILURES_IN_A_ROW:
             good = self._nogoods.avoided() if is_wary else TRUE
-            left = [target for target in left if self._planner.possible(logic.both(target, good))]
+            learnt = logic.variables_in(set(logic.conjuncts(good)) - known)
+            known.update(logic.conjuncts(good))
+            left = [
+                each
+                for each in left
+                if not each.vars & learnt or self._planner.possible(logic.both(each, good))
+            ]
             builds = list(islice(covering(self._planner, left, packed, good, starts=starts), size))
             self._examine(builds)
             has_learnt = is_wary and self._nogoods.avoided() is not good
-            left = self._unmet(left if has_learnt else unmet(left[1:], builds) if builds else [])
-            size = limits.AFTER_A_FAILURE if has_learnt else min(4 * size, limits.BATCH)
+            unmet_yet = self._unmet(left)
+            failures = 0 if len(unmet_yet) < len(left) or not is_wary else failures + max(1, len(builds))
+            left = (
+                unmet_yet if has_learnt and packed else self._unmet(unmet(left[1:], builds) if builds else [])
+            )
+            size = limits.AFTER_A_FAILURE if has_learnt and packed else min(4 * size, limits.BATCH)
 
     def _unmet(self, targets: list[Cond]) -> list[Cond]:
         return unmet(targets, (trial.build for trial in self._compilation.clean))

@@ -73,7 +73,11 @@ class StandInSearch:
         needs = [self._foresee(build) for build in builds]
         trials = self._try(builds, needs)
         for _ in range(limits.STAND_IN_ROUNDS):
-            lacking = [at for at, trial in enumerate(trials) if self._add_missing(trial, needs[at])]
+            lacking = [
+                at
+                for at, trial in enumerate(trials)
+                if self._add_half(trial) or self._add_missing(trial, needs[at])
+            ]
             again = self._try([builds[at] for at in lacking], [needs[at] for at in lacking])
             for at, trial in zip(lacking, again, strict=True):
                 trials[at] = trial
@@ -214,18 +218,21 @@ class StandInSearch:
         if error is None or error.span is None:
             return False
         source, start, end = trial.text.statement(error.span)
-        untried = (each for each in self._changes(trial, error) if each and self._may_try((each, error.span)))
-        for change in islice(untried, limits.TRIALS_AN_ERROR):
-            names, guesses = {each.name for each in change}, self.guesses.with_revised(change)
-            (result,) = self._compile([self._maker.prepare(trial.as_planned, guesses, needed | names)])
-            left = (other.span for other in result.errors if other.span and not other.undeclared)
-            is_mended = not any(span.source is source and start <= span.start <= end for span in left)
-            if is_mended and not result.failure and _badness(result) < _badness(trial):
-                self.guesses = guesses
-                self.causes = dict.fromkeys(names, error) | self.causes
-                needed |= names
-                return True
-            self._in_vain.add((change, error.span))
+        if not self._may_try(error.span):
+            return False
+        changes = list(islice(filter(None, self._changes(trial, error)), limits.TRIALS_AN_ERROR))
+        options = [(self.guesses.with_revised(each), needed | {one.name for one in each}) for each in changes]
+        for some in (options[:1], options[1:]):  # the first is mostly right
+            results = self._compile([self._maker.prepare(trial.as_planned, *option) for option in some])
+            for (guesses, names), result in zip(some, results, strict=True):
+                left = (other.span for other in result.errors if other.span and not other.undeclared)
+                is_mended = not any(span.source is source and start <= span.start <= end for span in left)
+                if is_mended and not result.failure and _badness(result) < _badness(trial):
+                    self.guesses = guesses
+                    self.causes = dict.fromkeys(names - needed, error) | self.causes
+                    needed |= names
+                    return True
+        self._in_vain.update([error.span] if changes else [])
         return False
 
     def _changes(self, trial: Trial, error: Diagnostic) -> Iterator[tuple[StandIn, ...]]:
