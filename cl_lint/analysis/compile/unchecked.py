@@ -125,7 +125,8 @@ def _guesses(compilation: Compilation) -> Iterator[Note]:
 def _supply(compilation: Compilation, names: list[str]) -> Remedy:
     stand_ins = compilation.search.guesses.stand_ins
     tried = [stand_ins[name].option[2:] if name in stand_ins else f"{name}=" for name in names[:_NAMES_SHOWN]]
-    return Remedy("give the macros the host's values in place of these", setting("defines", tried))
+    paste = "\n".join(setting("defines", [text]) for text in tried)
+    return Remedy("give the macros the host's values in place of these", paste)
 
 
 def _options(compilation: Compilation, trial: Trial, about: Cond | None = None) -> str:
