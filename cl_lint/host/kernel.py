@@ -47,7 +47,7 @@ class Host:
         return self._reading.written(name) or self._reading.built(name, self.repository.stated or self._hosts)
 
     def is_include_guard(self, name: str) -> bool:
-        """Whether it guards a header of the host's, as where a kernel is also compiled as part of the host."""
+        """Whether it guards a header of the host's, as where the host compiles a kernel too."""
         return self._infers and name.encode("utf-8", "replace") in self.repository.include_guards
 
     def supplies(self, name: str) -> bool:
