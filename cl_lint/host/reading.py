@@ -32,6 +32,7 @@ class Reading:
         self.programs = Programs(repository, self.mentions)
         self.owned = cache(self._owned)
         self.written = cache(self._written)
+        self._stringizes = cache(self._makes_an_option)
         self._patterns = cache(self._read_patterns)
         self.slips = cache(self._slips)
 
@@ -89,7 +90,7 @@ class Reading:
         if found := word.search(text):
             yield Evidence(file.path, text.count("\n", 0, found.start()) + 1, Form.WORD, True, False)
 
-    def _stringizes(self, macro: str) -> bool:
+    def _makes_an_option(self, macro: str) -> bool:
         """Whether a macro of the host's makes an option or a `#define` out of an argument."""
         definition = re.compile(rb"define\s+%s\((?:.*\\\r?\n)*.*" % macro.encode())
         texts = map(self.repository.text, self.repository.holding(f"define {macro}"))

@@ -60,14 +60,9 @@ class Ownership:
             return Owner.EITHER if is_polyfill else Owner.SOURCE
         if macros := macros or self._macros_out_of_reach(use):
             return Owner.SOURCE if len(macros) > 1 or self._is_forgotten(macros[0], use) else Owner.EITHER
-        if (
-            self._is_stray_local(use, missing)
-            or self._is_gap(use)
-            or self._check.pinned.declaration(use.name)
-        ):
-            return Owner.SOURCE
-        is_stray = self._is_stray_variable(use) or self.is_slip(use)
-        return Owner.SOURCE if is_stray and not self._check.file.host.supplies(use.name) else Owner.OTHERS
+        is_ours = self._is_stray_local(use, missing) or self._is_stray_variable(use) or self._is_gap(use)
+        is_ours = is_ours or self._check.pinned.declaration(use.name) is not None or self.is_slip(use)
+        return Owner.SOURCE if is_ours else Owner.OTHERS
 
     def may_be_the_hosts_variable(self, use: Use) -> bool:
         """Whether a macro of the host's, among the parameters or statements, is likely to declare it."""

@@ -203,6 +203,9 @@ class UndeclaredNames:
         is_global = lack is Lack.OTHER_BUILDS and self._program.globals(use.name)
         if not (is_settled_here or is_global) and self._ownership.supplied_by_neighbour(use.name):
             return None
+        # Asked last, since it searches the repository. Capitals get here only on stronger grounds.
+        if lack is Lack.NOWHERE and not use.name.isupper() and self._file.host.supplies(use.name):
+            return None
         if not reader.is_plain(use.name):
             check.not_plain(use.name, use.site)
             return None
