@@ -150,7 +150,7 @@ class BrokenBuilds:
         """The finding, or why there is none."""
         is_listed = trial.build in now.cover.planner.listed
         doubt = now.doubts.of_compiler(trial, error) if is_listed else now.doubts.of(trial, error)
-        if doubt and not self._cancels(doubt.macros, trial, error):
+        if doubt and not self._cancels(now.program, doubt.macros, trial, error):
             supply = f"; supply {', '.join(doubt.macros)} with -D or --builds"
             return doubt.reason + supply * bool(doubt.macros)
         if is_listed:
@@ -162,7 +162,7 @@ class BrokenBuilds:
             return Confirmed(error, trial, setting if trial.build.seed else None)
         return confirmer.confirm(trial, error) or "that takes a new option, in a mix that may never be passed"
 
-    def _cancels(self, suspects: tuple[str, ...], trial: Trial, error: Diagnostic) -> bool:
+    def _cancels(self, program: Program, suspects: tuple[str, ...], trial: Trial, error: Diagnostic) -> bool:
         """Whether the old revision answers a doubt over a missing file, or over these stand-ins."""
         if error.undeclared and not suspects:  # a name of the program's own comes from no other file
             return any(file.syntax.declares(error.name) for file in (self._before, self._after))
@@ -170,8 +170,8 @@ class BrokenBuilds:
         stand_in = trial.invented.get(suspects[0]) if len(suspects) == 1 else None
         if not stand_in or stand_in.role is not VALUE or not self._before.syntax.mentions(stand_in.name):
             return False
-        named = self._after.witnesses.named_values.assumption(self._after.declared.variable(stand_in.name))
-        is_named = named is not TRUE and Evaluation(trial.build.model).truth(named)
+        var, others = self._after.declared.variable(stand_in.name), (stand_in.number - 1, stand_in.number + 1)
+        is_named = not any(program.agree(None, trial.build.model, var, other) for other in others)
         return error.kind is Kind.NO_OVERLOAD or (error.kind is Kind.TYPE_CLASH and is_named)
 
     def _changed_near(self, trial: Trial, error: Diagnostic) -> list[tuple[Span, str]]:

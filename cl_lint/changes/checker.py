@@ -27,11 +27,15 @@ _MOST_ORIGINS = 3
 
 
 class _NotCompiling(Checker):
+    """For the old revision, whose builds are compared in `_compile`."""
+
     def _compile(self, file: Analysis, task: Task, reported: list[Span]) -> Verdict:
         return Verdict()
 
 
 class ChangeChecker(Checker):
+    """A checker whose results hold only what a change has brought in."""
+
     def __init__(self, change: Change, session: Session) -> None:
         super().__init__(session)
         self._flags.append(f"--since={change.ref}")
@@ -76,19 +80,14 @@ class ChangeChecker(Checker):
 
         builds = BrokenBuilds(file.before, file, self._lines, task.is_brief)
         verdict, self._has_compiled = builds.verdict(reported), builds.has_compiled
+        if not self._sides.has_other_options(task.path):
+            return verdict
         file.assigned = file.before.assigned = frozenset()  # no branch is aimed at
-        errors = file.compile(reported).errors if self._sides.has_other_options(task.path) else ()
-        if errors:
-            old = {(error.span.source.path, error.span.line) for error in file.before.compile(()).errors}
-            errors = tuple(
-                error
-                for error in errors
-                if not any(
-                    self._lines.was_at(error.span.source.path, error.span.line, *place) for place in old
-                )
-                if all(error.span != other.span for other in verdict.errors)
-            )
-        return verdict._replace(errors=verdict.errors + errors)
+        known = {error.span for error in verdict.errors}
+        errors = [error for error in file.compile(reported).errors if error.span not in known]
+        old = [error.span for error in file.before.compile(()).errors] if errors else []
+        new = (error for error in errors if not any(self._lines.comes_from(error.span, span) for span in old))
+        return verdict._replace(errors=(*verdict.errors, *new))
 
     def _old_result(self, task: Task, now: Analysis) -> FileResult:
         try:
@@ -132,16 +131,10 @@ class ChangeChecker(Checker):
 
 def _is_in_compiled_branch(file: Analysis, verdict: Verdict, line: Span) -> bool:
     """One that no build can take is not `reachable`, and an include guard is no branch."""
-    guards = {
-        header.include_guard.directive for header in (file.outline, *file.headers) if header.include_guard
-    }
-    branches = (
-        branch
-        for unit in (file.unit, *file.unit.units)
-        if unit.source.path == line.source.path
-        for branch in unit.branches
-    )
-    around = {branch.directive for branch in branches if branch.directive.end < line.start < branch.arm.end}
+    units = [unit for unit in file.unit.program if unit.source.path == line.source.path]
+    guards = {unit.outline.include_guard.directive for unit in units if unit.outline.include_guard}
+    arms = (branch.arm for unit in units for branch in unit.branches)
+    around = {arm.directive for arm in arms if arm.directive.end < line.start < arm.end}
     return around - guards <= verdict.compiled and bool(verdict.compiled or not verdict.unchecked)
 
 

@@ -26,6 +26,9 @@ class ChangedLines:
         paths = (outline.source.path for outline in (file.outline, *file.unit.headers))
         return [self._of(path)[1] for path in paths if self._change.has(path)]
 
+    def comes_from(self, span: Span, old: Span) -> bool:
+        return self.was_at(span.source.path, span.line, old.source.path, old.line)
+
     def was_at(self, path: str, line: int, old_path: str, old_line: int) -> bool:
         """Whether a line comes from another, as it is or edited."""
         path, old_path = os.path.abspath(path), os.path.abspath(old_path)

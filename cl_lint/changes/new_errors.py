@@ -50,8 +50,5 @@ class NewErrors(ExitStack):
 
     def _is_alike(self, error: Diagnostic, old: Diagnostic) -> bool:
         """Whether the build already failed with those words, or at that place."""
-        if error.message == old.message or not (error.span and old.span):
-            return error.message == old.message
-        return self._lines.was_at(
-            error.span.source.path, error.span.line, old.span.source.path, old.span.line
-        )
+        is_there = error.span and old.span and self._lines.comes_from(error.span, old.span)
+        return error.message == old.message or bool(is_there)

@@ -16,7 +16,7 @@ from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.programs import code_of
 from cl_lint.run.session import Session
-from cl_lint.source.language import is_header
+from cl_lint.source.language import KERNEL_SUFFIXES, is_header
 from cl_lint.source.paths import display, identity
 from cl_lint.source.tokens import words_in
 
@@ -115,25 +115,7 @@ class Touched:
     def _chosen(self, tasks: list[Task]) -> list[Task]:
         if len(tasks) <= _THOROUGH:
             return tasks
-        files, changed = self._session.files, set[bytes]()
-        for path, data in self._change.stored.items():
-            lines = (
-                {*(data or b"").splitlines()} ^ {*files.utf8(path).splitlines()}
-                if self._graph.is_included(path) or self._session.resolver.is_kernel(path)
-                else ()
-            )
-            changed |= words_in(b" ".join(lines))
-        ranked = sorted(
-            tasks,
-            key=lambda task: (
-                -len(
-                    changed
-                    & words_in(
-                        b" ".join(map(files.utf8, task.program.files if task.program else [task.path]))
-                    )
-                )
-            ),
-        )
+        ranked = sorted(tasks, key=self._changed_words_in, reverse=True)
         if len(tasks) <= _MOST_COMPILED:
             return ranked
         rest = ranked[_ALWAYS_COMPILED:]
@@ -146,3 +128,16 @@ class Touched:
                 if len(chosen) < _ALWAYS_COMPILED or any(self._change.has(path) for path, _ in branches):
                     chosen.append(task)
         return chosen[:_MOST_COMPILED]
+
+    def _changed_words_in(self, task: Task) -> int:
+        texts = map(self._session.files.utf8, task.program.files if task.program else [task.path])
+        return len(self._changed_words & words_in(b" ".join(texts)))
+
+    @cached_property
+    def _changed_words(self) -> set[bytes]:
+        """Those on the lines that kernels and headers have gained or lost."""
+        lines: set[bytes] = set()
+        for path, data in self._change.stored.items():
+            if path.endswith(KERNEL_SUFFIXES) or self._graph.is_included(path):
+                lines |= {*(data or b"").splitlines()} ^ {*self._session.files.utf8(path).splitlines()}
+        return words_in(b" ".join(lines))

@@ -4,6 +4,7 @@ A revision is the working tree with its changes undone: `stored` holds what each
 else is read from disk. So generated headers, submodules and links are the same on both sides of a change.
 """
 
+import fnmatch
 import glob
 import os
 from collections.abc import Callable, Mapping
@@ -85,7 +86,13 @@ class Files:
 
     def glob(self, pattern: str) -> list[str]:
         """The files that an absolute pattern matches, where `**` stands for any folders."""
-        found = [path for path in glob.glob(pattern, recursive=True) if self.is_file(path)]
+        gone = fnmatch.filter(self.stored, pattern.replace(f"**{os.sep}", "*").replace("**/", "*"))
+        found = [
+            *filter(
+                self.is_file,
+                glob.glob(pattern, recursive=True) + [path for path in gone if not os.path.exists(path)],
+            )
+        ]
         self.consulted.update(map(os.path.dirname, found))
         return found
 

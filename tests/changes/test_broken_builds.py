@@ -45,6 +45,24 @@ def test_what_is_no_break(before, after):
     assert brief(compiled({"a.cl": KERNEL(lines(before))}, {"a.cl": KERNEL(lines(after))})) == []
 
 
+def test_a_name_of_its_own_is_no_other_fragments():
+    text = lines(
+        "#if MAPS / float maps = 1; / #endif / #if {} / p[0] = maps; / #endif / p[1] = from_elsewhere;"
+    )
+    report = compiled(
+        {"a.cl": KERNEL(text.format("MAPS && BUMP"))}, {"a.cl": KERNEL(text.format("BUMP")), "b.cl": ""}
+    )
+    assert [found.line for found in report] == [6]
+
+
+def test_a_value_that_guards_name_is_no_stand_in():
+    head = lines(
+        "#define JOIN(a, b) a##b / #define VECTOR(n) JOIN(float, n) / #if WIDTH == 2 || WIDTH == 4 / typedef VECTOR(WIDTH) real; / #else / typedef float real; / #endif"
+    )
+    before, after = (head + KERNEL(f"{kind} v = 1;\np[0] = v;\n") for kind in ("float", "real"))
+    assert brief(compiled({"a.cl": before}, {"a.cl": after})) == ["compile-error:10"]
+
+
 def test_a_new_branch_that_never_compiles():
     after = KERNEL(lines("#if NEW / p[0] = p[1].x; / #endif"))
     assert brief(compiled({"a.cl": KERNEL("")}, {"a.cl": after})) == ["compile-error:3"]

@@ -53,6 +53,13 @@ def test_settings_that_bring_a_finding():
     assert new(before, {"cl-lint.toml": "[macros]\nN = [1, 2]\n"}) == ["always-false-guard:1"]
 
 
+def test_a_stated_host_source_that_is_renamed():
+    before = {"a.cl": BUG, "old.c": '"-DLAYOUT"', "cl-lint.toml": 'host-sources = ["**/old.c"]'}
+    assert (
+        new(before, {"old.c": None, "new.c": '"-DLAYOUT"', "cl-lint.toml": 'host-sources = ["new.c"]'}) == []
+    )
+
+
 def test_settings_that_were_broken():
     assert new({"a.cl": BUG, "cl-lint.toml": "not TOML"}, {"cl-lint.toml": ""}) == ["always-true-guard:1"]
 
