@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
 _FEW_BUILDERS = 8  # with more, each builds the kernels that it names
+_LONG_STRING = re.compile(rb'R"\w*\(|"""|\'\'\'')
+_QUOTED_OR_PASSED = re.compile(rb"""(?:["'](?:.|\\\r?\n)*|\b[A-Z_]\w*\s*\([^()]*)(?:(?<!\w)|-D)\Z""")
 _Owned = tuple[OptionGroup, set[str], bool]  # with the files that it is for, and whether its function builds
 
 
@@ -70,7 +72,9 @@ class Reading:
         return found
 
     def _written(self, name: str) -> Evidence | None:
-        hosts = self.repository.spelling(name)
+        repository = self.repository
+        hosts = repository.spelling(name)
+        hosts = [host for host in hosts if repository.stated or _may_quote(repository.text(host), name)]
         found = (each for host in hosts for each in self._places(name, self.repository.lexed(host)))
         return min(found, key=lambda each: (each.form, not each.always), default=None)
 
@@ -79,7 +83,7 @@ class Reading:
         holders = {str(at) for at, text in enumerate(file.strings) if name in text and word.search(text)}
         for each in self.repository.options(file.path).passed.get(name, ()) if holders else ():
             yield _evidence(file, each.statement, name, each.form)
-        argument = re.compile(rf"\b(\w+)\s*\((?:[^()]{{0,200}},)?\s*{re.escape(name)}\s*[,)]")
+        argument = re.compile(rf"\b([A-Z_]\w*)\s*\((?:[^()]{{0,200}},)?\s*{re.escape(name)}\s*[,)]")
         for statement in file.statements:
             if holders and not holders.isdisjoint(LITERAL.findall(statement.code)):
                 yield _evidence(file, statement, name, Form.WORD)
@@ -121,6 +125,14 @@ class Reading:
 def shortened(word: bytes) -> set[bytes]:
     """A word, whole and with each letter dropped in turn. Two words one slip apart share one of these."""
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
+
+
+def _may_quote(text: bytes, name: str) -> bool:
+    """Whether a name may be in a string or a macro's call. If not, the file need not be lexed."""
+    word = re.escape(name.encode("utf-8", "replace"))
+    starts = (found.start() for found in re.finditer(word + rb"(?!\w)", text))
+    befores = (text[max(0, at - 300) : at] for at in starts)
+    return bool(_LONG_STRING.search(text)) or any(map(_QUOTED_OR_PASSED.search, befores))
 
 
 def _evidence(file: HostFile, statement: Statement, name: str, form: Form) -> Evidence:
