@@ -60,13 +60,15 @@ class Hosts:
         if not self.infers:
             return stated, []
         path = outline.source.path
-        joined = replace(stated, prelude=program.files, gaps=program.gaps) if program else stated
+        joined = replace(stated, prelude=program.files) if program else stated
         before = joined.prelude_of(path)
         outlines = [*(each for other in before for each in readable(loader, other)), outline]
         search = IncludeSearch(outlines, stated, loader, self.reading(path, stated).repository)
         inferred = [*search.folders.values()]
         if program:
             inferred += [Inferred("prelude", other, program.path, program.line) for other in before]
+            gaps = (program.files[at] for at in program.gaps if at <= len(before))
+            inferred += [Inferred("text-before", other, program.path, program.line) for other in gaps]
             groups = self.of(program.files[-1], joined).groups
             always = [each for each in groups if each.tied and each.always and each.path == program.path]
             if len(always) == 1:  # of several functions, each may be for some builds only

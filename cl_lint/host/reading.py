@@ -21,7 +21,7 @@ _OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
 _FEW_BUILDERS = 8  # with more, each builds the kernels that it names
 _LONG_STRING = re.compile(rb'R"\w*\(|"""|\'\'\'')
-_QUOTED_OR_PASSED = re.compile(rb"""(?:["'](?:.|\\\r?\n)*|\b[A-Z_]\w*\s*\([^()]*)(?:(?<!\w)|-D)\Z""")
+_QUOTED_OR_PASSED = re.compile(rb"""(?:["'](?:.|\\\r?\n)*|\b[A-Z_]\w*\s*\([^()]*)(?:(?<!\w)|-D|\\[nt])\Z""")
 _Owned = tuple[OptionGroup, set[str], bool]  # with the files that it is for, and whether its function builds
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ _SEARCHES = 6  # after so many, an index is cheaper
 
 def parts_of(data: bytes) -> list[bytes]:
     """The runs of letters and digits, in lower case, so that `KernelSource_Blur` and `blur.cl` share one."""
-    for joined in (b"-D", b"Source", b"Src", b"Kernel"):
+    for joined in (b"-D", b"\\n", b"\\t", b"Source", b"Src", b"Kernel"):
         data = data.replace(joined, b" ")
     return data.translate(_PART_BYTES).split()
 
@@ -59,7 +59,6 @@ class Repository:
         self.skipped: set[str] = set()
         self.is_whole = True  # whether no limit has cut the search short
         self._for_tests = for_tests
-        self._of_programs: list[str] | None = None  # the files with that word, which each pass notes
         self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
         self._groups: dict[str, list[OptionGroup]] = {}
@@ -110,18 +109,18 @@ class Repository:
         found = self._by_name(ignored).get(os.path.basename(ending), ())
         return [path for path in found if path.endswith(ending) and self.is_inside(path)]
 
-    def _texts(self) -> Iterator[tuple[str, bytes]]:
-        """The host's files. One kernel takes one pass, which is quicker if they are not kept."""
-        read, self._of_programs = self._text if self._of_programs is None else self.text, []
+    @cached_property
+    def _texts(self) -> dict[str, bytes]:
+        found = {}
         size = 0
         for count, path in enumerate(self.stated or self._hosts):
             if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
                 self.is_whole = False
                 self.skipped.add(f"{display(path)}: the search for the host stopped here, at its limit")
-                return
-            size += len(data := read(path))
-            self._of_programs += [path] * (b"rogram" in data)
-            yield path, data
+                break
+            found[path] = self.text(path)
+            size += len(found[path])
+        return found
 
     def _text(self, path: str) -> bytes:
         """A host file as UTF-8, or nothing if it is skipped."""
@@ -160,7 +159,7 @@ class Repository:
                 likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
             else:
                 longest = max(parts, key=len, default=b"")
-                likely = (path for path, data in self._texts() if longest in data.lower())
+                likely = (path for path, data in self._texts.items() if longest in data.lower())
             self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
         return self._holding[key]
 
@@ -170,12 +169,12 @@ class Repository:
         self._holding.setdefault(b"=" + word, [])  # it counts as a search
         if len(self._holding) >= _SEARCHES:
             return [path for path in self.holding(name) if word in self.text(path)]
-        return [path for path, data in self._texts() if word in data]
+        return [path for path, data in self._texts.items() if word in data]
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
         index: dict[bytes, list[str]] = {}
-        for path, _ in self._texts():
+        for path in self._texts:
             for part in self._parts(path):
                 index.setdefault(part, []).append(path)
         return index
@@ -209,20 +208,18 @@ class Repository:
     @cached_property
     def builders(self) -> list[str]:
         """The files that seem to build programs."""
-        if self._of_programs is None:
-            self.holding("program")
-        texts = ((path, self.text(path)) for path in self._of_programs or ())
+        texts = ((path, data) for path, data in self._texts.items() if b"rogram" in data)
         return [path for path, data in texts if BUILD_CALL.search(data) or b"ompile(" in data]
 
     @cached_property
     def include_guards(self) -> set[bytes]:
         guard = re.compile(rb"#ifndef[ \t]+(\w+)\s+#define[ \t]+\1[ \t]*\r?\n")
-        return {found[1] for _, data in self._texts() if (found := guard.search(data, 0, 4000))}
+        return {found[1] for _, data in self._texts.items() if (found := guard.search(data, 0, 4000))}
 
     @cached_property
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
-        return [path for path, data in self._texts() if b"-cl-" in data or _OPTION.search(data)]
+        return [path for path, data in self._texts.items() if b"-cl-" in data or _OPTION.search(data)]
 
 
 def _is_embedded_text(data: bytes) -> bool:

@@ -80,7 +80,6 @@ class Settings:
     rules: frozenset[str] = frozenset()
     host_sources: tuple[str, ...] = ()
     prelude: tuple[str, ...] = ()
-    gaps: tuple[int, ...] = ()  # in an inferred prelude, the files that follow text of the host's own
     builds: str | None = None
     compile_flags: tuple[tuple[str, str], ...] = ()
     system_includes: tuple[str, ...] = ()

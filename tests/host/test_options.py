@@ -143,3 +143,8 @@ def test_the_hosts_own_names_are_no_evidence():
 def test_extensions():
     host = host_of({"host.c": 'char* s = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\\n";'})
     assert host.extensions == {"cl_khr_fp16"}
+
+
+def test_a_name_after_an_escape_is_found_however_many_were_asked_for():
+    host = host_of({"host.c": r'char* text = "int\ngain;";'})
+    assert [name for name in [*(f"name{n}" for n in range(40)), "gain"] if host.evidence(name)] == ["gain"]

@@ -79,6 +79,11 @@ def test_explain_and_expand_know_the_program(cli):
     assert "twice" not in cli("expand", "shade.cl", "--no-host").stdout
 
 
+def test_explain_says_where_the_host_adds_text():
+    write({**JOINED, "host.cpp": "auto text = mixing_src + generated() + shade_src;"})
+    assert explain_kernel("shade.cl").inputs().inferred[-1].value == "shade.cl"
+
+
 def test_init_writes_what_was_inferred(cli):
     write({**JOINED, "blur.cl": '#include "tile.h"\n' + JOINED["blur.cl"], "inc/tile.h": ""})
     assert cli("init").returncode == 0
