@@ -15,7 +15,10 @@ from collections import Counter
 
 from measure import CL_LINT
 
-from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.host.repository import HOST_SUFFIXES
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
+
+_SOURCES = (*KERNEL_SUFFIXES, *HEADER_SUFFIXES, *HOST_SUFFIXES, ".in", ".toml")  # data files can be huge
 
 
 def git(folder: str, *arguments: str) -> str:
@@ -60,6 +63,7 @@ def main() -> None:
     totals, times = Counter[str](), []
     with tempfile.TemporaryDirectory() as folder:
         git(".", "clone", "--shared", "--no-checkout", args.clone, folder)
+        git(folder, "sparse-checkout", "set", "--no-cone", *(f"*{suffix}" for suffix in _SOURCES))
         for commit in commits:
             git(folder, "checkout", "--force", commit)
             print(git(folder, "log", "-1", "--format=%h %s").strip(), flush=True)
