@@ -80,7 +80,7 @@ class ChangeChecker(Checker):
 
         builds = BrokenBuilds(file.before, file, self._lines, task.is_brief)
         verdict, self._has_compiled = builds.verdict(reported), builds.has_compiled
-        if not self._sides.has_other_options(task.path):
+        if not self._sides.has_other_options(task.path, file.syntax.mentions):
             return verdict
         file.assigned = file.before.assigned = frozenset()  # no branch is aimed at
         known = {error.span for error in verdict.errors}

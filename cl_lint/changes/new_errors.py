@@ -49,6 +49,6 @@ class NewErrors(ExitStack):
         return command._replace(includes=(*forced, *self._then.prelude), include_dirs=tuple(folders))
 
     def _is_alike(self, error: Diagnostic, old: Diagnostic) -> bool:
-        """Whether the build already failed with those words, or at that place."""
+        """Whether the build already failed with those words, for lack of that name, or at that place."""
         is_there = error.span and old.span and self._lines.comes_from(error.span, old.span)
-        return error.message == old.message or bool(is_there)
+        return bool(is_there) or (error.undeclared or error.message) == (old.undeclared or old.message)

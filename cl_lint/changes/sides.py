@@ -1,6 +1,7 @@
 """A session for each side of a change, and the counterpart of a task on the earlier one."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
@@ -47,20 +48,24 @@ class Sides:
     def before(self, task: Task, devices: tuple[Device, ...]) -> Analysis | None:
         """A task's program as it was, unless it is new or could not be read."""
         with suppress(ClLintError):
-            if earlier := self.earlier(task):
+            earlier = self.earlier(task)
+            # To share some fragments with an old program does not make a new one its revision.
+            if earlier and (
+                self.change.earlier(task.path) or earlier.path in (task.program.files if task.program else ())
+            ):
                 return analysed(earlier, self.then(), devices)
         return None
 
-    def has_other_options(self, path: str) -> bool:
-        """Whether a file's settings, its listed builds, or what its host joins and passes have changed."""
+    def has_other_options(self, path: str, reads: Callable[[str], bool] = lambda name: True) -> bool:
+        """Whether its settings, builds or joins have changed, or the host's macros that it `reads`."""
         try:
-            return self._options(self.now, path) != self._options(
-                self.then(), self.change.earlier(path) or path
+            return self._options(self.now, path, reads) != self._options(
+                self.then(), self.change.earlier(path) or path, reads
             )
         except ClLintError:
             return True
 
-    def _options(self, session: Session, path: str) -> list[object]:
+    def _options(self, session: Session, path: str, reads: Callable[[str], bool]) -> list[object]:
         stated = session.resolver.settings(path)
         found: list[object] = [
             vars(replace(stated, pins={}, host_sources=(), folder="", devices=())),
@@ -70,9 +75,12 @@ class Sides:
         if self._may_touch_host:
             groups = session.hosts.of(path, stated).groups
             passed = [
-                [macro.option if macro else name for name, macro in each.macros.items()] for each in groups
+                [macro.option if macro else name for name, macro in each.macros.items() if reads(name)]
+                for each in groups
             ]
-            found.append({(*options, *each.flags) for options, each in zip(passed, groups, strict=True)})
+            found.append(
+                {(*options, *each.flags) for options, each in zip(passed, groups, strict=True)} - {()}
+            )
             found.append([program.files[:-1] for program in session.programs(path)])
         return found
 

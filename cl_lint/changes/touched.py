@@ -11,6 +11,7 @@ from functools import cached_property
 
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.errors import ClLintError
+from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
@@ -135,9 +136,9 @@ class Touched:
 
     @cached_property
     def _changed_words(self) -> set[bytes]:
-        """Those on the lines that kernels and headers have gained or lost."""
+        """Those on the lines that kernels, headers and the host have gained or lost."""
         lines: set[bytes] = set()
         for path, data in self._change.stored.items():
-            if path.endswith(KERNEL_SUFFIXES) or self._graph.is_included(path):
+            if path.endswith(KERNEL_SUFFIXES + HOST_SUFFIXES) or self._graph.is_included(path):
                 lines |= {*(data or b"").splitlines()} ^ {*self._session.files.utf8(path).splitlines()}
-        return words_in(b" ".join(lines))
+        return words_in(b" ".join(lines).replace(b"-D", b" "))

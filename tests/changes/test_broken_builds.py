@@ -63,6 +63,25 @@ def test_a_value_that_guards_name_is_no_stand_in():
     assert brief(compiled({"a.cl": before}, {"a.cl": after})) == ["compile-error:10"]
 
 
+def test_a_build_that_lacked_the_name_before():
+    head = lines("#if BITS == 32 / typedef float real; / #endif")
+    before, after = (
+        head + KERNEL(f"real v = 1;\nif (p)\n{{}}\n{last}") for last in ("", "p[0] = (real)2;\n")
+    )
+    assert brief(compiled({"a.cl": before}, {"a.cl": after})) == []
+
+
+def test_a_new_program_is_no_revision_of_one_that_shares_a_fragment():
+    build = 'void {0}() {{ std::string s = read("types.cl") + read("{0}.cl"); clBuildProgram(s); }}\n'.format
+    before = {
+        "types.cl": lines("#if BITS == 32 / typedef float real; / #endif"),
+        "blur.cl": KERNEL(""),
+        "host.cpp": build("blur"),
+    }
+    after = {"sum.cl": KERNEL("p[0] = (real)2;\n"), "host.cpp": build("blur") + build("sum")}
+    assert brief(compiled(before, after)) == []
+
+
 def test_a_new_branch_that_never_compiles():
     after = KERNEL(lines("#if NEW / p[0] = p[1].x; / #endif"))
     assert brief(compiled({"a.cl": KERNEL("")}, {"a.cl": after})) == ["compile-error:3"]
