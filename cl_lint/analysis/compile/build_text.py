@@ -26,6 +26,8 @@ class BuildText:
         self.taken = [region for region in program.regions if truth(region.when)]
         self._pins = program.pins
         self.code = cache(self._code)
+        self.statement = cache(self._statement)
+        self._head = cache(self._find_head)
 
     @cached_property
     def macros(self) -> dict[str, list[Definition]]:
@@ -69,7 +71,7 @@ class BuildText:
             copied = span.end
         return "".join(pieces).ljust(len(source.code))
 
-    def statement(self, span: Span) -> Span:
+    def _statement(self, span: Span) -> Span:
         """From the last `;` or brace before a place to the next. For a directive, its line."""
         line = span.source.logical_line(span.start)
         if line.text.lstrip().startswith("#"):
@@ -103,7 +105,7 @@ class BuildText:
         heads = (self.statement(Span(span.source, at, at)) for at in open_)
         return not self.names(heads).isdisjoint(("struct", "union"))
 
-    def _head(self, span: Span) -> Span | None:
+    def _find_head(self, span: Span) -> Span | None:
         """What comes before the outermost brace that is open at a place, with that brace."""
         depth, opening = 0, 0
         for brace in _BRACE.finditer(self.code(span.source), 0, span.start):

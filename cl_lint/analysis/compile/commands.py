@@ -130,7 +130,10 @@ class CommandMaker:
         options: list[tuple[StandIn, list[Cond] | None]] = [(choice, None) for choice in choices]
         if is_needed:
             zero = [stand_in._replace(text="=0")] if stand_in.role is VALUE else []
-            options += [(choice, [kept]) for kept in (build.wanted, build.goal) for choice in choices + zero]
+            options += [(choice, [build.wanted]) for choice in choices + zero]
+            if stand_in.role is VALUE and var in model:  # the build is planned around that number
+                options.append((stand_in._replace(text=f"={model[var]}"), None))
+            options += [(choice, [build.goal]) for choice in choices + zero]
         elif stand_in.role is VALUE and var not in model and var.name not in self._program.macros:
             options.append((stand_in._replace(text="=0"), None))
         for choice, conditions in options:

@@ -167,7 +167,8 @@ class Confirmer:
         """Whether each of the builds has the error. The first goes alone, since it mostly settles that."""
         for size in (1, limits.VARIATIONS):
             some = list(islice(builds, size))
-            answers = [trial.shows(error) for trial in self._trials(some, group)]
+            # One that a stand-in has turned from its plan says nothing about the branches that it was for.
+            answers = [trial.shows(error) for trial in self._trials(some, group) if trial.keeps_its_plan]
             if len(answers) < len(some) or not all(a or (a is None and error.is_syntax) for a in answers):
                 return False
         return error.is_syntax or next(builds, None) is None

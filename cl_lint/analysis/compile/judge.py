@@ -98,7 +98,9 @@ class _Judge:
     ) -> None:
         """Compile builds for some targets, away from the nogoods if `is_wary`."""
         compilation = self._compilation
-        size = limits.BATCH if compilation.tried else 1  # the first finds the stand-ins that the others share
+        # Where builds cost more than clang's start, the first goes alone, to find the stand-ins for all.
+        is_large = sum(len(source.code) for source in compilation.program.sources) > limits.LARGE_PROGRAM
+        size = 1 if is_large and not compilation.tried else limits.BATCH
         known: set[Cond] = set()
         failures = 0  # since a build last met a target
         while left and not compilation.is_spent and failures < limits.FAILURES_IN_A_ROW:

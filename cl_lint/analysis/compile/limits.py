@@ -9,6 +9,7 @@ MEMORY_BYTES = 2 << 30
 OUTPUT_BYTES = 4 << 20
 ERRORS = 200
 BATCH = 16  # builds
+LARGE_PROGRAM = 200_000  # characters
 AFTER_A_FAILURE = 2  # builds, since the next failure may teach more
 
 # For one kernel.

@@ -10,7 +10,7 @@ from cl_lint.analysis.compile.command import Command
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import DERAILING, Kind
 from cl_lint.analysis.compile.stand_ins import StandIn
-from cl_lint.solve.terms import TRUE, Cond, Model
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
 from cl_lint.source.file import Span
 
 
@@ -39,6 +39,10 @@ class Trial(NamedTuple):
     def as_planned(self) -> Build:
         return self.build._replace(model=self.planned)
 
+    @property
+    def keeps_its_plan(self) -> bool:
+        return Evaluation(self.build.model).truth(self.build.wanted)
+
     def find(self, error: Diagnostic) -> Diagnostic | None:
         """Its own error at the same place and of the same sort."""
         return next((own for own in self.errors if own.span == error.span and own.gist == error.gist), None)
@@ -56,22 +60,27 @@ class Trial(NamedTuple):
 
     def believable(self) -> Iterator[Diagnostic]:
         """The errors that are no mere result of an earlier one."""
-        for number, error in enumerate(self.errors):
-            earlier = self.errors[:number]
-            if not earlier or (not error.undeclared and all(self._recovers(each, error) for each in earlier)):
+        read: set[Span] = set()  # the statements of the earlier ones
+        for error in self.errors:
+            statement = error.span and self.text.statement(error.span)
+            if not read or (statement and statement not in read and not error.undeclared):
                 yield error
-            if error.kind in DERAILING:
+            if statement is None or not self._reads_on(error):
                 return
+            read.add(statement)
 
     def _recovers(self, earlier: Diagnostic, later: Diagnostic) -> bool:
         """Whether clang reads the place of one error aright, in spite of another."""
-        is_lost = earlier.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED)
-        if is_lost or not earlier.span or not later.span:
+        if not earlier.span or not later.span or not self._reads_on(earlier):
             return False
-        if self.text.statement(earlier.span) == self.text.statement(later.span):
+        return self.text.statement(earlier.span) != self.text.statement(later.span)
+
+    def _reads_on(self, error: Diagnostic) -> bool:
+        """Whether clang reads the other statements aright."""
+        if not error.span or error.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED):
             return False
         # A declaration that clang could not read costs it the rest of that declaration too.
-        return not (earlier.undeclared or earlier.is_syntax) or self.text.is_in_body(earlier.span)
+        return not (error.undeclared or error.is_syntax) or self.text.is_in_body(error.span)
 
     def place(self, error: Diagnostic) -> Cond:
         """The presence condition of an error's line."""
