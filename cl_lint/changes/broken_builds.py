@@ -8,6 +8,7 @@ stand-ins. That a build compiled settles whether it exists, unless it takes an o
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import combinations, islice, product
 
 from cl_lint.analysis.builds.cover import covering, unmet
@@ -22,6 +23,7 @@ from cl_lint.analysis.compile.stand_ins import VALUE
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.names.lost import is_retired
 from cl_lint.changes.alteration import Alteration
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.new_errors import NewErrors
@@ -67,6 +69,11 @@ class BrokenBuilds:
             notes = [Note(top, f"not compiled: {trial.failure}") for trial in trials if trial.failure]
             self._read = [
                 t for t in trials if not t.failure and DERAILING.isdisjoint(e.kind for e in t.errors)
+            ]
+            trials = [
+                trial
+                for trial in trials
+                if trial.build.seed or not any(map(partial(is_retired, self._after), trial.planned))
             ]
             # Of the builds that share an error, the one with the fewest errors and options speaks.
             found = new.of(

@@ -82,6 +82,15 @@ def test_a_new_program_is_no_revision_of_one_that_shares_a_fragment():
     assert brief(compiled(before, after)) == []
 
 
+@pytest.mark.parametrize(("passed", "expected"), [("-DBYTES", []), ("-DWORDS", [4])])
+def test_an_option_ends_on_purpose_when_the_host_drops_it_too(passed, expected):
+    host = 'int build(cl_program p) {{ return clBuildProgram(p, 0, 0, "{}", 0, 0); }}\n'.format
+    arms = "#if BYTES / typedef char item; / {}#endif / kernel void k(global item* p) {{}}"
+    before = {"a.cl": lines(arms.format("#elif WORDS / typedef int item; / ")), "h.c": host("-DWORDS")}
+    report = compiled(before, {"a.cl": lines(arms.format("")), "h.c": host(passed)})
+    assert [found.line for found in report] == expected
+
+
 def test_a_new_branch_that_never_compiles():
     after = KERNEL(lines("#if NEW / p[0] = p[1].x; / #endif"))
     assert brief(compiled({"a.cl": KERNEL("")}, {"a.cl": after})) == ["compile-error:3"]

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.names.verdict import Ground, Suspicion
@@ -18,7 +19,7 @@ from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.facts import Form
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Var, VarKind
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import identity
@@ -55,6 +56,8 @@ class LostNames(UndeclaredNames):
             return None
         absent = _not_a_macro(use) if self._is_withdrawn(use.name) else self._unsupplied(use, failing, True)
         failing = logic.both(failing, absent)
+        retired = (var for var in failing.variables() if is_retired(self._file, var))
+        failing = logic.unless(failing, logic.any_of(map(logic.is_defined, retired)))
         is_there = self._file.solver.refuted(failing) or self._file.host.evidence(use.name)
         return None if is_there else lacking._replace(failing=failing)
 
@@ -114,6 +117,12 @@ class LostNames(UndeclaredNames):
                 for word, gain in counts.items():
                     known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
         return known
+
+
+def is_retired(file: Engine, var: Var) -> bool:
+    """Whether it is an option that neither the program nor its host still has. Its builds end on purpose."""
+    is_read = var.vars & (file.unit.vars | file.declared.domain_vars) or file.syntax.mentions(var.name)
+    return var.kind is VarKind.MACRO and not is_read and not file.host.evidence(var.name)
 
 
 def _not_a_macro(use: Use) -> Cond:
