@@ -101,7 +101,7 @@ class Programs:
         calls = [(name, text) for name in names for text in self._returned(name) if path in text]
         callers = ((other, call) for call in calls for other in self._repository.spelling(call[0]))
         outer = [join for other, call in callers if other != host for join in self._joins(other, call)]
-        return _longest(outer) or self._joins(host, None)
+        return _longest([join for join in outer if path in join.files]) or self._joins(host, None)
 
     def _names_a_library(self, host: str) -> bool:
         return not all(map(self.has_kernel, self._mentions.may_name(host)))

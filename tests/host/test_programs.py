@@ -90,6 +90,14 @@ def test_each_override_of_a_virtual_function_gives_a_program():
     assert (programs(files), programs(files, "blur")) == (["types trace shade"], ["types blur"])
 
 
+def test_a_join_stands_if_no_caller_of_its_function_adds_to_it():
+    files = {
+        "base.cpp": "string Base::allSources() { s << Source_types << Source_shade; return s.str(); }",
+        "base.h": "string allSources();\nstring other = Source_trace;\nvoid f() { add(Source_blur + x); }",
+    }
+    assert programs(files) == ["types shade"]
+
+
 def test_a_builders_preamble_goes_before_the_kernels_that_need_it():
     files = {"build.cpp": "void make(string text) { Program p(Source_types + text); p.build(); }"}
     assert (programs(files), programs(files, "alone")) == (["types _ shade"], [])

@@ -6,7 +6,7 @@ from cl_lint.analysis.builds.cover import Cover
 from cl_lint.analysis.builds.planner import Build
 from cl_lint.analysis.compile import limits
 from cl_lint.analysis.compile.clang import Clang
-from cl_lint.analysis.compile.commands import CommandMaker
+from cl_lint.analysis.compile.command_maker import CommandMaker
 from cl_lint.analysis.compile.doubts import Doubts
 from cl_lint.analysis.compile.flags import CompilerFlags
 from cl_lint.analysis.compile.host_values import HostValues

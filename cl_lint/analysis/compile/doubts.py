@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cl_lint.analysis.compile.clang import Clang
 from cl_lint.analysis.compile.diagnostics import Diagnostic
+from cl_lint.analysis.compile.flags import DEFAULT_TARGET
 from cl_lint.analysis.compile.messages import Kind
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.search import StandInSearch
@@ -88,6 +89,7 @@ class Doubts:
             or self.of_stand_ins(trial, error)
             or self._of_context(trial, error, error.span)
             or self._of_version(trial, error)
+            or self._of_target(trial, error)
         )
 
     def _of_device(self, trial: Trial, error: Diagnostic) -> Doubt | None:
@@ -165,6 +167,13 @@ class Doubts:
                 return Doubt(
                     "another version accepts it, so name the host's", (), setting("compile-flags", flags)
                 )
+        return None
+
+    def _of_target(self, trial: Trial, error: Diagnostic) -> Doubt | None:
+        """One that was guessed for some other line's sake may lack what this line needs."""
+        is_guessed = any(flag.startswith("--target") for flag in self._search.guesses.flags)
+        if is_guessed and not self._search.varied(trial, flags=(DEFAULT_TARGET,)).find(error):
+            return _WHATEVER_THE_OPTIONS[Kind.OTHER_TARGET]
         return None
 
     def _needs_vendor(self, trial: Trial, error: Diagnostic, span: Span) -> bool:

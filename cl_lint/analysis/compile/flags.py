@@ -13,7 +13,7 @@ from cl_lint.solve.values import UNDEFINED
 from cl_lint.source import tokens
 
 # It needs no SDK, has every extension, and is the same on every machine.
-_DEFAULT_TARGET = "--target=spir64"
+DEFAULT_TARGET = "--target=spir64"
 _OF_A_DEVICE = ("--target=", "-cl-std=", "-mcpu=", "-march=")
 _VERSION = "__OPENCL_C_VERSION__"
 _DRIVER_VERSION = "__OPENCL_VERSION__"
@@ -37,7 +37,7 @@ class CompilerFlags:
 
     def merged(self, flags: Iterable[str]) -> tuple[str, ...]:
         """With one target and one version: the device's, or else the last of each."""
-        flags = [_DEFAULT_TARGET, *flags]
+        flags = [DEFAULT_TARGET, *flags]
         others = [flag for flag in flags if not flag.startswith(_OF_A_DEVICE)]
         if device := self._declared.settings.device:
             return (

@@ -13,7 +13,7 @@ from cl_lint.analysis.builds.planner import Build
 from cl_lint.analysis.compile import limits, stand_ins
 from cl_lint.analysis.compile.build_text import BuildText
 from cl_lint.analysis.compile.clang import Clang
-from cl_lint.analysis.compile.commands import CommandMaker, Guesses, Prepared
+from cl_lint.analysis.compile.command_maker import CommandMaker, Guesses, Prepared
 from cl_lint.analysis.compile.diagnostics import Diagnostic
 from cl_lint.analysis.compile.messages import IN_ANY_VERSION, Kind
 from cl_lint.analysis.compile.program import Program
@@ -28,7 +28,10 @@ from cl_lint.solve.terms import TRUE, Evaluation
 ENABLE_HALF = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable"
 VERSION_2: tuple[str, ...] = ("-cl-std=CL2.0",)
 CPP: tuple[str, ...] = ("-cl-std=clc++",)
-_TARGETS = (("--target=amdgcn-amd-amdhsa",), ("--target=nvptx64-nvidia-nvcl",))
+_TARGETS = (
+    ("--target=amdgcn-amd-amdhsa",),
+    ("--target=nvptx64-nvidia-nvcl", "-Xclang", "-cl-ext=+cl_khr_fp16"),
+)
 _ENABLES_HALF = re.compile(r"EXTENSION\s+cl_khr_fp16\s*:\s*enable")
 
 

@@ -130,3 +130,19 @@ def test_a_macro_whose_name_is_pasted_from_the_hosts_option_may_be_anything(head
 def test_a_fault_in_a_head_that_pastes_known_words_is_found(head):
     source = lines(f"{HINTS}#if A / {head} {{}} / #endif")
     assert brief(lint(source, compile=True, defines=["WITH_HINT=1"])) == ["compile-error:8"]
+
+
+@pytest.mark.parametrize(
+    ("code", "found"),
+    [
+        ("void f(half2 pair) {}", []),
+        ("void f(write_only image3d_t volume) {}", []),
+        ("void f(int n) { n = 0 }", ["compile-error:5"]),
+    ],
+)
+def test_a_target_that_is_guessed_for_some_assembly_is_not_blamed_on_other_lines(code, found):
+    source = lines(
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable / #if PTX"
+        f' / void g(float x) {{ __asm__("" : "=f"(x)); }} / #elif WIDE / {code} / #endif'
+    )
+    assert brief(compiled(source + kernel("p[0] = 0;"))) == found

@@ -7,7 +7,7 @@ import pytest
 from support import lines, needs
 
 from cl_lint import Options
-from cl_lint.analysis.compile.commands import CommandMaker, Guesses
+from cl_lint.analysis.compile.command_maker import CommandMaker, Guesses
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.flags import CompilerFlags
 from cl_lint.analysis.compile.program import Program
