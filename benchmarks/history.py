@@ -43,6 +43,7 @@ def check(folder: str, flags: list[str], seconds: float) -> Counter[str]:
         {
             "stopped": int(bool(report["findings"])),
             "findings": len(report["findings"]),
+            "files not checked": len(report.get("failures", ())),
             "unchecked": len(report["unchecked"]),
             "changed lines": lines,
             "of them compiled": lines - len(report["summary"].get("uncompiled_lines", ())),

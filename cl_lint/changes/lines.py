@@ -47,7 +47,8 @@ class LineMap:
         self.deletions: list[Span] = []
         self._hunks: dict[int, range] = {}
         for kind, old_start, old_end, start, end in SequenceMatcher(None, old_code, new_code).get_opcodes():
-            self.changed += new[start:end] if kind != "equal" else []
+            is_same = "".join(old_code[old_start:old_end]) == "".join(new_code[start:end])
+            self.changed += [] if is_same else new[start:end]
             self.deletions += new[max(0, min(start, len(new) - 1)) :][:1] if kind == "delete" else []
             for index in range(start, end if old_start < old_end else start):
                 were = [old[index - start + old_start]] if kind == "equal" else old[old_start:old_end]

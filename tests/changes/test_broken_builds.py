@@ -120,6 +120,10 @@ def test_a_suppression_for_a_build_that_was_not_tried_is_not_stale():
     assert brief(compiled({"a.cl": text}, {"a.cl": text.replace("= 1", "= 2")})) == []
 
 
+def test_lines_that_are_only_wrapped_anew_are_not_counted():
+    assert compiled({"a.cl": KERNEL("p[0] = 1;\n")}, {"a.cl": KERNEL("p[0] =\n    1;\n")}).changed_lines == 0
+
+
 def test_the_summary_lists_the_lines_that_no_build_has(cli):
     commit({"a.cl": KERNEL(lines("#if 0 / #endif"))})
     write({"a.cl": KERNEL(lines("#if 0 / p[0] = 1; / p[1] = 1; / #endif / // a comment / p[2] = 1;"))})
