@@ -2,7 +2,7 @@
 
 | Step | Modules |
 |---|---|
-| A build becomes a command | `command_maker`, from `flags`, `host_values` and `stand_ins`, which `search` finds |
+| A build becomes a command | `command_maker`, from `flags`, `host_values` and the `stand_ins` of `search` |
 | Clang runs | `clang`, on `sources`, by `process`; `finder` finds it, and `answers` keeps what it said |
 | Its output becomes errors | `diagnostics`, with the kinds of `messages`, in a `trial` |
 | Could what was invented have caused one? | `doubts`, from the macros that `suspects` names |

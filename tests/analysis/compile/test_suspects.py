@@ -142,7 +142,7 @@ def test_a_fault_in_a_head_that_pastes_known_words_is_found(head):
 )
 def test_a_target_that_is_guessed_for_some_assembly_is_not_blamed_on_other_lines(code, found):
     source = lines(
-        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable / #if PTX"
-        f' / void g(float x) {{ __asm__("" : "=f"(x)); }} / #elif WIDE / {code} / #endif'
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable / void g(float x) {"
+        f' / __asm__("" : "=f"(x)); __asm__("" : "=f"(x)); }} / #if WIDE / {code} / #endif'
     )
     assert brief(compiled(source + kernel("p[0] = 0;"))) == found
