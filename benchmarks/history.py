@@ -66,7 +66,9 @@ def main() -> None:
         git(".", "clone", "--shared", "--no-checkout", args.clone, folder)
         git(folder, "sparse-checkout", "set", "--no-cone", *(f"*{suffix}" for suffix in _SOURCES))
         for commit in commits:
-            git(folder, "checkout", "--force", commit)
+            # A mirror may lack its largest files. They are left out, as if the checkout were sparser.
+            subprocess.run(["git", "-C", folder, "checkout", "--force", commit], capture_output=True)
+            git(folder, "update-index", "--skip-worktree", *git(folder, "ls-files", "-d").splitlines())
             print(git(folder, "log", "-1", "--format=%h %s").strip(), flush=True)
             start = time.perf_counter()
             totals += (counts := check(folder, args.flags, args.seconds))
