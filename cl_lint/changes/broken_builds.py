@@ -90,7 +90,20 @@ class BrokenBuilds:
                     reason = f'clang now says "{error.message}"; {judged}'
                     notes.append(Note(error.span, reason, Remedy("", is_error=True)))
             invented = frozenset(name for trial in self._read for name in trial.invented)
+            notes += self._new_stand_ins(invented, reported)
             return Verdict(findings.of(now, confirmed), tuple(notes), stand_ins=invented)
+
+    def _new_stand_ins(self, invented: frozenset[str], reported: Sequence[Span]) -> Iterator[Note]:
+        """One for a new name that the host is not seen to pass may hide a slip."""
+        for name in sorted(invented - {span.text for span in reported}):
+            piece = next((piece for piece in self._alteration.edits if name in piece.uses), None)
+            is_new = piece and piece.span.source in self._sources and not self._before.syntax.mentions(name)
+            if piece and is_new and not self._after.host.evidence(name):
+                start = max(piece.span.start, tokens.find_word(piece.span.source.code, name, *piece.span[1:]))
+                yield Note(
+                    piece.span._replace(start=start),
+                    f"nothing supplies the new name {name}, so it got a stand-in",
+                )
 
     def has_compiled(self, line: Span) -> bool:
         """Whether it was in a build that clang read to its end."""

@@ -12,7 +12,7 @@ _FORMATS = {"text": changes.as_text, "json": changes.as_json, "markdown": change
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("ref", metavar="REF", help="the commit or branch that the change started from")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
+    parser.add_argument("paths", nargs="*", default=[], metavar="PATH", help="files or folders (default: .)")
     parser.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
     flags.add_settings(parser)
 

@@ -55,6 +55,13 @@ _FAMILIES = re.compile(
 _VALUE_FAMILIES = re.compile(r"memory_(?:order|scope)_|hip[A-Z]|cuda[A-Z]")
 
 
+def is_standard_name(name: str) -> bool:
+    """Whether it is surely a built-in or a qualifier, and not merely of a family that vendors add to."""
+    plain = name.removeprefix("native_")
+    is_query = re.fullmatch("get_(?:(?:global|local)_(?:id|size)|group_id|num_groups|work_dim)", name)
+    return plain in _FUNCTIONS_AND_TYPES or name in TYPES or name in QUALIFIERS or bool(is_query)
+
+
 @lru_cache(maxsize=4096)
 def is_builtin(name: str) -> bool:
     """Whether some compiler may declare it with no help from the source or the host."""

@@ -16,7 +16,7 @@ from cl_lint.groups import grouped
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
-from cl_lint.source.loader import header_name
+from cl_lint.source.loader import HAS_INCLUDE, header_name
 from cl_lint.source.paths import identity
 
 _SPLICE = re.compile(rb"\\[ \t]*\n")
@@ -143,7 +143,7 @@ def _operands(data: bytes) -> list[str]:
         match[1].decode("utf-8", "replace").strip()
         for match in _INCLUDE.finditer(data)
         if not data[data.rfind(b"\n", 0, match.start()) + 1 : match.start()].lstrip().startswith(b"//")
-    ]
+    ] + (HAS_INCLUDE.findall(data.decode("utf-8", "replace")) if b"__has_include" in data else [])
 
 
 def _bodies(macro: str, data: bytes) -> list[str]:

@@ -91,6 +91,31 @@ def test_an_option_ends_on_purpose_when_the_host_drops_it_too(passed, expected):
     assert [found.line for found in report] == expected
 
 
+def test_a_new_header_that_hides_another():
+    kernel = '#include "c.h"\n' + KERNEL("Cell c;\np[0] = c.weight;\n")
+    before = {
+        "cl-lint.toml": 'include-dirs = ["inc"]',
+        "k/a.cl": kernel,
+        "inc/c.h": "typedef struct { float weight; } Cell;\n",
+    }
+    assert brief(compiled(before, {"k/c.h": "typedef struct { float mass; } Cell;\n"})) == ["compile-error:4"]
+
+
+def test_a_new_header_that_is_asked_for():
+    kernel = KERNEL(lines('#if __has_include("fast.h") / p[0] = p[1].x; / #endif'))
+    assert brief(compiled({"a.cl": kernel}, {"fast.h": ""})) == ["compile-error:3"]
+
+
+def test_a_new_name_with_a_stand_in_is_unchecked():
+    report = compiled(
+        {"a.cl": KERNEL("p[0] = OLD;\n")}, {"a.cl": KERNEL("p[0] = OLD;\np[1] = OLD + FRESH;\n")}
+    )
+    assert (brief(report), [(item.line, "FRESH" in item.reason) for item in report.unchecked]) == (
+        [],
+        [(3, True)],
+    )
+
+
 def test_a_new_branch_that_never_compiles():
     after = KERNEL(lines("#if NEW / p[0] = p[1].x; / #endif"))
     assert brief(compiled({"a.cl": KERNEL("")}, {"a.cl": after})) == ["compile-error:3"]

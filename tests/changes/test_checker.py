@@ -78,6 +78,32 @@ def test_what_was_unchecked_is_not_listed_again():
     assert [item.line for item in lint_paths(".", since="HEAD").unchecked] == [1]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("kernel void k(global float* p) { p[0] = native_sqr(p[1]); }", ["undeclared-name:1"]),
+        ("kernel void k(globl float* p) { p[0] = 1; }", ["undeclared-name:1"]),
+        ("kernel void k(global float* p) { p[get_globl_id(0)] = 1; }", ["undeclared-name:1"]),
+        ("kernel void k(global float* p) { p[0] = native_recip(get_sum_x(p)); }", []),
+        ("kernel void k(global floatn* p) { p[0] = 1; } // get_globl_id", []),
+        ("float clampx(float v) { return v; } kernel void k(global float* p) { p[0] = clampx(1); }", []),
+    ],
+)
+def test_a_new_slip_for_a_built_in(text, expected):
+    assert new({"a.cl": "kernel void k(global float* p) { p[0] = 1; }\n"}, {"a.cl": text + "\n"}) == expected
+
+
+def test_a_deleted_macro_is_unchecked_where_no_host_is_found():
+    commit({"a.cl": "#define GAIN 2\n" + SCALE})
+    write({"a.cl": SCALE})
+    assert ["definition of GAIN" in item.reason for item in lint_paths(".", since="HEAD").unchecked] == [True]
+
+
+def test_an_include_that_is_dropped():
+    before = {"a.cl": '#include "h.h"\n' + SCALE, "h.h": "#define GAIN 2\n", "h.c": HOST("")}
+    assert new(before, {"a.cl": SCALE}) == ["undeclared-name:1"]
+
+
 HOST = 'int build(cl_program p) {{ return clBuildProgram(p, 0, 0, "{}", 0, 0); }}\n'.format
 SCALE = "kernel void k(global int* p) { p[0] = GAIN; }\n"
 HALVE = "int halve(int v) { return v / 2; }\n"

@@ -192,6 +192,9 @@ class UndeclaredNames:
         doubted = reading.doubted if self._ownership.may_be_the_hosts_variable(use) else FALSE
         return logic.either(reading.unknown, doubted)
 
+    def _is_supplied_nearby(self, name: str) -> bool:
+        return self._ownership.supplied_by_neighbour(name)
+
     def _confirmed(self, suspect: _Suspect, verdict: Verdict) -> Undeclared | None:
         use, check = suspect.use, self._check
         reader = check.function(use.start, use.site, verdict.model, suspect.option)
@@ -201,7 +204,7 @@ class UndeclaredNames:
         lack, nearest = lacks.lack_of(check, use, verdict)
         is_settled_here = use.macro is not None or check.is_option(use.name)
         is_global = lack is Lack.OTHER_BUILDS and self._program.globals(use.name)
-        if not (is_settled_here or is_global) and self._ownership.supplied_by_neighbour(use.name):
+        if not (is_settled_here or is_global) and self._is_supplied_nearby(use.name):
             return None
         # Asked last, since it searches the repository. Capitals get here only on stronger grounds.
         if lack is Lack.NOWHERE and not use.name.isupper() and self._file.host.supplies(use.name):
