@@ -171,9 +171,10 @@ class Doubts:
 
     def _of_target(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """One that was guessed for some other line's sake may lack what this line needs."""
-        is_guessed = any(flag.startswith("--target") for flag in self._search.guesses.flags)
-        if is_guessed and not self._search.varied(trial, flags=(DEFAULT_TARGET,)).find(error):
-            return _WHATEVER_THE_OPTIONS[Kind.OTHER_TARGET]
+        if any(flag.startswith("--target") for flag in self._search.guesses.flags):
+            usual = self._search.varied(trial, flags=(DEFAULT_TARGET,))
+            if not usual.find(error) and not usual.needs_a_target_at(error):
+                return _WHATEVER_THE_OPTIONS[Kind.OTHER_TARGET]
         return None
 
     def _needs_vendor(self, trial: Trial, error: Diagnostic, span: Span) -> bool:

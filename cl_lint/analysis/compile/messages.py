@@ -48,6 +48,8 @@ _TABLE = [
     for kind, pattern in (
         (Kind.REJECTED, r"\[User-Defined Issue\]$|^static.assert"),
         (Kind.MISSING_FILE, r"file not found|^cannot open file"),
+        # These faults of inline assembly are the same for every target.
+        (Kind.SEMANTIC, r"^(?:duplicate use of asm operand|unknown symbolic operand|invalid operand number)"),
         (Kind.OTHER_TARGET, r"Assembly Issue\]$|unknown register|needs target feature|on this target"),
         (Kind.OLD_VERSION, r"OpenCL (?:C )?version 1\.[01]\b"),
         (Kind.UNKNOWN_TYPE, r"^unknown type name '(?P<name>[\w$]+)'"),

@@ -53,6 +53,11 @@ class Trial(NamedTuple):
             return True
         return None if self.failure or not all(self._recovers(own, error) for own in self.errors) else False
 
+    def needs_a_target_at(self, error: Diagnostic) -> bool:
+        """Whether the statement of an error is for another target than this build's."""
+        own = (each.span for each in self.errors if each.kind is Kind.OTHER_TARGET and each.span)
+        return error.span is not None and self.text.statement(error.span) in map(self.text.statement, own)
+
     def is_rid_of(self, other: "Trial", error: Diagnostic) -> bool:
         """Whether it has fewer errors than another trial, and none on the line of this one."""
         line, *lines = (own.span and (own.span.source, own.span.line) for own in (error, *self.errors))

@@ -146,3 +146,16 @@ def test_a_target_that_is_guessed_for_some_assembly_is_not_blamed_on_other_lines
         f' / __asm__("" : "=f"(x)); __asm__("" : "=f"(x)); }} / #if WIDE / {code} / #endif'
     )
     assert brief(compiled(source + kernel("p[0] = 0;"))) == found
+
+
+@pytest.mark.parametrize(
+    ("operands", "found"),
+    [
+        ('"v_mov_b32 %[to], %[from]" : [to] "=v"(p[0]) : [from] "v"(p[1])', []),
+        ('"v_mov_b32 %[to], %[to]" : [to] "=v"(p[0]) : [to] "v"(p[1])', ["compile-error:3"]),
+        ('"v_mov_b32 %[to], %[form]" : [to] "=v"(p[0]) : [from] "v"(p[1])', ["compile-error:3"]),
+        ('"v_mov_b32 %0, %2" : "=v"(p[0]) : "v"(p[1])', ["compile-error:3"]),
+    ],
+)
+def test_assembly_is_judged_for_the_target_that_knows_its_constraints(operands, found):
+    assert brief(compiled(kernel(f"#if GCN / __asm__({operands}); / #endif"))) == found
