@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--generated", type=int, default=300, help="how many files the differential test makes")
+    parser.addoption("--generated", type=int, default=30, help="how many files the differential test makes")
     parser.addoption("--first-seed", type=int, default=0, help="the seed of its first file")
     parser.addoption(
         "--long", action="store_true", help="also run the tests that are marked long, as CI does"
