@@ -71,7 +71,9 @@ def test_cached_and_fresh_runs_agree_after_random_edits(seed):
     choose = random.Random(seed).choice
     write({"kernel.cl": KERNEL, "size.h": FILES["size.h"][1]})
     seen = set()
-    for _ in range(12):
+    for edits in range(100):
+        if edits >= 12 and len(seen) > 1:
+            break
         text = choose(FILES[name := choose(list(FILES))])
         write({name: text}) if text else Path(name).unlink(missing_ok=True)
         time.sleep(0.03)  # a file that is newer than that is never trusted
