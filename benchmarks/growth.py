@@ -1,6 +1,6 @@
-"""How the CPU time of a job grows when it is ten times the size. Start-up is part of each run."""
+"""How the CPU time and memory of a job grow when it is ten times the size. Start-up is part of each run."""
 
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -65,34 +65,28 @@ JOBS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
 }
 
 
-def cpu_seconds(files: Files, args: list[str]) -> tuple[float, str]:
-    """The time, and the last line of output."""
+def cost(files: Files, args: list[str]) -> tuple[float, int, str]:
+    """The CPU time, the peak memory of the largest process, and the last line of output."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        run = subprocess.run(
-            [*CL_LINT, *args],
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            check=False,
+        process = subprocess.Popen(
+            [*CL_LINT, *args], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, run.stdout.splitlines()[-1]
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss, output.splitlines()[-1]
 
 
 def main() -> None:
     rounds = int(sys.argv[1]) if sys.argv[1:] else 3
     for name, (make, size, args) in JOBS.items():
-        small, large = (
-            min(cpu_seconds(make(count), args) for _ in range(rounds)) for count in (size, size * 10)
-        )
+        small, large = (min(cost(make(count), args) for _ in range(rounds)) for count in (size, size * 10))
         ratio = large[0] / small[0]
         print(f"{size:,} to {size * 10:,} {name}: {small[0]:.2f} to {large[0]:.2f} s, ratio {ratio:.1f}")
-        print(f"  {large[1]}", flush=True)
+        print(f"  memory ratio {large[1] / small[1]:.1f}; {large[2]}", flush=True)
 
 
 if __name__ == "__main__":
