@@ -23,7 +23,8 @@ REFUSED = {
 def test_where_pcpp_alone_goes_wrong(cli, case):
     files = {"t.cl": case["source"], **case.get("files", {})}
     write({name: text.encode(case.get("encoding", "utf-8")) for name, text in files.items()})
-    run = cli("expand", "t.cl", "-I", ".") if "<.//" in case["source"] else cli("expand", "t.cl")
+    # The answers are a compiler's, which does not search the repository for an include.
+    run = cli("expand", "t.cl", "--no-host", *(("-I", ".") if "<.//" in case["source"] else ()))
     answers = [case[key].replace("(no output, no error)", "") for key in ("right", "gcc") if key in case]
     if case["name"] in REFUSED:
         assert run.returncode != 0
