@@ -14,6 +14,7 @@ from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.unit import Change
 
 _FUNCTION_HEAD = re.compile(r"(?!\s*(if|else|for|while|switch)\b).*\)\s*\{", re.DOTALL)
+_INITIALIZER = re.compile(r"=\s*\{")
 _BRACE = re.compile(r"[{}]")
 _STATEMENT_END = re.compile(r"[;{}]|\Z")
 
@@ -80,6 +81,12 @@ class BuildText:
         start = max(code.rfind(mark, 0, span.start) for mark in ";{}") + 1
         end = _STATEMENT_END.search(code, span.start)
         return Span(span.source, start, end.end() if end else len(code))
+
+    def initialized(self, span: Span) -> list[Span]:
+        """The declaration before the braces, if a place lies in a list of initial values."""
+        code = self.code(span.source)
+        found = _INITIALIZER.search(code, code.rfind(";", 0, span.start) + 1, span.start)
+        return [self.statement(Span(span.source, found.start(), found.start()))] if found else []
 
     def callers(self, span: Span) -> list[str]:
         """The words before the brackets that its statement has open at a place."""

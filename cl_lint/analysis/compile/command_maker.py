@@ -125,14 +125,15 @@ class CommandMaker:
         if var is None:
             return stand_in
         choices = [stand_in]
-        if stand_in.role is VALUE and var not in model:
+        if stand_in.role is VALUE and model.get(var, 0) <= 0:
             choices += (other for other in stand_in.others if other.number)
         options: list[tuple[StandIn, list[Cond] | None]] = [(choice, None) for choice in choices]
         if is_needed:
             zero = [stand_in._replace(text="=0")] if stand_in.role is VALUE else []
-            options += [(choice, [build.wanted]) for choice in choices + zero]
-            if stand_in.role is VALUE and var in model:  # the build is planned around that number
-                options.append((stand_in._replace(text=f"={model[var]}"), None))
+            planned = [stand_in._replace(text=f"={model[var]}")] if zero and var in model else []
+            # Few sizes can be 0, and fewer less than that.
+            numbers = planned + zero if model.get(var, 0) > 0 else zero + planned
+            options += [(choice, [build.wanted]) for choice in choices + numbers]
             options += [(choice, [build.goal]) for choice in choices + zero]
         elif stand_in.role is VALUE and var not in model and var.name not in self._program.macros:
             options.append((stand_in._replace(text="=0"), None))

@@ -84,7 +84,8 @@ _TABLE = [
         ),
         (
             Kind.BAD_NUMBER,
-            r"negative|zero|than 0|(excess|no) elements|duplicate case|range|too large|positive",
+            r"negative|zero|than 0|(excess|no) elements|duplicate case|range|too large|positive"
+            r"|^variable length array",  # as a division by 0 makes one
         ),
     )
 ]

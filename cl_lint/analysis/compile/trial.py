@@ -93,6 +93,7 @@ class Trial(NamedTuple):
         return surely(region.when, self.build.model) if region else TRUE
 
     def statements(self, error: Diagnostic) -> list[Span]:
-        """An error's statement, and those that its notes point at."""
+        """An error's statement, what that initializes, and the statements that its notes point at."""
         assert error.span is not None
-        return list(dict.fromkeys(map(self.text.statement, [error.span, *(span for span, _ in error.notes)])))
+        places = [error.span, *self.text.initialized(error.span), *(span for span, _ in error.notes)]
+        return list(dict.fromkeys(map(self.text.statement, places)))

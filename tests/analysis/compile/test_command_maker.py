@@ -18,7 +18,9 @@ from cl_lint.solve.terms import TRUE
 pytestmark = needs("clang")
 
 
-@pytest.mark.parametrize(("guard", "option"), [("WIDTH == 4", "-DWIDTH=4"), ("WIDTH > 1", "-DWIDTH=2")])
+@pytest.mark.parametrize(
+    ("guard", "option"), [("WIDTH == 4", "-DWIDTH=4"), ("WIDTH > 1", "-DWIDTH=2"), ("WIDTH < 2", "-DWIDTH=1")]
+)
 def test_a_guess_gives_way_to_the_number_that_a_branch_needs(guard, option):
     session = Session(Options(compile=True))
     text = lines(f"kernel void k() {{ / int row[WIDTH]; / #if {guard} / row[0] = 1; / #endif / }}")

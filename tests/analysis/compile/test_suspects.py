@@ -159,3 +159,9 @@ def test_a_target_that_is_guessed_for_some_assembly_is_not_blamed_on_other_lines
 )
 def test_assembly_is_judged_for_the_target_that_knows_its_constraints(operands, found):
     assert brief(compiled(kernel(f"#if GCN / __asm__({operands}); / #endif"))) == found
+
+
+def test_a_stand_in_for_an_arrays_size_excuses_an_error_in_its_initial_values():
+    report = compiled(kernel("#if ROWS < 1 / int2 row[2][ROWS] = {(int2)(0, 0)}; / #endif"))
+    assert brief(report) == []
+    assert "supply ROWS" in report.unchecked[0].reason
