@@ -106,6 +106,10 @@ class IncludeSearch:
             if not groups or not (self._written(found["quoter"]) or self._take(found["quoter"])):
                 return None
             self._note(parse_define(found["folder"] + "=."), groups[0].path)
+            whole = [group.macros for group in groups if found["quoter"] in group.macros]
+            for name in whole[0] if whole else ():
+                if all(name in macros for macros in whole):  # no build finds its headers without it
+                    self._take(name)
         for arm in (item.arms[0] for item in outline.items if isinstance(item, Conditional)):
             is_around = arm.kind == "ifdef" and directive in arm.items
             if is_around and any(arm.directive.text in group.macros for group in groups):

@@ -118,6 +118,6 @@ class Host:
     def unread_option(self, name: str) -> Span | None:
         """Where it passes a name, written whole, that no kernel has."""
         evidence = self._reading.written(name)
-        if evidence is None or evidence.form is Form.WORD or self.repository.in_kernels(name):
+        if evidence is None or evidence.form is Form.WORD or self.repository.kernels_with(name):
             return None
         return self.repository.line(evidence.path, evidence.line)

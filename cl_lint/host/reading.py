@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 from cl_lint.host.facts import LITERAL, Evidence, Form, OptionGroup, Statement
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
-from cl_lint.host.repository import BUILD_CALL, Repository
+from cl_lint.host.repository import BUILD_CALL, OTHER_API, Repository
 
 if TYPE_CHECKING:
     from cl_lint.host.statements import HostFile
     from cl_lint.host.strings import Patterns
 
-_OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
 _FEW_BUILDERS = 8  # with more, each builds the kernels that it names
 _LONG_STRING = re.compile(rb'R"\w*\(|"""|\'\'\'')
@@ -44,7 +43,7 @@ class Reading:
         builders = self.repository.builders
         found = {host for host in (*self.repository.passers, *builders) if not self.mentions.may_name(host)}
         found.update(builders if len(builders) <= _FEW_BUILDERS else ())
-        return sorted(host for host in found if not _OTHER_API.search(os.path.basename(host)))
+        return sorted(host for host in found if not OTHER_API.search(os.path.basename(host)))
 
     @cached_property
     def has_one_builder(self) -> bool:
@@ -57,7 +56,7 @@ class Reading:
         building = {each.function for each in statements if BUILD_CALL.search(each.code.encode())}
         found = []
         for group, own in self.repository.options(host).groups:
-            if _OTHER_API.search(own.target):
+            if OTHER_API.search(own.target):
                 continue
             inside = [each for each in mentions if each.function == own.function]
             nearest = (

@@ -33,6 +33,7 @@ _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfil
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
 _GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
 BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
+OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
 _SEARCHES = 6  # after so many, an index is cheaper
@@ -180,25 +181,27 @@ class Repository:
         return index
 
     def groups_with(self, name: str) -> list[OptionGroup]:
-        """The groups of options that define a macro."""
+        """The groups of options that define a macro: those for OpenCL, if there are any."""
         if name not in self._groups:
             hosts = (host for host in self.passers if name.encode() in self.text(host))
-            groups = (group for host in hosts for group, _ in self.options(host).groups)
-            self._groups[name] = [group for group in groups if name in group.macros]
+            found = [each for host in hosts for each in self.options(host).groups if name in each[0].macros]
+            found = [each for each in found if not OTHER_API.search(each[1].target)] or found
+            self._groups[name] = [group for group, _ in found]
         return self._groups[name]
 
-    def in_kernels(self, name: str) -> bool:
-        """Whether any kernel, or a header in a folder with one, has the word."""
-        word = name.encode()
-        return any(word in data and word in words_in(data) for data in self._device_texts)
+    def kernels_with(self, name: str) -> set[str]:
+        """The kernels that have a word, and the headers in a folder with one, by their identity."""
+        word, texts = name.encode(), self._device_texts
+        return {identity(path) for path, data in texts.items() if word in data and word in words_in(data)}
 
     @cached_property
-    def _device_texts(self) -> list[bytes]:
+    def _device_texts(self) -> dict[str, bytes]:
         folders = set(map(os.path.dirname, self.kernels))
         headers = (path for path in self.paths if path.endswith(HEADER_SUFFIXES))
         beside = (path for path in headers if os.path.dirname(path) in folders and self.is_inside(path))
-        code = (re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in beside)  # it may be the host
-        return [*map(self.files.utf8, self.kernels), *code]
+        # Such a header may be the host's, with options in its strings.
+        code = {path: re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in beside}
+        return {path: self.files.utf8(path) for path in self.kernels} | code
 
     def line(self, host: str, number: int) -> Span:
         lines = self.text(host).decode("utf-8", "replace").split("\n")

@@ -60,6 +60,14 @@ def test_a_computed_include_takes_the_hosts_macros(header):
     assert (brief(report), report.unchecked) == (["macro-redefined:4"], [])
 
 
+def test_a_macro_that_always_comes_with_a_computed_includes_folder_is_set():
+    source = lines("#include QUOTE(HEADERS/tile.h) / #ifndef STATIC / #define TILE 8 / #endif")
+    files = {"tile.h": "#define TILE 4\n", "host.c": QUOTING_HOST}
+    assert brief(lint(source, files)) == []
+    files["host.c"] = QUOTING_HOST.replace("strcat", "if (is_static) strcat")
+    assert brief(lint(source, files)) == ["macro-redefined:3"]
+
+
 def test_stated_settings_win():
     files = {"tile.h": "#define TILE 4\n", "host.c": QUOTING_HOST}
     assert brief(lint(COMPUTED, files, undefines="STATIC")) == []
