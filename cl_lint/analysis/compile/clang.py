@@ -132,17 +132,23 @@ class Clang:
         return path
 
     def _compile(self, batch: list[Command]) -> list[Exit]:
-        """How each build ended. Those that a crash or a fatal error has cut off get a new process."""
+        """How each build ended. Those that a crash or a fatal error has cut off get new processes."""
         if any(re.search(r'["\n\r]', path) for path in (*batch[0].includes, self._sources.kernel.path)):
             return [Exit(1, "its path holds a quote or a line break", False)] * len(batch)
         start = [self._toolchain.path, *self._overlay, *self._arguments(batch[0])]
         inputs = [self._write(f"{os.urandom(8).hex()}.cl", self._input(command)) for command in batch]
         exits: list[Exit] = []
-        while left := inputs[len(exits) :]:
+        size = len(inputs)
+        while left := inputs[len(exits) :][:size]:
             # The driver would start a process for each input of its own.
             others = (word for path in left[:-1] for word in ("-Xclang", path))
-            arguments = [*start, f"-ferror-limit={limits.ERRORS}", *others, left[-1]]
-            exits += _each_build(self._processes.run(arguments, limits.SECONDS), len(left))
+            arguments = [*start, f"-ferror-limit={limits.ERRORS * len(left)}", *others, left[-1]]
+            ended = _each_build(self._processes.run(arguments, limits.SECONDS), len(left))
+            if len(left) > 1 and _has_crashed(ended[0]) and not ended[0].timed_out:
+                size = 1  # alone, it may keep within the limit on output
+                continue
+            exits += ended
+            size = 2 * len(ended)  # clang reads the inputs after a fatal error too, in silence
             if exits[-1].timed_out:  # the others would most likely cost as much
                 exits += exits[-1:] * (len(batch) - len(exits))
         return exits

@@ -15,6 +15,7 @@ FORMAT = (
     "-fno-spell-checking",
     "-fdiagnostics-show-category=name",
     "-fno-diagnostics-show-option",
+    "-fshow-overloads=best",
     "-fmacro-backtrace-limit=0",
     "-Xclang",
     "-fno-diagnostics-use-presumed-location",

@@ -27,6 +27,8 @@ _WIDTH = re.compile(r"(?<=[a-zA-Z_])([2348]|16)$")
 _OF_A_TYPE = re.compile(r"(as|convert)_(half|double)\d*(_rt.)?|(read|write)_imageh")
 _BLOCK_READ = re.compile(r"intel_sub_group_block_read(?:_(u[csil]))?(\d*)")
 _BLOCK_TYPES = {"uc": "uchar", "us": "ushort", "ui": "uint", "ul": "ulong"}
+_EXACT_WIDTH = re.compile(r"(u?)int(8|16|32|64)_t")
+_INTEGERS = {"8": "char", "16": "short", "32": "int", "64": "long"}
 _PASTED = "2 1 4 8 16 3 0 32 64 f".split()
 _FIRST_LABEL = 101
 _MACRO_PART = re.compile(r"_*[A-Z][A-Z0-9_]*")
@@ -79,6 +81,8 @@ def for_role(program: Program, name: str, role: NameKind) -> StandIn:
     for end in _PASTED if stems else ():  # with STEP_1 and STEP_4, `STEP_##N` needs 1 or 4
         if all(program.has(stem + end) for stem in stems):
             return StandIn(name, f"={end}", VALUE)
+    if exact := _EXACT_WIDTH.fullmatch(name):
+        return StandIn(name, f"={exact[1]}{_INTEGERS[exact[2]]}", TYPE)
     width = _WIDTH.search(name) if role is TYPE else None
     # 0 converts to most types that a function returns.
     text = _CHOICES[role][role is FUNCTION and not name.isupper()]

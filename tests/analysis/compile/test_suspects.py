@@ -165,3 +165,10 @@ def test_a_stand_in_for_an_arrays_size_excuses_an_error_in_its_initial_values():
     report = compiled(kernel("#if ROWS < 1 / int2 row[2][ROWS] = {(int2)(0, 0)}; / #endif"))
     assert brief(report) == []
     assert "supply ROWS" in report.unchecked[0].reason
+
+
+def test_an_integer_type_of_standard_c_stands_in_as_itself():
+    report = compiled(
+        "typedef uint16_t word;\n" + kernel("#if A / int two[sizeof(word) == 2 ? 1 : -1]; / #endif")
+    )
+    assert (brief(report), report.compiled) == ([], 1)
