@@ -16,9 +16,9 @@ expand to the same tokens, whichever alignment was found. So it may be too wide,
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from cl_lint.analysis.engine import Engine
+from cl_lint.changes.hunks import hunks
 from cl_lint.changes.pieces import Flattened, Piece
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond
@@ -26,7 +26,6 @@ from cl_lint.source import tokens
 from cl_lint.source.file import Span
 
 _SPLITS = (re.compile(r"[^\n]+"), tokens.TOKEN)
-_MOST_PAIRS = 250_000  # past this, a search for the best alignment would be slow
 
 
 class Alteration:
@@ -101,9 +100,7 @@ def _ends(name: str) -> set[str]:
 def _aligned(old: list[Piece], new: list[Piece], depth: int) -> Iterator[tuple[Piece, Cond]]:
     """Each piece, the new one of a pair, with the builds that have it on one side alone."""
     first, second = ([piece.words for piece in side] for side in (old, new))
-    matcher = SequenceMatcher(None, first, second, autojunk=len(old) * len(new) > _MOST_PAIRS)
-    hunks = [("equal", 0, len(old), 0, len(new))] if first == second else matcher.get_opcodes()
-    for kind, old_start, old_end, new_start, new_end in hunks:
+    for kind, old_start, old_end, new_start, new_end in hunks(first, second):
         were, are = old[old_start:old_end], new[new_start:new_end]
         if kind == "equal":
             for was, piece in zip(were, are, strict=True):

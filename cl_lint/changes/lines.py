@@ -1,10 +1,10 @@
 """The lines of files, before and after a change. Comments and spacing do not count."""
 
 import os
-from difflib import SequenceMatcher
 from functools import cache
 
 from cl_lint.analysis.engine import Engine
+from cl_lint.changes.hunks import hunks
 from cl_lint.changes.revision import Change
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
@@ -46,7 +46,7 @@ class LineMap:
         self.changed: list[Span] = []
         self.deletions: list[Span] = []
         self._hunks: dict[int, range] = {}
-        for kind, old_start, old_end, start, end in SequenceMatcher(None, old_code, new_code).get_opcodes():
+        for kind, old_start, old_end, start, end in hunks(old_code, new_code):
             is_same = "".join(old_code[old_start:old_end]) == "".join(new_code[start:end])
             self.changed += [] if is_same else new[start:end]
             self.deletions += new[max(0, min(start, len(new) - 1)) :][:1] if kind == "delete" else []

@@ -1,7 +1,7 @@
 """The programs that a change touches: through a kernel, a header, a fragment, the settings or the host.
 
-A header may have a thousand includers. All are checked, but only a few are compiled: those that use most of
-the changed words, and those that reach a branch of the header which the others do not.
+A header may have a thousand includers. All are checked, but if they are too many or too large to compile,
+those are chosen that use most of the changed words, or reach a branch of the header which the others do not.
 """
 
 import os
@@ -23,8 +23,9 @@ from cl_lint.source.tokens import words_in
 
 # Of the programs whose own file is as it was.
 _THOROUGH = 2
-_ALWAYS_COMPILED = 6
-_MOST_COMPILED = 12
+_FEWEST_COMPILED = 12
+_CHARACTERS = 12_000_000  # in all, with their headers
+_START = 50_000  # what any program costs, in characters
 _MOST_TRIED = 40
 
 
@@ -117,18 +118,25 @@ class Touched:
         if len(tasks) <= _THOROUGH:
             return tasks
         ranked = sorted(tasks, key=self._changed_words_in, reverse=True)
-        if len(tasks) <= _MOST_COMPILED:
+        most = max(_FEWEST_COMPILED, _CHARACTERS // (_START + self._size(ranked[0])))
+        if len(tasks) <= most:
             return ranked
-        rest = ranked[_ALWAYS_COMPILED:]
+        always = most - _FEWEST_COMPILED // 2
+        rest = ranked[always:]
         chosen: list[Task] = []
         reached: set[BranchPlace] = set()
-        for task in [*ranked[:_ALWAYS_COMPILED], *rest[:: 1 + len(rest) // _MOST_TRIED]]:
+        for task in [*ranked[:always], *rest[:: 1 + len(rest) // _MOST_TRIED]]:
             with suppress(ClLintError, RecursionError):  # its own check reports the cause
                 branches = analysed(task, self._session).reachable_branches(reached)
                 reached |= branches
-                if len(chosen) < _ALWAYS_COMPILED or any(self._change.has(path) for path, _ in branches):
+                if len(chosen) < always or any(self._change.has(path) for path, _ in branches):
                     chosen.append(task)
-        return chosen[:_MOST_COMPILED]
+        return chosen[:most]
+
+    def _size(self, task: Task) -> int:
+        with suppress(ClLintError, RecursionError):
+            return sum(len(unit.source.code) for unit in analysed(task, self._session).unit.program)
+        return 0
 
     def _changed_words_in(self, task: Task) -> int:
         texts = map(self._session.files.utf8, task.program.files if task.program else [task.path])

@@ -28,7 +28,18 @@ def test_a_fragment_is_judged_in_the_programs_that_it_is_joined_into():
 
 
 @needs("clang")
-def test_of_many_includers_those_that_use_the_changed_words_are_compiled():
+def test_each_of_many_small_includers_is_compiled():
+    header = "#define INNER {}\n#define INDEX_T INNER\n".format
+    kernel = '#include "h.h"\nkernel void k(global int* p) {{ INDEX_T i = 0; {} }}\n'.format
+    commit({"h.h": header("int"), "z.cl": kernel("p[i] = 1;"), **{f"{n}.cl": kernel("") for n in range(14)}})
+    write({"h.h": header("float")})
+    report = lint_paths(".", Options(compile=True), since="HEAD")
+    assert ([found.path for found in report], report.notes) == (["z.cl"], [])
+
+
+@needs("clang")
+def test_of_too_many_includers_those_that_use_the_changed_words_are_compiled(monkeypatch):
+    monkeypatch.setattr("cl_lint.changes.touched._CHARACTERS", 0)
     commit(
         {
             "h.h": HEADER("weight"),
