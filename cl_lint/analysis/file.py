@@ -71,7 +71,8 @@ class Analysis(Engine):
         self.headers = self.unit.headers
         self.hazards = self.unit.hazards
         self.compiled = Verdict()
-        self.before: Analysis | None = None  # under --since, the program as it was
+        self.is_in_change = False  # whether it is checked under --since
+        self.before: Analysis | None = None  # then the program as it was, unless it is new
         self._answers: dict[object, object] = {}
 
     def ask(self, question: Callable[[Engine], _Answer]) -> _Answer:
@@ -197,12 +198,28 @@ class Analysis(Engine):
 
     def undeclared_names(self) -> Iterator[Undeclared]:
         """The names that a build lacks, whatever options the host combines."""
-        if self.before:
-            from cl_lint.analysis.names.lost import LostNames
+        if not self.is_in_change:
+            return UndeclaredNames(self.ask(NameCheck), self.names).certain()
+        return self._undeclared_in_change()
 
-            old = UndeclaredNames(self.before.ask(NameCheck), self.before.names)
-            return LostNames(self.ask(NameCheck), self.names, old).certain_or_lost()
-        return UndeclaredNames(self.ask(NameCheck), self.names).certain()
+    def _undeclared_in_change(self) -> Iterator[Undeclared]:
+        from cl_lint.analysis.names.lost import LostNames
+        from cl_lint.analysis.names.new import NewNames, new_words
+
+        check, before = self.ask(NameCheck), self.before
+        if before:
+            old = UndeclaredNames(before.ask(NameCheck), before.names)
+            found = list(LostNames(check, self.names, old).certain_or_lost())
+        else:
+            found = list(UndeclaredNames(check, self.names).certain())
+        yield from found
+        new = new_words(self, before) - {each.name for each in found}
+        if new := {name for name in new if not (check.program.defines(name) or check.program.globals(name))}:
+            # Of the many large programs that share a changed header, those that are compiled speak for all.
+            is_changed = not before or self.source.identity in before.context.files.stored
+            if check.program.sieved and (is_changed or (self.can_compile() and self.assigned is None)):
+                check = NameCheck(self, whole=True)
+            yield from NewNames(check, self.names, new, before is None).unsupplied()
 
     def maybe_undeclared_names(self) -> Iterator[Undeclared]:
         """The names that only some combinations of options lack."""

@@ -45,6 +45,7 @@ class ChangeChecker(Checker):
         self._lines = ChangedLines(change)
 
     def _check(self, task: Task, file: Analysis) -> FileResult:
+        file.is_in_change, file.assigned = True, task.covers
         file.before = self._sides.before(task, file.devices)
         self._has_compiled: Callable[[Span], bool] = lambda line: False
         result = super()._check(task, file)

@@ -1,6 +1,6 @@
 """The names that a compiler declares: OpenCL C's, and those of the dialects that kernels are shared with.
 
-A name that is missing here does no harm until a source declares it for some builds only, as a polyfill.
+A name that is missing here and from `optional` is a false finding where a change first uses it.
 """
 
 import re
@@ -11,7 +11,7 @@ from cl_lint.devices import opencl
 TYPES = opencl.TYPE_NAMES | frozenset(
     """_Bool image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t
     image2d_array_depth_t image3d_t sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t auto
-    __auto_type __int128 _Float16 __fp16""".split()
+    __auto_type __int128 _Float16 __fp16 clk_profiling_info kernel_enqueue_flags_t""".split()
 )
 _ADDRESS_AND_ACCESS = "kernel global local constant private generic read_only write_only read_write".split()
 QUALIFIERS = frozenset(
@@ -47,7 +47,7 @@ _VALUES = frozenset(
 _SCALAR = "(?:u?(?:char|short|int|long)|half|float|double)"
 _FAMILIES = re.compile(
     rf"(?:as|convert|make)_{_SCALAR}\d*(?:_sat)?(?:_rt.)?$|v(?:load|store)a?(?:_half)?\d*(?:_rt.)?$"
-    r"|u?int\d+_t$|u?longlong\d$|(?:read|write)_image(?:f|h|i|ui)$|atomic[A-Z]"
+    r"|as_(?:size|ptrdiff|u?intptr)_t$|u?int\d+_t$|u?longlong\d$|(?:read|write)_image(?:f|h|i|ui)$|atomic[A-Z]"
     r"|get_(?:work_dim|fence|default_queue|(?:global|local|group|num|enqueued|max|sub|image|kernel|pipe)_)"
     r"|(?:native|half|atom|atomic|memory|sub_group|work_group|async_work_group|ndrange|dot_4x8packed)_"
     r"|(?:intel|amd|arm|qcom|img)_"

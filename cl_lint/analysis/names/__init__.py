@@ -17,5 +17,5 @@ the use is a suspect. It becomes a fault if it passes three more steps.
 | Does a real build fail? | `verdict` |
 | Confirm | `check` reads the function again as that one build has it |
 
-`undeclared` and `arity` are the questions that rules ask.
+`undeclared` and `arity` are the questions that rules ask. Of a change, `lost` and `new` are asked too.
 """

@@ -22,9 +22,9 @@ _SIEVED = "programs with this file are too large: their names were checked only 
 
 
 class NameCheck:
-    """The scanned program of one file."""
+    """The scanned program of one file. Unless it is asked for `whole`, a large one is sieved."""
 
-    def __init__(self, file: Engine) -> None:
+    def __init__(self, file: Engine, whole: bool = False) -> None:
         self.file = file
         self.judge = Judge(file)
         variables = file.context.formulas.variables(file.unit.vars)
@@ -33,7 +33,7 @@ class NameCheck:
         self._unread_includes = [event for event in file.unit.events if event.is_unread_include]
         self._suspects = Budget(limits.SUSPECTS, "there are more suspect names than the limit of {}")
         self._read: dict[tuple[object, ...], FunctionReader] = {}
-        self.program = file.syntax.program
+        self.program = file.syntax.whole if whole else file.syntax.program
         if self.program.limit:
             file.unchecked.add(Span(file.source, 0, 0), f"names were not checked: {self.program.limit}")
         elif self.program.sieved:

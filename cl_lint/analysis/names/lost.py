@@ -9,13 +9,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.lacks import Lack
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.names.verdict import Ground, Suspicion
-from cl_lint.devices.builtins import QUALIFIERS, is_builtin, is_standard_name
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.groups import grouped
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.facts import Form
@@ -26,13 +24,9 @@ from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import identity
-from cl_lint.source.tokens import find_word
-from cl_lint.spelling import slips_of
 from cl_lint.symbolic.macro_table import cases
-from cl_lint.syntax.facts import NameKind, Use
-from cl_lint.syntax.queries import FreeName
+from cl_lint.syntax.facts import Use
 
-_SHORTEST = 5  # a shorter name is one slip from some built-in by chance
 _WORD = re.compile(rb"(?:-D)?(\w+)")
 
 
@@ -53,30 +47,6 @@ class LostNames(UndeclaredNames):
         yield from self.certain()
         for found in self._search(self._if_it_is_lost, self._check.judge.possible):
             yield found._replace(verdict=found.verdict._replace(ground=Ground.LOST))
-        yield from self._misspelled_builtins()
-
-    def _misspelled_builtins(self) -> Iterator[Undeclared]:
-        """New names that nobody supplies, each a slip for a built-in or a qualifier."""
-        file = self._file
-        sources = {unit.source.identity: unit.source for unit in file.unit.program}
-        for word, gains in self._gains.items():
-            source = next((sources[path] for path, gain in gains if gain > 0 and path in sources), None)
-            if source is None or (name := word.decode()) in self._reported:
-                continue
-            meant = None if self._before._file.syntax.mentions(name) else _builtin_near(name)
-            if not meant or self._program.defines(name) or file.syntax.declares(name):
-                continue
-            # The parser takes any `native_` name for the compiler's, and so does not list it.
-            free = file.syntax.free.get(name) or (_called(file, name) if is_builtin(name) else None)
-            if not free or self._is_supplied_nearby(name) or file.host.evidence(name):
-                continue
-            # With no host to ask, a type or a value may well be its own, as `floatn` is.
-            if file.host.found or free.role is NameKind.FUNCTION or meant in QUALIFIERS:
-                start = find_word(source.code, name)
-                verdict = self._check.judge.possible(Suspicion(free.when, free.when, free.when))
-                if verdict and start >= 0 and not any(event.is_unread_include for event in file.unit.events):
-                    span = Span(source, start, start + len(name))
-                    yield Undeclared(name, span, Lack.NOWHERE, verdict, None, None, None, meant, ())
 
     def _is_supplied_nearby(self, name: str) -> bool:
         """A header that the change stops including supplies nothing."""
@@ -159,22 +129,6 @@ class LostNames(UndeclaredNames):
                 for word, gain in counts.items():
                     known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
         return known
-
-
-def _builtin_near(name: str) -> str | None:
-    if not (_SHORTEST <= len(name) < 50 and name.islower()) or is_standard_name(name):
-        return None
-    if is_builtin(name) and not name.startswith(("native_", "get_")):
-        return None
-    return next(filter(is_standard_name, sorted(map(bytes.decode, slips_of(name)))), None)
-
-
-def _called(file: Engine, name: str) -> FreeName | None:
-    call = re.compile(rf"\b{name}\s*\(")
-    when = logic.any_of(
-        each.when for each in regions(file.unit) if any(call.search(c.text) for c in each.code)
-    )
-    return None if when is FALSE else FreeName(NameKind.FUNCTION, when, frozenset())
 
 
 def is_retired(file: Engine, var: Var) -> bool:

@@ -1,0 +1,123 @@
+"""The names that a change brings in, and that nobody supplies.
+
+Unguarded code is trusted to have been compiled by somebody, so a name that it lacks is taken for the host's.
+A new line has earned no such trust, and is judged as guarded code is. Two more kinds of name are then faults:
+a slip for a macro or a built-in, and a function or a type that the repository has nowhere else.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from cl_lint.analysis.builds.regions import regions
+from cl_lint.analysis.engine import Engine
+from cl_lint.analysis.names.check import NameCheck
+from cl_lint.analysis.names.lacks import Lack
+from cl_lint.analysis.names.ownership import Owner, Ownership
+from cl_lint.analysis.names.slips import Slips
+from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
+from cl_lint.analysis.names.verdict import Suspicion
+from cl_lint.devices import optional
+from cl_lint.devices.builtins import QUALIFIERS, is_builtin, is_standard_name
+from cl_lint.heuristics.name_usage import NameUsage
+from cl_lint.heuristics.typos import is_typo
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, Cond, holds
+from cl_lint.source.file import Span
+from cl_lint.source.tokens import find_word, is_name
+from cl_lint.spelling import slips_of
+from cl_lint.syntax.facts import NameKind, Use
+
+_SHORTEST = 5  # a shorter name is one slip from some built-in by chance
+
+
+def new_words(file: Engine, before: Engine | None) -> set[str]:
+    """The names of a new file, or those that the changed files have and the program `before` had not."""
+    changed = before.context.files.stored if before else {file.source.identity}
+    sources = {unit.source for unit in file.unit.program if unit.source.identity in changed}
+    words = set[bytes]().union(*(source.words for source in sources))
+    for outline in (before.outline, *before.unit.headers) if before else ():
+        words -= outline.source.words
+    return set(filter(is_name, map(bytes.decode, words)))
+
+
+class NewNames(UndeclaredNames):
+    """The search among the `new` names of a program. What a file that `is_all_new` needs is not yet known."""
+
+    def __init__(self, check: NameCheck, usage: NameUsage, new: set[str], is_all_new: bool) -> None:
+        super().__init__(check, usage)
+        self._new = new
+        self._ownership = _NewOwnership(check, usage, self._slips, new, is_all_new)
+
+    def unsupplied(self) -> Iterator[Undeclared]:
+        yield from self._search(self._if_it_is_new, self._check.judge.certain)
+        yield from filter(None, map(self._misspelled_builtin, sorted(self._new)))
+
+    def _is_plainly_the_hosts(self, use: Use) -> bool:
+        return use.name not in self._new
+
+    def _if_it_is_new(self, use: Use, lacking: Suspicion) -> Suspicion | None:
+        return self._if_it_may_be_certain(use, lacking) if use.name in self._new else None
+
+    def _misspelled_builtin(self, name: str) -> Undeclared | None:
+        file, meant = self._file, None if name in self._reported else _builtin_near(name)
+        if not meant or self._program.defines(name) or file.syntax.declares(name):
+            return None
+        free = file.syntax.free.get(name)
+        # With no host to ask, a type or a value may well be its own, as `floatn` is.
+        if free and not (file.host.found or free.role is NameKind.FUNCTION or meant in QUALIFIERS):
+            return None
+        written = [
+            (region.when, Span(code.source, at, at + len(name)))
+            for region in regions(file.unit)
+            for code in region.own_text
+            if (at := find_word(code.source.code, name, code.start, code.end)) >= 0
+        ]
+        # The parser takes any `native_` name for the compiler's, and so does not list it.
+        when = free.when if free else logic.any_of(cond for cond, _ in written if is_builtin(name))
+        if when is FALSE or not written or any(event.is_unread_include for event in file.unit.events):
+            return None
+        if self._is_supplied_nearby(name) or file.host.evidence(name):
+            return None
+        verdict = self._check.judge.possible(Suspicion(when, when, when))
+        return verdict and Undeclared(name, written[0][1], Lack.NOWHERE, verdict, None, None, None, meant, ())
+
+
+class _NewOwnership(Ownership):
+    def __init__(
+        self, check: NameCheck, usage: NameUsage, slips: Slips, new: set[str], is_all_new: bool
+    ) -> None:
+        super().__init__(check, usage, slips)
+        self._new = new
+        self._is_all_new = is_all_new
+
+    def _is_guarded(self, use: Use) -> bool:
+        return use.name in self._new or super()._is_guarded(use)
+
+    @cached_property
+    def _takes_lower_case(self) -> bool:
+        return self._is_all_new or super()._takes_lower_case
+
+    def owner(self, use: Use, missing: Cond) -> Owner:
+        owner = super().owner(use, missing)
+        is_nobodys = owner is Owner.OTHERS and use.is_written and self._is_nobodys(use)
+        return Owner.SOURCE if is_nobodys and not self._check.file.host.evidence(use.name) else owner
+
+    def _is_nobodys(self, use: Use) -> bool:
+        file, name = self._check.file, use.name
+        if name.isupper():
+            macros = (macro.name for unit in file.unit.program for macro in unit.definitions)
+            return any(is_typo(name, macro) for macro in macros)
+        if self._is_all_new or self._foreign_names or not name[0].islower() or optional.needs(name):
+            return False
+        if not holds(use.when, {}):  # a guard may choose the vendor whose compiler has it
+            return False
+        own = {unit.source.identity for unit in file.unit.program}
+        return file.host.found and file.syntax.has_kernel and file.host.repository.kernels_with(name) <= own
+
+
+def _builtin_near(name: str) -> str | None:
+    if not (_SHORTEST <= len(name) < 50 and name.islower()) or is_standard_name(name):
+        return None
+    if is_builtin(name) and not name.startswith(("native_", "get_")):
+        return None
+    return next(filter(is_standard_name, sorted(map(bytes.decode, slips_of(name)))), None)
