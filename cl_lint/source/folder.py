@@ -50,8 +50,9 @@ class Folder:
     def _words(self) -> set[bytes]:
         """Comments are included, since this is a first sieve."""
         lines = {name.encode() for name in self._known}
-        for data in self._files.values():  # most lines of a large folder repeat
-            lines.update(data.split(b"\n"))
+        for path, data in self._files.items():
+            if b"#" in data or path.endswith(KERNEL_SUFFIXES):  # a header with no directive is a table
+                lines.update(data.split(b"\n"))  # most lines of a large folder repeat
         return words_in(b" ".join(lines))
 
     def has(self, path: str) -> bool:
