@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
 class OptionGroup(NamedTuple):
     """Options that the host passes together, maybe with others. In `macros`, None is an unknown value.
 
-    It is `tied` if it is surely for this program, and `always` if its function adds it under no condition.
+    It is `tied` if it is surely for this program, and `always` if its function builds nothing without it.
     """
 
     macros: dict[str, Definition | None]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from cl_lint.groups import grouped
 from cl_lint.host.facts import LITERAL, Evidence, Form, OptionGroup, Statement
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
@@ -53,7 +54,7 @@ class Reading:
         """A group is for the files that are named nearest to it."""
         mentions = self.mentions.within(host)
         statements = self.repository.lexed(host).statements
-        building = {each.function for each in statements if BUILD_CALL.search(each.code.encode())}
+        building = grouped((it.function, it) for it in statements if BUILD_CALL.search(it.code.encode()))
         found = []
         for group, own in self.repository.options(host).groups:
             if OTHER_API.search(own.target):
@@ -67,6 +68,9 @@ class Reading:
                 or ([] if own.function in building else list(mentions))
             )
             owners = {mention.path for each in nearest for mention in mentions[each]}
+            calls = [each for each in building.get(own.function, ()) if not OTHER_API.search(each.code)]
+            if calls and all(each.conditions >= own.conditions for each in calls):
+                group = group._replace(always=True)
             found.append((group, owners, own.function in building))
         return found
 

@@ -38,6 +38,7 @@ _C_MARK = re.compile(
 )
 _OPENS_A_LIST = re.compile(r"(?:[=(,\]]|\breturn)\s*\Z|\A[^()]*(?:=|\w[\s>&*]+\w+\s*\Z)")
 _OPENS_A_SCOPE = re.compile(r"\b(?:namespace|class|struct|impl|mod|public|private)\b")
+_SCOPE_AFTER_A_MACRO = re.compile(r"\)\s*(?:namespace|class|struct|extern)\b[^()]*\Z")
 _SCRIPT_HEAD = re.compile(r"(?:async )?(def|if|elif|else|for|while|except|case)\b(?:[^:]*:)?")
 _OPERATOR = re.compile(r"\+=|<<|=(?!=)|[({]")
 _VARIABLE = re.compile(r'([\w.]+)\s*(?:\[("?)[^]]*\]\s*|:[^:]+)?\Z')
@@ -138,7 +139,7 @@ class HostFile:
 
     def _function(self, head: str) -> int:
         """A number for the function that a block is, or 0 for a namespace or a class."""
-        if ")" not in head:
+        if ")" not in head or _SCOPE_AFTER_A_MACRO.search(head):
             return 0
         name = _FUNCTION.search(head)
         number = self.functions[name[1] if name else ""] = next(self._numbers)

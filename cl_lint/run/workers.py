@@ -64,8 +64,7 @@ class Pool:
     """Unlike concurrent.futures, this knows which file a dead worker had, and goes on with the rest."""
 
     def __init__(self, session: Session, size: int, checker: Callable[[Session], Checker] = Checker) -> None:
-        # A forked worker has what was read of the host for free. A compiler's cache cannot be shared.
-        inherits = get_start_method() == "fork" and not session.options.compile
+        inherits = get_start_method() == "fork"  # then a worker has what was read of the host for free
         self._serve = partial(
             _serve, session if inherits else session.options, session.toolchain.jobs, checker
         )

@@ -69,3 +69,14 @@ def test_no_stand_in_supplies_a_name_that_is_pasted_from_a_declared_value():
     )
     (finding,) = compiled(source, "", permute=["N=1,2"], select=["compile-error"])
     assert ("STEP_2" in finding.message, finding.witness) == (True, ("-DN=2",))
+
+
+@pytest.mark.parametrize(("other", "count"), [("load(binary);", 0), ("program.build(options);", 1)])
+def test_a_version_that_comes_before_each_build_call_holds_for_all_builds(other, count):
+    host = lines(
+        "DECLARE_SWITCH(fast) / namespace app { / void rebuild() { program.build(); } / void run() { / "
+        f'if (cached) {{ {other} }} else {{ options += " -cl-std=CL2.0"; program.build(options); }} / }} / }}'
+    )
+    source = lines("kernel void k(global int* p) { / #if A / int* any = p; / #endif / }")
+    report = lint(source, {"host.cpp": host}, compile=True)
+    assert (brief(report), report.compiled, len(report.unchecked)) == ([], 1, count)
