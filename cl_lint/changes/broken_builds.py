@@ -17,7 +17,7 @@ from cl_lint.analysis.compile import findings, limits
 from cl_lint.analysis.compile.compilation import Compilation
 from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
 from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.messages import DERAILING, Kind
+from cl_lint.analysis.compile.messages import DERAILING
 from cl_lint.analysis.compile.program import Program
 from cl_lint.analysis.compile.stand_ins import VALUE
 from cl_lint.analysis.compile.trial import Trial
@@ -25,6 +25,7 @@ from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
 from cl_lint.analysis.names.lost import is_retired
 from cl_lint.changes.alteration import Alteration
+from cl_lint.changes.answered_doubts import is_answered
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.new_errors import NewErrors
 from cl_lint.devices.builtins import is_builtin
@@ -75,10 +76,7 @@ class BrokenBuilds:
                 for trial in trials
                 if trial.build.seed or not any(map(partial(is_retired, self._after), trial.planned))
             ]
-            # Of the builds that share an error, the one with the fewest errors and options speaks.
-            found = new.of(
-                sorted(trials, key=lambda trial: (len(trial.errors), len(trial.planned)), reverse=True)
-            )
+            found = new.of(sorted(trials, key=_burden, reverse=True))
             distinct = {(error.span, error.gist): (trial, error) for trial, error in found}
             for trial, error in islice(distinct.values(), _MOST_ERRORS):
                 if error.span is None or findings.is_explained(trial, error, reported):
@@ -169,8 +167,10 @@ class BrokenBuilds:
     def _judged(self, now: Compilation, new: NewErrors, trial: Trial, error: Diagnostic) -> Confirmed | str:
         """The finding, or why there is none."""
         is_listed = trial.build in now.cover.planner.listed
-        doubt = now.doubts.of_compiler(trial, error) if is_listed else now.doubts.of(trial, error)
-        if doubt and not self._cancels(now.program, doubt.macros, trial, error):
+        doubts = [now.doubts.of_compiler(trial, error)] if is_listed else now.doubts.all_of(trial, error)
+        if doubt := next(
+            (it for it in doubts if it and not is_answered(it, self._before, now, trial, error)), None
+        ):
             supply = f"; supply {', '.join(doubt.macros)} with -D or --builds"
             return doubt.reason + supply * bool(doubt.macros)
         if is_listed:
@@ -181,18 +181,6 @@ class BrokenBuilds:
         if all(self._before.syntax.mentions(var.name) for var in setting.variables() if var in trial.planned):
             return Confirmed(error, trial, setting if trial.build.seed else None)
         return confirmer.confirm(trial, error) or "that takes a new option, in a mix that may never be passed"
-
-    def _cancels(self, program: Program, suspects: tuple[str, ...], trial: Trial, error: Diagnostic) -> bool:
-        """Whether the old revision answers a doubt over a missing file, or over these stand-ins."""
-        if error.undeclared and not suspects:  # a name of the program's own comes from no other file
-            return any(file.syntax.declares(error.name) for file in (self._before, self._after))
-        # An old macro, with a number that its guards name, or for which no other type would do.
-        stand_in = trial.invented.get(suspects[0]) if len(suspects) == 1 else None
-        if not stand_in or stand_in.role is not VALUE or not self._before.syntax.mentions(stand_in.name):
-            return False
-        var, others = self._after.declared.variable(stand_in.name), (stand_in.number - 1, stand_in.number + 1)
-        is_named = not any(program.agree(None, trial.build.model, var, other) for other in others)
-        return error.kind is Kind.NO_OVERLOAD or (error.kind is Kind.TYPE_CLASH and is_named)
 
     def _changed_near(self, trial: Trial, error: Diagnostic) -> list[tuple[Span, str]]:
         """The changed lines that share most names with an error's statement, and then the nearest."""
@@ -209,6 +197,12 @@ class BrokenBuilds:
             )
         )
         return [(line, "the change is here") for line in lines[:1]]
+
+
+def _burden(trial: Trial) -> tuple[int, int, int]:
+    """Of the builds that share an error, the one with the fewest errors, guesses and options speaks."""
+    guesses = sum(each.role is not VALUE for each in trial.invented.values())
+    return len(trial.errors), guesses, len(trial.planned)
 
 
 def _plainest(now: Compilation, new: NewErrors, trial: Trial, error: Diagnostic) -> tuple[Trial, Diagnostic]:

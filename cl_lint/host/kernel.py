@@ -50,16 +50,21 @@ class Host:
         """Whether it guards a header of the host's, as where the host compiles a kernel too."""
         return self._infers and name.encode("utf-8", "replace") in self.repository.include_guards
 
+    def spells(self, name: str) -> bool:
+        """Whether it has a name written out whole, as one of this program's."""
+        is_sought = self._infers or self.repository.stated
+        return self._counts(self._reading.written(name) if is_sought else None)
+
+    def _counts(self, evidence: Evidence | None) -> bool:
+        """A mere word counts only in the files that write this program's text."""
+        return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
+
     def supplies(self, name: str) -> bool:
         """Whether a name that the program lacks is the host's. With no evidence, capitals say so."""
         if name.isupper():  # hosts build names from parts, so no search could refute it
             return True
         # Only a numbered name is likely to be built from parts, and that search lexes many files.
-        is_sought = self._infers or self.repository.stated
-        search = self.evidence if name[-1].isdigit() else self._reading.written
-        evidence = search(name) if is_sought else None
-        # A mere word counts only in the files that write this program's text.
-        return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
+        return self._counts(self.evidence(name)) if name[-1].isdigit() else self.spells(name)
 
     @cached_property
     def groups(self) -> list[OptionGroup]:

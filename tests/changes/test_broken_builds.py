@@ -161,3 +161,45 @@ def test_the_summary_lists_the_lines_that_no_build_has(cli):
     assert "8 of 11 changed lines compiled" in summary
     summary = json.loads(cli("--since", "HEAD", "--compile", "--format", "json", "new.cl").stdout)["summary"]
     assert (summary["changed_lines"], summary["uncompiled_lines"]) == (8, [{"path": "new.cl", "line": 6}])
+
+
+TYPED = lines(
+    "#define PICK(a, b) (a) / kernel void k(global T* p, global int* q) {{ / "
+    "T row[ROWS] = {{0}}; / const T low = p[0]; / {} / }}"
+).format
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "p[1] = row * low;",
+        "p[q[0] + 0.5f] = low;",
+        "low = row[ROWS - 1];",
+        "p[1] = min(row[ROWS - 1]);",
+        "p[1] = PICK(low);",
+    ],
+)
+def test_an_error_that_comes_with_every_type_of_the_hosts(statement):
+    assert [found.line for found in compiled({"a.cl": TYPED("")}, {"a.cl": TYPED(statement)})] == [5]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "p[1] = low % 2;",
+        "p[1] = q[low];",
+        "q[1] = low.s7;",
+        "q[1] = low.count;",
+        "p[1] = cross(low, low);",
+        "uchar4 bytes = 0; p[1] = bytes + low;",
+        "if (q[0]) { T* any = p; }",
+        "ROWS = 2;",
+    ],
+)
+def test_an_error_that_some_type_or_version_of_the_hosts_mends(statement):
+    assert brief(compiled({"a.cl": TYPED("")}, {"a.cl": TYPED(statement)})) == []
+
+
+def test_a_fragments_new_error_that_no_earlier_file_can_mend():
+    text = "void step(global cell* cells) {{\n{}int at = 0;\nat += 1;\n}}\n".format
+    assert brief(compiled({"a.cl": text("")}, {"a.cl": text("const ")})) == ["compile-error:3"]

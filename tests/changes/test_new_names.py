@@ -7,7 +7,7 @@ from cl_lint import lint_paths
 
 pytestmark = needs("git")
 KERNEL = lines(
-    '#include "lib.h" / #define TILE_WIDTH 16 / typedef struct { float weight; } cell_t; / '
+    '#include "lib.h" / #define TILE_WIDTH 16 / #define MORE_ARGUMENTS / typedef struct { float weight; } cell_t; / '
     "float blend(float a, float b) { return a + b; } / kernel void k(global float* output) { / "
     "float total = TILE_WIDTH * ROWS; / @ / output[0] = total; / }"
 )
@@ -31,6 +31,8 @@ def lacking(statement, before=None, after=None, host=True):
         ("total = blnd(total, 1);", "blnd"),
         ("cel_t cell;", "cel_t"),
         ("total += TILE_WIDHT;", "TILE_WIDHT"),
+        ("total += ROWWS;", "ROWWS"),
+        ("total = blend(total, 1 MORE_ARGUMNTS);", "MORE_ARGUMNTS"),
     ],
 )
 def test_a_stray_variable_or_a_slip(statement, name, host):
@@ -70,6 +72,18 @@ def test_what_the_host_or_a_compiler_may_supply(statement):
 )
 def test_what_something_else_supplies(files):
     assert lacking("total = finish(total) * gain;", after=files) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "names"), [("-DSTEP_H=1", ["STEP_W"]), ("-DSTEP_H=1 -DSTEP_W=1", []), ("", [])]
+)
+def test_a_sibling_of_an_option_counts_where_the_host_spells_out_only_the_old_one(options, names):
+    before = {"k.cl": KERNEL.replace("@", "total += STEP_H;"), "host.c": HOST(options)}
+    assert lacking("total += STEP_W;", before) == names
+
+
+def test_an_option_that_is_renamed_throughout_is_no_slip():
+    assert lacking("", after={"k.cl": KERNEL.replace("@", "").replace("ROWS", "ROWWS")}, host=False) == []
 
 
 def test_a_program_that_already_takes_such_names_from_outside():

@@ -42,6 +42,7 @@ class Diagnostic(NamedTuple):
     name: str
     notes: list[tuple[Span, str]]
     is_pasted: bool = False  # whether the token at fault was made by `##`
+    is_miscounted: bool | None = None  # whether even the best overload takes another number of arguments
 
     @property
     def expansions(self) -> list[Span]:
@@ -72,7 +73,11 @@ def errors_in(output: str, locate: Locate, most: int) -> list[Diagnostic]:
         message, is_note = found["message"], found["level"] == "note"
         if not is_note:
             in_error = found["level"] != "warning" and not messages.is_error_limit(message)
-        if not in_error or (is_note and messages.is_candidate(message)):
+        if not in_error:
+            continue
+        if is_note and messages.is_candidate(message):
+            if errors[-1].is_miscounted is None:
+                errors[-1] = errors[-1]._replace(is_miscounted=messages.is_other_count(message))
             continue
         span = locate(found["path"], int(found["line"]), int(found["column"])) if found["path"] else None
         if not is_note:

@@ -1,7 +1,7 @@
 """Reasons why an error of clang's may be no fault of the kernel's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cl_lint.analysis.compile.clang import Clang
@@ -43,7 +43,7 @@ class Doubt(NamedTuple):
 
 _TYPES = {"double": "cl_khr_fp64", "half": "cl_khr_fp16"}
 _BUILDS = 'builds = "builds.txt"'
-_NEEDS_PRELUDE = Doubt("name the files that the host puts before this one", (), 'prelude = ["common.cl"]')
+NEEDS_PRELUDE = Doubt("name the files that the host puts before this one", (), 'prelude = ["common.cl"]')
 _WHATEVER_THE_OPTIONS = {
     Kind.MISSING_FILE: Doubt("name the folder of the missing file", (), 'include-dirs = ["include"]'),
     Kind.OTHER_TARGET: Doubt("it depends on the target, so name a device", (), 'devices = ["amd"]'),
@@ -77,20 +77,19 @@ class Doubts:
 
     def of(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """Why an error of a covering build is no finding, and what to supply."""
+        return next(self.all_of(trial, error), None)
+
+    def all_of(self, trial: Trial, error: Diagnostic) -> Iterator[Doubt]:
+        """Each such reason. The later ones take more runs of clang."""
         if doubt := self.of_compiler(trial, error):
-            return doubt
-        assert error.span is not None
-        if error.kind is Kind.REJECTED:
-            return Doubt("the kernel rejects this build, so list a real one", (), _BUILDS)
-        if self._is_other_language(trial, error, error.span):
-            return Doubt("this does not look like OpenCL C")
-        return (
-            self._of_device(trial, error)
-            or self.of_stand_ins(trial, error)
-            or self._of_context(trial, error, error.span)
-            or self._of_version(trial, error)
-            or self._of_target(trial, error)
-        )
+            yield doubt
+        elif error.kind is Kind.REJECTED:
+            yield Doubt("the kernel rejects this build, so list a real one", (), _BUILDS)
+        elif error.span and self._is_other_language(trial, error, error.span):
+            yield Doubt("this does not look like OpenCL C")
+        else:
+            tests = self._of_device, self.of_stand_ins, self._of_context, self._of_version, self._of_target
+            yield from filter(None, (test(trial, error) for test in tests))
 
     def _of_device(self, trial: Trial, error: Diagnostic) -> Doubt | None:
         """A host that asks whether a device has an extension chooses its options by the answer."""
@@ -133,6 +132,8 @@ class Doubts:
         opaque = [each for each in suspects if each.is_opaque or each.role not in (TYPE, VALUE)]
         if opaque or error.kind is Kind.PLACEMENT:
             return opaque
+        if error.is_miscounted:  # a macro may stand for several arguments
+            return [each for each in suspects if each.role is VALUE]
         if suspects and not spells_its_types:  # a contrast would not show their part in it
             return suspects
         # Any type is contrasted, since a macro can declare a name in a way that the parser does not follow.
@@ -147,17 +148,18 @@ class Doubts:
         functions = {function.name for function in syntax.functions}
         return stand_in.role is FILLER and (error.kind is Kind.NO_MEMBER or set() < typed <= functions)
 
-    def _of_context(self, trial: Trial, error: Diagnostic, span: Span) -> Doubt | None:
-        program = self._program
+    def _of_context(self, trial: Trial, error: Diagnostic) -> Doubt | None:
+        program, span = self._program, error.span
+        assert span is not None
         if error.undeclared:
             is_lacking = comes_with_a_type(error.name) or (program.device and is_builtin(error.name))
-            return _NEEDS_PRELUDE if program.is_fragment and not is_lacking else None
+            return NEEDS_PRELUDE if program.is_fragment and not is_lacking else None
         if error.kind is Kind.NO_OVERLOAD and self._needs_vendor(trial, error, span):
             return Doubt("the vendor's compiler may have more overloads")
         if not program.syntax.has_kernel and not trial.text.is_in_function(span):
             return Doubt("the file may be meant for the inside of another")
         if program.is_fragment and not error.is_syntax and trial.place(error) is TRUE:
-            return _NEEDS_PRELUDE
+            return NEEDS_PRELUDE
         return None
 
     def _of_version(self, trial: Trial, error: Diagnostic) -> Doubt | None:
@@ -173,7 +175,7 @@ class Doubts:
         """One that was guessed for some other line's sake may lack what this line needs."""
         if any(flag.startswith("--target") for flag in self._search.guesses.flags):
             usual = self._search.varied(trial, flags=(DEFAULT_TARGET,))
-            if not usual.find(error) and not usual.needs_a_target_at(error):
+            if not usual.find(error) and not usual.fails_at(error, Kind.OTHER_TARGET):
                 return _WHATEVER_THE_OPTIONS[Kind.OTHER_TARGET]
         return None
 

@@ -28,6 +28,7 @@ class Kind(Enum):
     NO_MEMBER = auto()
     NOT_CALLABLE = auto()
     NOT_AN_ARRAY = auto()
+    NO_LVALUE = auto()
     NO_OVERLOAD = auto()
     TYPE_CLASH = auto()  # the message quotes every type that it is about
     BAD_NUMBER = auto()
@@ -67,6 +68,7 @@ _TABLE = [
         (
             Kind.PLACEMENT,
             r"outermost scope|^non-kernel function variable|not in (?:loop|switch)|^duplicate member"
+            r"|^cannot assign to .* const-qualified|^read-only variable|^array type .* is not assignable"
             r"|^multiple default labels|^kernel must have void|void function '\w+' should",
         ),
         (Kind.NEEDS_HALF, r"half.*is not allowed|cl_khr_fp16"),
@@ -75,6 +77,7 @@ _TABLE = [
             r"^no member|^member reference|illegal vector component|access exceeds|undeclared label",
         ),
         (Kind.NOT_AN_ARRAY, r"^subscripted value|^indirection requires"),
+        (Kind.NO_LVALUE, r"^expression is not assignable|address of an rvalue"),
         (Kind.NOT_CALLABLE, r"^called object"),
         (Kind.NO_OVERLOAD, r"^(?:call to|no matching function for call to) '(?P<name>[\w$]+)'"),
         (
@@ -120,6 +123,11 @@ def is_expansion(note: str) -> bool:
 def is_candidate(note: str) -> bool:
     """Whether a note only lists one more overload."""
     return note.startswith("candidate")
+
+
+def is_other_count(note: str) -> bool:
+    """Whether an overload takes another number of arguments."""
+    return re.match(r"candidate function not viable: requires .*argument", note) is not None
 
 
 def is_last_word(output: str) -> bool:

@@ -190,7 +190,7 @@ class StandInSearch:
             guesses = self.guesses.with_flags(flags)
             (other,) = self._compile([self._maker.prepare(trial.as_planned, guesses, needed)])
             # A built-in or some assembly that is known at last may turn out to be misused.
-            is_found = not other.needs_a_target_at(error) if is_of_target else error.undeclared
+            is_found = not other.fails_at(error, Kind.OTHER_TARGET) if is_of_target else error.undeclared
             is_found = is_found and not other.failure and not other.find(error) and flags != CPP
             if is_found or other.is_rid_of(trial, error):
                 self.guesses = guesses

@@ -53,9 +53,9 @@ class Trial(NamedTuple):
             return True
         return None if self.failure or not all(self._recovers(own, error) for own in self.errors) else False
 
-    def needs_a_target_at(self, error: Diagnostic) -> bool:
-        """Whether the statement of an error is for another target than this build's."""
-        own = (each.span for each in self.errors if each.kind is Kind.OTHER_TARGET and each.span)
+    def fails_at(self, error: Diagnostic, kind: Kind | None = None) -> bool:
+        """Whether it has an error, of any kind or of one, in the statement of another build's."""
+        own = (each.span for each in self.errors if kind in (None, each.kind) and each.span)
         return error.span is not None and self.text.statement(error.span) in map(self.text.statement, own)
 
     def is_rid_of(self, other: "Trial", error: Diagnostic) -> bool:

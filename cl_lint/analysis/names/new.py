@@ -2,11 +2,12 @@
 
 Unguarded code is trusted to have been compiled by somebody, so a name that it lacks is taken for the host's.
 A new line has earned no such trust, and is judged as guarded code is. Two more kinds of name are then faults:
-a slip for a macro or a built-in, and a function or a type that the repository has nowhere else.
+a slip for a known name or a built-in, and a function or a type that the repository has nowhere else.
 """
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint.analysis.builds.regions import regions
 from cl_lint.analysis.engine import Engine
@@ -24,10 +25,11 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond, holds
 from cl_lint.source.file import Span
 from cl_lint.source.tokens import find_word, is_name
-from cl_lint.spelling import slips_of
+from cl_lint.spelling import difference, slips_of
 from cl_lint.syntax.facts import NameKind, Use
 
 _SHORTEST = 5  # a shorter name is one slip from some built-in by chance
+_LONGEST = 50
 
 
 def new_words(file: Engine, before: Engine | None) -> set[str]:
@@ -46,11 +48,14 @@ class NewNames(UndeclaredNames):
     def __init__(self, check: NameCheck, usage: NameUsage, new: set[str], is_all_new: bool) -> None:
         super().__init__(check, usage)
         self._new = new
-        self._ownership = _NewOwnership(check, usage, self._slips, new, is_all_new)
+        self._ownership = self._new_ownership = _NewOwnership(check, usage, self._slips, new, is_all_new)
 
     def unsupplied(self) -> Iterator[Undeclared]:
         yield from self._search(self._if_it_is_new, self._check.judge.certain)
-        yield from filter(None, map(self._misspelled_builtin, sorted(self._new)))
+        yield from filter(None, map(self._trusted_slip, sorted(self._new)))
+
+    def _meant(self, use: Use) -> str | None:
+        return self._new_ownership.meant(use.name) or super()._meant(use)
 
     def _is_plainly_the_hosts(self, use: Use) -> bool:
         return use.name not in self._new
@@ -58,13 +63,21 @@ class NewNames(UndeclaredNames):
     def _if_it_is_new(self, use: Use, lacking: Suspicion) -> Suspicion | None:
         return self._if_it_may_be_certain(use, lacking) if use.name in self._new else None
 
-    def _misspelled_builtin(self, name: str) -> Undeclared | None:
-        file, meant = self._file, None if name in self._reported else _builtin_near(name)
-        if not meant or self._program.defines(name) or file.syntax.declares(name):
+    def _trusted_slip(self, name: str) -> Undeclared | None:
+        """One that the parser takes on trust: for a built-in, or for a macro among other words."""
+        file, builtin = self._file, _builtin_near(name)
+        meant = builtin or (name.isupper() and self._new_ownership.meant(name))
+        if not meant or name in self._reported or file.syntax.declares(name) or self._check.is_option(name):
             return None
         free = file.syntax.free.get(name)
+        if not builtin and not (free and free.role is NameKind.FILLER):
+            return None
         # With no host to ask, a type or a value may well be its own, as `floatn` is.
-        if free and not (file.host.found or free.role is NameKind.FUNCTION or meant in QUALIFIERS):
+        if (
+            builtin
+            and free
+            and not (file.host.found or free.role is NameKind.FUNCTION or meant in QUALIFIERS)
+        ):
             return None
         written = [
             (region.when, Span(code.source, at, at + len(name)))
@@ -76,7 +89,7 @@ class NewNames(UndeclaredNames):
         when = free.when if free else logic.any_of(cond for cond, _ in written if is_builtin(name))
         if when is FALSE or not written or any(event.is_unread_include for event in file.unit.events):
             return None
-        if self._is_supplied_nearby(name) or file.host.evidence(name):
+        if self._is_supplied_nearby(name) or file.host.spells(name):
             return None
         verdict = self._check.judge.possible(Suspicion(when, when, when))
         return verdict and Undeclared(name, written[0][1], Lack.NOWHERE, verdict, None, None, None, meant, ())
@@ -89,6 +102,7 @@ class _NewOwnership(Ownership):
         super().__init__(check, usage, slips)
         self._new = new
         self._is_all_new = is_all_new
+        self.meant = cache(self._meant)
 
     def _is_guarded(self, use: Use) -> bool:
         return use.name in self._new or super()._is_guarded(use)
@@ -99,24 +113,52 @@ class _NewOwnership(Ownership):
 
     def owner(self, use: Use, missing: Cond) -> Owner:
         owner = super().owner(use, missing)
-        is_nobodys = owner is Owner.OTHERS and use.is_written and self._is_nobodys(use)
-        return Owner.SOURCE if is_nobodys and not self._check.file.host.evidence(use.name) else owner
+        return (
+            Owner.SOURCE if owner is Owner.OTHERS and use.is_written and self._is_unheard_of(use) else owner
+        )
 
-    def _is_nobodys(self, use: Use) -> bool:
+    def is_slip(self, use: Use) -> bool:
+        return super().is_slip(use) or (use.macro is None and use.is_written and bool(self.meant(use.name)))
+
+    def _meant(self, name: str) -> str | None:
+        """The name of the program's, or of its host's, that a new one is a slip for."""
+        host = self._check.file.host
+        if not _SHORTEST - 1 <= len(name) < _LONGEST or optional.needs(name):
+            return None
+        for other in sorted(map(bytes.decode, self._words & slips_of(name))):
+            is_own = self._program.defines(other) or bool(self._program.globals(other))
+            if not (is_own or other in self._outside) or re.search(
+                r"\d", "".join(difference(name, other)[1:])
+            ):
+                continue
+            # A host that spells out the one name would spell out the other too.
+            is_spelled = host.found and (is_own or host.spells(other)) and not host.evidence(name)
+            if (is_spelled or is_typo(name, other)) and not host.spells(name):
+                return other
+        return None
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        return set[bytes]().union(*(unit.source.words for unit in self._check.file.unit.program))
+
+    @cached_property
+    def _outside(self) -> set[str]:
+        """The names that it took from outside before, and still does."""
+        return {use.name for _, use in self._program.uses()} - self._new
+
+    def _is_unheard_of(self, use: Use) -> bool:
         file, name = self._check.file, use.name
-        if name.isupper():
-            macros = (macro.name for unit in file.unit.program for macro in unit.definitions)
-            return any(is_typo(name, macro) for macro in macros)
         if self._is_all_new or self._foreign_names or not name[0].islower() or optional.needs(name):
             return False
         if not holds(use.when, {}):  # a guard may choose the vendor whose compiler has it
             return False
-        own = {unit.source.identity for unit in file.unit.program}
-        return file.host.found and file.syntax.has_kernel and file.host.repository.kernels_with(name) <= own
+        if not (file.host.found and file.syntax.has_kernel) or file.host.evidence(name):
+            return False
+        return file.host.repository.kernels_with(name) <= {unit.source.identity for unit in file.unit.program}
 
 
 def _builtin_near(name: str) -> str | None:
-    if not (_SHORTEST <= len(name) < 50 and name.islower()) or is_standard_name(name):
+    if not (_SHORTEST <= len(name) < _LONGEST and name.islower()) or is_standard_name(name):
         return None
     if is_builtin(name) and not name.startswith(("native_", "get_")):
         return None

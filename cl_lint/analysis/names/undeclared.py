@@ -195,6 +195,9 @@ class UndeclaredNames:
     def _is_supplied_nearby(self, name: str) -> bool:
         return self._ownership.supplied_by_neighbour(name)
 
+    def _meant(self, use: Use) -> str | None:
+        return self._slips.likely(use)
+
     def _confirmed(self, suspect: _Suspect, verdict: Verdict) -> Undeclared | None:
         use, check = suspect.use, self._check
         reader = check.function(use.start, use.site, verdict.model, suspect.option)
@@ -221,6 +224,6 @@ class UndeclaredNames:
             nearest,
             nearest and lacks.guard_around(self._program.unit, nearest, span),
             None if span.text == use.name else reader.macro_with(use.name),
-            self._slips.likely(use) if lack in (Lack.NOWHERE, Lack.OTHER_SCOPE) else None,
+            self._meant(use) if lack in (Lack.NOWHERE, Lack.OTHER_SCOPE) else None,
             check.rival_causes(use.name, suspect.suspicion.failing),
         )
