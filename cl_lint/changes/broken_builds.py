@@ -23,7 +23,7 @@ from cl_lint.analysis.compile.stand_ins import VALUE
 from cl_lint.analysis.compile.trial import Trial
 from cl_lint.analysis.compile.verdict import Note, Verdict
 from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.names.lost import is_retired
+from cl_lint.analysis.names.lost import is_option_of, is_retired
 from cl_lint.changes.alteration import Alteration
 from cl_lint.changes.answered_doubts import is_answered
 from cl_lint.changes.lines import ChangedLines
@@ -178,7 +178,7 @@ class BrokenBuilds:
         trial, error = _plainest(now, new, trial, error)
         confirmer = Confirmer(now)
         setting = confirmer.setting(trial, error)
-        if all(self._before.syntax.mentions(var.name) for var in setting.variables() if var in trial.planned):
+        if all(is_option_of(self._before, var) for var in setting.variables() if var in trial.planned):
             return Confirmed(error, trial, setting if trial.build.seed else None)
         return confirmer.confirm(trial, error) or "that takes a new option, in a mix that may never be passed"
 

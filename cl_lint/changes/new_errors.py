@@ -47,8 +47,14 @@ class NewErrors(ExitStack):
             # Where clang has lost its place or given up, it may have said nothing of a fault that is old.
             if not (failure or len(old) >= limits.ERRORS or any(each.kind in DERAILING for each in old)):
                 new = (error for error in trial.errors if not any(self._is_alike(error, o) for o in old))
+                if any(map(self._lacks_a_type, old)):  # then no name of that type is declared either
+                    new = (error for error in new if not error.undeclared)
                 if error := next(new, None):
                     yield trial, error
+
+    def _lacks_a_type(self, error: Diagnostic) -> bool:
+        name, then = error.undeclared, self._then
+        return error.kind is Kind.UNKNOWN_TYPE or name in then.macros or then.syntax.is_type(name)
 
     def _command(self, command: Command) -> Command:
         forced = (path for path in command.includes if path not in self._now.prelude)

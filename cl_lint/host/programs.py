@@ -37,6 +37,7 @@ _NAME = re.compile(r"(?<![\w.])(?:self\.)?\w+")
 _CALL = re.compile(r"\b(\w+)\(")
 _OTHER_TEXT = re.compile(rb"""(?:[sS]ource|[sS]rc|_code)\w*\(|\.h\w*["']\s*[],)]""")  # a call, or a header
 _EDITED = re.compile(r"[rR]eplace\w*\(\s*(\w+)")
+_IN_AN_ELSE = re.compile(r"#\s*el(?:se|if)\b[^#]*\Z")
 _SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
 _Call = tuple[str, tuple[str, ...]]  # a function, and pieces that it returns
 _Values = dict[str, list[str]]  # the pieces of each variable
@@ -193,6 +194,8 @@ class Programs:
                 operands.setdefault(name.start(), (name.end(), [*texts[0]]))
         pieces: list[str] = []
         for at, (end, value) in sorted([*operands.items(), (len(code), (0, []))]):
+            if value and _IN_AN_ELSE.search("".join(strings[int(it)] for it in LITERAL.findall(code, 0, at))):
+                continue  # it is an alternative to what came before, and counts as a gap
             between = LITERAL.sub(lambda it: "x" if strings[int(it[1])].strip() else "endl", code[start:at])
             between = _SAYS_NOTHING.sub("", between)
             operators = len(_OPERATOR.findall(between if pieces else _OPENING.sub("", between)))

@@ -203,3 +203,17 @@ def test_an_error_that_some_type_or_version_of_the_hosts_mends(statement):
 def test_a_fragments_new_error_that_no_earlier_file_can_mend():
     text = "void step(global cell* cells) {{\n{}int at = 0;\nat += 1;\n}}\n".format
     assert brief(compiled({"a.cl": text("")}, {"a.cl": text("const ")})) == ["compile-error:3"]
+
+
+def test_a_build_that_already_lacked_a_type_loses_no_name_by_it():
+    text = "#if BITS == 32\ntypedef float real;\n#endif\n" + KERNEL("real a = p[0];\n@")
+    assert (
+        brief(compiled({"a.cl": text.replace("@", "")}, {"a.cl": text.replace("@", "real b, c;\nc = a;\n")}))
+        == []
+    )
+
+
+def test_a_macro_that_becomes_an_option_had_no_other_builds():
+    text = "#if BITS == 32\ntypedef float real;\n#endif\n" + KERNEL("real a = p[0];\n")
+    default = "#ifndef BITS\n#define BITS 32\n#endif\n"
+    assert brief(compiled({"a.cl": "#define BITS 32\n" + text}, {"a.cl": default + text})) == []

@@ -130,3 +130,31 @@ CALL = "kernel void k(global int* p) { p[0] = halve(4); }\n"
 )
 def test_names_that_are_lost(before, after, expected):
     assert new(before, after) == expected
+
+
+def test_a_macro_that_was_always_defined_too_late_is_not_lost():
+    files = {"a.cl": '#include "use.h"\n#include "late.h"\n', "use.h": SCALE, "late.h": "#define GAIN 2\n"}
+    assert new(files | {"h.c": HOST("")}, {"a.cl": "// A comment.\n" + files["a.cl"]}) == []
+
+
+@pytest.mark.parametrize(
+    ("guard", "options", "expected"),
+    [
+        ("#ifndef ONCE\n#define ONCE", "", []),
+        ("#ifndef BARE\n", "", []),
+        ("#ifndef BARE\n", "-DBARE", ["undeclared-name:5"]),
+    ],
+)
+def test_a_name_is_not_lost_to_an_option_that_nobody_passes(guard, options, expected):
+    before = {"a.cl": "constant int GAIN = 2;\n" + SCALE, "h.c": HOST(options)}
+    assert new(before, {"a.cl": f"{guard}\nconstant int GAIN = 2;\n#endif\n{SCALE}"}) == expected
+
+
+def test_a_library_may_leave_an_include_to_its_includers():
+    library = "float scaled(float x) { return x * GAIN; }\n"
+    files = {
+        "a.cl": '#include "gain.h"\n#include "b.cl"\n' + SCALE,
+        "gain.h": "#define GAIN 2\n",
+        "h.c": HOST(""),
+    }
+    assert new(files | {"b.cl": '#include "gain.h"\n' + library}, {"b.cl": library}) == []

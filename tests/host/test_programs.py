@@ -43,6 +43,7 @@ def programs(files, name="shade"):
         ('strcpy(s, ""); strcat(s, types_src); strcat(s, shade_src);', ["types shade"]),
         ("s = types_src + blur_src; build(s); s = types_src + shade_src; build(s);", ["types shade"]),
         ('t = trace_src; replace_all(t, "$N", n); s << types_src << t << shade_src;', ["types _ shade"]),
+        ('s = types_src + "#if A\\n" + shade_src + "#else\\n" + blur_src + "#endif";', ["types _ shade _"]),
         ('build(b ? "blur.cl" : "shade.cl");', []),
         ('for (auto name : {"alone.cl", "shade.cl"}) build(name);', []),
         ('copy({"shade.cl", "trace.cl", "types.cl"});', []),

@@ -14,6 +14,7 @@ from cl_lint.analysis.names.check import NameCheck
 from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
 from cl_lint.analysis.names.verdict import Ground, Suspicion
 from cl_lint.devices.builtins import is_builtin
+from cl_lint.devices.opencl import compiler_may_define
 from cl_lint.groups import grouped
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.facts import Form
@@ -49,11 +50,12 @@ class LostNames(UndeclaredNames):
             yield found._replace(verdict=found.verdict._replace(ground=Ground.LOST))
 
     def _is_supplied_nearby(self, name: str) -> bool:
-        """A header that the change stops including supplies nothing."""
+        """A header that the change stops including supplies nothing, unless an includer may have it."""
         kept = {unit.source.identity for unit in self._file.unit.program}
         dropped = (unit.source for unit in self._before._file.unit.units if unit.source.identity not in kept)
         is_dropped = any(name.encode("utf-8", "replace") in source.words for source in dropped)
-        return not (is_dropped and self._is_withdrawn(name)) and super()._is_supplied_nearby(name)
+        is_gone = is_dropped and self._is_withdrawn(name) and self._file.syntax.has_kernel
+        return not is_gone and super()._is_supplied_nearby(name)
 
     def _is_plainly_the_hosts(self, use: Use) -> bool:
         return super()._is_plainly_the_hosts(use) and self._given_before(use.name) is FALSE
@@ -64,10 +66,23 @@ class LostNames(UndeclaredNames):
             return None
         absent = _not_a_macro(use) if self._is_withdrawn(use.name) else self._unsupplied(use, failing, True)
         failing = logic.both(failing, absent)
-        retired = (var for var in failing.variables() if is_retired(self._file, var))
-        failing = logic.unless(failing, logic.any_of(map(logic.is_defined, retired)))
+        unpassed = (var for var in failing.variables() if self._is_unpassed(var))
+        failing = logic.unless(failing, logic.any_of(map(logic.is_defined, unpassed)))
         is_there = self._file.solver.refuted(failing) or self._file.host.evidence(use.name)
         return None if is_there else lacking._replace(failing=failing)
+
+    def _is_unpassed(self, var: Var) -> bool:
+        """Whether no build has the option on both sides: it is dropped, new, or the source's own mark."""
+        file, own = self._file, self._program.own_macros.get(var.name, ())
+        if (
+            var.kind is not VarKind.MACRO
+            or var.name in file.declared.domains
+            or compiler_may_define(var.name)
+        ):
+            return is_retired(file, var)
+        is_new = not is_option_of(self._before._file, var) and not self._check.judge.listed
+        is_mark = bool(own) and not any(macro.body for macro in own)
+        return is_retired(file, var) or ((is_new or is_mark) and not file.host.evidence(var.name))
 
     def _builds_with(self, name: str) -> Cond:
         """Those that had the name, and lacked it nowhere."""
@@ -80,7 +95,7 @@ class LostNames(UndeclaredNames):
 
     @cached_property
     def _lacked(self) -> dict[str, list[Cond]]:
-        suspects = self._before._suspects
+        suspects = self._before._unserved(lambda use: False)
         return grouped((use.name, logic.both(each.failing, _not_a_macro(use))) for use, each, _ in suspects)
 
     def _builds_giving(self, name: str) -> Cond:
@@ -129,6 +144,12 @@ class LostNames(UndeclaredNames):
                 for word, gain in counts.items():
                     known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
         return known
+
+
+def is_option_of(file: Engine, var: Var) -> bool:
+    """Whether a program reads a macro that comes from outside. One that it always overrides is none."""
+    is_own = any(macro.name == var.name for unit in file.unit.program for macro in unit.definitions)
+    return bool(var.vars & file.unit.vars) or (file.syntax.mentions(var.name) and not is_own)
 
 
 def is_retired(file: Engine, var: Var) -> bool:

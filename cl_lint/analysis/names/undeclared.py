@@ -91,6 +91,9 @@ class UndeclaredNames:
 
     @cached_property
     def _suspects(self) -> list[_Suspect]:
+        return self._unserved(self._is_plainly_the_hosts)
+
+    def _unserved(self, is_left_out: Callable[[Use], bool]) -> list[_Suspect]:
         """Each use that file scope does not plainly serve."""
         program, found = self._program, []
         for included, use in program.uses():
@@ -99,7 +102,7 @@ class UndeclaredNames:
                 continue
             declared = program.declared(use.name)
             if declared is FALSE:
-                if self._is_plainly_the_hosts(use):
+                if is_left_out(use):
                     continue
             elif program.is_declared_too_late(use):
                 declared = FALSE
