@@ -2,15 +2,18 @@
 
 A header may have a thousand includers. All are checked, but if they are too many or too large to compile,
 those are chosen that use most of the changed words, or reach a branch of the header which the others do not.
+So it is with kernels that only repeat the edit of another.
 """
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.discover import FolderFiles
@@ -19,9 +22,9 @@ from cl_lint.run.programs import code_of
 from cl_lint.run.session import Session
 from cl_lint.source.language import KERNEL_SUFFIXES, is_header
 from cl_lint.source.paths import display, identity
-from cl_lint.source.tokens import words_in
+from cl_lint.source.tokens import split, words_in
 
-# Of the programs whose own file is as it was.
+# Of the programs that have no edit of their own.
 _THOROUGH = 2
 _FEWEST_COMPILED = 12
 _CHARACTERS = 12_000_000  # in all, with their headers
@@ -101,18 +104,31 @@ class Touched:
             return [task for task in own if task.part is not Part.CODE]
         roots = self.roots(named)
         self._is_planned = True
-        others = [
-            task for task in roots if self._change.earlier(task.path) and not self._change.has(task.path)
-        ]
         compiles = self._session.options.compile
+        old = [task for task in roots if self._change.earlier(task.path)]
+        edited = grouped((self._edit(task.path), task) for task in old if self._change.has(task.path))
+        repeats = [task for alike in edited.values() for task in alike[1:]] if compiles else []
+        others = [task for task in old if not self._change.has(task.path)] + repeats
         chosen = self._chosen(others) if compiles or {*roots} - {*own} else others
-        spared, brief = {*others} - {*chosen}, {*chosen[_THOROUGH:]}
+        spared = {*others} - {*chosen}
+        brief = {*chosen[_THOROUGH:]}.difference(() if spared else repeats)
         self.left_out = len(spared) * compiles
         tasks = dict.fromkeys([*(task for task in roots if task not in spared), *own])
         return [
             task._replace(covers=frozenset() if task in spared else None, is_brief=task in brief)
             for task in tasks
         ]
+
+    def _edit(self, path: str) -> frozenset[tuple[str, bool]]:
+        """The tokens that a file has gained or lost. One replacement in many files gives each the same."""
+        texts = self._change.stored.get(os.path.realpath(path)) or b"", self._session.files.utf8(path)
+        old, new = (Counter(text.splitlines()) for text in texts)
+        lost, gained = (
+            Counter(split(b"\n".join(lines.elements()).decode(errors="replace")))
+            for lines in (old - new, new - old)
+        )
+        gained.subtract(lost)
+        return frozenset((token, count > 0) for token, count in gained.items() if count)
 
     def _chosen(self, tasks: list[Task]) -> list[Task]:
         if len(tasks) <= _THOROUGH:

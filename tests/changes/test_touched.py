@@ -66,3 +66,14 @@ def test_the_other_hooks_check_the_includers_of_a_deleted_header(cli, monkeypatc
 def test_the_hook_passes_in_a_repository_with_no_kernel(cli):
     commit({"notes.md": ""})
     assert cli("--since", "HEAD", "--hook", "cl-lint-changes").returncode == 0
+
+
+@needs("clang")
+def test_of_too_many_kernels_with_one_edit_the_odd_one_is_compiled(monkeypatch):
+    monkeypatch.setattr("cl_lint.changes.touched._CHARACTERS", 0)
+    kernel = "kernel void k(global int* p) {{ p[0] = {} }}\n".format
+    commit({f"{n:02}.cl": kernel("1;") for n in range(20)})
+    write({f"{n:02}.cl": kernel("2;" if n != 17 else "2") for n in range(20)})
+    report = lint_paths(".", Options(compile=True), since="HEAD")
+    assert [found.path for found in report] == ["17.cl"]
+    assert report.notes == ["12 more programs that the change touches were not compiled"]
