@@ -36,7 +36,7 @@ BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
 OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
-_SEARCHES = 6  # after so many, it is cheaper to split every file into its parts
+_SEARCHES = 6  # after so many, an index is cheaper
 
 
 def parts_of(data: bytes) -> list[bytes]:
@@ -155,8 +155,10 @@ class Repository:
         """The host files that have all the parts of a name."""
         key = b" ".join(parts := parts_of(text.encode("utf-8", "replace")))
         if key not in self._holding:
-            likely: Iterable[str] = self._texts
-            if len(self._holding) < _SEARCHES:
+            likely: Iterable[str]
+            if parts and len(self._holding) >= _SEARCHES:
+                likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
+            else:
                 longest = max(parts, key=len, default=b"")
                 likely = (path for path, data in self._texts.items() if longest in data.lower())
             self._holding[key] = [path for path in likely if self._parts(path).issuperset(parts)]
@@ -169,6 +171,14 @@ class Repository:
         if len(self._holding) >= _SEARCHES:
             return [path for path in self.holding(name) if word in self.text(path)]
         return [path for path, data in self._texts.items() if word in data]
+
+    @cached_property
+    def _index(self) -> dict[bytes, list[str]]:
+        index: dict[bytes, list[str]] = {}
+        for path in self._texts:
+            for part in self._parts(path):
+                index.setdefault(part, []).append(path)
+        return index
 
     def groups_with(self, name: str) -> list[OptionGroup]:
         """The groups of options that define a macro: those for OpenCL, if there are any."""
