@@ -198,28 +198,19 @@ class Analysis(Engine):
 
     def undeclared_names(self) -> Iterator[Undeclared]:
         """The names that a build lacks, whatever options the host combines."""
-        if not self.is_in_change:
-            return UndeclaredNames(self.ask(NameCheck), self.names).certain()
-        return self._undeclared_in_change()
-
-    def _undeclared_in_change(self) -> Iterator[Undeclared]:
-        from cl_lint.analysis.names.lost import LostNames
-        from cl_lint.analysis.names.new import NewNames, new_words
-
         check, before = self.ask(NameCheck), self.before
         if before:
+            from cl_lint.analysis.names.lost import LostNames
+
             old = UndeclaredNames(before.ask(NameCheck), before.names)
-            found = list(LostNames(check, self.names, old).certain_or_lost())
+            found = LostNames(check, self.names, old).certain_or_lost()
         else:
-            found = list(UndeclaredNames(check, self.names).certain())
-        yield from found
-        new = new_words(self, before) - {each.name for each in found}
-        if new := {name for name in new if not (check.program.defines(name) or check.program.globals(name))}:
-            # Of the many large programs that share a changed header, those that are compiled speak for all.
-            is_changed = not before or self.source.identity in before.context.files.stored
-            if check.program.sieved and (is_changed or (self.can_compile() and self.assigned is None)):
-                check = NameCheck(self, whole=True)
-            yield from NewNames(check, self.names, new, before is None).unsupplied()
+            found = UndeclaredNames(check, self.names).certain()
+        if not self.is_in_change:
+            return found
+        from cl_lint.analysis.names.new import with_new_names
+
+        return with_new_names(list(found), check, self.names, before, self.can_compile())
 
     def maybe_undeclared_names(self) -> Iterator[Undeclared]:
         """The names that only some combinations of options lack."""

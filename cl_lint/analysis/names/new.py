@@ -5,7 +5,6 @@ A new line has earned no such trust, and is judged as guarded code is. Two more 
 a slip for a known name or a built-in, and a function or a type that the repository has nowhere else.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -32,7 +31,21 @@ _SHORTEST = 5  # a shorter name is one slip from some built-in by chance
 _LONGEST = 50
 
 
-def new_words(file: Engine, before: Engine | None) -> set[str]:
+def with_new_names(
+    found: list[Undeclared], check: NameCheck, usage: NameUsage, before: Engine | None, can_compile: bool
+) -> Iterator[Undeclared]:
+    """Those that other searches have `found`, and then the new ones."""
+    yield from found
+    file, new = check.file, _new_words(check.file, before) - {each.name for each in found}
+    if new := {name for name in new if not (check.program.defines(name) or check.program.globals(name))}:
+        # Of the many large programs that share a changed header, those that are compiled speak for all.
+        is_changed = not before or file.source.identity in before.context.files.stored
+        if check.program.sieved and (is_changed or (can_compile and file.assigned is None)):
+            check = NameCheck(file, whole=True)
+        yield from NewNames(check, usage, new, before is None).unsupplied()
+
+
+def _new_words(file: Engine, before: Engine | None) -> set[str]:
     """The names of a new file, or those that the changed files have and the program `before` had not."""
     changed = before.context.files.stored if before else {file.source.identity}
     sources = {unit.source for unit in file.unit.program if unit.source.identity in changed}
@@ -127,9 +140,8 @@ class _NewOwnership(Ownership):
             return None
         for other in sorted(map(bytes.decode, self._words & slips_of(name))):
             is_own = self._program.defines(other) or bool(self._program.globals(other))
-            if not (is_own or other in self._outside) or re.search(
-                r"\d", "".join(difference(name, other)[1:])
-            ):
+            is_numbered = any(map(str.isdigit, "".join(difference(name, other)[1:])))
+            if is_numbered or not (is_own or other in self._outside):
                 continue
             # A host that spells out the one name would spell out the other too.
             is_spelled = host.found and (is_own or host.spells(other)) and not host.evidence(name)
