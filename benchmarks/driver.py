@@ -25,13 +25,13 @@ from typing import NamedTuple
 from measure import CL_LINT
 
 from cl_lint import Options, lint_paths
-from cl_lint.analysis.compile.command import Command
-from cl_lint.analysis.compile.compilation import Compilation
-from cl_lint.analysis.compile.program import Program
+from cl_lint.compiler.command import Command
 from cl_lint.devices.opencl import compiler_may_define
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import parse_define
+from cl_lint.trials.compilation import Compilation
+from cl_lint.trials.program import Program
 
 _BUILDS_A_KERNEL = 3
 _DRIVER_SECONDS = 120

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from cl_lint import Options, lint_text
-from cl_lint.analysis.builds.cover import Cover
-from cl_lint.analysis.builds.regions import regions
+from cl_lint.builds.cover import Cover
+from cl_lint.program.regions import regions
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.source.file import Span

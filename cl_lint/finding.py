@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 Severity = Literal["warning", "error"]
@@ -105,6 +106,24 @@ class Unchecked(NamedTuple):
     line: int
     reason: str
     remedy: Remedy = Remedy("")
+
+
+class Coverage(IntEnum):
+    """What a run has done with a changed line. Of several programs' answers, the highest counts."""
+
+    IN_NO_BUILD = 0
+    UNCHECKED = 1
+    BEHIND_FINDING = 2
+    COMPILED = 3
+
+
+class ChangedLine(NamedTuple):
+    """A line that a change adds or edits. If it is unchecked, `cause` is the item that says why."""
+
+    path: str
+    line: int
+    coverage: Coverage
+    cause: Unchecked | None = None
 
 
 class Failure(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 from support import brief, lines, needs, write
 
 from cl_lint import Options, cache, limits, lint_paths
-from cl_lint.analysis.compile.process import Processes
+from cl_lint.compiler.process import Processes
 
 KERNEL = lines('#include "size.h" / kernel void k(global int* p) { / #if A / p[0] = SIZE; / #endif / }')
 

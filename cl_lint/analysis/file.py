@@ -6,23 +6,22 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from cl_lint.analysis.brackets.faults import bracket_faults
-from cl_lint.analysis.compile.toolchain import Toolchain
-from cl_lint.analysis.compile.verdict import Verdict
-from cl_lint.analysis.divisions import zero_definition
-from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.late_definitions import late_definitions
-from cl_lint.analysis.misnamed_includes import lost_includes, misnamed_includes
-from cl_lint.analysis.names.arity import WrongCount, wrong_counts
-from cl_lint.analysis.names.check import NameCheck
-from cl_lint.analysis.names.undeclared import Undeclared, UndeclaredNames
-from cl_lint.analysis.options import Witness
-from cl_lint.analysis.plain_inlines import PlainInline, plain_inlines
-from cl_lint.analysis.redefinitions import Redefinitions
+from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.devices import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.name_usage import NameUsage
+from cl_lint.names.arity import WrongCount, wrong_counts
+from cl_lint.names.check import NameCheck
+from cl_lint.names.undeclared import Undeclared, UndeclaredNames
+from cl_lint.proofs.brackets.faults import bracket_faults
+from cl_lint.proofs.divisions import zero_definition
+from cl_lint.proofs.engine import Engine
+from cl_lint.proofs.late_definitions import late_definitions
+from cl_lint.proofs.misnamed_includes import lost_includes, misnamed_includes
+from cl_lint.proofs.options import Witness
+from cl_lint.proofs.plain_inlines import PlainInline, plain_inlines
+from cl_lint.proofs.redefinitions import Redefinitions
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source import tokens
@@ -37,9 +36,10 @@ from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Branch, Event, Guard
+from cl_lint.trials.verdict import Verdict
 
 if TYPE_CHECKING:  # few runs need these, and every run pays for an import
-    from cl_lint.analysis.builds.untested import Untested
+    from cl_lint.builds.untested import Untested
 
 _Answer = TypeVar("_Answer")
 
@@ -200,7 +200,7 @@ class Analysis(Engine):
         """The names that a build lacks, whatever options the host combines."""
         check, before = self.ask(NameCheck), self.before
         if before:
-            from cl_lint.analysis.names.lost import LostNames
+            from cl_lint.names.lost import LostNames
 
             old = UndeclaredNames(before.ask(NameCheck), before.names)
             found = LostNames(check, self.names, old).certain_or_lost()
@@ -208,7 +208,7 @@ class Analysis(Engine):
             found = UndeclaredNames(check, self.names).certain()
         if not self.is_in_change:
             return found
-        from cl_lint.analysis.names.new import with_new_names
+        from cl_lint.names.new import with_new_names
 
         return with_new_names(list(found), check, self.names, before, self.can_compile())
 
@@ -237,12 +237,12 @@ class Analysis(Engine):
 
     def compile(self, reported: Sequence[Span]) -> Verdict:
         """What clang says of its builds, beside the errors that other rules have `reported`."""
-        from cl_lint.analysis.compile.judge import judge
+        from cl_lint.trials.judge import judge
 
         return judge(self, reported)
 
     def untested_branches(self) -> list[Untested]:
-        from cl_lint.analysis.builds.untested import untested_branches
+        from cl_lint.builds.untested import untested_branches
 
         return untested_branches(self)
 

@@ -1,9 +1,9 @@
 """The types that `Analysis` hands to rules."""
 
-from cl_lint.analysis.constant_guards import Constant
-from cl_lint.analysis.dead_branches import CauseKind
-from cl_lint.analysis.names.undeclared import Lack, Undeclared
-from cl_lint.analysis.names.verdict import Ground, Verdict
+from cl_lint.names.undeclared import Lack, Undeclared
+from cl_lint.names.verdict import Ground, Verdict
+from cl_lint.proofs.constant_guards import Constant
+from cl_lint.proofs.dead_branches import CauseKind
 from cl_lint.symbolic.condition import Fault
 from cl_lint.symbolic.unit import Branch
 

@@ -17,9 +17,9 @@ expand to the same tokens, whichever alignment was found. So it may be too wide,
 import re
 from collections.abc import Iterator
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.changes.hunks import hunks
 from cl_lint.changes.pieces import Flattened, Piece
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond
 from cl_lint.source import tokens

@@ -4,13 +4,13 @@ That revision compiled with the same stand-ins, so they are of the right sort: a
 type is arithmetic. What is left open is which one, and an error that comes with each does not rest on that.
 """
 
-from cl_lint.analysis.compile.compilation import Compilation
-from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.doubts import NEEDS_PRELUDE, Doubt
-from cl_lint.analysis.compile.messages import Kind
-from cl_lint.analysis.compile.stand_ins import TYPE, VALUE, StandIn
-from cl_lint.analysis.compile.trial import Trial
-from cl_lint.analysis.engine import Engine
+from cl_lint.compiler.diagnostics import Diagnostic
+from cl_lint.compiler.messages import Kind
+from cl_lint.proofs.engine import Engine
+from cl_lint.trials.compilation import Compilation
+from cl_lint.trials.doubts import NEEDS_PRELUDE, Doubt
+from cl_lint.trials.stand_ins import TYPE, VALUE, StandIn
+from cl_lint.trials.trial import Trial
 
 _SORTS = ("float", "int", "ushort8")
 # The other kinds may need a type that is none of those, such as a struct or a `float3`.

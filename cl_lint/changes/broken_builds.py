@@ -11,30 +11,31 @@ from contextlib import closing
 from functools import partial
 from itertools import combinations, islice, product
 
-from cl_lint.analysis.builds.cover import covering, unmet
-from cl_lint.analysis.builds.planner import Build
-from cl_lint.analysis.compile import findings, limits
-from cl_lint.analysis.compile.compilation import Compilation
-from cl_lint.analysis.compile.confirm import Confirmed, Confirmer
-from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.messages import DERAILING
-from cl_lint.analysis.compile.program import Program
-from cl_lint.analysis.compile.stand_ins import VALUE
-from cl_lint.analysis.compile.trial import Trial
-from cl_lint.analysis.compile.verdict import Note, Verdict
-from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.names.lost import is_option_of, is_retired
+from cl_lint.builds.cover import covering, unmet
+from cl_lint.builds.planner import Build
 from cl_lint.changes.alteration import Alteration
 from cl_lint.changes.answered_doubts import is_answered
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.new_errors import NewErrors
+from cl_lint.compiler import limits
+from cl_lint.compiler.diagnostics import Diagnostic
+from cl_lint.compiler.messages import DERAILING
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.finding import Remedy
+from cl_lint.names.lost import is_option_of, is_retired
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
+from cl_lint.trials import findings
+from cl_lint.trials.compilation import Compilation
+from cl_lint.trials.confirm import Confirmed, Confirmer
+from cl_lint.trials.program import Program
+from cl_lint.trials.stand_ins import VALUE
+from cl_lint.trials.trial import Trial
+from cl_lint.trials.verdict import Note, Verdict
 
 # Of builds besides those that the altered places need: clang takes a second for a large program.
 _MOST_BUILDS = 32

@@ -9,18 +9,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
-from cl_lint.analysis.compile.verdict import Verdict
 from cl_lint.analysis.file import Analysis
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Finding, Unchecked
+from cl_lint.finding import ChangedLine, Coverage, Finding, Unchecked
 from cl_lint.run.check import Checker, FileResult, Task
 from cl_lint.run.session import Session
 from cl_lint.source.file import Span
 from cl_lint.source.language import Language
 from cl_lint.source.paths import display
+from cl_lint.trials.verdict import Verdict
 
 _NAME = re.compile(r"`(\w+)`")
 _MOST_ORIGINS = 3
@@ -65,7 +65,12 @@ class ChangeChecker(Checker):
             findings=tuple(findings),
             unchecked=tuple(item for item in result.unchecked if _gist(item) not in known),
             lines=frozenset(
-                (display(line.source.path), line.line, self._has_compiled(line)) for line in lines
+                ChangedLine(
+                    display(line.source.path),
+                    line.line,
+                    Coverage.COMPILED if self._has_compiled(line) else Coverage.UNCHECKED,
+                )
+                for line in lines
             ),
         )
 

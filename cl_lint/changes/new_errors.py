@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property
 
-from cl_lint.analysis.compile import limits
-from cl_lint.analysis.compile.clang import Clang
-from cl_lint.analysis.compile.command import Command
-from cl_lint.analysis.compile.diagnostics import Diagnostic
-from cl_lint.analysis.compile.messages import DERAILING, Kind
-from cl_lint.analysis.compile.program import Program
-from cl_lint.analysis.compile.sources import Sources
-from cl_lint.analysis.compile.toolchain import Toolchain
-from cl_lint.analysis.compile.trial import Trial
-from cl_lint.analysis.engine import Engine
 from cl_lint.changes.lines import ChangedLines
+from cl_lint.compiler import limits
+from cl_lint.compiler.clang import Clang
+from cl_lint.compiler.command import Command
+from cl_lint.compiler.diagnostics import Diagnostic
+from cl_lint.compiler.messages import DERAILING, Kind
+from cl_lint.compiler.sources import Sources
+from cl_lint.compiler.toolchain import Toolchain
+from cl_lint.proofs.engine import Engine
 from cl_lint.source.file import Source
+from cl_lint.trials.program import Program
+from cl_lint.trials.trial import Trial
 
 _NAMED_FILE = re.compile(r'(?:(?<=include)|(?<=__has_include\())(\s*)(["<])([^">\n]+)[">]')
 

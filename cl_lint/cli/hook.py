@@ -68,7 +68,7 @@ def base(ref: str) -> str:
 
 def has_clang(named: str | None) -> bool:
     """A compiler that is named counts even if it is missing, so that the check says so."""
-    from cl_lint.analysis.compile.finder import find_clang
+    from cl_lint.compiler.finder import find_clang
 
     with suppress(ClLintError):
         return bool(named or os.environ.get("CL_LINT_COMPILER") or find_clang(None))

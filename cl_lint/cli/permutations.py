@@ -3,7 +3,7 @@
 import shlex
 from argparse import ArgumentParser, Namespace
 
-from cl_lint.analysis.builds.cover import Cover
+from cl_lint.builds.cover import Cover
 from cl_lint.cli import console, flags, kernels
 from cl_lint.permute import space
 from cl_lint.permute.kernel import Kernel

@@ -4,8 +4,8 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from cl_lint.analysis.compile.sources import compiler_text
 from cl_lint.cli import console
+from cl_lint.compiler.sources import compiler_text
 from cl_lint.settings.file import about
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
 from cl_lint.explain.formula import Formula, Predicate
 from cl_lint.explain.on_options import on_options
 from cl_lint.explain.results import Condition
 from cl_lint.explain.simplify import simplify
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.errors import ClLintError
 from cl_lint.explain import marks
 from cl_lint.explain.in_force import definitions_in_force
@@ -25,6 +24,7 @@ from cl_lint.explain.results import (
     MacroExplanation,
 )
 from cl_lint.host.facts import Inferred
+from cl_lint.proofs.engine import Engine
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about

@@ -7,9 +7,9 @@ sets of macros are tried in order of size, each with all the other macros undefi
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from cl_lint.analysis.engine import Engine
-from cl_lint.analysis.options import Witness, set_by_compiler
 from cl_lint.explain import limits
+from cl_lint.proofs.engine import Engine
+from cl_lint.proofs.options import Witness, set_by_compiler
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond, VarKind

@@ -1,7 +1,7 @@
 """Which of the names that a kernel leaves open are macros from outside."""
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.devices import opencl
+from cl_lint.proofs.engine import Engine
 
 
 def is_input(file: Engine, name: str, is_tested: bool) -> bool:

@@ -1,7 +1,7 @@
 """The definitions of a macro that can be in force at one place."""
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain.replay import GroupStart, Replay
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.source.definition import Definition

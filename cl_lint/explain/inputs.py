@@ -8,7 +8,6 @@ names that only code uses, those in capitals that the code does not declare are 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.devices import opencl
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
@@ -20,6 +19,7 @@ from cl_lint.explain.places import left_unchecked
 from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupStart, Replay, expanded_text
 from cl_lint.explain.results import Condition, FileExplanation, HostChoice, Input, Supply
 from cl_lint.heuristics import idioms
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin

@@ -1,8 +1,7 @@
 """`explain FILE:LINE`: when a line is compiled, the options and builds that reach it, or why none do."""
 
-from cl_lint.analysis.builds.builds_file import ListedBuild
-from cl_lint.analysis.builds.listed import listed_builds, model_of
-from cl_lint.analysis.engine import Engine
+from cl_lint.builds.builds_file import ListedBuild
+from cl_lint.builds.listed import listed_builds, model_of
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import NEVER
@@ -10,6 +9,7 @@ from cl_lint.explain.places import left_unchecked
 from cl_lint.explain.replay import CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
 from cl_lint.explain.why_not import why_dead, why_rejected
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve.terms import FALSE, Cond, Evaluation
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import directives

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
@@ -14,6 +13,7 @@ from cl_lint.explain.replay import CodeRegion, GroupEnd, GroupStart, Replay, exp
 from cl_lint.explain.results import Lines, MacroDefinition, MacroEffect, MacroExplanation
 from cl_lint.finding import Related
 from cl_lint.heuristics import idioms
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive, Span

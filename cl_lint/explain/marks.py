@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain import limits
 from cl_lint.explain.places import spelled
 from cl_lint.explain.results import GuardHint, Lines
+from cl_lint.proofs.engine import Engine
 from cl_lint.rule import shortened
 from cl_lint.source.file import Directive
 from cl_lint.source.outline import Conditional, Item

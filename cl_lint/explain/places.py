@@ -1,8 +1,8 @@
 """Places in the source, as explanations give them."""
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain.results import Lines
 from cl_lint.finding import Related, Unchecked
+from cl_lint.proofs.engine import Engine
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
 from cl_lint.symbolic.unit import EventKind

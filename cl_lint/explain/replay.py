@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.explain import formula as formulas
 from cl_lint.explain.formula import ALWAYS, Formula
 from cl_lint.explain.on_options import on_options
 from cl_lint.explain.written import WrittenGuard
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.solve.values import UNDEFINED

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cl_lint.analysis.engine import Engine
 from cl_lint.devices.device import Device
 from cl_lint.explain.places import related, spelled
 from cl_lint.finding import Related
+from cl_lint.proofs.engine import Engine
 from cl_lint.rule import listed, quoted
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions

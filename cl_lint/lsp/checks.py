@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from cl_lint.analysis.compile.process import stop_all
+from cl_lint.compiler.process import stop_all
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
 from cl_lint.lsp.diagnostics import Checked

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from cl_lint.analysis.compiler_macros import compiler_macro
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.options import macros_of
 from cl_lint.heuristics import idioms
+from cl_lint.proofs.compiler_macros import compiler_macro
+from cl_lint.proofs.options import macros_of
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Domain, Settings, Value
 from cl_lint.solve import logic, values

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from cl_lint.finding import Failure, Finding, Report
+from cl_lint.finding import Coverage, Failure, Finding, Report
 from cl_lint.run.causes import merged
 from cl_lint.run.check import BranchPlace, Checker, FileResult, Part, Task
 from cl_lint.run.discover import Discovery
@@ -56,7 +56,7 @@ def check_paths(
 
 def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
     for path in sorted({session.resolver.settings(kernel).builds or "" for kernel in checked} - {""}):
-        from cl_lint.analysis.builds.listed import builds_file
+        from cl_lint.builds.listed import builds_file
         from cl_lint.run.unmatched import unmatched_lines
 
         yield from unmatched_lines(builds_file(session.context, path), sorted(checked), session.files)
@@ -111,8 +111,8 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
         report.unchecked += result.unchecked
         report.guards += result.guards * is_named
         stand_ins |= result.stand_ins
-        for path, line, is_compiled in result.lines:
-            lines[path, line] = is_compiled or lines.get((path, line), False)
+        for path, line, coverage, _ in result.lines:
+            lines[path, line] = coverage is Coverage.COMPILED or lines.get((path, line), False)
         skipped.update(result.skipped)
     report.changed_lines = len(lines)
     report.uncompiled_lines = sorted(line for line in lines if not lines[line])

@@ -5,10 +5,9 @@ from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
-from cl_lint.analysis.compile.verdict import Verdict
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Finding, Remedy, Unchecked
+from cl_lint.finding import ChangedLine, Finding, Remedy, Unchecked
 from cl_lint.host.facts import Program
 from cl_lint.rule import Rule, Stage, all_rules
 from cl_lint.run.causes import Raised, most_specific
@@ -23,6 +22,7 @@ from cl_lint.source.file import Span
 from cl_lint.source.language import Language, language_of
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import suppressions
+from cl_lint.trials.verdict import Verdict
 
 BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
 _LATE = (Stage.BUILD, Stage.LAST)
@@ -72,7 +72,7 @@ class FileResult(NamedTuple):
     by_device: tuple[tuple[str, frozenset[BranchPlace], frozenset[BranchPlace]], ...] = ()  # those two
     stand_ins: frozenset[str] = frozenset()
     skipped: tuple[str, ...] = ()
-    lines: frozenset[tuple[str, int, bool]] = frozenset()  # those that a change edits, and if compiled
+    lines: frozenset[ChangedLine] = frozenset()
 
 
 class Checker:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from cl_lint.analysis.compile.toolchain import Toolchain
 from cl_lint.analysis.file import Analysis
+from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.devices.opencl import KNOWN_NAMES
 from cl_lint.host.facts import Inferred, Program
 from cl_lint.host.hosts import Hosts
@@ -46,7 +46,7 @@ class Session:
         self._folders: dict[str, Folder] = {}
 
     def _find_compiler(self) -> None:
-        from cl_lint.analysis.compile.finder import command_name, find_clang, identity_of  # slow to import
+        from cl_lint.compiler.finder import command_name, find_clang, identity_of  # slow to import
 
         self.toolchain.path = find_clang(self.options.compiler)
         self.toolchain.identity = identity_of(self.toolchain.path) if self.options.cache else ""
@@ -61,7 +61,7 @@ class Session:
         """Raise ClLintError for bad settings, so that they end a run before it starts."""
         self.declared(settings)
         if settings.compile_flags or settings.builds:
-            from cl_lint.analysis.builds import listed
+            from cl_lint.builds import listed
 
             listed.settings_build(settings)
             if settings.builds:
@@ -98,11 +98,11 @@ class Session:
     def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
         settings = settings or self.settings(outline)
         if settings.builds:
-            from cl_lint.analysis.builds.listed import with_listed_files
+            from cl_lint.builds.listed import with_listed_files
 
             settings = with_listed_files(settings, outline.source.path, self.context)
         if settings.devices:
-            from cl_lint.analysis.builds.listed import with_asked_versions
+            from cl_lint.builds.listed import with_asked_versions
 
             settings = with_asked_versions(settings, outline.source.path, self.context)
         name = os.path.dirname(outline.source.path)

@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Iterator, Sequence
 
-from cl_lint.analysis.builds.builds_file import BuildsFile, KernelPattern
+from cl_lint.builds.builds_file import BuildsFile, KernelPattern
 from cl_lint.source.files import Files
 from cl_lint.source.paths import parents, repository_root
 

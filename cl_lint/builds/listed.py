@@ -1,0 +1,130 @@
+"""The builds that a builds file lists for a kernel, as the solver sees them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from cl_lint import limits
+from cl_lint.builds.builds_file import BuildsFile, ListedBuild
+from cl_lint.builds.options import read_options
+from cl_lint.errors import ClLintError
+from cl_lint.expr.evaluate import EvaluationError, evaluate
+from cl_lint.expr.parser import try_parse
+from cl_lint.host.hosts import Hosts
+from cl_lint.proofs.compiler_macros import macros_set_by
+from cl_lint.proofs.engine import Engine
+from cl_lint.settings.file import about
+from cl_lint.settings.model import Settings
+from cl_lint.solve.terms import Model
+from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
+from cl_lint.source.files import Files
+from cl_lint.symbolic.context import Context
+
+
+class _ListedSettings(dict[object, Settings]):
+    """The settings that `with_listed_files` has made, so that equal ones are the same object."""
+
+
+def builds_file(context: Context, path: str) -> BuildsFile:
+    """Raises ClLintError for a file that cannot be read."""
+    return context.side_table(_reader)(path, context.files)
+
+
+def _reader() -> Callable[[str, Files], BuildsFile]:
+    """It keeps the builds files that a session has read."""
+    return cache(BuildsFile)
+
+
+def listed_builds(file: Engine) -> list[ListedBuild]:
+    """The file's listed builds, each once. A macro that flags or settings define is left out of them."""
+    path, pins = file.declared.settings.builds, file.declared.pins
+    builds = builds_file(file.context, path).of(file.source.path) if path else []
+    return [
+        build._replace(macros={name: macro for name, macro in build.macros.items() if name not in pins})
+        for build in builds
+    ]
+
+
+def with_listed_files(settings: Settings, path: str, context: Context) -> Settings:
+    """A kernel's settings, with its listed builds' -I folders, and the files that they all -include."""
+    builds = builds_file(context, settings.builds).of(path) if settings.builds else []
+    folders = tuple(dict.fromkeys(folder for build in builds for folder in build.include_dirs))
+    forced = tuple(path for build in builds[:1] for path in build.includes)
+    forced = tuple(path for path in forced if all(path in build.includes for build in builds))
+    if not folders and not forced:
+        return settings
+    include_dirs = tuple(dict.fromkeys(settings.include_dirs + folders))
+    new = replace(settings, include_dirs=include_dirs, prelude=forced + settings.prelude)
+    return context.side_table(_ListedSettings).setdefault((settings, folders, forced), new)
+
+
+def with_asked_versions(settings: Settings, path: str, context: Context) -> Settings:
+    """A kernel's settings, with each device under the newest version that it has and that is asked of it.
+
+    The first of these to ask decides: `compile-flags`, the listed builds, the host.
+    """
+    listed = builds_file(context, settings.builds).of(path) if settings.builds else []
+    asked = [settings_build(settings).flags]
+    if not any(flag.startswith("-cl-std") for flag in asked[0]):
+        asked = [build.flags for build in listed]
+    if not asked:
+        groups = [
+            each for each in context.side_table(Hosts).of(path, settings).groups if each.tied and each.flags
+        ]
+        asked = [each.flags for each in groups] + [()] * (not any(each.always for each in groups))
+    newest = (max(map(each.given, asked), key=lambda each: each.version) for each in settings.devices)
+    return settings.on(*newest)
+
+
+def settings_build(settings: Settings) -> ListedBuild:
+    """What `compile-flags` adds to every build. Raises ClLintError for an option that is not allowed."""
+    origin = settings.compile_flags[-1][1] if settings.compile_flags else ""
+    with about(origin):
+        found = read_options((flag for flag, _ in settings.compile_flags), settings.folder)
+    if found.refused:
+        places = (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag))
+        origin = next(places, origin)
+        raise ClLintError(
+            f"{origin}: `{found.refused[0]}` is not allowed, since a settings file may pass only options "
+            "that are known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, "
+            "-W and a few more"
+        )
+    return ListedBuild(origin, found.macros, *map(tuple, (found.include_dirs, found.includes, found.flags)))
+
+
+def model_of(file: Engine, build: ListedBuild) -> Model:
+    """The value that a guard sees for each macro that the build defines. All others are undefined."""
+    declared = file.declared
+    model = {
+        declared.variable(name): value
+        for flag in build.flags
+        for name, value in macros_set_by(flag.replace("=cl", "=CL")).items()
+    }
+    if device := declared.settings.device:
+        model |= {declared.variable(name): value for name, value in device.given(build.flags).macros.items()}
+    for name, macro in build.macros.items():
+        if macro is None:
+            continue
+        domain = declared.domains.get(name)
+        is_declared_token = isinstance(domain, tuple) and macro.body in domain
+        value = declared.code(name, macro.body) if is_declared_token else _number(file, build, macro)
+        model[declared.variable(name)] = value
+    return model
+
+
+def _number(file: Engine, build: ListedBuild, macro: Definition) -> int:
+    """Names in the body are other options, or macros of the source, as in `-DMODE=PACK(1, FAST)`."""
+    text = macro.body
+    try:
+        if tokens.names(text):
+            from cl_lint.preprocess import expander, lexer  # most runs never need pcpp
+
+            written = [macro for unit in file.unit.program for macro in unit.definitions]
+            table = {**{each.name: each for each in written[::-1]}, **file.declared.pins, **build.macros}
+            expand = expander.Expander(file.context.substitution, table.get, limits.GUARD_EXPANSION_TOKENS)
+            text = expand.guard(lexer.tokenize(text))
+        tree = try_parse(text)
+        return evaluate(tree) if tree else 0
+    except (ClLintError, EvaluationError):
+        return 0

@@ -1,0 +1,99 @@
+"""An interpreted file with its solver: what each question of this package is asked of."""
+
+from collections.abc import Container, Iterator
+from functools import cached_property
+
+from cl_lint.heuristics.knobs import Knobs
+from cl_lint.host.hosts import Hosts
+from cl_lint.host.includes import advice
+from cl_lint.host.kernel import Host
+from cl_lint.proofs.constant_guards import ConstantGuards
+from cl_lint.proofs.dead_branches import DeadBranches
+from cl_lint.proofs.error_directives import ErrorDirectives
+from cl_lint.proofs.options import Witness, macros_of
+from cl_lint.proofs.witnesses import Witnesses
+from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
+from cl_lint.solve.solver import Solver
+from cl_lint.solve.terms import Cond
+from cl_lint.source.file import Directive
+from cl_lint.source.language import Language, language_of
+from cl_lint.source.outline import Outline
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.header_cache import HeaderCache
+from cl_lint.symbolic.root import RootInterpreter
+from cl_lint.symbolic.unchecked import UncheckedLog
+from cl_lint.syntax.queries import Syntax
+
+
+class Engine:
+    """One file's unit, and the provers that share its solver. Rules see it only through `Analysis`."""
+
+    def __init__(self, outline: Outline, header_cache: HeaderCache, declared: Declared) -> None:
+        self.outline = outline
+        self.source = outline.source
+        self.language = language_of(outline.source.path)
+        self.header_cache = header_cache
+        self.declared = declared
+        self.context = declared.context
+        self.solver = Solver()
+        self.unit = RootInterpreter(outline, header_cache, declared, self.solver).run()
+        self.syntax = Syntax(self.unit, declared)
+        self.unchecked = UncheckedLog(self.unit, self.solver, lambda name: advice(self.host.repository, name))
+        self.assigned: frozenset[tuple[str, int]] | None = None  # its share of the branches, or None for all
+        self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
+        # What is dead is asked of `allowed`, since a branch for some other device is not dead code.
+        self.devices = declared.settings.devices if self.language is Language.OPENCL_C else ()
+        self.on_devices = self.allowed.narrowed([declared.on_devices(self.unit.vars)] if self.devices else [])
+        self.knobs = Knobs(self)
+        self.constant_guards = ConstantGuards(self, self.knobs)
+
+    @cached_property
+    def host(self) -> Host:
+        headers = tuple(header.source.path for header in self.unit.headers)
+        return self.context.side_table(Hosts).of(self.source.path, self.declared.settings, headers)
+
+    def covers(self, branch: Directive) -> bool:
+        """Whether this is the program that is to compile a branch in this run."""
+        return self.assigned is None or (branch.source.identity, branch.start) in self.assigned
+
+    def reachable_branches(self, known: Container[tuple[str, int]]) -> set[tuple[str, int]]:
+        """The places of those that an accepted build may take, here and in headers, but for the `known`."""
+        found = set()
+        for when, group in self.unit.entered():
+            for branch in group.branches:
+                place = branch.directive.source.identity, branch.directive.start
+                is_new = branch.entered and place not in known and place not in found
+                if is_new and self.witnesses.accepted.possible(logic.both(when, branch.taken)) is not False:
+                    found.add(place)
+        return found
+
+    def _tokens_are_no_macros(self) -> Iterator[Cond]:
+        """A declared token counts as 0, unless a guard tests it apart from its macro, as an option."""
+        for token, macros in self.declared.bare_tokens().items():
+            branches = (branch for unit in self.unit.program for branch in unit.branches)
+            reads = [branch.condition.reads for branch in branches if token in branch.condition.reads]
+            if reads and not any(names.keys().isdisjoint(macros) for names in reads):
+                yield self.declared.equals(token, None)
+
+    def preprocessed(self, witness: Witness) -> str:
+        """The whole program under these options. Raises ClLintError for code that cannot be expanded."""
+        from cl_lint.preprocess.whole import preprocess
+
+        settings = self.declared.settings
+        macros = {**self.declared.predefined(), **self.declared.pins, **macros_of(witness)}
+        prelude = settings.prelude_of(self.source.path)
+        loader, system = self.header_cache.loader, settings.system_includes
+        return preprocess(self.outline, loader, macros, True, prelude, system, keep_going=True)
+
+    @cached_property
+    def error_directives(self) -> ErrorDirectives:
+        return ErrorDirectives(self, self.on_devices, self.constant_guards)
+
+    @cached_property
+    def witnesses(self) -> Witnesses:
+        return Witnesses(self, self.on_devices, self.error_directives.avoided)
+
+    @cached_property
+    def dead_branches(self) -> DeadBranches:
+        return DeadBranches(self, self.error_directives.checks, self.knobs, self.constant_guards)

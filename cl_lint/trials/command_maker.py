@@ -1,0 +1,175 @@
+"""A build as a command: its options and its stand-ins, with the flags that it needs."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cl_lint.builds.listed import settings_build
+from cl_lint.builds.planner import Build, Planner
+from cl_lint.compiler.command import Command
+from cl_lint.solve.terms import Cond, Model, VarKind
+from cl_lint.source.loader import header_name
+from cl_lint.trials.flags import CompilerFlags
+from cl_lint.trials.host_values import HostValues
+from cl_lint.trials.program import Program
+from cl_lint.trials.stand_ins import FILLER, VALUE, StandIn, for_role
+
+
+class Guesses(NamedTuple):
+    """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line.
+
+    The `revised` stand-ins have replaced others that failed, so they win over the host's unsure values.
+    """
+
+    stand_ins: dict[str, StandIn]
+    flags: tuple[str, ...] = ()
+    preamble: str = ""
+    revised: frozenset[str] = frozenset()
+
+    def with_flags(self, flags: tuple[str, ...]) -> "Guesses":
+        return self._replace(flags=(*(flag for flag in self.flags if flag not in flags), *flags))
+
+    def with_stand_ins(self, more: Iterable[StandIn]) -> "Guesses":
+        return self._replace(stand_ins={**self.stand_ins, **{each.name: each for each in more}})
+
+    def with_revised(self, others: Iterable[StandIn]) -> "Guesses":
+        others = list(others)
+        return self.with_stand_ins(others)._replace(revised=self.revised.union(each.name for each in others))
+
+
+class Prepared(NamedTuple):
+    """A build's command, the values that its guards see, and the macros whose definitions are made up."""
+
+    build: Build
+    command: Command
+    model: Model
+    invented: dict[str, StandIn]
+    passed: dict[str, StandIn]  # the values that are the host's own
+
+
+class CommandMaker:
+    """The commands for one kernel's builds."""
+
+    def __init__(self, program: Program, planner: Planner, flags: CompilerFlags, host: HostValues) -> None:
+        self._file = file = program.file
+        self._program = program
+        self._planner = planner
+        self._settings = settings_build(file.declared.settings)
+        self._tested = {var.name: var for var in planner.tested if var.kind is VarKind.MACRO}
+        self._flags = flags
+        self.host = host
+
+    def given_flags(self, build: Build) -> tuple[str, ...]:
+        """Those that the user or the host chose."""
+        return (*(build.seed.flags if build.seed else self.host.flags(build)), *self._settings.flags)
+
+    def as_listed(self, build: Build) -> Prepared:
+        assert build.seed is not None
+        model = dict(build.model)
+        flags = self._flags.as_given(self.given_flags(build), model)
+        model = {var: value for var, value in model.items() if build.seed.macros.get(var.name, True)}
+        return Prepared(
+            build,
+            self._command(build, flags, _by_name(build.seed.options)),
+            model | self._flags.answers(flags),
+            {},
+            {},
+        )
+
+    def prepare(self, build: Build, guesses: Guesses, needed: set[str]) -> Prepared:
+        """`needed` are names that get their stand-in even if that changes some guard's mind."""
+        model = dict(build.model)
+        macros = _by_name(self._planner.options(build))
+        invented = dict(self._invented_options(build, macros))
+        wanted = {
+            name: each for name, each in guesses.stand_ins.items() if name in needed or name in invented
+        }
+        wanted, values, passed = invented | wanted, self.host.of(build), {}
+        for name in values.keys() & wanted.keys():
+            if values[name].is_sure or name not in guesses.revised:
+                wanted[name] = wanted[name]._replace(text=values[name].text)
+        for name, stand_in in wanted.items():
+            if not self._is_given(build, name) and (name in invented or name not in macros):
+                if fitted := self._fit(stand_in, build, model, name in needed):
+                    invented[name], macros[name] = fitted, fitted.option
+                    if values.get(name) == (fitted.text, True):
+                        passed[name] = invented.pop(name)
+                elif name in invented and stand_in.role is not VALUE:
+                    invented[name] = invented[name]._replace(role=FILLER)
+        flags = self._flags.for_build(
+            self._planner, build, [*guesses.flags, *self.given_flags(build)], model, macros
+        )
+        command = self._command(build, flags, macros)._replace(preamble=guesses.preamble)
+        return Prepared(build, command, model | self._flags.answers(flags), invented, passed)
+
+    def _is_given(self, build: Build, name: str) -> bool:
+        declared = self._file.declared
+        return name in declared.pins or name in declared.domains or name in self._settings.macros
+
+    def _invented_options(self, build: Build, macros: dict[str, str]) -> Iterator[tuple[str, StandIn]]:
+        """The options that the solver chose and the code reads too. One that is no number gets its role."""
+        listed = build.seed.options if build.seed else ()
+        for name, option in macros.items():
+            text = option[2 + len(name) :]
+            role = self._program.role(name)
+            if option in listed or self._is_given(build, name) or role is None:
+                continue
+            if re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
+                is_number = role is VALUE or name not in self._tested
+                yield name, StandIn(name, text, role) if is_number else for_role(self._program, name, role)
+
+    def _fit(self, stand_in: StandIn, build: Build, model: Model, is_needed: bool) -> StandIn | None:
+        """The stand-in, or one like it, that leaves the guards as they are. It is entered in the model."""
+        var = self._tested.get(stand_in.name)
+        if var is None:
+            return stand_in
+        choices = [stand_in]
+        if stand_in.role is VALUE and model.get(var, 0) <= 0:
+            choices += (other for other in stand_in.others if other.number)
+        options: list[tuple[StandIn, list[Cond] | None]] = [(choice, None) for choice in choices]
+        if is_needed:
+            zero = [stand_in._replace(text="=0")] if stand_in.role is VALUE else []
+            planned = [stand_in._replace(text=f"={model[var]}")] if zero and var in model else []
+            # Few sizes can be 0, and fewer less than that.
+            numbers = planned + zero if model.get(var, 0) > 0 else zero + planned
+            options += [(choice, [build.wanted]) for choice in choices + numbers]
+            options += [(choice, [build.goal]) for choice in choices + zero]
+        elif stand_in.role is VALUE and var not in model and var.name not in self._program.macros:
+            options.append((stand_in._replace(text="=0"), None))
+        for choice, conditions in options:
+            if all(
+                self._program.agree(each, model, var, choice.number)
+                for each in (conditions, [self._planner.accepted])
+            ):
+                model[var] = choice.number
+                return choice
+        return None
+
+    def _command(self, build: Build, flags: tuple[str, ...], macros: dict[str, str]) -> Command:
+        settings, seed = self._file.declared.settings, build.seed or self._settings
+        pinned = self._settings._replace(macros={**self._settings.macros, **settings.pins})
+        folders = [*seed.include_dirs, *settings.include_dirs, *self._settings.include_dirs, *self._beside()]
+        includes = [*self._settings.includes, *seed.includes, *self._program.prelude]
+        return Command(
+            flags,
+            tuple(filter(None, (macros | _by_name(pinned.options)).values())),
+            tuple(dict.fromkeys(folders)),
+            tuple(dict.fromkeys(includes)),
+        )
+
+    def _beside(self) -> Iterator[str]:
+        """The folders of the headers that were found beside an includer under an angled name."""
+        for source in self._program.sources:
+            for directive in source.directives:
+                header = header_name(directive.text) if directive.name == "include" else None
+                for holder in (source, self._file.source) if header and not header[1] else ():
+                    folder = os.path.dirname(holder.path)
+                    if header and self._file.context.files.is_file(os.path.join(folder, header[0])):
+                        yield folder
+
+
+def _by_name(options: Iterable[str]) -> dict[str, str]:
+    """The -D and -U among some options."""
+    macros = (option for option in options if option.startswith(("-D", "-U")))
+    return {re.split("[=(]", option[2:])[0]: option for option in macros}

@@ -1,0 +1,99 @@
+"""A build as it was compiled, and which of its errors can be believed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cl_lint.builds.planner import Build, surely
+from cl_lint.compiler.command import Command
+from cl_lint.compiler.diagnostics import Diagnostic
+from cl_lint.compiler.messages import DERAILING, Kind
+from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
+from cl_lint.source.file import Span
+from cl_lint.trials.build_text import BuildText
+from cl_lint.trials.stand_ins import StandIn
+
+
+class Trial(NamedTuple):
+    """A build with clang's errors. `failure` says why clang did not judge it, if it did not."""
+
+    build: Build
+    planned: Model  # the build's values before stand-ins joined them
+    command: Command
+    text: BuildText
+    invented: dict[str, StandIn]
+    passed: dict[str, StandIn]  # the values that are the host's own
+    errors: list[Diagnostic]
+    failure: str
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.errors and not self.failure
+
+    @property
+    def lacks_a_feature(self) -> bool:
+        """Whether one was switched off to reach a branch. A stated device's flags start from `-all`."""
+        return any(re.match("-cl-ext=-(?!all)|-U(cl|__opencl)", flag) for flag in self.command.flags)
+
+    @property
+    def as_planned(self) -> Build:
+        return self.build._replace(model=self.planned)
+
+    @property
+    def keeps_its_plan(self) -> bool:
+        return Evaluation(self.build.model).truth(self.build.wanted)
+
+    def find(self, error: Diagnostic) -> Diagnostic | None:
+        """Its own error at the same place and of the same sort."""
+        return next((own for own in self.errors if own.span == error.span and own.gist == error.gist), None)
+
+    def shows(self, error: Diagnostic) -> bool | None:
+        """Whether it has another build's error. None if something else may hide that."""
+        if self.find(error):
+            return True
+        return None if self.failure or not all(self._recovers(own, error) for own in self.errors) else False
+
+    def fails_at(self, error: Diagnostic, kind: Kind | None = None) -> bool:
+        """Whether it has an error, of any kind or of one, in the statement of another build's."""
+        own = (each.span for each in self.errors if kind in (None, each.kind) and each.span)
+        return error.span is not None and self.text.statement(error.span) in map(self.text.statement, own)
+
+    def is_rid_of(self, other: "Trial", error: Diagnostic) -> bool:
+        """Whether it has fewer errors than another trial, and none on the line of this one."""
+        line, *lines = (own.span and (own.span.source, own.span.line) for own in (error, *self.errors))
+        return not self.failure and len(self.errors) < len(other.errors) and not {line, None} & {*lines}
+
+    def believable(self) -> Iterator[Diagnostic]:
+        """The errors that are no mere result of an earlier one."""
+        read: set[Span] = set()  # the statements of the earlier ones
+        for error in self.errors:
+            statement = error.span and self.text.statement(error.span)
+            if not read or (statement and statement not in read and not error.undeclared):
+                yield error
+            if statement is None or not self._reads_on(error):
+                return
+            read.add(statement)
+
+    def _recovers(self, earlier: Diagnostic, later: Diagnostic) -> bool:
+        """Whether clang reads the place of one error aright, in spite of another."""
+        if not earlier.span or not later.span or not self._reads_on(earlier):
+            return False
+        return self.text.statement(earlier.span) != self.text.statement(later.span)
+
+    def _reads_on(self, error: Diagnostic) -> bool:
+        """Whether clang reads the other statements aright."""
+        if not error.span or error.kind in (*DERAILING, Kind.UNKNOWN_TYPE, Kind.REJECTED):
+            return False
+        # A declaration that clang could not read costs it the rest of that declaration too.
+        return not (error.undeclared or error.is_syntax) or self.text.is_in_body(error.span)
+
+    def place(self, error: Diagnostic) -> Cond:
+        """The presence condition of an error's line."""
+        region = self.text.region_at(error.span) if error.span else None
+        return surely(region.when, self.build.model) if region else TRUE
+
+    def statements(self, error: Diagnostic) -> list[Span]:
+        """An error's statement, what that initializes, and the statements that its notes point at."""
+        assert error.span is not None
+        places = [error.span, *self.text.initialized(error.span), *(span for span, _ in error.notes)]
+        return list(dict.fromkeys(map(self.text.statement, places)))
