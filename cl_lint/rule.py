@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,8 @@ from cl_lint.source.file import Directive, Position, Span
 
 if TYPE_CHECKING:
     from cl_lint.analysis.file import Analysis
+    from cl_lint.analysis.results import Compiled, Note
+    from cl_lint.source.suppressions import Suppression
 
 
 class Problem(NamedTuple):
@@ -37,6 +39,17 @@ class Problem(NamedTuple):
     place: tuple[Position, Position] | None = None  # for text that splicing has removed
     # Where the fault shows, if it is blamed elsewhere. A suppression or baseline entry there excuses it too.
     symptom: Span | None = None
+
+
+class Earlier(NamedTuple):
+    """What a rule of a late `Stage` is handed beside the file.
+
+    `compiled` is what clang says, given the other rules' errors. `stale` has, for each suppression, the rules
+    that it names and that had nothing to suppress.
+    """
+
+    compiled: Compiled
+    stale: Mapping[Suppression, set[str]]
 
 
 class Stage(Enum):
@@ -67,6 +80,9 @@ RANKS = (
 class Rule(NamedTuple):
     """One module of `rules/`: its docstring, `check` and SEVERITY.
 
+    `check` takes an `Analysis`, and in the last two stages an `Earlier` too. It yields problems, and a `Note`
+    for each place that it leaves unchecked.
+
     It may also have DEFAULT (False if it is off unless selected), a `Stage` as STAGE, and `applies`, which
     says whether the settings give it anything to check.
     With NEEDS_PROGRAM, it runs on the programs that the host joins a file into, and not on the file alone.
@@ -74,7 +90,7 @@ class Rule(NamedTuple):
 
     name: str
     doc: str
-    check: Callable[[Analysis], Iterable[Problem]]
+    check: Callable[..., Iterable[Problem | Note]]
     severity: Severity
     default: bool
     rank: int

@@ -39,7 +39,7 @@ kernel void last(global float* out, global const VECTOR_T* in) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem, Stage
+from cl_lint.rule import Earlier, Problem, Stage
 
 SEVERITY = "error"
 STAGE = Stage.BUILD
@@ -50,8 +50,8 @@ def applies(file: Analysis) -> bool:
     return file.can_compile()
 
 
-def check(file: Analysis) -> Iterator[Problem]:
-    for error in file.compiled.errors:
+def check(file: Analysis, earlier: Earlier) -> Iterator[Problem]:
+    for error in earlier.compiled.errors:
         build = f"the build at {error.origin} fails; " if error.origin else ""
         advice = f"{build}reproduce with: {error.command}"
         yield Problem(error.span, error.message, advice, error.witness, error.notes)

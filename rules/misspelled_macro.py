@@ -36,7 +36,7 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.results import Branch
+from cl_lint.analysis.results import Branch, Note
 from cl_lint.devices import opencl
 from cl_lint.expr.tree import CHAINS
 from cl_lint.finding import Fix
@@ -52,7 +52,7 @@ _LENGTHS = range(5, 100)
 _RARE = 3
 
 
-def check(file: Analysis) -> Iterator[Problem]:
+def check(file: Analysis) -> Iterator[Problem | Note]:
     places = grouped((name, (branch, span)) for branch, name, span in file.tested_names)
     for name, tests in places.items():
         right = _meant(file, tests[0][0], name)
@@ -61,7 +61,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         for branch, span in tests:
             if file.follows_missing_include(branch):
                 reason = f"{name} is one slip from {right}, unless an include that was not read defines it"
-                file.unchecked.add(span, reason)
+                yield Note(span, reason)
                 continue
             yield Problem(
                 span,

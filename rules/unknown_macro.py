@@ -53,6 +53,7 @@ options += " -DSRC" + std::to_string(i) + "_STRIDE=" + stride;
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Note
 from cl_lint.devices import opencl
 from cl_lint.rule import Problem
 
@@ -63,7 +64,7 @@ def applies(file: Analysis) -> bool:
     return bool(file.declared.settings.host_sources)
 
 
-def check(file: Analysis) -> Iterator[Problem]:
+def check(file: Analysis) -> Iterator[Problem | Note]:
     seen = set(file.declared.assumed_names)
     for branch, name, span in file.tested_names:
         if name in seen or not file.is_free(branch, name):
@@ -74,7 +75,7 @@ def check(file: Analysis) -> Iterator[Problem]:
         if file.host.evidence(name) or file.names.is_defined(name):
             continue
         if file.follows_missing_include(branch):
-            file.unchecked.add(span, f"nothing supplies {name}, unless an include that was not read does")
+            yield Note(span, f"nothing supplies {name}, unless an include that was not read does")
             continue
         advice = "correct the name, remove the guard, or declare the macro in the settings"
         yield Problem(

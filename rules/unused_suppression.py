@@ -28,14 +28,14 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.rule import Problem, Stage, all_rules, quoted
+from cl_lint.rule import Earlier, Problem, Stage, all_rules, quoted
 from cl_lint.spelling import did_you_mean
 
 SEVERITY = "warning"
 STAGE = Stage.LAST
 
 
-def check(file: Analysis) -> Iterator[Problem]:
+def check(file: Analysis, earlier: Earlier) -> Iterator[Problem]:
     for suppression in file.suppressions:
         span = suppression.span
         if not suppression.rules:
@@ -43,5 +43,5 @@ def check(file: Analysis) -> Iterator[Problem]:
         for name in suppression.rules:
             if name not in all_rules():
                 yield Problem(span, f"there is no rule named {quoted(name)}", did_you_mean(name, all_rules()))
-            elif name in suppression.stale:
+            elif name in earlier.stale.get(suppression, ()):
                 yield Problem(span, f"this suppresses no {name} finding", f"remove {name} from the comment")

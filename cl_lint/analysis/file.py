@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING
 
-from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.devices import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
-from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.names.arity import WrongCount, wrong_counts
 from cl_lint.names.check import NameCheck
 from cl_lint.names.undeclared import Undeclared, UndeclaredNames
@@ -25,23 +23,19 @@ from cl_lint.proofs.redefinitions import Redefinitions
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source import tokens
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.folder import Folder
 from cl_lint.source.language import Language, is_header
 from cl_lint.source.outline import Outline
-from cl_lint.source.suppressions import suppressions
+from cl_lint.source.suppressions import Suppression, suppressions
 from cl_lint.symbolic.condition import Fault
-from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.guards import with_symbols
-from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unit import Branch, Event, Guard
 from cl_lint.trials.verdict import Verdict
 
 if TYPE_CHECKING:  # few runs need these, and every run pays for an import
     from cl_lint.builds.untested import Untested
-
-_Answer = TypeVar("_Answer")
 
 
 class Analysis(Engine):
@@ -57,29 +51,35 @@ class Analysis(Engine):
     misnamed_includes = misnamed_includes
     zero_divisor = staticmethod(zero_definition)
 
-    def __init__(
-        self, outline: Outline, header_cache: HeaderCache, declared: Declared, folder: Folder
-    ) -> None:
-        super().__init__(outline, header_cache, declared)
-        self.names = NameUsage(self.unit, folder)
-        self.suppressions = suppressions(self.source)
-        # The file's own, in order, without those in code that a literal switch parks.
-        self.branches = self.unit.branches
-        self.directives = self.unit.directives
-        # Its `#define`s, each with its branch, and its headers, each with the `#include` that leads there.
-        self.own_definitions = self.unit.definitions
-        self.headers = self.unit.headers
-        self.hazards = self.unit.hazards
-        self.compiled = Verdict()
-        self.is_in_change = False  # whether it is checked under --since
-        self.before: Analysis | None = None  # then the program as it was, unless it is new
-        self._answers: dict[object, object] = {}
+    @cached_property
+    def suppressions(self) -> list[Suppression]:
+        return suppressions(self.source)
 
-    def ask(self, question: Callable[[Engine], _Answer]) -> _Answer:
-        """The answer to a question of this package, worked out once for all the rules that ask it."""
-        if question not in self._answers:
-            self._answers[question] = question(self)
-        return cast(_Answer, self._answers[question])
+    @property
+    def branches(self) -> list[Branch]:
+        """The file's own, in order, without those in code that a literal switch parks."""
+        return self.unit.branches
+
+    @property
+    def directives(self) -> list[Directive]:
+        return self.unit.directives
+
+    @property
+    def own_definitions(self) -> dict[Definition, Branch | None]:
+        """Its `#define`s, each with its branch."""
+        return self.unit.definitions
+
+    @property
+    def headers(self) -> dict[Outline, Directive]:
+        """Its headers, each with the `#include` that leads there."""
+        return self.unit.headers
+
+    def hazards(self) -> Iterator[tuple[Event, Guard]]:
+        return self.unit.hazards()
+
+    @cached_property
+    def _name_check(self) -> NameCheck:
+        return NameCheck(self)
 
     @cached_property
     def written_guards(self) -> list[tuple[Branch, Node]]:
@@ -198,15 +198,15 @@ class Analysis(Engine):
 
     def undeclared_names(self) -> Iterator[Undeclared]:
         """The names that a build lacks, whatever options the host combines."""
-        check, before = self.ask(NameCheck), self.before
+        check, before = self._name_check, self.before
         if before:
             from cl_lint.names.lost import LostNames
 
-            old = UndeclaredNames(before.ask(NameCheck), before.names)
+            old = UndeclaredNames(NameCheck(before), before.names)
             found = LostNames(check, self.names, old).certain_or_lost()
         else:
             found = UndeclaredNames(check, self.names).certain()
-        if not self.is_in_change:
+        if not self.review:
             return found
         from cl_lint.names.new import with_new_names
 
@@ -214,10 +214,10 @@ class Analysis(Engine):
 
     def maybe_undeclared_names(self) -> Iterator[Undeclared]:
         """The names that only some combinations of options lack."""
-        return UndeclaredNames(self.ask(NameCheck), self.names).possible()
+        return UndeclaredNames(self._name_check, self.names).possible()
 
     def wrong_counts(self) -> Iterator[WrongCount]:
-        return wrong_counts(self.ask(NameCheck))
+        return wrong_counts(self._name_check)
 
     def plain_inlines(self) -> Iterator[PlainInline]:
         return plain_inlines(self)
@@ -232,14 +232,15 @@ class Analysis(Engine):
         return is_header(self.source.path)
 
     def can_compile(self) -> bool:
-        has_compiler = bool(self.context.side_table(Toolchain).path)
+        has_compiler = bool(self.project.toolchain.path)
         return has_compiler and self.language is Language.OPENCL_C and not self.is_header()
 
     def compile(self, reported: Sequence[Span]) -> Verdict:
         """What clang says of its builds, beside the errors that other rules have `reported`."""
+        from cl_lint.trials.broken_builds import under_review
         from cl_lint.trials.judge import judge
 
-        return judge(self, reported)
+        return under_review(self, self.review, reported) if self.review else judge(self, reported)
 
     def untested_branches(self) -> list[Untested]:
         from cl_lint.builds.untested import untested_branches

@@ -1,8 +1,6 @@
 """The builds that a builds file lists for a kernel, as the solver sees them."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 from cl_lint import limits
 from cl_lint.builds.builds_file import BuildsFile, ListedBuild
@@ -18,22 +16,12 @@ from cl_lint.settings.model import Settings
 from cl_lint.solve.terms import Model
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
-from cl_lint.source.files import Files
 from cl_lint.symbolic.context import Context
-
-
-class _ListedSettings(dict[object, Settings]):
-    """The settings that `with_listed_files` has made, so that equal ones are the same object."""
 
 
 def builds_file(context: Context, path: str) -> BuildsFile:
     """Raises ClLintError for a file that cannot be read."""
-    return context.side_table(_reader)(path, context.files)
-
-
-def _reader() -> Callable[[str, Files], BuildsFile]:
-    """It keeps the builds files that a session has read."""
-    return cache(BuildsFile)
+    return context.remembered(BuildsFile, path, context.files)
 
 
 def listed_builds(file: Engine) -> list[ListedBuild]:
@@ -54,12 +42,16 @@ def with_listed_files(settings: Settings, path: str, context: Context) -> Settin
     forced = tuple(path for path in forced if all(path in build.includes for build in builds))
     if not folders and not forced:
         return settings
+    # Equal settings are the same object, so that their kernels share headers.
+    return context.remembered(_with_files, settings, folders, forced)
+
+
+def _with_files(settings: Settings, folders: tuple[str, ...], forced: tuple[str, ...]) -> Settings:
     include_dirs = tuple(dict.fromkeys(settings.include_dirs + folders))
-    new = replace(settings, include_dirs=include_dirs, prelude=forced + settings.prelude)
-    return context.side_table(_ListedSettings).setdefault((settings, folders, forced), new)
+    return replace(settings, include_dirs=include_dirs, prelude=forced + settings.prelude)
 
 
-def with_asked_versions(settings: Settings, path: str, context: Context) -> Settings:
+def with_asked_versions(settings: Settings, path: str, context: Context, hosts: Hosts) -> Settings:
     """A kernel's settings, with each device under the newest version that it has and that is asked of it.
 
     The first of these to ask decides: `compile-flags`, the listed builds, the host.
@@ -69,9 +61,7 @@ def with_asked_versions(settings: Settings, path: str, context: Context) -> Sett
     if not any(flag.startswith("-cl-std") for flag in asked[0]):
         asked = [build.flags for build in listed]
     if not asked:
-        groups = [
-            each for each in context.side_table(Hosts).of(path, settings).groups if each.tied and each.flags
-        ]
+        groups = [each for each in hosts.of(path, settings).groups if each.tied and each.flags]
         asked = [each.flags for each in groups] + [()] * (not any(each.always for each in groups))
     newest = (max(map(each.given, asked), key=lambda each: each.version) for each in settings.devices)
     return settings.on(*newest)

@@ -14,23 +14,24 @@ from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides
 from cl_lint.errors import ClLintError
-from cl_lint.finding import ChangedLine, Coverage, Finding, Unchecked
+from cl_lint.finding import Finding, Unchecked
+from cl_lint.proofs.engine import Review
+from cl_lint.rule import Rule, Stage
 from cl_lint.run.check import Checker, FileResult, Task
 from cl_lint.run.session import Session
-from cl_lint.source.file import Span
-from cl_lint.source.language import Language
+from cl_lint.settings.model import Settings
+from cl_lint.source.outline import Outline
 from cl_lint.source.paths import display
-from cl_lint.trials.verdict import Verdict
 
 _NAME = re.compile(r"`(\w+)`")
 _MOST_ORIGINS = 3
 
 
-class _NotCompiling(Checker):
-    """For the old revision, whose builds are compared in `_compile`."""
+class _OldChecker(Checker):
+    """The checker of the old revision. It compiles nothing, since the judge compares builds itself."""
 
-    def _compile(self, file: Analysis, task: Task, reported: list[Span]) -> Verdict:
-        return Verdict()
+    def _rules(self, task: Task, file: Analysis) -> Iterator[Rule]:
+        return (rule for rule in super()._rules(task, file) if rule.stage is not Stage.BUILD)
 
 
 class ChangeChecker(Checker):
@@ -41,13 +42,15 @@ class ChangeChecker(Checker):
         self._flags.append(f"--since={change.ref}")
         self._change = change
         self._sides = Sides(change, session)
-        self._old_checker = cache(lambda: _NotCompiling(self._sides.then()))
+        self._old_checker = cache(lambda: _OldChecker(self._sides.then()))
         self._lines = ChangedLines(change)
 
+    def _analyse(self, task: Task, outline: Outline, settings: Settings) -> Analysis:
+        before = self._sides.before(task, settings.devices)
+        review = Review(before, self._lines, partial(self._sides.has_other_options, task.path), task.is_brief)
+        return self._session.analyse(outline, settings, task.covers, review)
+
     def _check(self, task: Task, file: Analysis) -> FileResult:
-        file.is_in_change, file.assigned = True, task.covers
-        file.before = self._sides.before(task, file.devices)
-        self._has_compiled: Callable[[Span], bool] = lambda line: False
         result = super()._check(task, file)
         findings = list(result.findings)
         earlier = self._sides.earlier(task) if findings or result.unchecked else None
@@ -59,41 +62,8 @@ class ChangeChecker(Checker):
                     findings, self._old_result(Task(origin, display(origin)), file).findings
                 )
         known = set(map(_gist, old.unchecked))
-        is_built = self._session.options.compile and file.language is Language.OPENCL_C
-        lines = [line for each in self._lines.in_program(file) for line in each.changed] if is_built else []
-        return result._replace(
-            findings=tuple(findings),
-            unchecked=tuple(item for item in result.unchecked if _gist(item) not in known),
-            lines=frozenset(
-                ChangedLine(
-                    display(line.source.path),
-                    line.line,
-                    Coverage.COMPILED if self._has_compiled(line) else Coverage.UNCHECKED,
-                )
-                for line in lines
-            ),
-        )
-
-    def _compile(self, file: Analysis, task: Task, reported: list[Span]) -> Verdict:
-        """A new program is compiled whole. With other options, known builds are compiled on both sides."""
-        if task.covers is not None:
-            return Verdict()
-        if file.before is None:
-            verdict = file.compile(reported)
-            self._has_compiled = partial(_is_in_compiled_branch, file, verdict)
-            return verdict
-        from cl_lint.changes.broken_builds import BrokenBuilds
-
-        builds = BrokenBuilds(file.before, file, self._lines, task.is_brief)
-        verdict, self._has_compiled = builds.verdict(reported), builds.has_compiled
-        if not self._sides.has_other_options(task.path, file.syntax.mentions):
-            return verdict
-        file.assigned = file.before.assigned = frozenset()  # no branch is aimed at
-        known = {error.span for error in verdict.errors}
-        errors = [error for error in file.compile(reported).errors if error.span not in known]
-        old = [error.span for error in file.before.compile(()).errors] if errors else []
-        new = (error for error in errors if not any(self._lines.comes_from(error.span, span) for span in old))
-        return verdict._replace(errors=(*verdict.errors, *new))
+        unchecked = (item for item in result.unchecked if _gist(item) not in known)
+        return result._replace(findings=tuple(findings), unchecked=tuple(unchecked))
 
     def _old_result(self, task: Task, now: Analysis) -> FileResult:
         try:
@@ -133,15 +103,6 @@ class ChangeChecker(Checker):
 
     def _is_in_hunk(self, now: Finding, then: Finding) -> bool:
         return self._lines.was_at(now.path, now.line, then.path, then.line)
-
-
-def _is_in_compiled_branch(file: Analysis, verdict: Verdict, line: Span) -> bool:
-    """One that no build can take is not `reachable`, and an include guard is no branch."""
-    units = [unit for unit in file.unit.program if unit.source.path == line.source.path]
-    guards = {unit.outline.include_guard.directive for unit in units if unit.outline.include_guard}
-    arms = (branch.arm for unit in units for branch in unit.branches)
-    around = {arm.directive for arm in arms if arm.directive.end < line.start < arm.end}
-    return around - guards <= verdict.compiled and bool(verdict.compiled or not verdict.unchecked)
 
 
 def _subject(found: Finding) -> tuple[str, str | None]:

@@ -4,13 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cl_lint.builds.listed import listed_builds, model_of
-from cl_lint.changes.alteration import Alteration
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
 from cl_lint.explain.formula import ALWAYS, NEVER, Predicate, as_guard
 from cl_lint.explain.on_options import on_options
 from cl_lint.permute import space
+from cl_lint.program.alteration import Alteration
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic

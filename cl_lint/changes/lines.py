@@ -3,8 +3,8 @@
 import os
 from functools import cache
 
-from cl_lint.changes.hunks import hunks
 from cl_lint.changes.revision import Change
+from cl_lint.program.hunks import hunks
 from cl_lint.proofs.engine import Engine
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files

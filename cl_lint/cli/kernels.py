@@ -26,5 +26,5 @@ def permutation_options(kernel: Kernel) -> list[list[str]]:
 
 
 def note_unchecked(file: Analysis) -> None:
-    for span, reason in file.unchecked.notes.items():
+    for span, reason, _ in file.unchecked.notes.values():
         console.note(f"{display(span.source.path)}:{span.line}: unchecked: {reason}")

@@ -28,7 +28,7 @@ def left_unchecked(file: Engine, pasting: bool = False, before: int | None = Non
     """The includes and guards that could not be followed, up to an offset of the file."""
     gaps = [
         Unchecked(
-            *related(event.directive.span, file.unchecked.notes.get(event.directive.span, event.reason))
+            *related(event.directive.span, file.unchecked.notes.get(event.directive.span, event).reason)
         )
         for event in file.unit.events
         if event.kind is EventKind.GAP and (before is None or event.offset <= before)

@@ -43,10 +43,6 @@ def exactly_one(conds: list[Cond], when: Cond) -> Cond:
     return logic.either(logic.negate(when), one)
 
 
-class _HeaderSets(dict[tuple[Unit, Cond, int], list[tuple[Cond, list[Cond]]]]):
-    """The sets of a session's headers."""
-
-
 def macro_alternatives(unit: Unit, declared: Declared) -> list[Cond]:
     """The assumptions that come from siblings which define the same macro."""
     merged: list[tuple[Cond, dict[Cond, None]]] = []
@@ -61,15 +57,16 @@ def macro_alternatives(unit: Unit, declared: Declared) -> list[Cond]:
     return [exactly_one(list(members), when) for when, members in merged if len(members) <= MOST]
 
 
+def _header_sets(header: Unit, when: Cond, declared: Declared) -> list[tuple[Cond, list[Cond]]]:
+    return list(_sets(header.items, when, declared))
+
+
 def _sets(steps: list[Step], when: Cond, declared: Declared) -> Iterator[tuple[Cond, list[Cond]]]:
     effects = []
     for step in steps:
         if isinstance(step, Inclusion):
             for cond, unit in step.files:
-                key = unit, logic.both(when, cond), declared.domain_vars
-                if key not in (known := declared.context.side_table(_HeaderSets)):
-                    known[key] = list(_sets(unit.items, key[1], declared))
-                yield from known[key]
+                yield from declared.context.remembered(_header_sets, unit, logic.both(when, cond), declared)
         elif isinstance(step, Group):
             entered = [branch for branch in step.branches if branch.entered]
             if step.changes and (tested := tested_macros(step, declared.domain_vars)):

@@ -5,7 +5,6 @@ with, and 0 and 1 if it is a flag. With `#if MIX == 1` and `#elif MIX == 2`, nob
 no named value takes, such as their `#else`, adds the values that do take it.
 """
 
-from collections.abc import Callable
 from functools import cache
 
 from cl_lint.groups import grouped
@@ -35,16 +34,11 @@ class _Tests:
         self.guarded = grouped((macro.name, (macro, around)) for macro, around in definitions if around)
 
 
-def _header_tests() -> Callable[[Unit], _Tests]:
-    """The indexes of a session's headers."""
-    return cache(_Tests)
-
-
 class NamedValues:
     """The named values and the defaults of the free macros of one root and its headers."""
 
     def __init__(self, root: Unit, context: Context) -> None:
-        self._tests = [_Tests(root), *map(context.side_table(_header_tests), root.units)]
+        self._tests = [_Tests(root), *(context.remembered(_Tests, header) for header in root.units)]
         self.assumption = cache(self._assumption)
 
     def _assumption(self, var: Var) -> Cond:

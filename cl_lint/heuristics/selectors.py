@@ -20,19 +20,13 @@ from cl_lint.symbolic.unit import Branch, Group, Unit
 from cl_lint.syntax.skim import skim
 
 
-class _HeaderJobs(dict[Group, bool]):
-    """Whether each of the groups in a session's headers has one job."""
-
-
 def selectors(root: Unit, declared: Declared, solver: Solver) -> list[Cond]:
     """For each selector, that a build which reaches it takes an arm, or a branch that needs it not to."""
     found = []
     for when, group in root.entered():
-        # A header's groups are met again in each kernel.
-        known = {} if group.directive.source is root.source else declared.context.side_table(_HeaderJobs)
         if len(group.branches) < 2 or not tested_macros(group, declared.domain_vars):
             continue
-        if known[group] if group in known else known.setdefault(group, _has_one_job(group)):
+        if declared.context.remembered(_has_one_job, group):
             none = logic.both(when, group.otherwise)
             chosen = logic.negate(none)
             others = [

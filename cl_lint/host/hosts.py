@@ -17,11 +17,11 @@ from cl_lint.source.paths import relative_to, repository_root
 
 
 class Hosts:
-    """A side table of the session. Unless it `infers`, only stated host sources are read."""
+    """The host code of one revision. Unless it `infers`, only stated host sources are read."""
 
-    def __init__(self) -> None:
-        self.infers = False
-        self.files = Files()
+    def __init__(self, files: Files, infers: bool) -> None:
+        self.infers = infers
+        self.files = files
         self._roots: dict[str, str | None] = {}
         self._readings: dict[tuple[str, tuple[str, ...], bool], Reading] = {}
         self._settings: dict[object, Settings] = {}

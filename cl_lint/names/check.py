@@ -16,7 +16,6 @@ from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Group
 from cl_lint.syntax.facts import Site
 from cl_lint.syntax.one_build import FunctionReader
-from cl_lint.syntax.scan import ScanMemory
 
 _SIEVED = "programs with this file are too large: their names were checked only where builds can differ"
 
@@ -97,7 +96,7 @@ class NameCheck:
         end = site.code.source.code.find("\n}", site.span.start)
         key = (start, site.code, end, frozenset(model.items()), pasted)
         if key not in self._read:
-            table = self.file.context.side_table(ScanMemory).first_table(self.file.declared)
+            table = self.file.project.scans.first_table(self.file.declared)
             if pasted:
                 value = model.get(self.file.declared.variable(pasted), 0)
                 table = {**table, pasted: Definition(f"{pasted} {value}", origin=Origin.OPTION)}

@@ -23,16 +23,13 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Var, VarKind
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Span
+from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.paths import identity
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.syntax.facts import Use
 
 _WORD = re.compile(rb"(?:-D)?(\w+)")
-
-
-class _Gains(dict[bytes, list[tuple[str, int]]]):
-    """What the programs of one change share."""
 
 
 class LostNames(UndeclaredNames):
@@ -135,15 +132,19 @@ class LostNames(UndeclaredNames):
     @cached_property
     def _gains(self) -> dict[bytes, list[tuple[str, int]]]:
         """For each word, the changed files that have it more often or less, and by how much."""
-        old = self._before._file.context
-        known = old.side_table(_Gains)
-        for path in old.files.stored if not known else ():
-            if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES):
-                counts = Counter(_WORD.findall(self._file.context.files.utf8(path)))
-                counts.subtract(_WORD.findall(old.files.utf8(path)))
-                for word, gain in counts.items():
-                    known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
-        return known
+        old, new = self._before._file.context, self._file.context
+        return old.remembered(_gains, old.files, new.files)
+
+
+def _gains(old: Files, new: Files) -> dict[bytes, list[tuple[str, int]]]:
+    known: dict[bytes, list[tuple[str, int]]] = {}
+    for path in old.stored:
+        if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES):
+            counts = Counter(_WORD.findall(new.utf8(path)))
+            counts.subtract(_WORD.findall(old.utf8(path)))
+            for word, gain in counts.items():
+                known.setdefault(word, []).extend([(identity(path), gain)] if gain else [])
+    return known
 
 
 def is_option_of(file: Engine, var: Var) -> bool:

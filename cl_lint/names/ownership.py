@@ -24,7 +24,6 @@ from cl_lint.source.directives import GUARDS
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.syntax.facts import Declaration, Facts, NameKind, Use
-from cl_lint.syntax.skim import Skims
 from cl_lint.syntax.stream import Numbered
 
 _DECLARATOR_END = re.compile(r"[ \t]*[=;,)\[]")
@@ -196,10 +195,9 @@ class Ownership:
 
     def supplied_by_neighbour(self, name: str) -> bool:
         """Whether another file of the folder shows that the name comes from a fragment or from the host."""
-        skims = self._check.file.context.side_table(Skims)
         own = {self._program.unit.outline, *self._program.unit.headers}
         return any(
-            _has_from_outside(outline, skims.of(outline), name)
+            _has_from_outside(outline, self._check.file.project.skim(outline), name)
             for outline in islice(self._usage.mentioning(name), limits.NEIGHBOURS)
             if outline not in own
         )

@@ -1,12 +1,14 @@
 """An interpreted file with its solver: what each question of this package is asked of."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from cl_lint.heuristics.knobs import Knobs
-from cl_lint.host.hosts import Hosts
+from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.includes import advice
 from cl_lint.host.kernel import Host
+from cl_lint.project.facts import Project
 from cl_lint.proofs.constant_guards import ConstantGuards
 from cl_lint.proofs.dead_branches import DeadBranches
 from cl_lint.proofs.error_directives import ErrorDirectives
@@ -16,7 +18,7 @@ from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond
-from cl_lint.source.file import Directive
+from cl_lint.source.file import Directive, Span
 from cl_lint.source.language import Language, language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
@@ -25,11 +27,56 @@ from cl_lint.symbolic.root import RootInterpreter
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.syntax.queries import Syntax
 
+BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
+
+
+class EditedLines(Protocol):
+    """The lines that a change edits, and what they were."""
+
+    def in_program(self, file: "Engine") -> Sequence["Edits"]: ...
+
+    def comes_from(self, span: Span, old: Span) -> bool: ...
+
+
+class Edits(Protocol):
+    """One file's lines of code that are new or edited, and those that follow a cut."""
+
+    changed: list[Span]
+    deletions: list[Span]
+
+
+class Review(NamedTuple):
+    """The change that a program is checked under. `before` is the program as it was, unless it is new.
+
+    `has_other_options` says whether the settings, or the host's macros that pass a test, have changed. A
+    review `is_brief` if other programs try the same change in many builds.
+    """
+
+    before: "Engine | None"
+    lines: EditedLines
+    has_other_options: Callable[[Callable[[str], bool]], bool]
+    is_brief: bool
+
 
 class Engine:
-    """One file's unit, and the provers that share its solver. Rules see it only through `Analysis`."""
+    """One file's unit, and the provers that share its solver. Rules see it only through `Analysis`.
 
-    def __init__(self, outline: Outline, header_cache: HeaderCache, declared: Declared) -> None:
+    `assigned` is its share of the branches that a run compiles, or None for all.
+    """
+
+    def __init__(
+        self,
+        outline: Outline,
+        header_cache: HeaderCache,
+        declared: Declared,
+        project: Project,
+        assigned: frozenset[BranchPlace] | None = None,
+        review: Review | None = None,
+    ) -> None:
+        self.project = project
+        self.assigned = assigned
+        self.review = review
+        self.before = review.before if review else None
         self.outline = outline
         self.source = outline.source
         self.language = language_of(outline.source.path)
@@ -38,9 +85,9 @@ class Engine:
         self.context = declared.context
         self.solver = Solver()
         self.unit = RootInterpreter(outline, header_cache, declared, self.solver).run()
-        self.syntax = Syntax(self.unit, declared)
+        self.syntax = Syntax(self.unit, declared, project.scans)
+        self.names = NameUsage(self.unit, project.folder_of(self.source.path))
         self.unchecked = UncheckedLog(self.unit, self.solver, lambda name: advice(self.host.repository, name))
-        self.assigned: frozenset[tuple[str, int]] | None = None  # its share of the branches, or None for all
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
         # What is dead is asked of `allowed`, since a branch for some other device is not dead code.
         self.devices = declared.settings.devices if self.language is Language.OPENCL_C else ()
@@ -51,13 +98,13 @@ class Engine:
     @cached_property
     def host(self) -> Host:
         headers = tuple(header.source.path for header in self.unit.headers)
-        return self.context.side_table(Hosts).of(self.source.path, self.declared.settings, headers)
+        return self.project.hosts.of(self.source.path, self.declared.settings, headers)
 
     def covers(self, branch: Directive) -> bool:
         """Whether this is the program that is to compile a branch in this run."""
         return self.assigned is None or (branch.source.identity, branch.start) in self.assigned
 
-    def reachable_branches(self, known: Container[tuple[str, int]]) -> set[tuple[str, int]]:
+    def reachable_branches(self, known: Container[BranchPlace]) -> set[BranchPlace]:
         """The places of those that an accepted build may take, here and in headers, but for the `known`."""
         found = set()
         for when, group in self.unit.entered():

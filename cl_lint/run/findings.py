@@ -3,7 +3,8 @@
 import re
 from zlib import crc32
 
-from cl_lint.finding import Excerpt, Finding, Related, Symptom
+from cl_lint.analysis.results import Note
+from cl_lint.finding import Excerpt, Finding, Related, Remedy, Symptom, Unchecked
 from cl_lint.rule import Problem, Rule
 from cl_lint.source.file import Source, Span
 from cl_lint.source.paths import display
@@ -22,6 +23,9 @@ class Locator:
 
     def path(self, source: Source) -> str:
         return self._shown if source.path == self._source.path else display(source.path)
+
+    def unchecked(self, note: Note) -> Unchecked:
+        return Unchecked(self.path(note.span.source), note.span.line, note.reason, note.remedy or Remedy(""))
 
     def finding(self, rule: Rule, problem: Problem) -> Finding:
         span = problem.span

@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Note
 from cl_lint.errors import LimitError
-from cl_lint.rule import Problem, Rule, Stage
+from cl_lint.rule import Earlier, Problem, Rule, Stage
 from cl_lint.run.session import Session
 from cl_lint.source.file import Span
 from cl_lint.source.outline import Outline
 
 
-def run_rule(rule: Rule, file: Analysis) -> Iterator[Problem]:
+def run_rule(rule: Rule, file: Analysis, *earlier: Earlier) -> tuple[list[Problem], list[Note]]:
+    """A rule's problems, and the places that it leaves unchecked."""
+    said: list[Problem | Note] = []
     try:
-        yield from rule.check(file)
+        said.extend(rule.check(file, *earlier))
     except LimitError as error:
-        file.unchecked.add(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}")
+        said.append(Note(Span(file.source, 0, 0), f"{rule.name} stopped early: {error}"))
+    problems = [each for each in said if isinstance(each, Problem)]
+    return problems, [each for each in said if isinstance(each, Note)]
 
 
 class HeaderProblems:
@@ -64,6 +69,6 @@ class HeaderProblems:
         key = (rule.name, header.source.path, file.devices)
         if key not in self._alone:
             settings = self._session.resolver.settings(header.source.path).on(*file.devices)
-            problems = run_rule(rule, self._session.analyse(header, settings))
+            problems, _ = run_rule(rule, self._session.analyse(header, settings))
             self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}
         return self._alone[key]

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
-
 from cl_lint.analysis.file import Analysis
 from cl_lint.compiler.toolchain import Toolchain
-from cl_lint.devices.opencl import KNOWN_NAMES
 from cl_lint.host.facts import Inferred, Program
 from cl_lint.host.hosts import Hosts
+from cl_lint.project.facts import Project
+from cl_lint.proofs.engine import BranchPlace, Review
 from cl_lint.rule import rule_defaults
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.decode import without_mark
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
-from cl_lint.source.folder import Folder
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.context import Context
@@ -35,22 +33,11 @@ class Session:
         self.options = options
         self.resolver = Resolver(options, rule_defaults(), self.files)
         self.context = Context(self.files)
-        self.toolchain = self.context.side_table(Toolchain)
-        self.hosts = self.context.side_table(Hosts)
-        self.hosts.infers, self.hosts.files = options.host and read_folders, self.files
-        if options.compile:
-            self._find_compiler()
-        self._read_folders = read_folders
+        self.toolchain = _toolchain(options)
+        self.hosts = Hosts(self.files, options.host and read_folders)
+        self.project = Project(self.files, self.hosts, self.toolchain, read_folders)
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
-        self._folders: dict[str, Folder] = {}
-
-    def _find_compiler(self) -> None:
-        from cl_lint.compiler.finder import command_name, find_clang, identity_of  # slow to import
-
-        self.toolchain.path = find_clang(self.options.compiler)
-        self.toolchain.identity = identity_of(self.toolchain.path) if self.options.cache else ""
-        self.toolchain.name = command_name(self.toolchain.path)
 
     def declared(self, settings: Settings) -> Declared:
         if settings not in self._declared:
@@ -95,7 +82,13 @@ class Session:
         stated = self.resolver.settings(outline.source.path)
         return self.hosts.settings(outline, stated, self.header_cache(stated).loader, program)
 
-    def analyse(self, outline: Outline, settings: Settings | None = None) -> Analysis:
+    def analyse(
+        self,
+        outline: Outline,
+        settings: Settings | None = None,
+        assigned: frozenset[BranchPlace] | None = None,
+        review: Review | None = None,
+    ) -> Analysis:
         settings = settings or self.settings(outline)
         if settings.builds:
             from cl_lint.builds.listed import with_listed_files
@@ -104,8 +97,16 @@ class Session:
         if settings.devices:
             from cl_lint.builds.listed import with_asked_versions
 
-            settings = with_asked_versions(settings, outline.source.path, self.context)
-        name = os.path.dirname(outline.source.path)
-        if name not in self._folders:
-            self._folders[name] = Folder(name if self._read_folders else None, self.files, KNOWN_NAMES)
-        return Analysis(outline, self.header_cache(settings), self.declared(settings), self._folders[name])
+            settings = with_asked_versions(settings, outline.source.path, self.context, self.hosts)
+        return Analysis(
+            outline, self.header_cache(settings), self.declared(settings), self.project, assigned, review
+        )
+
+
+def _toolchain(options: Options) -> Toolchain:
+    if not options.compile:
+        return Toolchain()
+    from cl_lint.compiler.finder import command_name, find_clang, identity_of  # slow to import
+
+    path = find_clang(options.compiler)
+    return Toolchain(path, command_name(path), identity_of(path) if options.cache else "")

@@ -11,13 +11,12 @@ _COMMENT = re.compile(
 
 
 class Suppression:
-    """`lines` are those that it covers, or None for the whole file. The run fills in `stale`."""
+    """`lines` are those that it covers, or None for the whole file."""
 
     def __init__(self, span: Span, rules: list[str], lines: range | None) -> None:
         self.span = span
         self.rules = rules
         self.lines = lines
-        self.stale: set[str] = set()
 
     def covers(self, rule: str, line: int) -> bool:
         return rule in self.rules and (self.lines is None or line in self.lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -13,17 +13,17 @@ from cl_lint.source.near_files import NearFiles
 if TYPE_CHECKING:
     from cl_lint.preprocess.substitution import Substitution
 
-_Table = TypeVar("_Table")
+_Answer = TypeVar("_Answer")
 
 
 class Context:
-    """What one session's checks share: files, formulas, pcpp and side tables. For one thread at a time."""
+    """What one session's checks share: files, formulas and pcpp. For one thread at a time."""
 
     def __init__(self, files: Files | None = None) -> None:
         self.files = files or Files()
         self.near_files = NearFiles(self.files)
         self.formulas = Formulas()
-        self._side_tables: dict[object, object] = {}
+        self._answers: dict[object, object] = {}
 
     @cached_property
     def substitution(self) -> Substitution:
@@ -31,8 +31,9 @@ class Context:
 
         return Substitution()
 
-    def side_table(self, kind: Callable[[], _Table]) -> _Table:
-        """The session's one instance of a class that caches facts about headers."""
-        if kind not in self._side_tables:
-            self._side_tables[kind] = kind()
-        return cast(_Table, self._side_tables[kind])
+    def remembered(self, function: Callable[..., _Answer], *arguments: Hashable) -> _Answer:
+        """The result of a pure function, worked out once a session, since kernels share headers."""
+        key = function, *arguments
+        if key not in self._answers:
+            self._answers[key] = function(*arguments)
+        return cast(_Answer, self._answers[key])

@@ -7,6 +7,7 @@ the header would be interpreted the same way.
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakSet
 
 from cl_lint.errors import ClLintError
 from cl_lint.solve.terms import TRUE, Cond
@@ -45,6 +46,8 @@ class HeaderCache:
         self.context = context
         self.loader = loader
         self.conditions: dict[str, GuardCondition] = {}
+        # The headers that leave no bracket unpaired, as long as no macro brings brackets of its own.
+        self.paired: WeakSet[Unit] = WeakSet()
         self._computed: dict[str, tuple[list[tuple[Key, State]], list[Expansion], int]] = {}
         self._reached: dict[Outline, set[str]] = {}
         self._units: dict[Outline, list[Unit]] = {}

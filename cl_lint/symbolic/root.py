@@ -29,6 +29,7 @@ class Interpreted(Protocol):
     """A root's unit, with what every proof about it needs. `allowed` are the builds that settings admit."""
 
     unit: Unit
+    header_cache: HeaderCache
     declared: Declared
     solver: Solver
     allowed: Assumptions

@@ -1,6 +1,7 @@
 """What was left unchecked in one file."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from cl_lint.finding import Remedy
 from cl_lint.solve import logic
@@ -10,6 +11,14 @@ from cl_lint.source.file import Span
 from cl_lint.symbolic.unit import Event, EventKind, Unit
 
 _UNDECIDED = "within the solver's limits and without overflow"
+
+
+class Note(NamedTuple):
+    """A place that was left unchecked, why, and what would settle it."""
+
+    span: Span
+    reason: str
+    remedy: Remedy | None = None
 
 
 class UncheckedLog:
@@ -24,17 +33,16 @@ class UncheckedLog:
             event for event in unit.events if event.kind is EventKind.GAP and not solver.refuted(event.when)
         ]
         self._includes = [event for event in events if event.is_unread_include]
-        self.notes: dict[Span, str] = {event.directive.span: event.reason for event in events}
-        self.remedies: dict[Span, Remedy] = {}
+        self.notes: dict[Span, Note] = {}
         for event in events:
+            note = Note(event.directive.span, event.reason)
             if event.missing:
-                advice, self.remedies[event.directive.span] = advise(event.missing)
-                self.notes[event.directive.span] = f"{event.reason}; {advice}"
+                advice, remedy = advise(event.missing)
+                note = Note(note.span, f"{event.reason}; {advice}", remedy)
+            self.notes[note.span] = note
 
-    def add(self, span: Span, reason: str, remedy: Remedy | None = None) -> None:
-        if remedy and span not in self.notes:
-            self.remedies[span] = remedy
-        self.notes.setdefault(span, reason)
+    def add(self, span: Span, reason: str) -> None:
+        self.notes.setdefault(span, Note(span, reason))
 
     def undecided(self, span: Span, question: str) -> None:
         self.add(span, f"could not decide {question} {_UNDECIDED}")

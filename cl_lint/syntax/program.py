@@ -13,7 +13,7 @@ from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Unit
 from cl_lint.syntax import limits
 from cl_lint.syntax.facts import Call, Declaration, Facts, Signature, Use
-from cl_lint.syntax.scan import scan
+from cl_lint.syntax.scan import ScanMemory, scan
 
 _Found = TypeVar("_Found", Declaration, Signature)
 
@@ -25,14 +25,14 @@ class ScannedProgram:
     A prelude is part of the program, so it counts as the root does. If a `limit` stops the scan, it is empty.
     """
 
-    def __init__(self, unit: Unit, declared: Declared, sieved: bool) -> None:
+    def __init__(self, unit: Unit, declared: Declared, memory: ScanMemory, sieved: bool) -> None:
         self.unit = unit
         self.sieved = sieved
         self.limit = ""
         self.files: list[tuple[Cond, Facts]] = []
         self._declared: dict[str, Cond] = {}
         try:
-            self._add(TRUE, scan(unit, declared, sieved))
+            self._add(TRUE, scan(unit, declared, memory, sieved))
         except LimitError as error:
             self.files, self.limit = [(TRUE, Facts(unit.source))], str(error)
         root = self.files[-1][1]

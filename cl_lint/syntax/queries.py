@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from cl_lint.devices.builtins import QUALIFIERS, TYPES, is_builtin, is_builtin_value
@@ -19,6 +19,7 @@ from cl_lint.syntax import limits
 from cl_lint.syntax.facts import Declaration, Facts, NameKind, Site
 from cl_lint.syntax.parser.lookahead import ANNOTATIONS
 from cl_lint.syntax.program import ScannedProgram
+from cl_lint.syntax.scan import ScanMemory
 from cl_lint.syntax.stream import Numbered, is_name
 
 
@@ -43,9 +44,9 @@ class Function(NamedTuple):
 class Syntax:
     """One program's declarations and uses. It is scanned on first use, and only a large one twice."""
 
-    def __init__(self, unit: Unit, declared: Declared) -> None:
+    def __init__(self, unit: Unit, declared: Declared, memory: ScanMemory) -> None:
         self._unit = unit
-        self._settings = declared
+        self._scan = partial(ScannedProgram, unit, declared, memory)
         self._mentioned: dict[str, bool] = {}
 
     @cached_property
@@ -53,13 +54,13 @@ class Syntax:
         """The scan for the name rules. It is sieved if the headers are large, or the code is past a limit."""
         headers = self._unit.headers.keys() - {unit.outline for unit in self._unit.joined}
         is_large = sum(len(header.source.code) for header in headers) > limits.SIEVED_CHARACTERS
-        return ScannedProgram(self._unit, self._settings, sieved=True) if is_large else self.whole
+        return self._scan(sieved=True) if is_large else self.whole
 
     @cached_property
     def whole(self) -> ScannedProgram:
         """The scan behind the answers below. It is sieved only if all of the code is past the limits."""
-        found = ScannedProgram(self._unit, self._settings, sieved=False)
-        return ScannedProgram(self._unit, self._settings, sieved=True) if found.limit else found
+        found = self._scan(sieved=False)
+        return self._scan(sieved=True) if found.limit else found
 
     @cached_property
     def _parts(self) -> list[tuple[Cond, Facts, Site | None]]:

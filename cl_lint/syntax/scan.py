@@ -62,9 +62,8 @@ def _first_table(declared: Declared) -> Table:
     return table
 
 
-def scan(unit: Unit, declared: Declared, sieved: bool) -> Facts:
+def scan(unit: Unit, declared: Declared, memory: ScanMemory, sieved: bool) -> Facts:
     """Raises LimitError."""
-    memory = declared.context.side_table(ScanMemory)
     table = dict(memory.first_table(declared))
     scanner = Scanner(unit, table, memory)
     if sieved:

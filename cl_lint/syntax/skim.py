@@ -5,7 +5,6 @@ is TRUE outside all groups but an include guard, and FALSE inside one. Of a larg
 """
 
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
 from cl_lint.errors import LimitError
 from cl_lint.solve.terms import FALSE, TRUE, Cond
@@ -17,18 +16,6 @@ from cl_lint.syntax.parser import grammar
 from cl_lint.syntax.parser.cursor import Cursor, first_cursor
 from cl_lint.syntax.parser.symbols import Symbols
 from cl_lint.syntax.sieve import Sieve
-
-
-class Skims:
-    """The skims that a session's files share."""
-
-    def __init__(self) -> None:
-        self._facts: WeakKeyDictionary[Outline, Facts] = WeakKeyDictionary()
-
-    def of(self, outline: Outline) -> Facts:
-        if outline not in self._facts:
-            self._facts[outline] = skim(outline)
-        return self._facts[outline]
 
 
 def skim(part: Outline | Arm) -> Facts:

@@ -7,7 +7,6 @@ from cl_lint.builds.planner import Build
 from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Clang
 from cl_lint.compiler.sources import Sources
-from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.trials.command_maker import CommandMaker
@@ -29,7 +28,7 @@ class Compilation:
         file = program.file
         self.program = program
         sources = Sources(program.sources, file.header_cache.loader)
-        self.clang = Clang(file.context.side_table(Toolchain), sources)
+        self.clang = Clang(file.project.toolchain, sources)
         flags = CompilerFlags(program, self.clang)
         usual = flags.merged(flags.stated)
         self.host = HostValues(program)

@@ -24,6 +24,7 @@ from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.file import Span
+from cl_lint.symbolic.unchecked import Note
 from cl_lint.trials import findings, unchecked
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.confirm import Confirmed, Confirmer
@@ -32,7 +33,7 @@ from cl_lint.trials.nogoods import Nogoods
 from cl_lint.trials.program import Program
 from cl_lint.trials.trial import Trial
 from cl_lint.trials.unchecked import Open
-from cl_lint.trials.verdict import Note, Verdict
+from cl_lint.trials.verdict import Verdict
 
 
 def judge(file: Engine, reported: Sequence[Span]) -> Verdict:

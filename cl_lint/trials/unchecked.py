@@ -11,13 +11,13 @@ from cl_lint.settings.write import setting
 from cl_lint.solve.terms import Cond
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Directive, Span
+from cl_lint.symbolic.unchecked import Note
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.doubts import Doubt
 from cl_lint.trials.findings import witness
 from cl_lint.trials.search import CPP, ENABLE_HALF, VERSION_2
 from cl_lint.trials.stand_ins import KEYWORDS
 from cl_lint.trials.trial import Trial
-from cl_lint.trials.verdict import Note
 
 _NAMES_SHOWN = 20
 _BRANCHES_LISTED = 10

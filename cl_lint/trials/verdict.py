@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cl_lint.finding import Remedy
 from cl_lint.source.file import Directive, Span
+from cl_lint.symbolic.unchecked import Note
 
 
 class CompileError(NamedTuple):
@@ -15,14 +15,6 @@ class CompileError(NamedTuple):
     witness: tuple[str, ...]
     command: str
     origin: str | None = None
-
-
-class Note(NamedTuple):
-    """A place that was left unchecked."""
-
-    span: Span
-    reason: str
-    remedy: Remedy | None = None
 
 
 class Verdict(NamedTuple):
@@ -37,3 +29,4 @@ class Verdict(NamedTuple):
     reachable: frozenset[Directive] = frozenset()
     compiled: frozenset[Directive] = frozenset()
     stand_ins: frozenset[str] = frozenset()
+    lines: tuple[tuple[Span, bool], ...] = ()

@@ -2,7 +2,6 @@
 
 import re
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
@@ -17,15 +16,11 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import Table, cases
 from cl_lint.symbolic.root import Interpreted
-from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
+from cl_lint.symbolic.unit import Change, Group, Inclusion, Step
 
 _Brackets = TypeVar("_Brackets", str, list[Part])
 _MACRO_WORK = 100_000
 _CALLED = re.compile(r"\s*\(")
-
-
-class _PairedHeaders(WeakKeyDictionary[Unit, bool]):
-    """Whether each header leaves nothing, as long as no macro brings brackets of its own."""
 
 
 class Collector:
@@ -38,7 +33,7 @@ class Collector:
     def __init__(self, file: Interpreted) -> None:
         table = file.declared.table
         self._declared_vars = file.declared.domain_vars
-        self._paired = file.declared.context.side_table(_PairedHeaders)
+        self._paired = file.header_cache.paired
         self._solver = file.solver
         self._work = 0
         self.macros = BracketMacros(file.unit, table.values())
@@ -85,12 +80,13 @@ class Collector:
     def _include(self, inclusion: Inclusion, when: Cond, table: Table) -> list[Part]:
         arms = []
         for cond, unit in inclusion.files:
-            if not self.macros.names and self._paired.get(unit):
+            if not self.macros.names and unit in self._paired:
                 continue
             strays = len(self.strays)
             arms.append(Prong(cond, self._steps(unit.items, logic.both(when, cond), dict(table))))
-            if not self.macros.names and logic.both(when, cond) is TRUE:
-                self._paired[unit] = not arms[-1].parts and len(self.strays) == strays
+            leaves_nothing = not arms[-1].parts and len(self.strays) == strays
+            if leaves_nothing and not self.macros.names and logic.both(when, cond) is TRUE:
+                self._paired.add(unit)
         return self._fork(
             arms, logic.all_of(logic.negate(arm.when) for arm in arms), when, inclusion.directive
         )

@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property
 
-from cl_lint.changes.lines import ChangedLines
 from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Clang
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING, Kind
 from cl_lint.compiler.sources import Sources
-from cl_lint.compiler.toolchain import Toolchain
-from cl_lint.proofs.engine import Engine
+from cl_lint.proofs.engine import EditedLines, Engine
 from cl_lint.source.file import Source
 from cl_lint.trials.program import Program
 from cl_lint.trials.trial import Trial
@@ -25,7 +23,7 @@ _NAMED_FILE = re.compile(r'(?:(?<=include)|(?<=__has_include\())(\s*)(["<])([^">
 class NewErrors(ExitStack):
     """The compiler for the program as it was `before`. It is started only if a build has an error."""
 
-    def __init__(self, before: Engine, now: Program, lines: ChangedLines) -> None:
+    def __init__(self, before: Engine, now: Program, lines: EditedLines) -> None:
         super().__init__()
         self._then = Program(before)
         self._now = now
@@ -37,7 +35,7 @@ class NewErrors(ExitStack):
         sources = Sources(
             [_without_new_files(source, file) for source in self._then.sources], file.header_cache.loader
         )
-        return self.enter_context(closing(Clang(file.context.side_table(Toolchain), sources)))
+        return self.enter_context(closing(Clang(file.project.toolchain, sources)))
 
     def of(self, trials: Iterable[Trial]) -> Iterator[tuple[Trial, Diagnostic]]:
         """The first of each build. A new `#error` is on purpose."""

@@ -6,36 +6,37 @@ stand-ins. That a build compiled settles whether it exists, unless it takes an o
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import combinations, islice, product
 
 from cl_lint.builds.cover import covering, unmet
 from cl_lint.builds.planner import Build
-from cl_lint.changes.alteration import Alteration
-from cl_lint.changes.answered_doubts import is_answered
-from cl_lint.changes.lines import ChangedLines
-from cl_lint.changes.new_errors import NewErrors
 from cl_lint.compiler import limits
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.finding import Remedy
 from cl_lint.names.lost import is_option_of, is_retired
-from cl_lint.proofs.engine import Engine
+from cl_lint.program.alteration import Alteration
+from cl_lint.proofs.engine import EditedLines, Engine, Review
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Var, VarKind, holds
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
+from cl_lint.symbolic.unchecked import Note
 from cl_lint.trials import findings
+from cl_lint.trials.answered_doubts import is_answered
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.confirm import Confirmed, Confirmer
+from cl_lint.trials.judge import judge
+from cl_lint.trials.new_errors import NewErrors
 from cl_lint.trials.program import Program
 from cl_lint.trials.stand_ins import VALUE
 from cl_lint.trials.trial import Trial
-from cl_lint.trials.verdict import Note, Verdict
+from cl_lint.trials.verdict import Verdict
 
 # Of builds besides those that the altered places need: clang takes a second for a large program.
 _MOST_BUILDS = 32
@@ -48,10 +49,43 @@ _MOST_ERRORS = 12
 _END = re.compile("[;{}]")
 
 
+def under_review(file: Engine, review: Review, reported: Sequence[Span]) -> Verdict:
+    """A new program is compiled whole. With other options, known builds are compiled on both sides."""
+    if file.assigned is not None:
+        return Verdict()
+    if review.before is None:
+        verdict = judge(file, reported)
+        has_compiled: Callable[[Span], bool] = partial(_is_in_compiled_branch, file, verdict)
+    else:
+        builds = BrokenBuilds(review.before, file, review.lines, review.is_brief)
+        verdict, has_compiled = builds.verdict(reported), builds.has_compiled
+    lines = (line for each in review.lines.in_program(file) for line in each.changed)
+    verdict = verdict._replace(lines=tuple((line, has_compiled(line)) for line in lines))
+    if review.before is None or not review.has_other_options(file.syntax.mentions):
+        return verdict
+    now, then = (
+        Engine(each.outline, each.header_cache, each.declared, each.project, frozenset())
+        for each in (file, review.before)
+    )
+    known = {error.span for error in verdict.errors}
+    errors = [error for error in judge(now, reported).errors if error.span not in known]
+    old = [error.span for error in judge(then, ()).errors] if errors else []
+    new = (error for error in errors if not any(review.lines.comes_from(error.span, span) for span in old))
+    return verdict._replace(errors=(*verdict.errors, *new))
+
+
+def _is_in_compiled_branch(file: Engine, verdict: Verdict, line: Span) -> bool:
+    units = [unit for unit in file.unit.program if unit.source.path == line.source.path]
+    guards = {unit.outline.include_guard.directive for unit in units if unit.outline.include_guard}
+    arms = (branch.arm for unit in units for branch in unit.branches)
+    around = {arm.directive for arm in arms if arm.directive.end < line.start < arm.end}
+    return around - guards <= verdict.compiled and bool(verdict.compiled or not verdict.unchecked)
+
+
 class BrokenBuilds:
     """One program's comparison."""
 
-    def __init__(self, before: Engine, after: Engine, lines: ChangedLines, is_brief: bool) -> None:
+    def __init__(self, before: Engine, after: Engine, lines: EditedLines, is_brief: bool) -> None:
         self._most_builds = _FEWEST_BUILDS if is_brief else _MOST_BUILDS
         self._before = before
         self._after = after

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, VarKind
 from cl_lint.source import tokens
@@ -13,6 +12,7 @@ from cl_lint.source.definition import Definition, DefinitionError, definition_of
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.outline import Conditional, Item
+from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Branch, Group, Inclusion, Step
 
 
@@ -27,32 +27,25 @@ class Piece(NamedTuple):
     macro: str = ""
 
 
-class _Tokens(dict[Span, tuple[tuple[str, ...], frozenset[str]]]):
-    """The tokens of the stretches that a session has met, since its programs share headers."""
-
-
 class Flattened:
     """A program's `pieces` in order, headers included, and its `macros`: the pieces that set each."""
 
-    def __init__(self, file: Engine) -> None:
+    def __init__(self, file: Interpreted) -> None:
         self.pieces: list[Piece] = []
         self.macros: dict[str, list[Piece]] = {}
         self._file = file
         self._brought_in: dict[frozenset[str], frozenset[str]] = {}
-        self._words = file.context.side_table(_Tokens)
         self._seen: Counter[tuple[str, ...]] = Counter()
         for name, pin in file.declared.pins.items():
-            self._add_macro(Span(file.source, 0, 0), TRUE, name, pin)
+            self._add_macro(Span(file.unit.source, 0, 0), TRUE, name, pin)
         for step in file.unit.items:
             if isinstance(step, Inclusion) and not step.directive.end:  # a prelude
                 self._include(step, TRUE)
-        self._walk(file.outline.items, file.unit.items, TRUE)
+        self._walk(file.unit.outline.items, file.unit.items, TRUE)
 
     def _add(self, span: Span, when: Cond, is_code: bool = False) -> Piece:
-        if span not in self._words:
-            words = tuple(tokens.split(span.text))
-            self._words[span] = words, frozenset(words)
-        self.pieces.append(Piece(span, when, *self._words[span], is_code))
+        words, uses = self._file.declared.context.remembered(_words_of, span)
+        self.pieces.append(Piece(span, when, words, uses, is_code))
         return self.pieces[-1]
 
     def _walk(self, items: list[Item], steps: list[Step], when: Cond) -> None:
@@ -117,3 +110,8 @@ class Flattened:
                     found |= piece.uses
             self._brought_in[words] = frozenset(found)
         return self._brought_in[words]
+
+
+def _words_of(span: Span) -> tuple[tuple[str, ...], frozenset[str]]:
+    words = tuple(tokens.split(span.text))
+    return words, frozenset(words)

@@ -17,13 +17,13 @@ expand to the same tokens, whichever alignment was found. So it may be too wide,
 import re
 from collections.abc import Iterator
 
-from cl_lint.changes.hunks import hunks
-from cl_lint.changes.pieces import Flattened, Piece
-from cl_lint.proofs.engine import Engine
+from cl_lint.program.hunks import hunks
+from cl_lint.program.pieces import Flattened, Piece
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
+from cl_lint.symbolic.root import Interpreted
 
 _SPLITS = (re.compile(r"[^\n]+"), tokens.TOKEN)
 
@@ -35,7 +35,7 @@ class Alteration:
     that are no `#define`, and the code that expands differently. In both, `when` is where that is so.
     """
 
-    def __init__(self, before: Engine, after: Engine) -> None:
+    def __init__(self, before: Interpreted, after: Interpreted) -> None:
         self.before, self.after = Flattened(before), Flattened(after)
         aligned = [
             (piece, differs if differs is FALSE or not after.allowed.refuted(differs) else FALSE)

@@ -1,0 +1,1 @@
+"""What the checks of a program may know beyond its own text. Nothing here changes once it is made."""
