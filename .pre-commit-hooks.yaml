@@ -7,7 +7,10 @@
   entry: cl-lint check --since HEAD --hook cl-lint-changes
   language: python
   pass_filenames: false
+  verbose: true  # or pre-commit hides what a pass has covered
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: cl-lint
   name: cl-lint
@@ -17,6 +20,8 @@
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: cl-lint-fix
   name: cl-lint --fix
@@ -26,6 +31,8 @@
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: cl-lint-compile
   name: cl-lint --compile
@@ -35,3 +42,5 @@
   files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$'
   require_serial: true
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

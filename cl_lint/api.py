@@ -14,6 +14,7 @@ from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import fix_text, withhold_fixes
 from cl_lint.run.programs import tasks_for_text
 from cl_lint.run.session import Session
+from cl_lint.run.start import session_for
 from cl_lint.settings.model import Options
 from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.language import STDIN_NAME, is_c_like
@@ -42,13 +43,13 @@ def lint_paths(
     """Check files and folders. `jobs` None picks a number of processes by the size of the work.
 
     With `includers`, it checks the `affected_paths` instead. With `since`, a git revision, it reports only
-    what is new since then. A hook's `scope` narrows that to the tracked files that it admits.
+    what is new since then. With a hook's `scope`, it judges the commit, in the files that the scope admits.
 
     Raises ClLintError for bad options, settings or baselines. A bad file is one of `Report.failures`.
     """
-    session = Session(options)
-    baselines = Baselines(baseline, session.resolver.baseline)
     names = affected_paths(paths, options) if includers else _names(paths)
+    session = session_for(names, options)
+    baselines = Baselines(baseline, session.resolver.baseline)
     if since is None:
         check = partial(check_paths, names, session, jobs, progress)
         if options.compile and options.cache:
@@ -67,7 +68,8 @@ def altered_kernels(
     """The kernels whose code differs from that at a git revision, each with the builds in which it does."""
     from cl_lint.changes.review import describe_change
 
-    return describe_change(since, _names(paths), Session(replace(options, compile=False)))
+    names = _names(paths)
+    return describe_change(since, names, session_for(names, replace(options, compile=False)))
 
 
 def affected_paths(
@@ -79,7 +81,8 @@ def affected_paths(
     """
     from cl_lint.run.includers import Scope, with_includers
 
-    return with_includers(_names(paths), Session(options), scope or Scope())
+    names = _names(paths)
+    return with_includers(names, session_for(names, options), scope or Scope())
 
 
 def lint_text(
@@ -101,9 +104,10 @@ def write_baseline(
     progress: Progress | None = None,
 ) -> Report:
     """Record the findings in `baseline`. Its entries for other files and rules are kept."""
-    session = Session(options)
+    names = _names(paths)
+    session = session_for(names, options)
     Baseline.read_or_start(baseline)  # refuse a corrupt one before the work
-    report = check_paths(_names(paths), session, jobs, progress)
+    report = check_paths(names, session, jobs, progress)
     if report.files or not report.failures:
         record(baseline, report, lambda path: session.resolver.settings(path).rules)
     report.baselined, report.findings = len(report.findings), []
@@ -127,7 +131,9 @@ def plan_fixes(
     report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
 ) -> list[Rewrite]:
     """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
-    session = Session(replace(options, compile=False))  # a compiler's findings have no fixes
+    session = session_for(
+        report.files, replace(options, compile=False)
+    )  # a compiler's findings have no fixes
     baselines = Baselines(baseline, session.resolver.baseline)
     rewrites = []
     for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
@@ -153,7 +159,7 @@ def explain_kernel(path: StrPath, options: Options = _DEFAULTS, *, text: str | N
     """A kernel, to ask about its `inputs()`, a `line(number)` or a `macro(name)`. `text` stands in for it."""
     from cl_lint.explain.explainer import Explainer
 
-    return Explainer.of(Session(options), os.path.abspath(path), text)
+    return Explainer.of(session_for(_names(path), options), os.path.abspath(path), text)
 
 
 def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
@@ -161,7 +167,7 @@ def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
 
 
 def _unsaved(path: StrPath | None, options: Options) -> tuple[Session, Task]:
-    session = Session(options, read_folders=path is not None)
+    session = session_for(_names(path or STDIN_NAME), options, read_folders=path is not None)
     task = Task(os.path.abspath(path or STDIN_NAME), display(os.fspath(path or STDIN_NAME)))
     session.validate(session.resolver.settings(task.path))
     return session, task

@@ -86,6 +86,7 @@ class Finding:
     context: str = ""
     symptom: Symptom | None = None
     devices: tuple[OnDevice, ...] = ()
+    subject: str = ""  # what it is about, such as a name
 
 
 class Remedy(NamedTuple):
@@ -157,14 +158,23 @@ class Report:
     branches: int = 0
     compiled: int = 0
     devices: dict[str, tuple[int, int]] = field(default_factory=dict)  # those two for each stated device
-    # With --since as well: how many lines have changed, and the place of each that was in no build.
-    changed_lines: int = 0
-    uncompiled_lines: list[tuple[str, int]] = field(default_factory=list)
+    lines: list[ChangedLine] = field(default_factory=list)  # with --since as well: each changed line
     stand_ins: list[str] = field(default_factory=list)  # the macros that were invented, to compile
     skipped: list[str] = field(default_factory=list)  # the files that were not read as host code, and why
     passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix
     notes: list[str] = field(default_factory=list)  # remarks on the run as a whole
     tracebacks: dict[str, str] = field(default_factory=dict)  # by path, for failures that are our fault
+
+    @property
+    def changed_lines(self) -> int:
+        """How many lines have changed that some build may have."""
+        return sum(line.coverage is not Coverage.IN_NO_BUILD for line in self.lines)
+
+    @property
+    def uncompiled_lines(self) -> list[tuple[str, int]]:
+        """The place of each changed line that is unchecked, or lies behind a finding."""
+        missed = (Coverage.UNCHECKED, Coverage.BEHIND_FINDING)
+        return [(line.path, line.line) for line in self.lines if line.coverage in missed]
 
     def on(self, device: str) -> list[Finding]:
         """The findings that show on the device of this name."""

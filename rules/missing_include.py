@@ -4,7 +4,8 @@ Every build that reaches it fails; with a wrong letter case, only on systems tha
 though it is reported on all. The slip may be in a folder's name. Any other missing include is only
 listed as unchecked: a system header, one of a family (`tile8.h` beside `tile4.h`), one that the
 project has in another folder, or one that is generated. `--unsafe-fixes` writes the right name.
-Under `--since`, a header that the change deletes is reported too.
+Under `--since`, three more are reported: a header that the change deletes; one that is on disk, but that the
+commit lacks and git does not ignore; and a new quoted include that no other file of the repository names.
 
 Bad, beside `tables.h`:
 
@@ -41,6 +42,17 @@ from cl_lint.rule import Problem, replace
 from cl_lint.spelling import difference
 
 SEVERITY = "error"
+_LOST = {
+    "deleted": ("is deleted by this change", "restore it, or drop the #include"),
+    "not added": (
+        "is on disk, but not in the commit",
+        "`git add` it, or if it is generated, list it in .gitignore",
+    ),
+    "unknown": (
+        "is not found, and no file, template or build script of the repository names it",
+        "add the file, or if it is a library's, list it in `system-includes`",
+    ),
+}
 
 
 def check(file: Analysis) -> Iterator[Problem]:
@@ -57,7 +69,6 @@ def check(file: Analysis) -> Iterator[Problem]:
             written = directive.part(offset, offset + len(name) - start)
             fix = Fix(f"include {right}", (replace(written, right[start:]),), safe=False)
         yield Problem(directive.body, message, f"did you mean {right}?", witness, fix=fix)
-    for directive, name, witness in file.lost_includes():
-        yield Problem(
-            directive.body, f"{name} is deleted by this change", "restore it, or drop the #include", witness
-        )
+    for directive, name, cause, witness in file.lost_includes():
+        message, advice = _LOST[cause]
+        yield Problem(directive.body, f"{name} {message}", advice, witness)

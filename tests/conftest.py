@@ -43,7 +43,11 @@ def pytest_runtest_setup(item):
 def _plain_environment(monkeypatch, tmp_path, tmp_path_factory):
     """Each test runs in a folder of its own, as on a developer's machine, with an empty cache."""
     for name in list(os.environ):
-        if name.startswith(("GITHUB_", "GIT_")) or name == "NO_COLOR":
+        if name.startswith(("GITHUB_", "GIT_", "PRE_COMMIT")) or name in (
+            "NO_COLOR",
+            "CI",
+            "CI_DEFAULT_BRANCH",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "caches" / tmp_path.name))
     monkeypatch.chdir(tmp_path)

@@ -16,7 +16,7 @@ from cl_lint.proofs.brackets.faults import bracket_faults
 from cl_lint.proofs.divisions import zero_definition
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.late_definitions import late_definitions
-from cl_lint.proofs.misnamed_includes import lost_includes, misnamed_includes
+from cl_lint.proofs.misnamed_includes import LostInclude, lost_includes, misnamed_includes
 from cl_lint.proofs.options import Witness
 from cl_lint.proofs.plain_inlines import PlainInline, plain_inlines
 from cl_lint.proofs.redefinitions import Redefinitions
@@ -182,9 +182,9 @@ class Analysis(Engine):
         cond = logic.both(event.when, self.witnesses.zero_division(guard))
         return self._at_hazard(event, cond, "whether this guard divides by zero")
 
-    def lost_includes(self) -> Iterator[tuple[Directive, str, Witness | None]]:
-        """Each `#include` of a header that the change has deleted, with its name."""
-        return lost_includes(self, self.before) if self.before else iter(())
+    def lost_includes(self) -> Iterator[LostInclude]:
+        """Each `#include` that a change leaves without its file."""
+        return lost_includes(self, self.before)
 
     def _at_hazard(self, event: Event, cond: Cond, question: str) -> Witness | None:
         return self.witnesses.show(cond, event.directive.span, question, place=event.when)

@@ -71,13 +71,13 @@ class ChangeChecker(Checker):
             settings = session.settings(session.outline(task.path), task.program)
         except ClLintError:  # the change has mended it, or its settings
             return FileResult(task)
-        return self._old_checker().check(task, settings.on(*now.devices))
+        return self._old_checker().check(task, settings.on(*(now.before or now).devices))
 
     def _origins(self, findings: list[Finding]) -> Iterator[str]:
         """The files that a finding's line may have been moved out of."""
         for line in (found.excerpt.text.strip().encode() for found in findings if found.excerpt):
-            for path, data in self._change.stored.items():
-                if data and data.count(line) > self._sides.now.files.utf8(path).count(line):
+            for path in self._change.sources:
+                if self._change.before.utf8(path).count(line) > self._change.after.utf8(path).count(line):
                     yield path
 
     def _unmatched(self, findings: list[Finding], old: Iterable[Finding]) -> list[Finding]:

@@ -7,7 +7,6 @@ from cl_lint.changes.revision import Change
 from cl_lint.program.hunks import hunks
 from cl_lint.proofs.engine import Engine
 from cl_lint.source.file import Source, Span
-from cl_lint.source.files import Files
 
 
 class ChangedLines:
@@ -19,12 +18,16 @@ class ChangedLines:
 
     def _compared(self, path: str) -> tuple[str | None, "LineMap"]:
         earlier = self._change.earlier(path)
-        texts = [Files(stored=self._change.stored).utf8(earlier) if earlier else b"", Files().utf8(path)]
+        texts = [self._change.before.utf8(earlier) if earlier else b"", self._change.after.utf8(path)]
         return earlier, LineMap(*(Source(path, text.decode()) for text in texts))
 
     def in_program(self, file: Engine) -> list["LineMap"]:
         paths = (outline.source.path for outline in (file.outline, *file.unit.headers))
         return [self._of(path)[1] for path in paths if self._change.has(path)]
+
+    def numbers(self, path: str) -> list[int]:
+        """The lines of code that the change adds to a file, or edits in it."""
+        return [span.line for span in self._of(path)[1].changed] if self._change.has(path) else []
 
     def comes_from(self, span: Span, old: Span) -> bool:
         return self.was_at(span.source.path, span.line, old.source.path, old.line)

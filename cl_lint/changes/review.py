@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cl_lint.changes.accounting import Accountant, common_to
 from cl_lint.changes.checker import ChangeChecker
+from cl_lint.changes.history import History
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.changes.touched import Touched
@@ -17,8 +19,8 @@ from cl_lint.run.includers import Scope
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
-from cl_lint.settings.model import Options
-from cl_lint.source.paths import parents, repository_root
+from cl_lint.source.git import Repository
+from cl_lint.source.paths import display, parents, repository_root
 
 if TYPE_CHECKING:
     from cl_lint.changes.kernels import AlteredKernel
@@ -32,16 +34,32 @@ def check_change(
     progress: Progress | None,
     scope: Scope | None,
 ) -> Report:
-    change = Change(ref, _repository(paths), untracked=scope is None)
-    touched = Touched(Sides(change, session), (scope or Scope()).admits)
-    with deep_recursion():
-        report = check_paths(paths, session, jobs, progress, touched.tasks, partial(ChangeChecker, change))
-    report.passed_over = {}
-    if scope:  # a hook is given no folder, so one with no kernels is no slip
-        report.failures = [failure for failure in report.failures if not os.path.isdir(failure.path)]
-    report.notes += change.notes
-    if touched.left_out:
-        report.notes.append(f"{touched.left_out:,} more programs that the change touches were not compiled")
+    """`session` reads the disk. With a hook's `scope`, what is judged is the index or the pushed commit."""
+    changes, note = _changes(ref, paths, session, is_hook=scope is not None)
+    reports = []
+    for change in changes:
+        now = Session(session.options, files=change.after)
+        touched = Touched(Sides(change, now), (scope or Scope()).admits)
+        accountant = Accountant(change, now, touched, scope.why_no_compiler if scope else "")
+        with deep_recursion():
+            checker = partial(ChangeChecker, change)
+            report = check_paths(paths, now, jobs, progress, touched.tasks, checker, accountant.completed)
+        report.passed_over = {}
+        report.unchecked += change.unchecked
+        # A folder with no kernels is no slip if the change has emptied it, and a hook is given no folder.
+        emptied = {display(folder) for path in change.deleted for folder in parents(path)}
+        report.failures = [
+            failure
+            for failure in report.failures
+            if display(os.path.realpath(failure.path)) not in emptied
+            and not (scope and os.path.isdir(failure.path))
+        ]
+        if touched.left_out:
+            count = len(touched.left_out)
+            report.notes.append(f"{count:,} more programs that the change touches were not compiled")
+        reports.append(report)
+    report = common_to(reports, changes)
+    report.notes += [note] if note else []
     return report
 
 
@@ -49,9 +67,11 @@ def describe_change(ref: str, paths: Sequence[str], session: Session) -> "list[A
     """A joined program is named by its last file. Raises ClLintError for a file that cannot be read."""
     from cl_lint.changes.kernels import altered_kernel
 
-    sides = Sides(Change(ref, _repository(paths)), session)
+    change = _changes(ref, paths, session, is_hook=False)[0][0]
+    session = Session(session.options, files=change.after)
+    sides = Sides(change, session)
     discovery = Discovery(paths, session.resolver)
-    if discovery.failures:
+    if discovery.failures and not change.deleted:
         raise ClLintError(": ".join(discovery.failures[0]))
     found = []
     with deep_recursion():
@@ -62,10 +82,23 @@ def describe_change(ref: str, paths: Sequence[str], session: Session) -> "list[A
     return sorted(dict.fromkeys(filter(None, found)), key=lambda kernel: kernel.path)
 
 
-def orphans(ref: str, options: Options) -> list[str]:
-    """The files that include one which has been deleted since a revision."""
-    sides = Sides(Change(ref, os.getcwd(), untracked=False), Session(options))
+def orphans(session: Session) -> list[str]:
+    """The files that include one which the commit of a hook deletes."""
+    change = _changes("HEAD", [], session, is_hook=True)[0][0]
+    sides = Sides(change, Session(session.options, files=change.after))
     return sorted(filter(os.path.exists, Touched(sides, Scope().admits).orphans()))
+
+
+def _changes(ref: str, paths: Sequence[str], session: Session, is_hook: bool) -> tuple[list[Change], str]:
+    """The change from each base, and a note on how the bases were chosen."""
+    folder = _repository(paths)
+    root = repository_root(os.path.realpath(folder))
+    if root is None:
+        raise ClLintError(f"{display(folder)} is in no git repository, so there is no {ref} to compare with")
+    # `git commit -a` and `git commit PATH` hand their hooks another index.
+    git = Repository(root, os.environ.get("GIT_INDEX_FILE") if is_hook else None)
+    bases, tip, note = History(git).for_hook(ref) if is_hook else History(git).since(ref)
+    return [Change(git, ref, base, tip, session.files.bounds) for base in bases or [""]], note
 
 
 def _repository(paths: Sequence[str]) -> str:

@@ -1,131 +1,133 @@
-"""A change, read from git's objects. Nothing is written: not the working tree, the index or the stash."""
+"""A change, read from git's objects. Nothing is written: not the working tree, the index or the stash.
+
+Each side is a listing of blobs, laid over the disk where the two may differ. With `k.cl` edited and staged,
+and `new.h` on disk but never added:
+
+    before   k.cl: the blob of HEAD     new.h: hidden
+    after    k.cl: read from disk       new.h: hidden, if the index is what is judged
+"""
 
 import os
-import re
-from collections.abc import Iterator
 from functools import cached_property
 
-from cl_lint import limits
+from cl_lint.changes.history import INDEX, WORKING_TREE
+from cl_lint.changes.work_tree import Listing, WorkTree, differing
 from cl_lint.errors import ClLintError
+from cl_lint.finding import Unchecked
+from cl_lint.host.repository import HOST_SUFFIXES
+from cl_lint.source.blobs import Blob
+from cl_lint.source.bounds import Bounds
 from cl_lint.source.files import Files
 from cl_lint.source.git import Repository
+from cl_lint.source.language import KERNEL_SUFFIXES, SOURCE_SUFFIXES
 from cl_lint.source.paths import display, repository_root
+from cl_lint.source.tokens import words_in
 
-_NO_COMMIT = re.compile("0{40,}")  # what hooks and GitHub give as the commit before a first push
-_FETCH_ALL = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
-_SUBMODULE = re.compile("(?:^|\0)160000 commit (\\w+)\t([^\0]*)")
-_REGULAR = ("100644", "100755", "000000")
+_SOURCES = (*KERNEL_SUFFIXES, *SOURCE_SUFFIXES, *HOST_SUFFIXES)
 
 
 class Change:
-    """What differs between the working tree and the merge base of `ref` and HEAD.
+    """What differs between the commit `base` and `tip`, which is a commit, INDEX or WORKING_TREE.
 
-    `stored` holds each such file as it was, for `Files`. `is_first` says that there is no commit before.
-    Without `untracked`, files that git does not know are no part of it. Raises ClLintError with the remedy.
+    `before` and `after` read the two sides. `paths` are the real paths that differ, and `sources` those of
+    them that hold code. git has only an encoded form of the `opaque` ones, so they count as new. `ref` is
+    the user's name for the base, which is "" before a first commit. Raises ClLintError with the remedy.
     """
 
-    def __init__(self, ref: str, folder: str, untracked: bool = True) -> None:
+    def __init__(self, git: Repository, ref: str, base: str, tip: str, bounds: Bounds) -> None:
         self.ref = ref
-        self.stored: dict[str, bytes | None] = {}
-        self.notes: list[str] = []
-        self._untracked = untracked
-        root = repository_root(os.path.realpath(folder))
-        if root is None:
-            raise ClLintError(
-                f"{display(folder)} is in no git repository, so there is no {ref} to compare with"
-            )
-        self.root = root
-        base = _base(Repository(root), ref)
-        self.is_first = base is None
-        if base:
-            self._add(root, base)
+        self.root = git.root
+        self.is_first = not base
+        self.opaque: set[str] = set()
+        self.unchecked: list[Unchecked] = []
+        self._old: dict[str, Blob | None] = {}
+        self._new: dict[str, Blob | None] = {}
+        self._candidates: set[str] = set()
+        self._add(WorkTree(git), base, tip)
+        old, new = Files(stored=self._old, bounds=bounds), Files(stored=self._new, bounds=bounds)
+        self.paths = (
+            frozenset(path for path in self._candidates if not _is_same(path, old, new)) | self.opaque
+        )
+        self.sources = sorted(path for path in self.paths if path.endswith(_SOURCES))
+        self.before = Files(None, self._old, self.paths, bounds)
+        self.after = Files(None, self._new, self.paths, bounds)
 
-    def _add(self, root: str, commit: str) -> None:
-        git = Repository(root)
-        others = git.output("ls-files", "-z", "--others", "--exclude-standard") if self._untracked else ""
-        contents: dict[str, bytes | None] = dict.fromkeys(others.split("\0")[:-1])
-        contents.update(_contents(git, commit))
-        disk = Files()
-        for name, data in contents.items():
-            path = os.path.normpath(os.path.join(root, name))
-            # git also lists a file that was only touched, or checked out with other line ends.
-            is_same = (
-                data is not None and disk.is_file(path) and data.splitlines() == disk.utf8(path).splitlines()
-            )
-            if not is_same and not os.path.islink(path) and not name.endswith("/"):
-                self.stored[path] = data
-        has_submodules = os.path.exists(os.path.join(root, ".gitmodules"))
-        for pinned, name in _SUBMODULE.findall(
-            git.output("ls-tree", "-rz", commit) if has_submodules else ""
-        ):
-            folder = os.path.normpath(os.path.join(root, name))
-            if repository_root(folder) == folder and _commit(Repository(folder), pinned):
-                self._add(folder, pinned)
-            elif repository_root(folder) == folder:
-                self.notes.append(f"{display(folder)} is not compared, since it lacks {pinned}; fetch that")
+    def _add(self, tree: WorkTree, base: str, tip: str) -> None:
+        old = tree.listing(base)
+        new = tree.index if tip in (INDEX, WORKING_TREE) else tree.listing(tip)
+        changed = differing(old, new)
+        before = tree.stored(old, differing(old, tree.index) | tree.unlike_index)
+        if tip == WORKING_TREE:
+            changed |= tree.unlike_index - tree.left_out
+            after = tree.stored(new, tree.left_out)
+        else:
+            after = tree.stored(new, differing(new, tree.index) | tree.unlike_index)
+        for stored in (before, after):
+            sources = {path: blob for path, blob in stored.items() if blob and path.endswith(_SOURCES)}
+            tree.blobs.expected |= {blob.id for blob in sources.values()}
+            if not all(tree.blobs.has(sources[path].id) for path in changed & sources.keys()):
+                raise ClLintError(
+                    f"this partial clone lacks old files; run `git diff --stat {base}` to fetch them"
+                )
+            for path in tree.filtered(sources):
+                if _is_encoded(path, stored):
+                    del stored[path]
+                    self.opaque |= changed & {path}
+        self._old |= before
+        self._new |= after
+        self._candidates |= changed
+        self._add_submodules(old, new, tip)
+
+    def _add_submodules(self, old: Listing, new: Listing, tip: str) -> None:
+        for folder, pinned in old.items():
+            if not pinned.is_submodule:
+                continue
+            git, now = Repository(folder), new.get(folder)
+            end = now.id if now and now.is_submodule and tip != WORKING_TREE else WORKING_TREE
+            is_there = repository_root(folder) == folder
+            if is_there and git.commit(pinned.id) and (end == WORKING_TREE or git.commit(end)):
+                self._add(WorkTree(git), pinned.id, end)
+            elif now != pinned:
+                reason = "this submodule has changed, and the clone lacks one of its two commits"
+                self.unchecked.append(Unchecked(display(folder), 1, reason))
 
     def has(self, path: str) -> bool:
-        return self.is_first or os.path.realpath(path) in self.stored
+        """Whether the file has changed, or a link on the way to it."""
+        real = self.after.real(path)
+        return self.is_first or real in self.paths or real != self.before.real(path)
 
     def earlier(self, path: str) -> str | None:
         """The file's name before the change, or None if it is new. A renamed file keeps half of its lines."""
-        if self.is_first or self.stored.get(os.path.realpath(path), b"") is not None:
-            return None if self.is_first else path
-        lines = _lines(Files().utf8(path))
-        shared = {old: len(lines & had) / max(len(lines), len(had), 1) for old, had in self._deleted.items()}
-        return max(
-            (old for old in sorted(shared) if shared[old] >= 0.5), key=shared.__getitem__, default=None
-        )
+        if self.is_first or self.after.real(path) in self.opaque:
+            return None
+        if self.before.is_file(path):
+            return path
+        lines = _lines(self.after.utf8(path))
+        shared = {}
+        for old in self.deleted:
+            if old.endswith((*_SOURCES, os.path.splitext(path)[1] or os.path.basename(path))):
+                had = _lines(self.before.utf8(old))
+                shared[old] = len(lines & had) / max(len(lines), len(had), 1)
+        return max((old for old in shared if shared[old] >= 0.5), key=shared.__getitem__, default=None)
 
     @cached_property
-    def _deleted(self) -> dict[str, set[bytes]]:
-        return {path: _lines(data) for path, data in self.stored.items() if data and not os.path.exists(path)}
+    def deleted(self) -> list[str]:
+        return sorted(path for path in self.paths if self.before.exists(path) and not self.after.exists(path))
 
 
 def _lines(data: bytes) -> set[bytes]:
     return set(map(bytes.strip, data.splitlines()))
 
 
-def _commit(git: Repository, ref: str) -> str:
-    return git.output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}").strip()
+def _is_same(path: str, old: Files, new: Files) -> bool:
+    """git also lists a file that was only touched, or checked out with other line ends. Data is not read."""
+    if not path.endswith(_SOURCES) or old.is_file(path) != new.is_file(path):
+        return False
+    text = new.utf8(path)
+    return bool(text) and old.utf8(path).splitlines() == text.splitlines()
 
 
-def _base(git: Repository, ref: str) -> str | None:
-    head, other = _commit(git, "HEAD"), _commit(git, ref)
-    if head and other and (base := git.output("merge-base", head, other).strip()):
-        return base
-    if _NO_COMMIT.fullmatch(ref) or (ref == "HEAD" and not head):
-        return None
-    if git.output("rev-parse", "--is-shallow-repository").strip() == "true":
-        raise ClLintError(f"this shallow clone lacks the commit where {ref} and HEAD part; {_FETCH_ALL}")
-    if ref in ("HEAD^", "HEAD~", "HEAD~1"):
-        return None
-    if other:
-        raise ClLintError(f"{ref} and HEAD have no commit in common; name the branch that this one came from")
-    raise ClLintError(f"git knows no commit {ref}; check the name, or run `git fetch`")
-
-
-def _contents(git: Repository, commit: str) -> Iterator[tuple[str, bytes | None]]:
-    """The files that may differ from a commit, as they were in it. One that is too large to check is new."""
-    # git would run a filter to compare a file that was written just after the index.
-    filters = git.output("config", "-z", "--name-only", "--get-regexp", r"^filter\.").split("\0")[:-1]
-    listing = git.output(
-        "diff-index", "-z", "--no-renames", "--ignore-submodules", commit, "--", unset=filters
-    )
-    fields = listing.split("\0")
-    rows = [(row[1:].split(), name) for row, name in zip(fields[::2], fields[1::2], strict=False)]
-    blobs = {name: row[2] for row, name in rows if row[0] in _REGULAR}
-    wanted = [blob for blob in blobs.values() if blob.strip("0")]
-    try:
-        listed = git.output("cat-file", "--batch-check=%(objectname) %(objectsize)", lines=wanted)
-        sizes = {blob: int(size) for blob, size in map(str.split, listed.splitlines())}
-    except (ClLintError, ValueError):  # a size is "missing", and nothing is fetched
-        raise ClLintError(
-            f"this partial clone lacks old files; run `git diff --stat {commit}` to fetch them"
-        ) from None
-    wanted = [blob for blob, size in sizes.items() if size <= limits.FILE_BYTES]
-    data, found, start = os.fsencode(git.output("cat-file", "--batch=", lines=wanted)), {}, 0
-    for blob in wanted:  # each stands between two line ends
-        found[blob] = data[start + 1 : start + 1 + sizes[blob]]
-        start += sizes[blob] + 2
-    return ((name, found.get(blob)) for name, blob in blobs.items())
+def _is_encoded(path: str, stored: dict[str, Blob | None]) -> bool:
+    """Whether a filter has stored something other than the text, as git-crypt and LFS do."""
+    words = words_in(Files(stored={path: stored[path]}).utf8(path))
+    return os.path.isfile(path) and 2 * len(words & words_in(Files().utf8(path))) <= len(words)

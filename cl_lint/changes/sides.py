@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.builds.listed import builds_file
 from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import Task
 from cl_lint.run.session import Session
-from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
 _OPTION = re.compile(rb"""["' ]-D|-cl-|["'n]#define""")
@@ -21,7 +21,7 @@ _NAMING = re.compile(rb""""[^"\n]*"|'[^'\n]*'|Source\w+""")  # what can name a m
 
 
 class Sides:
-    """The session of the working tree, `now`, and that of the revision before it."""
+    """The session of the revision that is judged, `now`, and that of the revision before it."""
 
     def __init__(self, change: Change, now: Session) -> None:
         self.change = change
@@ -30,7 +30,7 @@ class Sides:
 
     def _session(self) -> Session:
         """It has the same formulas, so that conditions can be compared. Raises ClLintError."""
-        session = Session(self.now.options, files=Files(stored=self.change.stored))
+        session = Session(self.now.options, files=self.change.before)
         session.context.formulas = self.now.context.formulas
         return session
 
@@ -53,8 +53,16 @@ class Sides:
             if earlier and (
                 self.change.earlier(task.path) or earlier.path in (task.program.files if task.program else ())
             ):
-                return analysed(earlier, self.then(), devices)
+                return analysed(earlier, self.then(), self._devices_before(task, earlier, devices))
         return None
+
+    def _devices_before(self, task: Task, earlier: Task, devices: tuple[Device, ...]) -> tuple[Device, ...]:
+        """A device that the change adds or edits is compared with its old self, or else the first old one."""
+        old = self.then().resolver.settings(earlier.path).devices
+        added = {device.name for device in self.now.resolver.settings(task.path).devices if device not in old}
+        if not devices or devices[0].name not in added:
+            return devices
+        return tuple(device for device in old if device.name == devices[0].name) or old[:1]
 
     def has_other_options(self, path: str, reads: Callable[[str], bool] = lambda name: True) -> bool:
         """Whether its settings, builds or joins have changed, or the host's macros that it `reads`."""
@@ -67,10 +75,12 @@ class Sides:
 
     def _options(self, session: Session, path: str, reads: Callable[[str], bool]) -> list[object]:
         stated = session.resolver.settings(path)
+        builds = builds_file(session.context, stated.builds).of(path) if stated.builds else []
         found: list[object] = [
-            vars(replace(stated, pins={}, host_sources=(), folder="", devices=())),
+            vars(replace(stated, pins={}, host_sources=(), folder="", builds=None)),
             {name: macro and macro.option for name, macro in stated.pins.items()},
-            stated.builds and session.files.utf8(stated.builds),
+            {(build.options, build.include_dirs, build.flags) for build in builds},
+            {(name, session.files.utf8(name)) for build in builds for name in build.includes},
         ]
         if self._may_touch_host:
             groups = session.hosts.of(path, stated).groups
@@ -87,12 +97,11 @@ class Sides:
     @cached_property
     def _may_touch_host(self) -> bool:
         """Reading the host of every kernel twice takes time, and most changes to host code pass no option."""
-        for path, data in self.change.stored.items():
-            texts = (data or b"", self.now.files.utf8(path)) if path.endswith(HOST_SUFFIXES) else ()
-            if texts and (
-                any(map(_OPTION.search, texts)) or _NAMING.findall(texts[0]) != _NAMING.findall(texts[1])
-            ):
-                return True
+        for path in self.change.sources:
+            if path.endswith(HOST_SUFFIXES):
+                old, new = self.change.before.utf8(path), self.change.after.utf8(path)
+                if _OPTION.search(old) or _OPTION.search(new) or _NAMING.findall(old) != _NAMING.findall(new):
+                    return True
         return False
 
 

@@ -5,22 +5,20 @@ those are chosen that use most of the changed words, or reach a branch of the he
 So it is with kernels that only repeat the edit of another.
 """
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
-from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.programs import code_of
 from cl_lint.run.session import Session
-from cl_lint.source.language import KERNEL_SUFFIXES, is_header
+from cl_lint.source.language import is_header
 from cl_lint.source.paths import display, identity
 from cl_lint.source.tokens import split, words_in
 
@@ -41,7 +39,9 @@ class Touched:
         self._session = sides.now
         self._admits = admits
         self._is_planned = False
-        self.left_out = 0  # the programs that are not compiled
+        self._headers = cache(self._headers_of)
+        self._is_part = cache(self._is_part_of_another)
+        self.left_out: set[Task] = set()  # the programs that the sample lacks
 
     def _graph_of(self, session: Session) -> IncludeGraph:
         project = FolderFiles(self._change.root, session.resolver, skip_broken=True)
@@ -52,36 +52,51 @@ class Touched:
         return self._graph_of(self._session)
 
     def orphans(self) -> set[str]:
-        """The files that included one which is deleted."""
-        deleted = [path for path in self._change.stored if not os.path.exists(path)]
+        """The files that included one which is deleted, or which a link no longer leads to."""
+        change = self._change
+        if not change.deleted and all(change.before.real(path) == path for path in change.paths):
+            return set()
         with suppress(ClLintError):
-            return self._graph_of(self._sides.then()).includers(deleted) if deleted else set()
+            graph = self._graph_of(self._sides.then())
+            return graph.includers(path for path in graph.included if not change.after.is_file(path))
         return set()
 
     @cached_property
     def _reached(self) -> set[str]:
-        changed = self._change.stored
+        changed = {*self._change.paths, *filter(self._change.has, self._graph.included)}
         return set(map(identity, {*changed, *self._graph.includers(changed), *self.orphans()}))
 
+    def _is_part_of_another(self, path: str) -> bool:
+        """Whether a kernel includes it in some build. Of kernels that include each other, none is a part."""
+        includers = sorted(self._graph.includers([path]) - self._graph.headers([path]))
+        return any(identity(path) in self._headers(other) for other in includers if not is_header(other))
+
+    def _headers_of(self, path: str) -> set[str]:
+        with suppress(ClLintError, RecursionError):  # its own check reports the cause
+            return {header.source.identity for header in analysed(Task(path, path), self._session).headers}
+        return set()
+
     def _is_touched(self, path: str) -> bool:
-        return self._change.is_first or identity(path) in self._reached or self._sides.has_other_options(path)
+        return (
+            self._change.has(path) or identity(path) in self._reached or self._sides.has_other_options(path)
+        )
 
     def _own_tasks(self, named: list[Task]) -> list[Task]:
         """For the named files, and the programs that they are joined into, if those are touched."""
-        if not (self._change.stored or self._change.is_first):
+        if not (self._change.paths or self._change.is_first):
             return []
         admitted = {task.path: task for task in named if self._admits(task.path)}
         touched = list(filter(self._is_touched, admitted))
         joined = (task for path in sorted({*touched, *self._reached}) for task in self._joined(path))
         found = [task for task in joined if task.program and admitted.keys() & task.program.files]
         for path in touched:
-            alone = Part.UNBUILT if self._graph.is_included(path) or is_header(path) else Part.ALL
+            alone = Part.UNBUILT if is_header(path) or self._is_part(path) else Part.ALL
             found.append(admitted[path]._replace(part=Part.GUARDS if self._joined(path) else alone))
         return list(dict.fromkeys(found))
 
     def _joined(self, path: str) -> list[Task]:
         with suppress(ClLintError):  # bad settings elsewhere do not stop this run
-            programs = self._session.programs(path) if os.path.exists(path) else []
+            programs = self._session.programs(path) if self._session.files.is_file(path) else []
             return list(map(code_of, programs))
         return []
 
@@ -93,7 +108,7 @@ class Touched:
         brought = [
             (self._joined(path) or [Task(path, display(path), part=Part.CODE)])[0]
             for path in sorted(filter(self._admits, others))
-            if not self._graph.is_included(path)
+            if not is_header(path) and not self._is_part(path)
         ]
         return list(dict.fromkeys([*(task for task in own if task.part in (Part.ALL, Part.CODE)), *brought]))
 
@@ -112,7 +127,7 @@ class Touched:
         chosen = self._chosen(others) if compiles or {*roots} - {*own} else others
         spared = {*others} - {*chosen}
         brief = {*chosen[_THOROUGH:]}.difference(() if spared else repeats)
-        self.left_out = len(spared) * compiles
+        self.left_out = spared if compiles else set()
         tasks = dict.fromkeys([*(task for task in roots if task not in spared), *own])
         return [
             task._replace(covers=frozenset() if task in spared else None, is_brief=task in brief)
@@ -121,7 +136,7 @@ class Touched:
 
     def _edit(self, path: str) -> frozenset[tuple[str, bool]]:
         """The tokens that a file has gained or lost. One replacement in many files gives each the same."""
-        texts = self._change.stored.get(os.path.realpath(path)) or b"", self._session.files.utf8(path)
+        texts = self._change.before.utf8(path), self._session.files.utf8(path)
         old, new = (Counter(text.splitlines()) for text in texts)
         lost, gained = (
             Counter(split(b"\n".join(lines.elements()).decode(errors="replace")))
@@ -162,7 +177,7 @@ class Touched:
     def _changed_words(self) -> set[bytes]:
         """Those on the lines that kernels, headers and the host have gained or lost."""
         lines: set[bytes] = set()
-        for path, data in self._change.stored.items():
-            if path.endswith(KERNEL_SUFFIXES + HOST_SUFFIXES) or self._graph.is_included(path):
-                lines |= {*(data or b"").splitlines()} ^ {*self._session.files.utf8(path).splitlines()}
+        for path in {*self._change.sources, *filter(self._change.has, self._graph.included)}:
+            old, new = self._change.before.utf8(path), self._change.after.utf8(path)
+            lines |= {*old.splitlines()} ^ {*new.splitlines()}
         return words_in(b" ".join(lines).replace(b"-D", b" "))

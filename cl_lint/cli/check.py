@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="also check the kernels that the paths are included by or govern",
     )
-    add("--since", metavar="REF", help="report only what is new since a git revision")
+    add("--since", metavar="REF", help="report only what is new since a git revision, or `auto`")
     add("--hook", metavar="ID", help="follow this pre-commit hook's `files` and `exclude`")
     flags.add_settings(parser)
     flags.add_rules(parser)
@@ -102,10 +102,10 @@ def _paths(args: Namespace) -> list[str]:
 def _lint(args: Namespace) -> Report:
     scope = None
     if args.since and args.hook:
-        from cl_lint.cli import hook
+        from cl_lint.cli.hook import HookScope
 
-        scope, args.since = hook.HookScope(args.hook), hook.base(args.since)
-        args.compile = args.compile or hook.has_clang(args.compiler)
+        scope = HookScope(args.hook)
+        args.compile = args.compile or scope.has_compiler(args.compiler)
     with progress_bar() as progress:
         return api.lint_paths(
             _paths(args),

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.run.includers import Scope
+from cl_lint.run.start import session_for
 from cl_lint.settings.model import Options
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display
@@ -45,11 +46,21 @@ class HookScope(Scope):
         # pre-commit never names a deleted file, so it runs the hooks even when it has no name for them.
         self.gets_names = "PRE_COMMIT" in os.environ and not any(use.wants_all for use in self._uses)
 
+    def has_compiler(self, named: str | None) -> bool:
+        """A compiler that is named counts even if it is missing, so that the check says so."""
+        from cl_lint.compiler.finder import find_clang
+
+        try:
+            return bool(named or os.environ.get("CL_LINT_COMPILER") or find_clang(None))
+        except ClLintError as error:
+            self.why_no_compiler = str(error)
+            return False
+
     def deleted_headers_includers(self, options: Options) -> list[str]:
         from cl_lint.changes.review import orphans
 
         with suppress(ClLintError):  # these hooks work without git's history
-            return [path for path in orphans(base("HEAD"), options) if self.admits(path)]
+            return [path for path in orphans(session_for(["."], options)) if self.admits(path)]
         return []
 
     def insists_on(self, path: str) -> bool:
@@ -59,20 +70,6 @@ class HookScope(Scope):
 
     def admits(self, path: str) -> bool:
         return not self._uses or any(use.takes(display(path)) for use in self._uses)
-
-
-def base(ref: str) -> str:
-    """`--from-ref` takes the place of HEAD. pre-commit also sets it for a push."""
-    return os.environ.get("PRE_COMMIT_FROM_REF") or ref if ref == "HEAD" else ref
-
-
-def has_clang(named: str | None) -> bool:
-    """A compiler that is named counts even if it is missing, so that the check says so."""
-    from cl_lint.compiler.finder import find_clang
-
-    with suppress(ClLintError):
-        return bool(named or os.environ.get("CL_LINT_COMPILER") or find_clang(None))
-    return False
 
 
 def _uses(path: str, hook_id: str) -> list[_Use]:

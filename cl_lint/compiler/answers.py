@@ -14,7 +14,7 @@ from cl_lint.cache import key_of, load, save
 from cl_lint.compiler import messages
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.process import Exit
-from cl_lint.compiler.sources import MARK, Sources, compiler_text, on_disk
+from cl_lint.compiler.sources import MARK, Sources, on_disk
 from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.files import Files
@@ -30,9 +30,11 @@ class Answers:
     def __init__(self, toolchain: Toolchain, sources: Sources, files: Files) -> None:
         self._files = files
         self._own = {source.path for source in sources.all}
-        texts = [(source.path, key_of(compiler_text(source).decode())) for source in sources.all]
+        texts = [(path, key_of(text)) for path, text in sources.texts.items()]
         self._program = key_of(toolchain.identity, texts)
-        self._fingerprint = cache(lambda path: key_of(on_disk(path)))
+        self._fingerprint = cache(
+            lambda path: key_of(on_disk(path), files.stored.get(path) and files.utf8(path))
+        )
         asking = [
             each
             for source in sources.all

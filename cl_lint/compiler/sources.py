@@ -11,10 +11,12 @@ from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.source.comments import unwrapped
 from cl_lint.source.file import Source, Span
+from cl_lint.source.language import is_header
 from cl_lint.source.loader import Loader
 from cl_lint.source.paths import identity
 
 MARK = "start-of-build"  # an empty file beside the inputs that clang is given
+_NAMED_FILE = re.compile(r'(?:(?<=include)|(?<=__has_include\())(\s*)(["<])([^">\n]+)[">]')
 _WORD_OR_SIGN = re.compile(r"[\w$]+|\S|")
 
 
@@ -31,20 +33,38 @@ class Sources:
         self.kernel = sources[0]
         self.loader = loader
         self._by_path: dict[str, Source | None] = {source.identity: source for source in sources[::-1]}
-        stored = {source: on_disk(source.path) for source in sources}
-        self._replaced = [source for source in sources if stored[source] != compiler_text(source)]
+        self.texts = {source.path: self._with_pinned_includes(source) for source in sources}
         # Clang reads neither a raw string's content nor UTF-16.
-        self.needs_unwrap = any(source.wrapped or b"\0" in (stored[source] or b"") for source in sources)
+        self.needs_unwrap = any(
+            source.wrapped or b"\0" in (on_disk(source.path) or b"") for source in sources
+        )
+
+    def _with_pinned_includes(self, source: Source) -> bytes:
+        """An overlay cannot hide a file from clang, so an include that may find one gets its answer."""
+        hidden = self.loader.files.hidden_names
+
+        def pinned(found: re.Match[str]) -> str:
+            if os.path.basename(found[3]) not in hidden:
+                return found[0]
+            path = self.loader.find(found[3], found[2] == '"', source.path, kernel=self.kernel.path)
+            return f'{found[1]}"{path or found[3] + ".absent"}"'
+
+        text = compiler_text(source)
+        return _NAMED_FILE.sub(pinned, text.decode()).encode("utf-8", "surrogateescape") if hidden else text
 
     def overlay(self, folder: str) -> tuple[str, ...]:
-        """Options for a virtual file system in `folder`, with the texts that are not as on disk."""
+        """Options for a virtual file system in `folder`, so that clang reads what the session has read."""
+        files = self.loader.files
+        # A build's own options may lead to other headers, which must be of the same revision.
+        texts = {
+            path: files.utf8(path) for path in files.changed if is_header(path) and files.stored.get(path)
+        }
+        copies: dict[tuple[str, bytes], Path] = {}  # one for all names of a file, for `#pragma once`
         roots = []
-        for number, source in enumerate(self._replaced):
-            copy = Path(folder, str(number))
-            copy.write_bytes(compiler_text(source))
-            roots.append({"type": "file", "name": source.path, "external-contents": str(copy)})
-        if not roots:
-            return ()
+        for path, text in (texts | self.texts).items():
+            copy = copies.setdefault((files.real(path), text), Path(folder, str(len(copies))))
+            copy.write_bytes(text)
+            roots.append({"type": "file", "name": path, "external-contents": str(copy)})
         overlay = Path(folder, "overlay.json")
         listing = json.dumps({"version": 0, "use-external-names": False, "roots": roots}, ensure_ascii=False)
         overlay.write_text(listing, "utf-8", "surrogateescape")

@@ -138,7 +138,7 @@ class LostNames(UndeclaredNames):
 
 def _gains(old: Files, new: Files) -> dict[bytes, list[tuple[str, int]]]:
     known: dict[bytes, list[tuple[str, int]]] = {}
-    for path in old.stored:
+    for path in old.changed:
         if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES):
             counts = Counter(_WORD.findall(new.utf8(path)))
             counts.subtract(_WORD.findall(old.utf8(path)))

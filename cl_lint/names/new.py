@@ -39,7 +39,7 @@ def with_new_names(
     file, new = check.file, _new_words(check.file, before) - {each.name for each in found}
     if new := {name for name in new if not (check.program.defines(name) or check.program.globals(name))}:
         # Of the many large programs that share a changed header, those that are compiled speak for all.
-        is_changed = not before or file.source.identity in before.context.files.stored
+        is_changed = not before or file.source.identity in before.context.files.changed
         if check.program.sieved and (is_changed or (can_compile and file.assigned is None)):
             check = NameCheck(file, whole=True)
         yield from NewNames(check, usage, new, before is None).unsupplied()
@@ -47,7 +47,7 @@ def with_new_names(
 
 def _new_words(file: Engine, before: Engine | None) -> set[str]:
     """The names of a new file, or those that the changed files have and the program `before` had not."""
-    changed = before.context.files.stored if before else {file.source.identity}
+    changed = before.context.files.changed if before else {file.source.identity}
     sources = {unit.source for unit in file.unit.program if unit.source.identity in changed}
     words = set[bytes]().union(*(source.words for source in sources))
     for outline in (before.outline, *before.unit.headers) if before else ():

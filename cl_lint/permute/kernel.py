@@ -10,7 +10,7 @@ from cl_lint.permute import space
 from cl_lint.permute.infer import inferred_values, required_values, with_values
 from cl_lint.permute.reads import Reads
 from cl_lint.permute.selectors import inferred_selectors
-from cl_lint.run.session import Session
+from cl_lint.run.start import session_for
 from cl_lint.settings import domains
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Domain, Options, Settings
@@ -24,7 +24,7 @@ class Kernel:
     def __init__(self, name: str, options: Options) -> None:
         path = os.path.abspath(name)
         self.shown = display(path)
-        self._session = Session(options)
+        self._session = session_for([path], options)
         self._session.validate(self._session.resolver.settings(path))
         with about(self.shown):
             self.outline = self._session.outline(path)

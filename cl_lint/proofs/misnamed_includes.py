@@ -1,9 +1,13 @@
-"""Includes whose name is a slip for that of a file that is there."""
+"""Includes whose name is a slip for that of a file that is there, or that a change leaves without a file."""
 
 import os
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple
 
+from cl_lint.errors import ClLintError
 from cl_lint.heuristics.typos import is_file_name_typo
 from cl_lint.host.includes import is_elsewhere
 from cl_lint.proofs.engine import Engine
@@ -11,8 +15,13 @@ from cl_lint.proofs.options import Witness
 from cl_lint.solve.terms import TRUE
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive
+from cl_lint.source.files import Files
+from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.loader import HAS_INCLUDE, header_name
 from cl_lint.source.paths import identity
+from cl_lint.source.system_headers import is_standard
+
+_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
 
 class MisnamedInclude(NamedTuple):
@@ -38,20 +47,76 @@ def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
     return [*found, *_found_in_another_case(engine)]
 
 
-def lost_includes(engine: Engine, before: Engine) -> Iterator[tuple[Directive, str, Witness | None]]:
-    """Those that found a file `before` a change, unless the project has it elsewhere or generates it."""
-    gone = [
-        header.source.path
-        for header in before.unit.headers
-        if not engine.context.files.is_file(header.source.path)
+class LostInclude(NamedTuple):
+    """An `#include` that a change leaves without its file, and options that reach it."""
+
+    directive: Directive
+    name: str
+    cause: Literal["deleted", "not added", "unknown"]
+    witness: Witness | None
+
+
+def lost_includes(engine: Engine, before: Engine | None) -> Iterator[LostInclude]:
+    """The includes that fail since a change. `before` is the program as it was, unless it is new."""
+    files = engine.context.files
+    events = [event for event in engine.unit.events if event.missing] if files.changed else []
+    old = {event.missing for event in before.unit.events} if before and events else set()
+    headers = (header.source.path for header in before.unit.headers) if before and events else ()
+    gone = {os.path.basename(path) for path in headers if not files.is_file(path)}
+    for event in events:
+        name = _with_slashes(event.missing)
+        if event.missing in old or _is_optional(engine, name) or engine.solver.refuted(event.when):
+            continue
+        if is_elsewhere(engine.host.repository, name) or _meant(engine, name):
+            continue
+        lost = partial(
+            LostInclude, event.directive, event.missing, witness=engine.witnesses.example(event.when)
+        )
+        if _is_untracked(files, name):
+            yield lost("not added")
+        elif os.path.basename(name) in gone:
+            yield lost("deleted")
+        elif event.directive.text.startswith('"') and _is_unheard_of(engine, name, event.directive):
+            yield lost("unknown")
+
+
+def _is_untracked(files: Files, name: str) -> bool:
+    """Whether the disk has such a file, which git does not ignore and the commit lacks."""
+    ending = os.sep + os.path.normpath(name).rpartition(os.pardir + os.sep)[2]
+    return any(
+        blob is None and path.endswith(ending) and os.path.isfile(path) for path, blob in files.stored.items()
+    )
+
+
+def _is_unheard_of(engine: Engine, name: str, directive: Directive) -> bool:
+    """Whether a changed file includes it, and nothing suggests a build step or a library that supplies it."""
+    from cl_lint.source.git import Repository
+
+    files, repository = engine.context.files, engine.host.repository
+    if files.real(directive.source.path) not in files.changed or is_standard(name):
+        return False
+    # It may lie in a folder that this checkout lacks.
+    submodules = _SUBMODULE_PATH.findall(files.utf8(os.path.join(repository.root, ".gitmodules")).decode())
+    folders = [
+        *engine.header_cache.loader.include_dirs,
+        *(os.path.join(repository.root, each) for each in submodules),
     ]
-    for event in engine.unit.events if gone else ():
-        name = event.missing
-        was_found = any(os.path.basename(path) == os.path.basename(_with_slashes(name)) for path in gone)
-        if was_found and not (
-            _is_optional(engine, name) or is_elsewhere(engine.host.repository, name) or _meant(engine, name)
-        ):
-            yield event.directive, name, engine.witnesses.example(event.when)
+    if not all(map(files.entries, folders)):
+        return False
+    with suppress(ClLintError):
+        if Repository(repository.root).ignores(os.path.normpath(os.path.join(_folders(engine)[0], name))):
+            return False
+    word = os.path.basename(name)
+    stem = word.partition(".")[0]
+    for path in repository.paths:
+        is_device_code = path.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)
+        if (
+            os.path.basename(path).partition(".")[0] == stem and not is_device_code
+        ):  # a generator, or its input
+            return False
+        if not (is_device_code and files.real(path) in files.changed) and word.encode() in files.utf8(path):
+            return False
+    return True
 
 
 def _folders(engine: Engine) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from cl_lint.finding import Coverage, Failure, Finding, Report
+from cl_lint.finding import ChangedLine, Coverage, Failure, Finding, Report
 from cl_lint.run.causes import merged
 from cl_lint.run.check import BranchPlace, Checker, FileResult, Part, Task
 from cl_lint.run.discover import Discovery
@@ -26,8 +26,12 @@ def check_paths(
     progress: Progress | None = None,
     plan: Callable[[list[Task]], list[Task]] | None = None,
     checker: Callable[[Session], Checker] = Checker,
+    finish: Callable[[list[FileResult]], list[FileResult]] = list,
 ) -> Report:
-    """`jobs` None picks a number by the size of the work. `plan` makes tasks of the files that are found."""
+    """`jobs` None picks a number by the size of the work.
+
+    `plan` makes tasks of the files that are found, and `finish` may amend their results.
+    """
     discovery = Discovery(paths, session.resolver)
     tasks = discovery.tasks
     for task in tasks:
@@ -47,7 +51,7 @@ def check_paths(
                     progress(len(results), done + len(tasks))
             headers = {header for result in results[done:] for header in result.headers}
             tasks = plan(discovery.included(headers))
-    report = collect(results, discovery.failures)
+    report = collect(finish(results), discovery.failures)
     report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
     report.notes += [*discovery.notes, *_builds_notes(session, [result.task.path for result in results])]
@@ -91,7 +95,7 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     compiled: set[BranchPlace] = set()
     by_device: dict[str, tuple[set[BranchPlace], set[BranchPlace]]] = {}
     stand_ins: set[str] = set()
-    lines: dict[tuple[str, int], bool] = {}
+    lines: set[ChangedLine] = set()
     skipped: set[str] = set()
     for result in results:
         for name, *places in result.by_device:
@@ -111,11 +115,9 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
         report.unchecked += result.unchecked
         report.guards += result.guards * is_named
         stand_ins |= result.stand_ins
-        for path, line, coverage, _ in result.lines:
-            lines[path, line] = coverage is Coverage.COMPILED or lines.get((path, line), False)
+        lines |= result.lines
         skipped.update(result.skipped)
-    report.changed_lines = len(lines)
-    report.uncompiled_lines = sorted(line for line in lines if not lines[line])
+    _settle(report, lines)
     report.stand_ins, report.skipped = sorted(stand_ins), sorted(skipped)
     report.findings = merged(report.findings, in_includes)
     report.branches, report.compiled = len(reachable), len(compiled)
@@ -125,3 +127,18 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     report.failures = sorted(set(report.failures))
     report.files.sort()
     return report
+
+
+def _settle(report: Report, answers: set[ChangedLine]) -> None:
+    """Give each line the best of its answers. A cause goes if other programs have compiled its lines."""
+    best = {(line.path, line.line): line for line in sorted(answers, key=_rank)}
+    report.lines = sorted(best.values())
+    causes = {line.cause for line in answers if line.cause}
+    standing = {line.cause for line in answers if best[line.path, line.line].coverage is Coverage.UNCHECKED}
+    # An error of one program stays an open question, whatever the others have compiled.
+    answered = {cause for cause in causes - standing if not cause.remedy.is_error}
+    report.unchecked = [item for item in (*report.unchecked, *causes) if item not in answered]
+
+
+def _rank(line: ChangedLine) -> tuple[object, ...]:
+    return line.coverage, line.cause or ()

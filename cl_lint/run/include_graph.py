@@ -9,6 +9,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cache
 
 from cl_lint.errors import ClLintError
@@ -44,6 +45,11 @@ class IncludeGraph:
     def is_included(self, path: str) -> bool:
         return bool(self._included_by[self._identity(path)])
 
+    @property
+    def included(self) -> set[str]:
+        """Every file that some other leads to, under each name that it was found by."""
+        return set().union(*self._includes.values())
+
     def includers(self, paths: Iterable[str]) -> set[str]:
         """The files that lead to any of these, directly or not."""
         return self._closure(paths, self._included_by)
@@ -69,6 +75,9 @@ class IncludeGraph:
         settings = self._session.resolver.settings(kernel)
         home = os.path.dirname(kernel)
         preludes = settings.prelude_of(kernel)
+        if settings.builds or settings.compile_flags:
+            with suppress(ClLintError):  # that is reported when the kernel itself is checked
+                settings, preludes = self._with_builds(kernel, settings)
         self._link(kernel, preludes)
         seen = {kernel, *preludes}
         for path in (pending := list(seen)):
@@ -82,6 +91,15 @@ class IncludeGraph:
                 return
             pending += headers - seen
             seen |= headers
+
+    def _with_builds(self, kernel: str, settings: Settings) -> tuple[Settings, tuple[str, ...]]:
+        """The settings with the folders that its builds add, and the files that any of them puts first."""
+        from cl_lint.builds import listed
+
+        context = self._session.context
+        builds = listed.builds_file(context, settings.builds).of(kernel) if settings.builds else []
+        forced = [path for build in (listed.settings_build(settings), *builds) for path in build.includes]
+        return listed.with_listed_files(settings, kernel, context), (*forced, *settings.prelude_of(kernel))
 
     def _scan(self, path: str, is_kernel: bool, home: str, settings: Settings) -> set[str] | None:
         """The files that `path` may include for kernels in `home`, or None if it takes the interpreter."""

@@ -16,6 +16,8 @@ from cl_lint.source.paths import identity, relative_to, repository_root
 class Scope:
     """Which files the caller means, where includes do not decide. Paths are absolute."""
 
+    why_no_compiler = ""  # set if a hook would have compiled
+
     def insists_on(self, path: str) -> bool:
         """Whether a named file is checked even if it is no kernel and no kernel includes it."""
         return not path.endswith(HEADER_SUFFIXES)

@@ -15,18 +15,22 @@ from cl_lint.run.check import Checker, FileResult, Task
 from cl_lint.run.session import Session
 from cl_lint.run.signals import ending_on_signals
 from cl_lint.settings.model import Options
+from cl_lint.source.files import Files
 
 _BATCH = 4
 _MOST_ON_WINDOWS = 61  # it waits on at most 63 handles, and Python needs two
 
 
 def _serve(
-    start: Session | Options, compiler_jobs: int, kind: Callable[[Session], Checker], connection: Connection
+    start: Session | tuple[Options, Files],
+    compiler_jobs: int,
+    kind: Callable[[Session], Checker],
+    connection: Connection,
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
-    session = start if isinstance(start, Session) else Session(start)
+    session = start if isinstance(start, Session) else Session(start[0], files=start[1])
     session.toolchain.jobs = compiler_jobs
     checker, files = kind(session), session.files
     # Unwinding ends the compilers that are running.
@@ -66,7 +70,7 @@ class Pool:
     def __init__(self, session: Session, size: int, checker: Callable[[Session], Checker] = Checker) -> None:
         inherits = get_start_method() == "fork"  # then a worker has what was read of the host for free
         self._serve = partial(
-            _serve, session if inherits else session.options, session.toolchain.jobs, checker
+            _serve, session if inherits else (session.options, session.files), session.toolchain.jobs, checker
         )
         self._options = session.options
         self._files = session.files

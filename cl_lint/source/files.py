@@ -1,51 +1,74 @@
 """The file system as one session sees it: the disk, an editor's unsaved texts, or a git revision.
 
-A revision is the working tree with its changes undone: `stored` holds what each changed file was, and all
-else is read from disk. So generated headers, submodules and links are the same on both sides of a change.
+A revision is laid over the working tree: `stored` holds each file in which the two may differ, and all else
+is read from disk. So generated headers that git ignores are the same in every revision.
 """
+
+from __future__ import annotations
 
 import fnmatch
 import glob
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
+from typing import TYPE_CHECKING
 
 from cl_lint.errors import ClLintError, UnreadableError
+from cl_lint.source.bounds import Bounds
 from cl_lint.source.decode import decode, read_bytes, without_mark
 from cl_lint.source.paths import identity, parents, relative_to
 from cl_lint.source.tree import Tree
+
+if TYPE_CHECKING:
+    from cl_lint.source.blobs import Blob
+
+_MOST_LINKS = 40  # as many as Linux follows
 
 
 class Files:
     """The one reader of a session. `consulted` holds each path that it read, listed or looked for.
 
-    `unsaved` holds an editor's texts, by `identity`. `stored` holds content that stands in for the disk's,
-    by real path, with None for a file that is not there.
+    `unsaved` holds an editor's texts, by `identity`. `stored` holds what stands in for the disk's files, by
+    real path, with None for one that is not there. `changed` are the real paths of the change under review.
+    No file is read outside `bounds`.
     """
 
     def __init__(
-        self, unsaved: Mapping[str, str] | None = None, stored: Mapping[str, bytes | None] | None = None
+        self,
+        unsaved: Mapping[str, str] | None = None,
+        stored: Mapping[str, Blob | None] | None = None,
+        changed: frozenset[str] = frozenset(),
+        bounds: Bounds | None = None,
     ) -> None:
         self.consulted: set[str] = set()
         self.editable: set[str] = set()  # the identities for which an unsaved text was, or would be, used
         self.walks: dict[tuple[str, bool, int | None], list[str]] = {}  # what each `tree` has listed
         self.stored = stored or {}
+        self.hidden_names = {os.path.basename(path) for path, blob in self.stored.items() if blob is None}
+        self.changed = changed
+        self.bounds = bounds or Bounds()
+        self.real = cache(self._real)
         self._unsaved = unsaved
-        self._real = cache(os.path.realpath)
         self._trees: dict[tuple[str, bool, int | None], Tree] = {}
         self._stored_entries: dict[str, set[str]] = {}
-        for path in (path for path, data in self.stored.items() if data is not None):
+        for path in (path for path, blob in self.stored.items() if blob):
             for entry in parents(path)[:-1]:
                 self._stored_entries.setdefault(os.path.dirname(entry), set()).add(os.path.basename(entry))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process gets the same view, with nothing read yet."""
+        return Files, (self._unsaved, self.stored, self.changed, self.bounds)
+
     def read(self, path: str) -> bytes:
         """A file as it is saved. Raises UnreadableError with the cause."""
-        if not self._is_stored(path):
-            return read_bytes(path)
-        data = self.stored[self._real(path)]
-        if data is None:
+        real = self._consult(path)
+        self.bounds.check(real)
+        if real not in self.stored:
+            return read_bytes(real)
+        blob = self.stored[real]
+        if blob is None:
             raise UnreadableError("no such file or directory")
-        return data
+        return blob.read()
 
     def text(self, path: str) -> str:
         """A file's text, unsaved edits included. Raises UnreadableError with the cause."""
@@ -62,27 +85,31 @@ class Files:
 
     def exists(self, path: str) -> bool:
         """Whether anything has this name, even a broken link."""
-        return self.is_file(path) or self.is_folder(path) or self._on_disk(os.path.lexists, path)
+        if self.is_file(path) or self.is_folder(path):
+            return True
+        return self.real(path) not in self.stored and os.path.lexists(path)
 
     def is_file(self, path: str) -> bool:
         """Whether there is something to read. That may be a device or a pipe, which `read` refuses."""
-        if self._is_stored(path):
-            return self.stored[self._real(path)] is not None
-        return (os.path.exists(path) and not os.path.isdir(path)) or self._unsaved_text(path) is not None
+        real = self._consult(path)
+        if real in self.stored:
+            return self.stored[real] is not None
+        return (os.path.exists(real) and not os.path.isdir(real)) or self._unsaved_text(path) is not None
 
     def is_folder(self, path: str) -> bool:
-        return self._on_disk(os.path.isdir, path) or bool(self._stored_names(path))
+        real = self._consult(path)
+        return real in self._stored_entries or (real not in self.stored and os.path.isdir(real))
 
     def entries(self, folder: str) -> list[str]:
         """The names in a folder, sorted. One that cannot be read has none."""
-        self.consulted.add(folder)
+        real = self._consult(folder)
         try:
-            names = os.listdir(folder)
+            names = os.listdir(real)
         except (OSError, ValueError):
             names = []
         if self.stored:
             names = [name for name in names if self.exists(os.path.join(folder, name))]
-        return sorted({*names, *self._stored_names(folder)})
+        return sorted({*names, *self._stored_entries.get(real, ())})
 
     def glob(self, pattern: str) -> list[str]:
         """The files that an absolute pattern matches, where `**` stands for any folders."""
@@ -101,22 +128,32 @@ class Files:
         if (top, ignored, most) not in self._trees:
             tree = self._trees[top, ignored, most] = Tree(top, ignored, most)
             if self.stored:
-                names = {relative_to(path, self._real(top)): data for path, data in self.stored.items()}
-                paths = {os.path.normpath(os.path.join(top, name)): names[name] for name in names if name}
-                tree.files = [path for path in {*tree.files, *paths} if paths.get(path, b"") is not None]
-                tree.files.sort()
+                names = filter(None, (relative_to(path, self.real(top)) for path in self.stored))
+                paths = {os.path.normpath(os.path.join(top, name)) for name in names}
+                tree.files = sorted({*tree.files} - paths | {*filter(self.is_file, paths)})
             self.walks[top, ignored, most] = tree.files
         return self._trees[top, ignored, most]
 
-    def _is_stored(self, path: str) -> bool:
+    def _consult(self, path: str) -> str:
         self.consulted.add(path)
-        return bool(self.stored) and "\0" not in path and self._real(path) in self.stored
+        return path if "\0" in path else self.real(path)
 
-    def _on_disk(self, test: Callable[[str], bool], path: str) -> bool:
-        return not self._is_stored(path) and test(path)
-
-    def _stored_names(self, folder: str) -> set[str]:
-        return self._stored_entries.get(self._real(folder), set()) if self.stored else set()
+    def _real(self, path: str, links: int = 0) -> str:
+        """A path without links, each of which is followed as this revision has it."""
+        folder, name = os.path.split(path)
+        if not self.stored or not name or links > _MOST_LINKS:
+            return os.path.realpath(path)
+        path = os.path.normpath(os.path.join(self.real(folder, links), name))
+        if path in self.stored:
+            blob = self.stored[path]
+            if blob is None or not blob.is_link:
+                return path
+            target = os.fsdecode(blob.read())
+        elif os.path.islink(path):
+            target = os.readlink(path)
+        else:
+            return os.path.realpath(path)
+        return self.real(os.path.join(os.path.dirname(path), target), links + 1)
 
     def _unsaved_text(self, path: str) -> str | None:
         if self._unsaved is None:

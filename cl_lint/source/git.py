@@ -1,10 +1,9 @@
-"""Ask git which files a folder holds, in a way that runs nothing from a repository's configuration."""
+"""Ask git, in a way that runs nothing from a repository's configuration."""
 
 import os
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
 
 from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Failure
@@ -21,10 +20,14 @@ _UNREADABLE = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re
 
 
 class Repository:
-    """The work tree at `root`. Paths are absolute and real. Raises ClLintError if git gives no answer."""
+    """The work tree at `root`. Paths are absolute and real. Raises ClLintError if git gives no answer.
 
-    def __init__(self, root: str) -> None:
-        self._root = root
+    `index` is a file that stands in for the repository's own index.
+    """
+
+    def __init__(self, root: str, index: str | None = None) -> None:
+        self.root = root
+        self._index = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}
 
     def files_under(self, folder: str) -> tuple[list[str], list[Failure]]:
         """The tracked and the unignored names below a folder, and the folders that could not be read."""
@@ -33,7 +36,7 @@ class Repository:
         run = self._git("--literal-pathspecs", "ls-files", "-z", *which, "--", prefix or ".")
         names = [name[len(prefix) :] for name in os.fsdecode(run.stdout).split("\0") if name]
         return names, [
-            Failure(display(os.path.join(self._root, name)), reason.lower())
+            Failure(display(os.path.join(self.root, name)), reason.lower())
             for name, reason in _UNREADABLE.findall(os.fsdecode(run.stderr))
         ]
 
@@ -41,17 +44,21 @@ class Repository:
         name = self._prefix(folder).removesuffix("/")
         return bool(name) and self._git("check-ignore", "--no-index", "-q", f"./{name}").returncode == 0
 
-    def output(self, *arguments: str, lines: Sequence[str] = (), unset: Sequence[str] = ()) -> str:
-        """What a command prints, given `lines` as its input and no value for the `unset` configuration."""
-        if any("=" in key for key in unset):
-            raise ClLintError("git's configuration has a filter with `=` in its name; rename it")
-        settings = [word for key in unset for word in ("-c", f"{key}=")]
-        return os.fsdecode(
-            self._git(*settings, *arguments, stdin="".join(f"{line}\n" for line in lines)).stdout
-        )
+    def output(self, *arguments: str, stdin: str = "") -> str:
+        return os.fsdecode(self._git(*arguments, stdin=stdin).stdout)
+
+    def records(self, *arguments: str, stdin: str = "") -> list[str]:
+        """The output of a command that was given `-z`."""
+        return self.output(*arguments, stdin=stdin).split("\0")[:-1]
+
+    def commit(self, ref: str) -> str:
+        """The id of the commit that has this name, or "" if there is none."""
+        return self.output(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
+        ).strip()
 
     def _prefix(self, folder: str) -> str:
-        return relative_to(os.path.join(folder, ""), self._root) or ""
+        return relative_to(os.path.join(folder, ""), self.root) or ""
 
     def _git(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
         program = shutil.which("git")
@@ -65,10 +72,10 @@ class Repository:
         }
         try:
             run = subprocess.run(
-                [program, *_NO_MONITOR, f"--work-tree={self._root}", *arguments],
-                cwd=self._root,
-                env={**inherited, **_NO_FETCH, "LC_ALL": "C"},
-                input=stdin.encode(),
+                [program, *_NO_MONITOR, f"--work-tree={self.root}", *arguments],
+                cwd=self.root,
+                env={**inherited, **self._index, **_NO_FETCH, "LC_ALL": "C"},
+                input=os.fsencode(stdin),
                 capture_output=True,
                 timeout=TIMEOUT_SECONDS,
                 check=False,

@@ -1,7 +1,5 @@
 """Which of a build's errors are new: the old revision is compiled under the very same command."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property
@@ -13,11 +11,8 @@ from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING, Kind
 from cl_lint.compiler.sources import Sources
 from cl_lint.proofs.engine import EditedLines, Engine
-from cl_lint.source.file import Source
 from cl_lint.trials.program import Program
 from cl_lint.trials.trial import Trial
-
-_NAMED_FILE = re.compile(r'(?:(?<=include)|(?<=__has_include\())(\s*)(["<])([^">\n]+)[">]')
 
 
 class NewErrors(ExitStack):
@@ -32,9 +27,7 @@ class NewErrors(ExitStack):
     @cached_property
     def _clang(self) -> Clang:
         file = self._then.file
-        sources = Sources(
-            [_without_new_files(source, file) for source in self._then.sources], file.header_cache.loader
-        )
+        sources = Sources(self._then.sources, file.header_cache.loader)
         return self.enter_context(closing(Clang(file.project.toolchain, sources)))
 
     def of(self, trials: Iterable[Trial]) -> Iterator[tuple[Trial, Diagnostic]]:
@@ -63,17 +56,3 @@ class NewErrors(ExitStack):
         """Whether the build already failed with those words, for lack of that name, or at that place."""
         is_there = error.span and old.span and self._lines.comes_from(error.span, old.span)
         return bool(is_there) or (error.undeclared or error.message) == (old.undeclared or old.message)
-
-
-def _without_new_files(source: Source, file: Engine) -> Source:
-    """An overlay cannot hide a file from clang, so an include that may find a new one gets its old answer."""
-    added = {os.path.basename(path) for path, data in file.context.files.stored.items() if data is None}
-
-    def pinned(found: re.Match[str]) -> str:
-        if os.path.basename(found[3]) not in added:
-            return found[0]
-        path = file.header_cache.loader.find(found[3], found[2] == '"', source.path, kernel=file.source.path)
-        return f'{found[1]}"{path or found[3] + ".absent"}"'
-
-    text = _NAMED_FILE.sub(pinned, source.text) if added else source.text
-    return source if text == source.text else Source(source.path, text)

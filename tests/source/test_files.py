@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from support import brief, write
@@ -13,9 +14,15 @@ from cl_lint.source.paths import identity
 at = os.path.realpath
 
 
+def blob(data):
+    return SimpleNamespace(is_link=False, read=lambda: data)
+
+
 def test_stored_content_stands_in_for_the_disk():
     write({"k/same.cl": "same", "k/edited.cl": "new", "k/added.cl": ""})
-    files = Files(stored={at("k/edited.cl"): b"old", at("k/added.cl"): None, at("k/d/gone.h"): b"gone"})
+    files = Files(
+        stored={at("k/edited.cl"): blob(b"old"), at("k/added.cl"): None, at("k/d/gone.h"): blob(b"gone")}
+    )
     names = ["d/gone.h", "edited.cl", "same.cl"]
     assert [files.text(at(f"k/{name}")) for name in names] == ["gone", "old", "same"]
     assert files.tree(at("k")).files == [at(f"k/{name}") for name in names]
@@ -28,9 +35,9 @@ def test_stored_content_stands_in_for_the_disk():
 def test_a_check_reads_kernels_headers_and_settings_through_it():
     write({"cl-lint.toml": "not TOML"})
     stored = {
-        at("cl-lint.toml"): b'include-dirs = ["inc"]',
-        at("k.cl"): b"#include <h.h>\n#define N 2\n",
-        at("inc/h.h"): b"#define N 1\n",
+        at("cl-lint.toml"): blob(b'include-dirs = ["inc"]'),
+        at("k.cl"): blob(b"#include <h.h>\n#define N 2\n"),
+        at("inc/h.h"): blob(b"#define N 1\n"),
     }
     assert brief(check_paths(["."], Session(Options(), files=Files(stored=stored)), 1)) == [
         "macro-redefined:2"
