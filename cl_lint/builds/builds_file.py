@@ -4,11 +4,14 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from enum import Enum
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
 from cl_lint.builds.options import read_options, split_command
+from cl_lint.builds.recorded_format import SUFFIX
+from cl_lint.compiler.command import Joined
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
 from cl_lint.settings.file import about
@@ -22,12 +25,33 @@ _FIRST_WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+)""
 _LAST_COMMA = re.compile(r",(?=\s*\]\s*\Z)")  # which joining the fragments of `clang -MJ` leaves
 
 
+class Age(Enum):
+    """What has changed since a build was recorded."""
+
+    SAME = "same"  # none of its code
+    EDITED = "edited"  # its code, but not its host
+    OUTDATED = "outdated"  # both, so the host may no longer make this build
+
+
+class Recorded(NamedTuple):
+    """What a record adds to a build. `names` are the words of the text that the host made.
+
+    `host_digest` is that of today's host, so it tells whether a change touches the host.
+    """
+
+    age: Age
+    was_built: bool
+    names: frozenset[str]
+    host_digest: str
+
+
 class ListedBuild(NamedTuple):
-    """One build of a builds file. In `macros`, None stands for -U. Paths are absolute.
+    """One build of a builds file or of a recording. In `macros`, None stands for -U. Paths are absolute.
 
     `origin` says where it is written, as `builds.txt:3`. `includes` are the files of `-include`, and
     `flags` the other options that are safe to pass on, such as `-cl-std=CL2.0`. With any `unknown` option,
-    the real build may differ.
+    the real build may differ. `written` are the words that the host hands a driver, where they are known.
+    `joined` is the whole program, where that is more than its includes and the kernel.
     """
 
     origin: str
@@ -36,6 +60,9 @@ class ListedBuild(NamedTuple):
     includes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
+    written: tuple[str, ...] = ()
+    joined: Joined | None = None
+    record: Recorded | None = None
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -92,7 +119,8 @@ class BuildsFile:
         with about(self.shown):
             text = files.text(path)
         self.is_database = path.endswith(".json")
-        self.entries = grouped((_database if self.is_database else _lines)(text, path))
+        reader = _database if self.is_database else _lines
+        self.entries = {} if path.endswith(SUFFIX) else grouped(reader(text, path))
         self.of = cache(self._builds_of)
 
     def _builds_of(self, kernel: str) -> list[ListedBuild]:
@@ -100,24 +128,33 @@ class BuildsFile:
         distinct: dict[object, ListedBuild] = {}
         for pattern, entries in self.entries.items():
             for build in map(self._build, entries if pattern.matches(kernel) else ()):
-                distinct.setdefault((frozenset(build.options), *build[2:]), build)
+                kind = build.include_dirs, build.includes, build.flags, build.unknown
+                distinct.setdefault((frozenset(build.options), *kind), build)
         return list(distinct.values())
 
     def _build(self, entry: Entry) -> ListedBuild:
         with about(entry.origin):
             words = split_command(entry.command) if isinstance(entry.command, str) else entry.command
-            found = read_options(words[1:], entry.folder, self._text)
-        flags = found.flags
-        if not any(flag.startswith("--target=") for flag in flags):  # a processor means nothing without one
-            flags = [flag for flag in flags if not flag.startswith("-m")]
-        lists = found.include_dirs, found.includes, flags, found.unknown
-        return ListedBuild(entry.origin, found.macros, *map(tuple, lists))
+        build = listed_build(entry.origin, words[1:], entry.folder, self._files)
+        return build if self.is_database else build._replace(written=tuple(words[1:]))
 
-    def _text(self, path: str) -> str | None:
+
+def listed_build(origin: str, words: list[str], folder: str, files: Files) -> ListedBuild:
+    """The build with these options. Raises ClLintError, naming its origin, for a bad one."""
+
+    def read(path: str) -> str | None:
         try:
-            return self._files.text(path)
+            return files.text(path)
         except ClLintError:
             return None
+
+    with about(origin):
+        found = read_options(words, folder, read)
+    flags = found.flags
+    if not any(flag.startswith("--target=") for flag in flags):  # a processor means nothing without one
+        flags = [flag for flag in flags if not flag.startswith("-m")]
+    folders, includes = tuple(found.include_dirs), tuple(found.includes)
+    return ListedBuild(origin, found.macros, folders, includes, tuple(flags), tuple(found.unknown))
 
 
 def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:

@@ -1,10 +1,12 @@
-"""The builds that a builds file lists for a kernel, as the solver sees them."""
+"""The builds that a builds file or a recording lists for a kernel, as the solver sees them."""
 
+import os
 from dataclasses import replace
 
 from cl_lint import limits
 from cl_lint.builds.builds_file import BuildsFile, ListedBuild
 from cl_lint.builds.options import read_options
+from cl_lint.builds.recorded import recording_for
 from cl_lint.errors import ClLintError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
@@ -24,10 +26,23 @@ def builds_file(context: Context, path: str) -> BuildsFile:
     return context.remembered(BuildsFile, path, context.files)
 
 
+def builds_of(path: str, settings: Settings, context: Context) -> list[ListedBuild]:
+    """A kernel's builds in the builds file, and the recorded ones that have its prelude."""
+    builds = builds_file(context, settings.builds).of(path) if settings.builds else []
+    recording = recording_for(path, settings, context)
+    if recording is None:
+        return builds
+    recorded = recording.of(path)
+    prelude = {*settings.prelude_of(path)}
+    # A stated prelude may be a file that stands for text which the host makes.
+    is_a_program = any(prelude <= {*program} for program in recording.programs(path))
+    return builds + [build for build in recorded if prelude <= {*build.includes} or not is_a_program]
+
+
 def listed_builds(file: Engine) -> list[ListedBuild]:
     """The file's listed builds, each once. A macro that flags or settings define is left out of them."""
-    path, pins = file.declared.settings.builds, file.declared.pins
-    builds = builds_file(file.context, path).of(file.source.path) if path else []
+    pins = file.declared.pins
+    builds = builds_of(file.source.path, file.declared.settings, file.context)
     return [
         build._replace(macros={name: macro for name, macro in build.macros.items() if name not in pins})
         for build in builds
@@ -35,11 +50,16 @@ def listed_builds(file: Engine) -> list[ListedBuild]:
 
 
 def with_listed_files(settings: Settings, path: str, context: Context) -> Settings:
-    """A kernel's settings, with its listed builds' -I folders, and the files that they all -include."""
-    builds = builds_file(context, settings.builds).of(path) if settings.builds else []
-    folders = tuple(dict.fromkeys(folder for build in builds for folder in build.include_dirs))
-    forced = tuple(path for build in builds[:1] for path in build.includes)
-    forced = tuple(path for path in forced if all(path in build.includes for build in builds))
+    """A kernel's settings, with the -I folders and -include files of `compile-flags` and its listed builds.
+
+    Of the listed builds' files, it takes those that they all have.
+    """
+    builds = builds_of(path, settings, context)
+    stated = settings_build(settings)
+    folders = tuple(dict.fromkeys(folder for build in (stated, *builds) for folder in build.include_dirs))
+    first = builds[0].includes if builds else ()
+    shared = (path for path in first if all(path in build.includes for build in builds))
+    forced = (*stated.includes, *shared)
     if not folders and not forced:
         return settings
     # Equal settings are the same object, so that their kernels share headers.
@@ -48,7 +68,8 @@ def with_listed_files(settings: Settings, path: str, context: Context) -> Settin
 
 def _with_files(settings: Settings, folders: tuple[str, ...], forced: tuple[str, ...]) -> Settings:
     include_dirs = tuple(dict.fromkeys(settings.include_dirs + folders))
-    return replace(settings, include_dirs=include_dirs, prelude=forced + settings.prelude)
+    added = (path for path in forced if path not in settings.prelude)
+    return replace(settings, include_dirs=include_dirs, prelude=(*added, *settings.prelude))
 
 
 def with_asked_versions(settings: Settings, path: str, context: Context, hosts: Hosts) -> Settings:
@@ -56,7 +77,7 @@ def with_asked_versions(settings: Settings, path: str, context: Context, hosts: 
 
     The first of these to ask decides: `compile-flags`, the listed builds, the host.
     """
-    listed = builds_file(context, settings.builds).of(path) if settings.builds else []
+    listed = builds_of(path, settings, context)
     asked = [settings_build(settings).flags]
     if not any(flag.startswith("-cl-std") for flag in asked[0]):
         asked = [build.flags for build in listed]
@@ -71,7 +92,7 @@ def settings_build(settings: Settings) -> ListedBuild:
     """What `compile-flags` adds to every build. Raises ClLintError for an option that is not allowed."""
     origin = settings.compile_flags[-1][1] if settings.compile_flags else ""
     with about(origin):
-        found = read_options((flag for flag, _ in settings.compile_flags), settings.folder)
+        found = read_options((flag for flag, _ in settings.compile_flags), settings.folder, _if_file)
     if found.refused:
         places = (where for flag, where in settings.compile_flags if found.refused[0].startswith(flag))
         origin = next(places, origin)
@@ -80,7 +101,13 @@ def settings_build(settings: Settings) -> ListedBuild:
             "that are known not to run code or write files: -D, -U, -I, -include, -cl-*, --target, -mcpu, "
             "-W and a few more"
         )
-    return ListedBuild(origin, found.macros, *map(tuple, (found.include_dirs, found.includes, found.flags)))
+    folders, includes = tuple(found.include_dirs), tuple(found.includes)
+    return ListedBuild(origin, found.macros, folders, includes, tuple(found.flags))
+
+
+def _if_file(path: str) -> str | None:
+    """Enough for the search for an `-include`. An `@file` gives no options, and so is refused."""
+    return "" if os.path.isfile(path) else None
 
 
 def model_of(file: Engine, build: ListedBuild) -> Model:

@@ -16,19 +16,23 @@ from cl_lint.spelling import nearest
 from cl_lint.version import VERSION
 
 DEFAULT_COMMAND = "check"
-COMMANDS = {
+_EVERYDAY = {
     "check": "check kernels (the default command)",
-    "changes": "say in which builds each kernel differs from a git revision",
+    "record": "run a command, such as the tests, and keep the OpenCL builds that it makes",
     "explain": "show a kernel's inputs, when a line is compiled, or what a macro changes",
+    "changes": "say in which builds each kernel differs from a git revision",
+    "rule": "list the rules, or explain one",
+}
+_OTHERS = {
+    "init": "write a settings file with the values that can be inferred",
+    "devices": "list the built-in devices, or measure a real one",
     "permutations": "print one line of -D options for each permutation",
     "expand": "preprocess a kernel under each permutation",
     "unwrap": "print kernels as a compiler needs them: in UTF-8, without a raw-string wrapper",
     "matrix": "draw a kernel's guards against its permutations",
-    "init": "write a settings file with the values that can be inferred",
-    "devices": "list the built-in devices",
-    "rule": "list the rules, or explain one",
     "lsp": "serve an editor over the Language Server Protocol",
 }
+COMMANDS = _EVERYDAY | _OTHERS
 _BARE_FLAG = re.compile(r"-[\w-]*")
 
 
@@ -46,9 +50,14 @@ def parse(argv: list[str]) -> Namespace:
         _refuse_mistyped_command(argv)
         name, rest = DEFAULT_COMMAND, argv
         parser = _parser(name, "cl-lint", "Lint the preprocessor guards of OpenCL kernels.")
-        listing = "".join(f"  {command:14}{text}\n" for command, text in COMMANDS.items())
-        parser.epilog = f"commands:\n{listing}\n{parser.epilog}"
+        parser.usage = "cl-lint [COMMAND] [OPTION ...] [PATH ...]"
+        parser.description = f"{parser.description}\n\ncommands:\n{_listing(_EVERYDAY)}"
+        parser.epilog = f"other commands:\n{_listing(_OTHERS)}\n\n{parser.epilog}"
     return _parse_paths(parser, rest) if name == DEFAULT_COMMAND else parser.parse_args(rest)
+
+
+def _listing(commands: dict[str, str]) -> str:
+    return "\n".join(f"  {command:14}{text}" for command, text in commands.items())
 
 
 def _parser(name: str, program: str, description: str) -> ArgumentParser:

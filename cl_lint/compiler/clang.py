@@ -10,6 +10,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,8 +23,10 @@ from cl_lint.compiler.sources import MARK, Sources
 from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.devices import opencl
 from cl_lint.groups import grouped
+from cl_lint.source.file import Span
 
 _DEFINE = re.compile(r"^#define (\w+) ?(.*)", re.MULTILINE)
+_INPUT = re.compile(r"\b[0-9a-f]{16}\.input\.cl$")
 
 
 class Outcome(NamedTuple):
@@ -90,7 +93,7 @@ class Clang:
             except BaseException:  # an interrupt must not wait for clang
                 self._processes.stop()
                 raise
-        outcomes = {command: self._outcome(ended) for command, ended in chain(exits.items(), fresh)}
+        outcomes = {command: self._outcome(command, ended) for command, ended in chain(exits.items(), fresh)}
         if self._answers and fresh:
             self._answers.keep(questions, [each for each in fresh if not outcomes[each[0]].failure])
         self._outcomes |= outcomes
@@ -111,7 +114,7 @@ class Clang:
 
     def _input(self, command: Command) -> str:
         macros = (option for option in command.macros if not _is_needed_early(option, command))
-        forced = (path for path in command.includes if path not in command.flags)
+        paths = (path for path in command.files(self._sources.kernel.path) if path not in command.flags)
         lines = [
             f'#include "{MARK}"',
             "#pragma clang diagnostic push",
@@ -120,10 +123,18 @@ class Clang:
                 for each in macros
             ),
             command.preamble,
-            *(f'#include "{path}"' for path in (*forced, self._sources.kernel.path)),
+            *(f'#include "{path}"' for path in paths),
+            command.joined.text if command.joined else "",
             "#pragma clang diagnostic pop",
         ]
         return "\n".join([*lines, ""])
+
+    def _locate(self, command: Command, path: str, line: int, column: int) -> Span | None:
+        if command.joined and _INPUT.search(path):
+            lines_before = self._input(command).count("\n") - command.joined.text.count("\n") - 2
+            place = command.joined.place(line - lines_before, column)
+            return place and self._sources.locate(*place)
+        return self._sources.locate(path, line, column)
 
     def _write(self, name: str, text: str) -> str:
         path = os.path.join(self._folder.name, name)
@@ -136,7 +147,7 @@ class Clang:
         if any(re.search(r'["\n\r]', path) for path in (*batch[0].includes, self._sources.kernel.path)):
             return [Exit(1, "its path holds a quote or a line break", False)] * len(batch)
         start = [self._toolchain.path, *self._overlay, *self._arguments(batch[0])]
-        inputs = [self._write(f"{os.urandom(8).hex()}.cl", self._input(command)) for command in batch]
+        inputs = [self._write(f"{os.urandom(8).hex()}.input.cl", self._input(command)) for command in batch]
         exits: list[Exit] = []
         size = len(inputs)
         while left := inputs[len(exits) :][:size]:
@@ -153,7 +164,7 @@ class Clang:
                 exits += exits[-1:] * (len(batch) - len(exits))
         return exits
 
-    def _outcome(self, ended: Exit) -> Outcome:
+    def _outcome(self, command: Command, ended: Exit) -> Outcome:
         if ended.timed_out:
             self.timeouts += 1
             return Outcome([], f"the compiler did not finish within the limit of {limits.SECONDS} seconds")
@@ -161,9 +172,16 @@ class Clang:
             return Outcome([])
         if _has_crashed(ended):
             return Outcome([], "the compiler crashed, or passed a limit on memory or output")
-        errors = diagnostics.errors_in(ended.output, self._sources.locate, limits.ERRORS)
+        errors = diagnostics.errors_in(ended.output, partial(self._locate, command), limits.ERRORS)
+        if command.joined:
+            errors = [error if error.span else self._in_repository(error) for error in errors]
         said = ended.output.strip().partition("\n")[0][:200] or "it gave no reason"
         return Outcome(errors, "" if errors else f"the compiler failed: {said}")
+
+    def _in_repository(self, error: Diagnostic) -> Diagnostic:
+        """An error in text that the host made, at the first place in a file that clang names with it."""
+        span = error.notes[0][0] if error.notes else Span(self._sources.kernel, 0, 0)
+        return error._replace(span=span, message=f"{error.message} (in the text that the host adds)")
 
 
 def _is_needed_early(option: str, command: Command) -> bool:

@@ -2,8 +2,13 @@
 
 import os
 import shlex
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
+from cl_lint.source.file import Span
 from cl_lint.source.paths import display
 
 # The system's headers differ between machines, and no driver has them.
@@ -12,10 +17,39 @@ CHECK_ONLY = ("-x", "cl", "-fsyntax-only", "-nostdlibinc")
 _PINNED = ("-Wno-error=int-conversion", "-Wno-error=implicit-int", "-Wno-error=incompatible-pointer-types")
 
 
+Stretch = tuple[str, Span | None]  # some text, and where it comes from, unless the host made it
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A program as the one text that a driver gets. `printed_by` is a shell command that prints it."""
+
+    stretches: Sequence[Stretch] = field(compare=False)
+    text: str
+    printed_by: str = field(compare=False)
+
+    def place(self, line: int, column: int) -> tuple[str, int, int] | None:
+        """The path, line and column for a place in the text. Columns count bytes, as compilers do."""
+        lines = self.text.split("\n")
+        if not 0 < line <= len(lines):
+            return None
+        before = lines[line - 1].encode("utf-8", "replace")[: column - 1].decode("utf-8", "ignore")
+        offset = len("\n".join([*lines[: line - 1], before]))
+        starts = [0, *accumulate(len(text) for text, _ in self.stretches[:-1])]
+        index = bisect_right(starts, offset) - 1
+        span = self.stretches[index][1]
+        if span is None:
+            return None
+        # What fills a hole may be longer than the hole.
+        line, column = span.source.position(min(span.start + offset - starts[index], span.end - 1))
+        before = span.source.lines[line - 1][: column - 1]
+        return span.source.path, line, len(before.encode("utf-8", "replace")) + 1
+
+
 class Command(NamedTuple):
     """`flags` may change the compiler's macros, and `macros` are -D and -U options. Paths are absolute.
 
-    `preamble` is a line that comes before all files.
+    `preamble` is a line that comes before all files. `joined` takes the place of the files that it holds.
     """
 
     flags: tuple[str, ...]
@@ -23,6 +57,13 @@ class Command(NamedTuple):
     include_dirs: tuple[str, ...]
     includes: tuple[str, ...]
     preamble: str = ""
+    joined: Joined | None = None
+
+    def files(self, kernel: str) -> list[str]:
+        """The files to read in order, before any joined text."""
+        stretches = self.joined.stretches if self.joined else ()
+        held = {span.source.path for _, span in stretches if span}
+        return [path for path in (*self.includes, kernel) if path not in held]
 
     @property
     def warns(self) -> bool:
@@ -39,7 +80,10 @@ def reproduction(compiler: str, command: Command, kernel: str, needs_unwrap: boo
     """A shell command that makes clang judge the build."""
     words = [compiler, *CHECK_ONLY, *command.flags, *command.macros]
     words += [f"-I{_argument(folder)}" for folder in command.include_dirs]
-    paths = [*command.includes, kernel]
+    paths = command.files(kernel)
+    if command.joined:
+        words += (word for path in paths for word in ("-include", _argument(path)))
+        return f"{command.joined.printed_by} | {shlex.join([*words, '-'])}"
     # Clang's driver hands a file's bare name on, and `@k.cl` would be taken for a file of options.
     if not (needs_unwrap or command.preamble or os.path.basename(kernel).startswith("@")):
         included = (word for path in command.includes for word in ("-include", _argument(path)))

@@ -1,0 +1,196 @@
+"""Replay: a record with today's files in its parts is a listed build."""
+
+import hashlib
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from cl_lint.builds.builds_file import Age, ListedBuild, Recorded, listed_build
+from cl_lint.builds.recorded_format import FILE_NAME, ROOT, SUFFIX, Part, Record, read_records
+from cl_lint.builds.recorded_template import Template
+from cl_lint.compiler.command import Joined, Stretch
+from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
+from cl_lint.settings.file import about
+from cl_lint.settings.model import Settings
+from cl_lint.source import tokens
+from cl_lint.source.file import Source, Span
+from cl_lint.source.files import Files
+from cl_lint.source.paths import display, parents, repository_root
+from cl_lint.symbolic.context import Context
+
+
+class MismatchError(ClLintError):
+    """A record that today's files no longer fit. The message is the cause."""
+
+
+class Checkout:
+    """Today's files, by the names that records give them."""
+
+    def __init__(self, root: str, files: Files) -> None:
+        self.root = root
+        self.files = files
+        self.source = cache(self._source)
+        self.template = cache(Template)
+        self._lines = cache(self._code_lines)
+
+    def path(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.root, name))
+
+    def _source(self, name: str) -> Source:
+        try:
+            return Source(self.path(name), self.files.text(self.path(name)))
+        except ClLintError as error:
+            raise MismatchError(f"{name}: {error}") from None
+
+    def _code_lines(self, name: str) -> list[list[str]]:
+        with suppress(MismatchError):
+            return [line.split() for line in self.source(name).code.split("\n") if line.strip()]
+        return []
+
+    def digests(self, record: Record) -> tuple[str, str]:
+        """What a record's `digest` and `host_digest` would be today. Indents and line ends do not count."""
+        code = [self._lines(name) for name in (*record.files, *record.headers)]
+        hosts = [self.files.utf8(self.path(name)).split() for name in record.hosts]
+        return _digest(code), _digest(hosts) if hosts else ""
+
+    def age(self, record: Record) -> Age:
+        digest, host_digest = self.digests(record)
+        if digest == record.digest:
+            return Age.SAME
+        return Age.EDITED if host_digest == record.host_digest else Age.OUTDATED
+
+    def mismatch(self, record: Record) -> str:
+        """Why a record cannot be replayed, if it cannot."""
+        try:
+            self.stretches(record)
+        except MismatchError as error:
+            return str(error)
+        return ""
+
+    def stretches(self, record: Record) -> list[Stretch]:
+        """A record's program. Raises MismatchError."""
+        return [each for part in record.parts for each in (*self._stretches(record, part), ("\n", None))]
+
+    def _stretches(self, record: Record, part: Part) -> Iterator[Stretch]:
+        if not part.file:
+            yield part.text.replace(ROOT, self.root), None
+            return
+        source = self.source(part.file)
+        if not part.segment:
+            yield source.code, Span(source, 0, len(source.code))
+            return
+        marks = record.marks.get(part.file, [])
+        holes = (name for other in record.parts if other.file == part.file for name in other.fills)
+        template = self.template(source, frozenset(filter(None, [*marks, *holes])))
+        if template.marks != marks or not 0 < part.segment <= len(template.segments):
+            raise MismatchError(f"{part.file}: the template's own statements have changed")
+        segment = template.segments[part.segment - 1]
+        if not template.fits(segment, part.fills):
+            raise MismatchError(f"{part.file}: the template has a new hole")
+        for text, span in template.filled(segment, part.fills):
+            yield text.replace(ROOT, self.root), span
+
+    def build(self, record: Record, origin: str) -> ListedBuild:
+        """A record's options. Raises ClLintError for a bad one."""
+        words = [option.replace(ROOT, self.root) for option in record.options]
+        return listed_build(origin, words, self.root, self.files)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
+
+
+def outer_files(record: Record) -> list[str]:
+    """The files that follow each other, without those that the host puts inside a template."""
+    names = [part.file for part in record.parts]
+    inner: set[str] = set()
+    for name, marks in record.marks.items():
+        places = [at for at, other in enumerate(names) if other == name] or [0]
+        inner.update({*names[places[0] : places[-1]]} - {name})
+        inner.update(other for other in record.files if os.path.basename(other) in " ".join(marks))
+    return [name for name in record.files if name not in inner] or record.files
+
+
+class Recording:
+    """The builds in one file of records. Raises ClLintError, naming the line, if it cannot be read."""
+
+    def __init__(self, path: str, root: str, files: Files) -> None:
+        self.shown = display(path)
+        self.checkout = checkout = Checkout(root, files)
+        with about(self.shown):
+            text = files.text(path)
+        self.records = read_records(text, self.shown)
+        self._lines_of = grouped(
+            (checkout.path(name), line) for line, record in self.records.items() for name in record.files
+        )
+        self._usable = cache(self._usable_lines)
+        self.of = cache(self._builds_of)
+
+    def programs(self, path: str) -> dict[tuple[str, ...], int]:
+        """The lists of files that were joined with a file, each with its first line."""
+        found: dict[tuple[str, ...], int] = {}
+        for line in self._usable(path):
+            found.setdefault(self._program(line), line)
+        return found
+
+    def _usable_lines(self, path: str) -> list[int]:
+        """Those that the driver refused come last, so that other builds start from the rest."""
+        lines = (
+            line for line in self._lines_of.get(path, ()) if not self.checkout.mismatch(self.records[line])
+        )
+        return sorted(lines, key=lambda line: self.records[line].verdict == "failed")
+
+    def _program(self, line: int) -> tuple[str, ...]:
+        return tuple(map(self.checkout.path, outer_files(self.records[line])))
+
+    def _builds_of(self, path: str) -> list[ListedBuild]:
+        """The builds that hold the file at this absolute path."""
+        return [self._build(line, path) for line in self._usable(path)]
+
+    def _build(self, line: int, path: str) -> ListedBuild:
+        checkout, record, program = self.checkout, self.records[line], self._program(line)
+        build = checkout.build(record, f"{self.shown}:{line}")
+        before = program[: program.index(path)] if path in program else ()
+        made = (
+            text for part in record.parts for texts in ([part.text], *part.fills.values()) for text in texts
+        )
+        names = frozenset(name for text in made for name in tokens.names(text))
+        build = build._replace(
+            includes=(*build.includes, *before),
+            record=Recorded(
+                checkout.age(record), record.verdict == "built", names, checkout.digests(record)[1]
+            ),
+        )
+        if record.parts == [Part(name) for name in record.files] and path == program[-1]:
+            return build  # its text is that of its includes and the kernel
+        stretches = checkout.stretches(record)
+        printed_by = shlex.join(["cl-lint", "record", "--output", self.shown, "--show", str(line)])
+        # A quoted include is sought beside its file, which the joined text no longer tells.
+        folders = (
+            os.path.dirname(span.source.path) for _, span in stretches if span and span.source.includes
+        )
+        return build._replace(
+            joined=Joined(stretches, "".join(text for text, _ in stretches), printed_by),
+            include_dirs=tuple(dict.fromkeys([*build.include_dirs, *folders])),
+        )
+
+
+def recording_for(path: str, settings: Settings, context: Context) -> Recording | None:
+    """The records that apply to a kernel: those that `builds` names, else those at its repository's root."""
+    stated = settings.builds if settings.builds and settings.builds.endswith(SUFFIX) else None
+    place = context.remembered(_find, os.path.dirname(path), stated, context.files)
+    return place and context.remembered(Recording, *place, context.files)
+
+
+def _find(folder: str, stated: str | None, files: Files) -> tuple[str, str] | None:
+    """The file of records, and the folder that its paths start from."""
+    root = repository_root(folder)
+    if stated:
+        return stated, root or os.path.dirname(stated)
+    for top in [root] if root else parents(folder):
+        if files.is_file(path := os.path.join(top, FILE_NAME)):
+            return path, top
+    return None

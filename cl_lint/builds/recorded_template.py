@@ -1,0 +1,87 @@
+"""A kernel's file as a template: segments of code with holes in them, between marks.
+
+    % for i in range(n):         a mark: the host repeats or drops what follows, or puts text here
+        ${T} sum${i} = 0;        a segment, with the holes `${T}` and `${i}`
+    % endfor                     a mark
+
+Nothing is evaluated. A record lists the segments that the host put out, with what filled their holes. So
+today's code can be put in their place for as long as the marks stay the same.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import cycle
+from typing import NamedTuple
+
+from cl_lint.source.file import Source, Span
+
+# The statements, tags and comments of Mako and Jinja.
+_STATEMENT = (
+    r"^[ \t]*(?:%[ \t]*(?:if|elif|else|for|while|end\w+)\b|\#\#).*"
+    r"|</?%\w.*>|<%(?s:.*?)%>|\{%(?s:.*?)%\}|\{\#(?s:.*?)\#\}"
+)
+# The expressions of those two, and of string.Template, printf and CMake.
+_EXPRESSION = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\{\{[^{}\n]*\}\}|\$\w+|%(?:\(\w+\))?[sdf]\b|%%|@\w+@"
+_HIDDEN = "@"
+
+
+class Segment(NamedTuple):
+    """The stretches of `code` around some `holes`: there is one more of them than of holes."""
+
+    code: list[Span]
+    holes: list[Span]
+
+
+class Template:
+    """A file, cut at its marks. `placeholders` are other words or lines in it that the host replaces.
+
+    A hole with a line to itself is a mark, since what fills it may be another file.
+    """
+
+    def __init__(self, source: Source, placeholders: Iterable[str] = ()) -> None:
+        words = (rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(placeholders, reverse=True))
+        hole = "|".join([_EXPRESSION, *words])
+        markup = re.compile(rf"(?P<statement>{_STATEMENT})|(?:{hole})(?:[ \t]*(?:{hole}))*", re.MULTILINE)
+        # Markup is hidden from the C lexer, to which `${n // 2}` would open a comment.
+        hidden = markup.sub(lambda found: _HIDDEN * len(found[0]), source.spliced)
+        self.source = source
+        self.code = Source(source.path, hidden).code
+        self.marks: list[str] = []
+        self.segments = [Segment([], [])]
+        start = 0
+        for found in markup.finditer(source.spliced):
+            if self.code[found.start()] != _HIDDEN:
+                continue  # it is in a comment
+            self.segments[-1].code.append(Span(source, start, found.start()))
+            start = found.end()
+            if found["statement"] or self._has_own_line(found):
+                self.marks.append(" ".join(found[0].split()))
+                self.segments.append(Segment([], []))
+            else:
+                self.segments[-1].holes.append(Span(source, *found.span()))
+        self.segments[-1].code.append(Span(source, start, len(self.code)))
+
+    def _has_own_line(self, found: re.Match[str]) -> bool:
+        before = self.code[self.code.rfind("\n", 0, found.start()) + 1 : found.start()]
+        after = self.code[found.end() :].partition("\n")[0]
+        return not (before + after).strip()
+
+    def text(self, span: Span) -> str:
+        return self.code[span.start : span.end]
+
+    def names(self, segment: Segment) -> list[str]:
+        """How each of a segment's holes is written."""
+        return [self.source.spliced[hole.start : hole.end] for hole in segment.holes]
+
+    def fits(self, segment: Segment, fills: Mapping[str, list[str]]) -> bool:
+        """Whether each hole has one fill for all its places, or one for each."""
+        names = self.names(segment)
+        return all(len(fills.get(name, ())) in (1, names.count(name)) for name in names)
+
+    def filled(self, segment: Segment, fills: Mapping[str, list[str]]) -> Iterator[tuple[str, Span]]:
+        """Each stretch of a segment's text, with its place."""
+        left = {name: cycle(texts) for name, texts in fills.items()}
+        for code, hole, name in zip(segment.code, segment.holes, self.names(segment), strict=False):
+            yield self.text(code), code
+            yield next(left[name]), hole
+        yield self.text(segment.code[-1]), segment.code[-1]

@@ -1,0 +1,106 @@
+"""Choose the few records that add a branch, a type or a device.
+
+This is greedy set cover. Each record has *traits*: the way that it takes at each guard and through each
+template, the type that it gives each macro, its flags and its device. The record with the most new traits
+is kept, until none has any. So 10,000 builds that differ in a size leave one.
+"""
+
+import os
+import re
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import replace
+
+from cl_lint.builds.listed import model_of
+from cl_lint.builds.recorded import Checkout, outer_files
+from cl_lint.builds.recorded_format import Record
+from cl_lint.errors import ClLintError
+from cl_lint.program.regions import regions
+from cl_lint.proofs.engine import Engine
+from cl_lint.record.survey import Survey
+from cl_lint.run.session import Session
+from cl_lint.settings.model import Settings
+from cl_lint.solve.terms import Evaluation
+from cl_lint.source import tokens
+from cl_lint.source.paths import relative_to
+
+_TYPE = re.compile(r"\b(?:unsigned|bool|(?:u?(?:char|short|int|long)|half|float|double)(?:[2348]|16)?)\b")
+_ENTRY_POINT = re.compile(r"kernel\s+void\s+(\w+)")
+
+
+class Chooser:
+    """The choice among the records of one program: one list of files."""
+
+    def __init__(self, records: list[Record], checkout: Checkout, session: Session) -> None:
+        self._checkout = checkout
+        self._builds = {record.line: checkout.build(record, record.kernel) for record in records}
+        self._file: Engine | None = None
+        *before, kernel = map(checkout.path, outer_files(records[0]))
+        folders = dict.fromkeys(folder for build in self._builds.values() for folder in build.include_dirs)
+        forced = dict.fromkeys(path for build in self._builds.values() for path in build.includes)
+        # No settings are read, so that the same run gives the same records whatever they are.
+        settings = Settings(include_dirs=tuple(folders), prelude=(*forced, *before))
+        with suppress(ClLintError, RecursionError):  # then only types and devices tell builds apart
+            headers = session.header_cache(settings)
+            self._file = Engine(
+                headers.loader.root(kernel), headers, session.declared(settings), session.project
+            )
+        stretches = list(regions(self._file.unit)) if self._file else []
+        self._conditions = list({each.when for each in stretches})
+        sources = {each.span.source for each in stretches}
+        self._own_names = {name for source in sources for name in tokens.IDENTIFIER.findall(source.code)}
+
+    def additions(self, old: list[Record], new: list[Record]) -> list[Record]:
+        """The new records to keep beside the old. A refused build must add to all that were accepted."""
+        known = set().union(*(self._traits(record) for record in old if record.verdict != "failed"))
+        accepted = self._cover([record for record in new if record.verdict != "failed"], known)
+        known.update(*map(self._traits, old))
+        refused = [record for record in new if record.verdict == "failed" and not self._is_rejected(record)]
+        return accepted + self._cover(refused, known)
+
+    def _cover(self, records: list[Record], known: set[Hashable]) -> list[Record]:
+        """`known` grows by the traits of the chosen records."""
+        left: dict[frozenset[Hashable], Record] = {}
+        for record in sorted(records, key=lambda record: record.line):
+            left.setdefault(self._traits(record), record)
+        chosen = []
+        while left := {traits: record for traits, record in left.items() if not traits <= known}:
+            best = max(left, key=lambda traits: len(traits - known))
+            chosen.append(left[best])
+            known |= best
+        return chosen
+
+    def _traits(self, record: Record) -> frozenset[Hashable]:
+        build = self._builds[record.line]
+        traits: set[Hashable] = {record.device, *record.files, *build.flags}
+        texts = [(name, macro.body) for name, macro in build.macros.items() if macro]
+        if self._file:
+            traits.update(enumerate(map(Evaluation(model_of(self._file, build)).truth, self._conditions)))
+            # A name of the program's own may be a type too.
+            traits.update((name, text) for name, text in texts if text in self._own_names)
+        for part in record.parts:
+            traits.add((part.file, part.segment))
+            texts += [("", part.text), *((hole, " ".join(fills)) for hole, fills in part.fills.items())]
+        traits.update((name, found) for name, text in texts for found in _TYPE.findall(text))
+        return frozenset(traits)
+
+    def _is_rejected(self, record: Record) -> bool:
+        """Whether the kernel turns the build down with an `#error`, as it does while a tuner searches."""
+        if self._file is None:
+            return False
+        truth = Evaluation(model_of(self._file, self._builds[record.line])).truth
+        return any(truth(event.when) for event in self._file.error_directives.events)
+
+    def dated(self, record: Record, survey: Survey) -> Record:
+        """The record with the files that it rests on, and with their digests as of today."""
+        paths = (header.source.path for header in self._file.unit.headers) if self._file else ()
+        headers = sorted(
+            {relative_to(path, self._checkout.root) or "" for path in paths} - {"", *record.files}
+        )
+        made = " ".join(text for part in record.parts for text in (part.text, *part.fills))
+        stem = os.path.basename(record.kernel).partition(".")[0]
+        entries = _ENTRY_POINT.findall(self._checkout.source(record.kernel).code)
+        names = [*self._builds[record.line].macros, *tokens.names(made), stem, *entries]
+        record = replace(record, headers=headers, hosts=survey.hosts(names, [*record.files, *headers]))
+        digest, host_digest = self._checkout.digests(record)
+        return replace(record, digest=digest, host_digest=host_digest)
