@@ -154,15 +154,20 @@ def _equals(name: str, value: Value, domain: Domain) -> str:
     return f"defined({name}) && {name} == 0" if value == 0 and None in tuple(domain) else f"{name} == {value}"
 
 
-def required_values(file: Analysis, permutations: Iterable[Cond]) -> dict[str, Domain]:
+def required_values(file: Analysis, permutations: Iterable[Cond], is_chosen: bool) -> dict[str, Domain]:
     """A value for each undeclared macro that these builds cannot do without.
 
     Without it they would hit an `#error`, divide by zero, or lack a macro that the source defines for other
     builds, as with a choice of precision. A value that the host writes out is taken before the solver's.
+    A user who gives -D options has chosen a build, so then only an `#error` counts.
     """
     witnesses, declared = file.witnesses, file.declared
     lacks = [name for name in file.syntax.free if name in file.unit.defined_names]
     wishes = [*witnesses.no_hazard, *(logic.negate(file.syntax.free[name].when) for name in lacks)]
+    if is_chosen:
+        checked = (var for var in witnesses.no_error.variables() if is_hosts(var, file))
+        unset = (logic.negate(logic.is_defined(var)) for var in sorted(checked, key=lambda var: var.name))
+        wishes = [witnesses.no_error, *unset]
     found: dict[str, Definition] = {}
     for permutation in islice(permutations, _MOST_ROUNDS):
         chosen = (
@@ -177,9 +182,16 @@ def required_values(file: Analysis, permutations: Iterable[Cond]) -> dict[str, D
                 and macro.body.lstrip("-").isdigit()
                 and name not in declared.table
                 and is_hosts(declared.variable(name), file)
+                and (not is_chosen or is_needed(name, cond, file))
             ):
                 found.setdefault(name, macro)
     return {name: (_hosts_token(name, file) or int(macro.body),) for name, macro in found.items()}
+
+
+def is_needed(name: str, cond: Cond, file: Analysis) -> bool:
+    """Whether the builds in which `cond` holds need a macro to get past an `#error`."""
+    absent = logic.negate(logic.is_defined(file.declared.variable(name)))
+    return not file.witnesses.accepted.possible(logic.both(cond, absent))
 
 
 def _hosts_token(name: str, file: Analysis) -> str | None:

@@ -7,13 +7,14 @@ from functools import cached_property
 from cl_lint import limits
 from cl_lint.analysis.file import Analysis
 from cl_lint.permute import space
-from cl_lint.permute.infer import inferred_values, required_values, with_values
+from cl_lint.permute.infer import inferred_values, is_layout, is_needed, required_values, with_values
 from cl_lint.permute.reads import Reads
 from cl_lint.permute.selectors import inferred_selectors
 from cl_lint.run.start import session_for
 from cl_lint.settings import domains
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Domain, Options, Settings
+from cl_lint.solve.terms import TRUE
 from cl_lint.source.paths import display
 from cl_lint.symbolic.declared import Declared
 
@@ -54,6 +55,9 @@ class Kernel:
         if self._session.options.permute:
             return {}
         found = {} if self.read else inferred_values(self.as_declared)
+        if self._session.options.defines:  # the user has chosen a build
+            file = self.as_declared
+            found = {name: found[name] for name in found if is_layout(name) or is_needed(name, TRUE, file)}
         permuted = {**{name: self._given.macros[name] for name in self.read}, **found}
         for name, domain in inferred_selectors(self.as_declared, permuted).items():
             if space.count([*permuted.values(), domain]) <= limits.PERMUTATIONS:
@@ -68,7 +72,8 @@ class Kernel:
         file = self._session.analyse(self.outline, self._permuted)
         with about(self.shown):
             permutations = space.permutations(file.declared, {*self.read, *self.inferred})
-        return required_values(file, (space.condition(file.declared, each) for each in permutations))
+        conds = (space.condition(file.declared, each) for each in permutations)
+        return required_values(file, conds, is_chosen=bool(self._session.options.defines))
 
     @cached_property
     def _permuted(self) -> Settings:
