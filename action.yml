@@ -18,7 +18,7 @@ inputs:
     description: Also put every branch through the runner's clang (true or false).
     default: "false"
   since:
-    description: Report only what is new since this commit or branch, and list the altered kernels in the job summary. Needs its history.
+    description: Report only what is new, and list the altered kernels in the job summary. Give `auto` for the base of this push or pull request, or else a commit or branch. Needs the history.
     default: ""
 
 runs:

@@ -1,14 +1,13 @@
 """A linter for the preprocessor guards of OpenCL kernels."""
 
-from typing import TYPE_CHECKING
-
-from cl_lint.errors import ClLintError
-from cl_lint.finding import Failure, Finding, Related, Report, Unchecked
-from cl_lint.settings.model import Options
 from cl_lint.version import VERSION
 
+TYPE_CHECKING = False  # `typing` is slow to import
 if TYPE_CHECKING:
     from cl_lint.api import altered_kernels, explain_kernel, lint_paths, lint_text
+    from cl_lint.errors import ClLintError
+    from cl_lint.finding import Failure, Finding, Related, Report, Unchecked
+    from cl_lint.settings.model import Options
 
 __version__ = VERSION
 __all__ = [
@@ -27,9 +26,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The functions load the engine, so a command has time to set the collector before that."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from cl_lint import api
+    """Nothing is loaded before it is used, so a command first sets up the collector and Ctrl-C."""
+    from importlib import import_module
 
-    return getattr(api, name)
+    for module in ("errors", "finding", "settings.model", "api") if name in __all__ else ():
+        if found := getattr(import_module(f"cl_lint.{module}"), name, None):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

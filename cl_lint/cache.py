@@ -1,11 +1,11 @@
 """Answers that outlast a run, in an SQLite file in the user's cache folder.
 
-It only ever saves time. If it is damaged, read-only or locked, each question is a miss.
+It holds JSON, and only saves time. If it is damaged, read-only or locked, each question is a miss.
 """
 
 import hashlib
+import json
 import os
-import pickle
 import sqlite3
 import time
 import zlib
@@ -23,6 +23,9 @@ _BYTES_IN_USE = """select (page_count - freelist_count) * page_size
     from pragma_page_count, pragma_freelist_count, pragma_page_size"""
 _DROP_OLDER_HALF = """delete from answers where key in
     (select key from answers order by written limit (select (count(*) + 1) / 2 from answers))"""
+_WAIT_SECONDS = 1  # for another writer
+_REST_SECONDS = 60  # without the cache, after such a wait was in vain
+_locked_at: dict[str, float] = {}
 
 
 def key_of(*parts: object) -> bytes:
@@ -34,14 +37,18 @@ def load(keys: list[bytes]) -> dict[bytes, Any]:
     query = f"select value from answers where key in ({','.join('?' * len(keys))})"
     found = {}
     for (value,) in _transaction(lambda database: database.execute(query, keys).fetchall()) or ():
-        with suppress(Exception):  # it is damaged, or another release wrote it
-            key, answer = pickle.loads(zlib.decompress(value))
+        # Each answer holds its own key, under zlib's checksum, so damage cannot make it another's.
+        with suppress(zlib.error, ValueError, TypeError):
+            key, answer = json.loads(zlib.decompress(value))
             found[key] = answer
-    return found
+    return {key: found[key.hex()] for key in keys if key.hex() in found}
 
 
 def save(answers: Mapping[bytes, object]) -> None:
-    rows = [(key, zlib.compress(pickle.dumps((key, each)), 1), time.time()) for key, each in answers.items()]
+    now = time.time()
+    rows = [
+        (key, zlib.compress(json.dumps((key.hex(), each)).encode(), 1), now) for key, each in answers.items()
+    ]
 
     def write(database: sqlite3.Connection) -> None:
         if database.execute(_BYTES_IN_USE).fetchone()[0] > limits.CACHE_BYTES:
@@ -53,17 +60,24 @@ def save(answers: Mapping[bytes, object]) -> None:
 
 def _transaction(work: Callable[[sqlite3.Connection], Any]) -> Any:
     """The result of the work, or None if the cache cannot be used."""
-    folder = user_cache_dir("cl-lint", appauthor=False)
+    try:
+        folder = user_cache_dir("cl-lint", appauthor=False)
+    except (RuntimeError, KeyError):  # the user has no home folder
+        return None
     if not os.path.isabs(folder):  # it would lie in the project, which could then supply answers
         return None
     path = os.path.join(folder, "answers.sqlite")
-    with suppress(OSError, sqlite3.OperationalError):
+    if path in _locked_at and time.monotonic() - _locked_at[path] < _REST_SECONDS:
+        return None
+    with suppress(OSError):
         os.makedirs(folder, mode=0o700, exist_ok=True)
         try:
-            with closing(sqlite3.connect(path, timeout=2)) as database, database:
+            with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database, database:
                 database.executescript(_SET_UP)
                 return work(database)
-        except sqlite3.DatabaseError as error:
-            if not isinstance(error, sqlite3.OperationalError):  # it is damaged, so start anew
+        except (sqlite3.Error, ValueError, MemoryError) as error:  # a damaged schema may not even decode
+            if "locked" in str(error):
+                _locked_at[path] = time.monotonic()
+            else:  # it is damaged, so start anew
                 os.remove(path)
     return None

@@ -159,6 +159,7 @@ class Report:
     compiled: int = 0
     devices: dict[str, tuple[int, int]] = field(default_factory=dict)  # those two for each stated device
     lines: list[ChangedLine] = field(default_factory=list)  # with --since as well: each changed line
+    caveat: str = ""  # with --since: what the count of those lines leaves unsaid
     stand_ins: list[str] = field(default_factory=list)  # the macros that were invented, to compile
     skipped: list[str] = field(default_factory=list)  # the files that were not read as host code, and why
     passed_over: dict[str, int] = field(default_factory=dict)  # files left out of a folder, by suffix

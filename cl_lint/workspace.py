@@ -11,12 +11,12 @@ from cl_lint.finding import Report
 from cl_lint.rule import rule_defaults
 from cl_lint.run.kept_session import KeptSession
 from cl_lint.run.session import Session
-from cl_lint.run.stamps import Stamps
 from cl_lint.settings.file import SettingsFile
 from cl_lint.settings.model import Options
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.language import HEADER_SUFFIXES
 from cl_lint.source.paths import identity
+from cl_lint.source.stamps import Stamps
 
 
 class Workspace:

@@ -104,7 +104,7 @@ def test_a_folder_that_cannot_be_used_gives_misses_and_writes_nothing_in_the_pro
 def test_the_oldest_answers_go_at_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "CACHE_BYTES", 200_000)
     for number in range(100):
-        cache.save({bytes([number]): os.urandom(10_000)})
+        cache.save({bytes([number]): os.urandom(10_000).hex()})
     assert database().stat().st_size < 300_000
     assert list(cache.load([bytes([0]), bytes([99])])) == [bytes([99])]
 

@@ -44,7 +44,7 @@ def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
     from cl_lint.source.files import Files
 
     write({"a.h": "#define N 1\n"})
-    monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
+    monkeypatch.setattr("cl_lint.source.stamps._CLOCK_TICK_NS", 0)
     read, text = [], Files.text
     monkeypatch.setattr(Files, "text", lambda files, path: read.append(path) or text(files, path))
     workspace, path = Workspace(Options()), os.path.abspath("a.cl")
@@ -57,7 +57,7 @@ def test_headers_are_read_once_while_a_kernel_is_edited(monkeypatch):
 
 
 def test_dead_code_is_that_of_the_latest_text_whether_or_not_it_was_checked(monkeypatch):
-    monkeypatch.setattr("cl_lint.run.stamps._CLOCK_TICK_NS", 0)
+    monkeypatch.setattr("cl_lint.source.stamps._CLOCK_TICK_NS", 0)
     workspace, path, other = Workspace(Options()), os.path.abspath("a.cl"), os.path.abspath("b.cl")
     write({"b.cl": "int a;\n"})
     dead = "#if A && !A\nint a;\n#endif\n"

@@ -48,6 +48,19 @@ class Accountant:
             completed.append(FileResult(completed[0].task._replace(part=Part.CODE), unchecked=(cause,)))
         return completed
 
+    def close(self, report: Report) -> None:
+        """Add what holds for the run as a whole."""
+        report.unchecked += self._change.unchecked
+        if count := len(self._touched.left_out):
+            report.notes.append(f"{count:,} more programs that the change touches were not compiled")
+            report.caveat = "in a sample of the programs"
+        elif report.files and not (self._compiles or self._why_no_compiler):
+            report.caveat = "nothing compiled without --compile"
+        elif report.files and not report.lines:
+            report.caveat = "no changed line of code"
+        if not self._change.paths and (unstaged := self._change.unstaged_kernel()):
+            report.notes.append(f"nothing is staged, so the edits to {display(unstaged)} were not checked")
+
     def _precedence(self, result: FileResult) -> tuple[bool, bool, str]:
         """Sort key: a file's cause is taken from a whole program that has it, if there is one."""
         is_whole = result.task.part in (Part.ALL, Part.CODE)

@@ -29,11 +29,12 @@ _ANCESTOR = re.compile(r"(.+?)(?:[~^]\d*)+")
 
 
 class Range(NamedTuple):
-    """A change's `bases`, of which a first commit has none. `note` tells of an unexpected choice."""
+    """A change's `bases`, of which a first commit has none, and its `tip`."""
 
     bases: list[str]
     tip: str = WORKING_TREE
-    note: str = ""
+    note: str = ""  # on a choice that users may not expect
+    gap: str = ""  # why the change cannot be seen
 
 
 class History:
@@ -80,7 +81,7 @@ class History:
             return Range(heads, INDEX)
         if self._is_shallow() and not self._git.commit("HEAD^"):
             cause = "nothing is staged, and this shallow clone lacks HEAD's parent"
-            return Range(heads, INDEX, f"nothing was checked: {cause}; {_FETCH_ALL}")
+            return Range(heads, INDEX, gap=f"nothing was checked: {cause}; {_FETCH_ALL}")
         return Range(
             self._first_parent("HEAD"), INDEX, "nothing is staged, so HEAD is judged against its first parent"
         )

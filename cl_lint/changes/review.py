@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 
 from cl_lint.changes.accounting import Accountant, common_to
 from cl_lint.changes.checker import ChangeChecker
-from cl_lint.changes.history import History
+from cl_lint.changes.history import History, Range
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.changes.touched import Touched
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Report
+from cl_lint.finding import Report, Unchecked
 from cl_lint.run.batch import Progress, check_paths
 from cl_lint.run.discover import Discovery
 from cl_lint.run.includers import Scope
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
+from cl_lint.settings.model import Options
 from cl_lint.source.git import Repository
 from cl_lint.source.paths import display, parents, repository_root
 
@@ -35,31 +36,39 @@ def check_change(
     scope: Scope | None,
 ) -> Report:
     """`session` reads the disk. With a hook's `scope`, what is judged is the index or the pushed commit."""
-    changes, note = _changes(ref, paths, session, is_hook=scope is not None)
-    reports = []
-    for change in changes:
-        now = Session(session.options, files=change.after)
-        touched = Touched(Sides(change, now), (scope or Scope()).admits)
-        accountant = Accountant(change, now, touched, scope.why_no_compiler if scope else "")
-        with deep_recursion():
-            checker = partial(ChangeChecker, change)
-            report = check_paths(paths, now, jobs, progress, touched.tasks, checker, accountant.completed)
-        report.passed_over = {}
-        report.unchecked += change.unchecked
-        # A folder with no kernels is no slip if the change has emptied it, and a hook is given no folder.
-        emptied = {display(folder) for path in change.deleted for folder in parents(path)}
-        report.failures = [
-            failure
-            for failure in report.failures
-            if display(os.path.realpath(failure.path)) not in emptied
-            and not (scope and os.path.isdir(failure.path))
-        ]
-        if touched.left_out:
-            count = len(touched.left_out)
-            report.notes.append(f"{count:,} more programs that the change touches were not compiled")
-        reports.append(report)
+    changes, span = _changes(ref, paths, session, is_hook=scope is not None)
+    with deep_recursion():
+        reports = [_check(change, paths, session.options, jobs, progress, scope) for change in changes]
     report = common_to(reports, changes)
-    report.notes += [note] if note else []
+    if span.note:
+        report.notes.append(span.note)
+    if span.gap:
+        report.unchecked.append(Unchecked(display(changes[0].root), 1, span.gap))
+    return report
+
+
+def _check(
+    change: Change,
+    paths: Sequence[str],
+    options: Options,
+    jobs: int | None,
+    progress: Progress | None,
+    scope: Scope | None,
+) -> Report:
+    session = Session(options, files=change.after)
+    touched = Touched(Sides(change, session), (scope or Scope()).admits)
+    accountant = Accountant(change, session, touched, scope.why_no_compiler if scope else "")
+    checker = partial(ChangeChecker, change)
+    report = check_paths(paths, session, jobs, progress, touched.tasks, checker, accountant.completed)
+    accountant.close(report)
+    report.passed_over = {}
+    # A folder with no kernels is no slip if the change has emptied it, and a hook is given no folder.
+    emptied = {folder for path in change.deleted for folder in parents(path)}
+    report.failures = [
+        failure
+        for failure in report.failures
+        if os.path.realpath(failure.path) not in emptied and not (scope and os.path.isdir(failure.path))
+    ]
     return report
 
 
@@ -89,16 +98,16 @@ def orphans(session: Session) -> list[str]:
     return sorted(filter(os.path.exists, Touched(sides, Scope().admits).orphans()))
 
 
-def _changes(ref: str, paths: Sequence[str], session: Session, is_hook: bool) -> tuple[list[Change], str]:
-    """The change from each base, and a note on how the bases were chosen."""
+def _changes(ref: str, paths: Sequence[str], session: Session, is_hook: bool) -> tuple[list[Change], Range]:
+    """The change from each base, and the range that they come from."""
     folder = _repository(paths)
     root = repository_root(os.path.realpath(folder))
     if root is None:
         raise ClLintError(f"{display(folder)} is in no git repository, so there is no {ref} to compare with")
     # `git commit -a` and `git commit PATH` hand their hooks another index.
     git = Repository(root, os.environ.get("GIT_INDEX_FILE") if is_hook else None)
-    bases, tip, note = History(git).for_hook(ref) if is_hook else History(git).since(ref)
-    return [Change(git, ref, base, tip, session.files.bounds) for base in bases or [""]], note
+    span = History(git).for_hook(ref) if is_hook else History(git).since(ref)
+    return [Change(git, ref, base, span.tip, session.files.bounds) for base in span.bases or [""]], span
 
 
 def _repository(paths: Sequence[str]) -> str:

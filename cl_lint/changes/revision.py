@@ -40,6 +40,7 @@ class Change:
         self.is_first = not base
         self.opaque: set[str] = set()
         self.unchecked: list[Unchecked] = []
+        self._tip = tip
         self._old: dict[str, Blob | None] = {}
         self._new: dict[str, Blob | None] = {}
         self._candidates: set[str] = set()
@@ -109,6 +110,14 @@ class Change:
                 had = _lines(self.before.utf8(old))
                 shared[old] = len(lines & had) / max(len(lines), len(had), 1)
         return max((old for old in shared if shared[old] >= 0.5), key=shared.__getitem__, default=None)
+
+    def unstaged_kernel(self) -> str | None:
+        """A kernel that is edited on disk, if the index is what is judged."""
+        kernels = (path for path, blob in self._new.items() if blob and path.endswith(KERNEL_SUFFIXES))
+        edited = (
+            path for path in kernels if os.path.isfile(path) and not _is_same(path, self.after, Files())
+        )
+        return next(edited, None) if self._tip == INDEX else None
 
     @cached_property
     def deleted(self) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.builds.listed import builds_file
+from cl_lint.builds.listed import builds_of
 from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
@@ -75,7 +75,7 @@ class Sides:
 
     def _options(self, session: Session, path: str, reads: Callable[[str], bool]) -> list[object]:
         stated = session.resolver.settings(path)
-        builds = builds_file(session.context, stated.builds).of(path) if stated.builds else []
+        builds = builds_of(path, stated, session.context)
         found: list[object] = [
             vars(replace(stated, pins={}, host_sources=(), folder="", builds=None)),
             {name: macro and macro.option for name, macro in stated.pins.items()},

@@ -12,6 +12,8 @@ from cl_lint.errors import os_reason
 from cl_lint.finding import Report
 from cl_lint.report import concise, plain, statistics, text
 
+_HOOK_ITEMS = 5
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
@@ -42,6 +44,11 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         console.show([_document(report, args.format)], stream)
         console.show(counts, sys.stderr)
         return
+    is_hook = bool(args.hook and args.since)
+    if is_hook and not (
+        report.files or report.lines or report.findings or report.unchecked or report.failures
+    ):
+        return  # the commit bears on no kernel
     lines = []
     if not args.diff and args.format != "github":
         colour = console.uses_colour(stream)
@@ -51,11 +58,14 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
 
         lines += github.render(report)
         append_step_summary(partial(markdown.step_summary, report))
-    lists_unchecked = args.verbose or args.fail_on_unchecked
-    lines += plain.unchecked_lines(report) if lists_unchecked else []
+    # Nobody can add -v to a hook that has already run, so it lists a few items unasked.
+    lists_unchecked = (
+        args.verbose or args.fail_on_unchecked or (is_hook and len(report.unchecked) <= _HOOK_ITEMS)
+    )
+    lines += plain.unchecked_lines(report) if lists_unchecked and report.unchecked else []
     if report.files or not report.failures:
         lines += [
-            *plain.uncompiled_lines(report),
+            *plain.uncompiled_lines(report, args.verbose),
             *counts,
             *plain.device_lines(report),
             plain.summary(report, lists_unchecked),

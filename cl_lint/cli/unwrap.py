@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from cl_lint.cli import console
 from cl_lint.compiler.sources import compiler_text
 from cl_lint.settings.file import about
+from cl_lint.source.bounds import bounds_of
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display
@@ -26,6 +27,6 @@ def run(args: Namespace) -> int:
 def _with_marker(name: str) -> bytes:
     """The `#line` makes a compiler's messages name the file and its own lines."""
     with about(name):
-        source = Source(os.path.abspath(name), Files().text(name))
+        source = Source(os.path.abspath(name), Files(bounds=bounds_of([name], (), ())).text(name))
     quoted = json.dumps(display(name), ensure_ascii=False)
     return b"#line 1 %s\n%s\n" % (os.fsencode(quoted), compiler_text(source))

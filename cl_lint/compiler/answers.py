@@ -14,13 +14,13 @@ from cl_lint.cache import key_of, load, save
 from cl_lint.compiler import messages
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.process import Exit
-from cl_lint.compiler.sources import MARK, Sources, on_disk
+from cl_lint.compiler.sources import Sources, on_disk, read_by_clang
 from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.files import Files
 from cl_lint.source.paths import relative_to
+from cl_lint.source.stamps import Stamps
 
-_INCLUDED = re.compile(r"^\.+ (.*?)\r?$", re.MULTILINE)  # a line of -H
 _HEADER_NAME = re.compile(r'["<]([^"<>\n]+)[">]')
 
 
@@ -29,6 +29,7 @@ class Answers:
 
     def __init__(self, toolchain: Toolchain, sources: Sources, files: Files) -> None:
         self._files = files
+        self._stamps = Stamps()
         self._own = {source.path for source in sources.all}
         texts = [(path, key_of(text)) for path, text in sources.texts.items()]
         self._program = key_of(toolchain.identity, texts)
@@ -61,13 +62,17 @@ class Answers:
                 path: self._fingerprint(path) for path in set(self._paths(command, ended)) - self._own
             }
             self._files.consulted.update(rests_on)
-            answers[key_of(self._program, questions[command])] = tuple(ended), rests_on
+            # Clang read these from disk, so after a save it is not known which text it saw.
+            self._stamps.add(rests_on)
+            if self._stamps.stood_still(
+                path for path in read_by_clang(ended.output) if path not in self._files.stored
+            ):
+                answers[key_of(self._program, questions[command])] = tuple(ended), rests_on
         save(answers)
 
     def _paths(self, command: Command, ended: Exit) -> Iterator[str]:
         """The files that clang read, and the places that it may have tried before or in vain."""
-        read = [path for path in _INCLUDED.findall(ended.output) if not path.endswith(MARK)]
-        read += command.includes
+        read = [*read_by_clang(ended.output), *command.includes]
         folders = {*command.include_dirs, *self._folders, *(os.path.dirname(p) for p in {*read} - self._own)}
         tails = {relative_to(path, folder) for path in read for folder in folders}
         names = {*self._names, *filter(None, tails), *messages.missing_files(ended.output)}

@@ -9,14 +9,16 @@ from pathlib import Path
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
+from cl_lint.source.bounds import OUTSIDE
 from cl_lint.source.comments import unwrapped
 from cl_lint.source.file import Source, Span
 from cl_lint.source.language import is_header
 from cl_lint.source.loader import Loader
-from cl_lint.source.paths import identity
+from cl_lint.source.paths import display, identity
 
 MARK = "start-of-build"  # an empty file beside the inputs that clang is given
 _NAMED_FILE = re.compile(r'(?:(?<=include)|(?<=__has_include\())(\s*)(["<])([^">\n]+)[">]')
+_INCLUDED = re.compile(r"^\.+ (.*?)\r?$", re.MULTILINE)  # a line of -H
 _WORD_OR_SIGN = re.compile(r"[\w$]+|\S|")
 
 
@@ -70,6 +72,14 @@ class Sources:
         overlay.write_text(listing, "utf-8", "surrogateescape")
         return "-ivfsoverlay", str(overlay)
 
+    def out_of_bounds(self, forced: Sequence[str], output: str) -> str:
+        """Why clang's output must not be shown, if it has read a file that the session may not."""
+        files = self.loader.files
+        for path in (*forced, *read_by_clang(output)):
+            if not files.bounds.holds(files.real(path)) and not _is_clangs(path):
+                return f"{display(path)} {OUTSIDE}"
+        return ""
+
     def locate(self, path: str, line: int, column: int) -> Span | None:
         """The word or sign at a place of clang's, which counts bytes and knows nothing of spliced lines."""
         if path not in self._by_path:
@@ -84,12 +94,20 @@ class Sources:
 
     def _other(self, path: str) -> Source | None:
         """A file that only one build's options lead to, unless it is clang's own or one of its inputs."""
-        folder = os.path.dirname(path)
-        is_clangs = any(os.path.exists(os.path.join(folder, name)) for name in ("opencl-c-base.h", MARK))
-        if os.path.isabs(path) and not is_clangs:
+        if os.path.isabs(path) and not _is_clangs(path):
             with suppress(ClLintError):
                 return self.loader.header(os.path.normpath(path)).source
         return None
+
+
+def _is_clangs(path: str) -> bool:
+    """Whether it is one of clang's own headers, or of its inputs."""
+    folder = os.path.dirname(os.path.realpath(path))
+    return any(os.path.exists(os.path.join(folder, name)) for name in ("opencl-c-base.h", MARK))
+
+
+def read_by_clang(output: str) -> list[str]:
+    return [path for path in _INCLUDED.findall(output) if not path.endswith(MARK)]
 
 
 def on_disk(path: str) -> bytes | None:

@@ -12,7 +12,7 @@ from cl_lint.permute import survey
 from cl_lint.permute.proposal import Proposal, propose
 from cl_lint.run.batch import check_paths
 from cl_lint.run.discover import Discovery, FolderFiles
-from cl_lint.run.session import Session
+from cl_lint.run.start import session_for
 from cl_lint.settings.file import NAMES, parse_table
 from cl_lint.settings.model import Options
 from cl_lint.settings.write import Draft, Override, render
@@ -21,7 +21,7 @@ from cl_lint.source.paths import relative_to
 
 def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Report]:
     """Settings at `root` for the kernels at `path`, and the report on them, which must not change."""
-    resolver = Session(options).resolver
+    resolver = session_for([path], options).resolver
     tree = FolderFiles(root, resolver, skip_broken=True)
     discovery = Discovery([path], resolver)
     nearby = [other for other in tree.others if relative_to(other, path)]
@@ -30,7 +30,7 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
         raise ClLintError(": ".join(discovery.failures[0]))
     kernels = [task.path for task in discovery.tasks]
     options, joins = _inferred(kernels + devices, options)
-    report = check_paths([path] if kernels else [], Session(options), jobs=None)
+    report = check_paths([path] if kernels else [], session_for([path], options), jobs=None)
     checked = {os.path.abspath(name) for name in report.files}
     # Files under a settings file of their own would not see the new one.
     proposal = propose(
@@ -58,7 +58,7 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
 
 def _inferred(paths: list[str], options: Options) -> tuple[Options, dict[Program, list[str]]]:
     """The options with the folders and macros that includes need, and the files of each longest program."""
-    session = Session(options)
+    session = session_for(paths, options)
     values: dict[str, Counter[str]] = {"include-dirs": Counter(), "defines": Counter()}
     joins: dict[Program, list[str]] = {}
     for path in paths:
@@ -79,7 +79,7 @@ def _with_values(proposal: Proposal, root: str, options: Options) -> Draft:
     overrides: dict[str, Override] = {}
     for path, local in proposal.local.items():
         overrides.setdefault(repr(local), Override([], *local)).files.append(_relative(path, root))
-    flagged = Session(options).resolver.settings(os.path.join(root, NAMES[0])).macros
+    flagged = session_for([root], options).resolver.settings(os.path.join(root, NAMES[0])).macros
     return Draft(
         [_relative(folder, root) for folder in options.include_dirs],
         list(options.defines),
@@ -103,7 +103,7 @@ def _add_suffixes(draft: Draft, devices: list[str], hosts: set[str], root: str) 
 
 
 def _trial(draft: Draft, path: str, root: str, options: Options) -> Report:
-    session = Session(options)
+    session = session_for([path], options)
     session.resolver.suppose(os.path.join(root, NAMES[0]), parse_table(render(draft)))
     return check_paths([path], session, jobs=1)
 

@@ -19,6 +19,7 @@ from cl_lint.permute.infer import INFERRED, defaulted, inferred_values, with_val
 from cl_lint.permute.reads import Reads
 from cl_lint.run.check import Checker, Task
 from cl_lint.run.session import Session
+from cl_lint.run.start import session_for
 from cl_lint.settings.model import Domain, Options, Settings
 
 MOST_TRIALS = 32  # of one file's own values; those still untried are left out
@@ -43,7 +44,7 @@ class Proposal(NamedTuple):
 
 def propose(paths: list[str], options: Options) -> Proposal:
     """`paths` are all the files that a check would cover."""
-    session = Session(options)
+    session = session_for(paths, options)
     checker = Checker(session)
     trials = {path: _Trial(path, session, checker) for path in paths}
     domains = grouped(item for trial in trials.values() for item in trial.own.macros.items())

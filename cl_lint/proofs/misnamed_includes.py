@@ -62,19 +62,21 @@ def lost_includes(engine: Engine, before: Engine | None) -> Iterator[LostInclude
     events = [event for event in engine.unit.events if event.missing] if files.changed else []
     old = {event.missing for event in before.unit.events} if before and events else set()
     headers = (header.source.path for header in before.unit.headers) if before and events else ()
-    gone = {os.path.basename(path) for path in headers if not files.is_file(path)}
+    gone = {os.path.basename(path): path for path in headers if not files.is_file(path)}
     for event in events:
         name = _with_slashes(event.missing)
         if event.missing in old or _is_optional(engine, name) or engine.solver.refuted(event.when):
             continue
-        if is_elsewhere(engine.host.repository, name) or _meant(engine, name):
+        was = gone.get(os.path.basename(name))
+        is_broken_link = was is not None and files.exists(was)
+        if (is_elsewhere(engine.host.repository, name) and not is_broken_link) or _meant(engine, name):
             continue
         lost = partial(
             LostInclude, event.directive, event.missing, witness=engine.witnesses.example(event.when)
         )
         if _is_untracked(files, name):
             yield lost("not added")
-        elif os.path.basename(name) in gone:
+        elif was:
             yield lost("deleted")
         elif event.directive.text.startswith('"') and _is_unheard_of(engine, name, event.directive):
             yield lost("unknown")

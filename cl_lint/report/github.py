@@ -4,6 +4,7 @@ from collections import Counter
 
 from cl_lint.finding import Finding, Report
 from cl_lint.report import plain
+from cl_lint.report.coverage import Gap, gaps
 from cl_lint.report.repository import repository_path
 
 SHOWN_A_SEVERITY = 10
@@ -21,7 +22,18 @@ def render(report: Report) -> list[str]:
         more = plain.counted(hidden, "more finding")
         note = f"GitHub shows {SHOWN_A_SEVERITY} annotations a severity; the log has {more}."
         lines.append(_command("notice", {"title": "cl-lint"}, [note]))
-    return lines
+    return [*lines, *(_notice(gap) for gap in gaps(report) if gap.cause)]
+
+
+def _notice(gap: Gap) -> str:
+    path = repository_path(gap.path)
+    properties = {
+        "file": path,
+        "line": gap.numbers[0],
+        "endLine": gap.numbers[-1],
+        "title": "cl-lint (unchecked)",
+    }
+    return _command("notice", properties, [f"{path}: {gap.heading}: {gap.reason}", *gap.help])
 
 
 def _annotation(finding: Finding) -> str:

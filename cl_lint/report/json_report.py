@@ -2,7 +2,7 @@
 
 import json
 
-from cl_lint.finding import Report, Unchecked
+from cl_lint.finding import ChangedLine, Report, Unchecked
 
 _FIELDS = (
     "rule",
@@ -38,6 +38,8 @@ def render(report: Report) -> str:
         "unchecked": [*map(unchecked_item, report.unchecked)],
         "summary": _summary(report),
     }
+    if report.lines:
+        data["lines"] = [*map(_changed_line, report.lines)]
     if report.failures:
         data["failures"] = [failure._asdict() for failure in report.failures]
     if report.notes:
@@ -48,6 +50,12 @@ def render(report: Report) -> str:
 def unchecked_item(item: Unchecked) -> dict[str, object]:
     remedy = {"remedy": item.remedy._asdict()} if item.remedy.advice else {}
     return {"path": item.path, "line": item.line, "reason": item.reason, **remedy}
+
+
+def _changed_line(line: ChangedLine) -> dict[str, object]:
+    state = line.coverage.name.lower().replace("_", "-")
+    cause = {"cause": unchecked_item(line.cause)} if line.cause else {}
+    return {"path": line.path, "line": line.line, "state": state, **cause}
 
 
 def _summary(report: Report) -> dict[str, object]:

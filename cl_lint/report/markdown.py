@@ -4,6 +4,7 @@ import re
 
 from cl_lint.finding import Report
 from cl_lint.report import plain
+from cl_lint.report.coverage import gaps
 from cl_lint.report.repository import repository_path
 
 STEP_SUMMARY_BYTES = 1024 * 1024
@@ -23,11 +24,16 @@ def row(cells: list[str]) -> str:
 def step_summary(report: Report, room: int) -> bytes:
     """As many findings as fit in `room` bytes, errors first."""
     lines = ["## cl-lint", "", escape(plain.summary(report)), ""]
-    lines += [part for text in plain.device_lines(report) for part in (f"- {escape(text)}", "")]
+    lines += [
+        part for text in (*report.notes, *plain.device_lines(report)) for part in (f"- {escape(text)}", "")
+    ]
     rows = [row([repository_path(path), "error", "not checked", reason]) for path, reason in report.failures]
     for found in sorted(report, key=lambda found: found.severity != "error"):
         message = "; ".join([found.message, *plain.details(found)])
         rows.append(row([f"{repository_path(found.path)}:{found.line}", found.severity, found.rule, message]))
+    for gap in (gap for gap in gaps(report) if gap.cause):
+        message = "; ".join([f"{gap.heading}: {gap.reason}", *gap.help])
+        rows.append(row([f"{repository_path(gap.path)}:{gap.numbers[0]}", "notice", "unchecked", message]))
     if rows:
         lines += ["| Place | Severity | Rule | Finding |", "|---|---|---|---|"]
     return fitted(lines, rows, room)

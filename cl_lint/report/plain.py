@@ -2,13 +2,15 @@
 
 import re
 import shlex
-from collections.abc import Iterable
 
-from cl_lint.finding import Finding, Report, Shown, Unchecked
+from cl_lint.finding import Finding, Report, Shown
+from cl_lint.groups import grouped
+from cl_lint.report.coverage import gaps
 
 # Controls, line separators, direction overrides, and the stand-ins for undecodable bytes in names.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _OFF_SHOWN = 4
+_GAPS_SHOWN = 10
 
 
 def printable(text: str) -> str:
@@ -82,25 +84,24 @@ def summary(report: Report, verbose: bool = True) -> str:
     if (names := report.stand_ins) and (report.branches or report.changed_lines):
         shown = printable(", ".join(names)) if len(names) < 4 else counted(len(names), "name")
         parts[-1] += f" (with stand-ins for {shown})"
+    if in_no_build := len(report.lines) - report.changed_lines:
+        parts.append(f"{counted(in_no_build, 'changed line')} in no build")
+    if report.caveat:
+        parts.append(report.caveat)
     parts.append(
         f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
     )
     return ", ".join(parts) + _passed_over(report.passed_over)
 
 
-def uncompiled_lines(report: Report) -> list[str]:
-    """The changed lines that were in no build, by file and in runs."""
-    runs: dict[str, list[list[int]]] = {}
-    for path, number in report.uncompiled_lines:
-        own = runs.setdefault(path, [])
-        own += [] if own and own[-1][-1] == number - 1 else [[number]]
-        own[-1][1:] = [number] * (own[-1][0] != number)
-    return [
-        line(
-            f"{path}: changed, and compiled in no build: {', '.join('-'.join(map(str, run)) for run in own)}"
-        )
-        for path, own in runs.items()
-    ]
+def uncompiled_lines(report: Report, verbose: bool) -> list[str]:
+    """The changed lines that were not compiled, by file and cause."""
+    found = gaps(report)
+    shown = found if verbose else found[:_GAPS_SHOWN]
+    lines = [line(f"{gap.path}: {gap.heading}: {gap.reason}") for gap in shown]
+    if hidden := sum(len(gap.numbers) for gap in found[len(shown) :]):
+        lines.append(f"{counted(hidden, 'more changed line')} not compiled (-v lists them)")
+    return lines
 
 
 def device_lines(report: Report) -> list[str]:
@@ -120,25 +121,18 @@ def _passed_over(counts: dict[str, int]) -> str:
 
 
 def unchecked_lines(report: Report) -> list[str]:
-    """Those with one remedy stand together, and a compiler's errors come first."""
-    groups: dict[tuple[bool, bool, str], list[Unchecked]] = {}
-    for item in report.unchecked:
-        groups.setdefault((not item.remedy.is_error, not item.remedy.advice, item.remedy.advice), []).append(
-            item
-        )
+    """The unchecked items, grouped by their remedy. A compiler's errors come first."""
+    from cl_lint.report.pastes import merged
+
+    groups = grouped(
+        ((not item.remedy.is_error, not item.remedy.advice, item.remedy.advice), item)
+        for item in report.unchecked
+    )
     lines = []
     for (*_, advice), items in sorted(groups.items()):
         lines += [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in items]
-        paste = _merged(item.remedy.paste for item in items)
-        lines += [f"  help: {advice}" + ", in cl-lint.toml:" * bool(paste)] * bool(advice)
-        lines += [f"    {text}" for text in paste]
+        if paste := merged(item.remedy.paste for item in items):
+            lines += [f"  help: {advice}, in cl-lint.toml:", *(f"    {text}" for text in paste)]
+        elif advice:
+            lines.append(f"  help: {advice}")
     return [*map(line, lines)]
-
-
-def _merged(pastes: Iterable[str]) -> list[str]:
-    """Settings with each key once. Lists are joined."""
-    keys: dict[str, dict[str, None]] = {}
-    for text in (text for paste in pastes for text in paste.splitlines()):
-        key, _, items = text.partition(" = [")
-        keys.setdefault(key, {}).update(dict.fromkeys(re.findall(r'"(?:[^"\\]|\\.)*"|[^\s,\]]+', items)))
-    return [f"{key} = [{', '.join(items)}]" if items else key for key, items in keys.items()]

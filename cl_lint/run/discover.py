@@ -24,7 +24,7 @@ class FolderFiles:
         self._excluded_folders = {top: False}
         self.tree = resolver.files.tree(top)
         if not any(not self._is_excluded(path) and resolver.is_kernel(path) for path in self.tree.files):
-            self.tree.take_if_ignored()
+            self.tree = resolver.files.tree(top, named=True)
         self.kernels: list[str] = []
         self.others: list[str] = []
         for path in self.tree.files:
@@ -65,7 +65,11 @@ class Discovery:
                 found += self._kernels_under(path)
             elif not resolver.excluded(path):
                 found.append(path)
-        self.tasks = self._new(found)
+        outside = {path for path in found if not resolver.files.bounds.holds(resolver.files.real(path))}
+        self.notes += [
+            f"{display(path)}: not checked: it is a link out of the repository" for path in sorted(outside)
+        ]
+        self.tasks = self._new([path for path in found if path not in outside])
 
     def included(self, headers: set[str]) -> list[Task]:
         """The headers that lie under a named folder and have not been checked yet."""

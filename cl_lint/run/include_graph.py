@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cache
 
+from cl_lint.builds.listed import builds_of, settings_build, with_listed_files
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
 from cl_lint.run.recursion import deep_recursion
@@ -28,7 +29,7 @@ _FILE_NAME = re.compile(r"(?<![\w.+#-])(?<!## )[\w+-]+(?:\.\w+)+")
 
 
 class IncludeGraph:
-    """The files that some kernels reach by includes and preludes. `files` are all that may be named."""
+    """The files that some kernels include or have before them. `files` are all that may be named."""
 
     def __init__(self, kernels: Iterable[str], files: Iterable[str], session: Session) -> None:
         self._session = session
@@ -75,9 +76,10 @@ class IncludeGraph:
         settings = self._session.resolver.settings(kernel)
         home = os.path.dirname(kernel)
         preludes = settings.prelude_of(kernel)
-        if settings.builds or settings.compile_flags:
-            with suppress(ClLintError):  # that is reported when the kernel itself is checked
-                settings, preludes = self._with_builds(kernel, settings)
+        with suppress(ClLintError):  # that is reported when the kernel itself is checked
+            builds = [settings_build(settings), *builds_of(kernel, settings, self._session.context)]
+            preludes += tuple(path for build in builds for path in build.includes)
+            settings = with_listed_files(settings, kernel, self._session.context)
         self._link(kernel, preludes)
         seen = {kernel, *preludes}
         for path in (pending := list(seen)):
@@ -91,15 +93,6 @@ class IncludeGraph:
                 return
             pending += headers - seen
             seen |= headers
-
-    def _with_builds(self, kernel: str, settings: Settings) -> tuple[Settings, tuple[str, ...]]:
-        """The settings with the folders that its builds add, and the files that any of them puts first."""
-        from cl_lint.builds import listed
-
-        context = self._session.context
-        builds = listed.builds_file(context, settings.builds).of(kernel) if settings.builds else []
-        forced = [path for build in (listed.settings_build(settings), *builds) for path in build.includes]
-        return listed.with_listed_files(settings, kernel, context), (*forced, *settings.prelude_of(kernel))
 
     def _scan(self, path: str, is_kernel: bool, home: str, settings: Settings) -> set[str] | None:
         """The files that `path` may include for kernels in `home`, or None if it takes the interpreter."""

@@ -13,10 +13,10 @@ from cl_lint.run.check import Checker, Task
 from cl_lint.run.fix import withhold_fixes
 from cl_lint.run.programs import tasks_for_text
 from cl_lint.run.session import Session
-from cl_lint.run.stamps import Stamps
 from cl_lint.settings.model import Options
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display, identity
+from cl_lint.source.stamps import Stamps
 
 # A session holds on to parts of each version that it has read, so it must end for memory to stay level.
 EDITS_A_SESSION = 20

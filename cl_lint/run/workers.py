@@ -38,10 +38,10 @@ def _serve(
         while True:
             for task in connection.recv():
                 result = checker.check(task)
-                connection.send(
-                    (result, files.consulted, files.walks) if session.options.compile else (result, set(), {})
-                )
-                files.consulted, files.walks = set(), {}  # the parent keeps the record
+                # The parent keeps the record of what was read, for the cache.
+                record = (files.consulted, files.opened, files.listings)
+                connection.send((result, record if session.options.compile else (set(), set(), {})))
+                files.consulted, files.opened, files.listings = set(), set(), {}
 
 
 def _exit_with_parent() -> None:
@@ -86,9 +86,10 @@ class Pool:
                 worker = busy[cast(Connection, ready)]
                 task = worker.tasks.pop(0)
                 try:
-                    result, consulted, walks = worker.connection.recv()
+                    result, (consulted, opened, listings) = worker.connection.recv()
                     self._files.consulted |= consulted
-                    self._files.walks |= walks
+                    self._files.opened |= opened
+                    self._files.listings |= listings
                     yield result
                 except (EOFError, OSError):
                     worker.stop()

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from cl_lint.errors import UnreadableError
 from cl_lint.source.paths import parents, relative_to, repository_root
 
+OUTSIDE = "lies outside the repository; to have it read, name its folder with -I"
+
 
 class Bounds(NamedTuple):
     """The real paths of the files and folders that may be read. With none, all may be."""
@@ -26,7 +28,7 @@ class Bounds(NamedTuple):
 
     def check(self, real: str) -> None:
         if not self.holds(real):
-            raise UnreadableError("lies outside the repository; to have it read, name its folder with -I")
+            raise UnreadableError(OUTSIDE)
 
 
 def bounds_of(named: Iterable[str], given: Iterable[str], settings_names: Iterable[str]) -> Bounds:

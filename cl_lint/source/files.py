@@ -11,7 +11,7 @@ import glob
 import os
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cl_lint.errors import ClLintError, UnreadableError
 from cl_lint.source.bounds import Bounds
@@ -41,15 +41,16 @@ class Files:
         bounds: Bounds | None = None,
     ) -> None:
         self.consulted: set[str] = set()
+        self.opened: set[str] = set()  # those of them that were read from disk
         self.editable: set[str] = set()  # the identities for which an unsaved text was, or would be, used
-        self.walks: dict[tuple[str, bool, int | None], list[str]] = {}  # what each `tree` has listed
+        self.listings: dict[tuple[object, ...], list[str]] = {}  # the answers of `glob` and `tree`
         self.stored = stored or {}
         self.hidden_names = {os.path.basename(path) for path, blob in self.stored.items() if blob is None}
         self.changed = changed
         self.bounds = bounds or Bounds()
         self.real = cache(self._real)
         self._unsaved = unsaved
-        self._trees: dict[tuple[str, bool, int | None], Tree] = {}
+        self._trees: dict[tuple[object, ...], Tree] = {}
         self._stored_entries: dict[str, set[str]] = {}
         for path in (path for path, blob in self.stored.items() if blob):
             for entry in parents(path)[:-1]:
@@ -64,7 +65,9 @@ class Files:
         real = self._consult(path)
         self.bounds.check(real)
         if real not in self.stored:
-            return read_bytes(real)
+            data = read_bytes(real)
+            self.opened.add(path)
+            return data
         blob = self.stored[real]
         if blob is None:
             raise UnreadableError("no such file or directory")
@@ -114,25 +117,27 @@ class Files:
     def glob(self, pattern: str) -> list[str]:
         """The files that an absolute pattern matches, where `**` stands for any folders."""
         gone = fnmatch.filter(self.stored, pattern.replace(f"**{os.sep}", "*").replace("**/", "*"))
-        found = [
-            *filter(
-                self.is_file,
-                glob.glob(pattern, recursive=True) + [path for path in gone if not os.path.exists(path)],
-            )
-        ]
+        on_disk = glob.glob(pattern, recursive=True)
+        found = sorted(filter(self.is_file, {*on_disk, *(path for path in gone if not os.path.exists(path))}))
         self.consulted.update(map(os.path.dirname, found))
+        self.listings[(pattern,)] = found
         return found
 
-    def tree(self, top: str, *, ignored: bool = False, most: int | None = None) -> Tree:
+    def tree(self, top: str, ignored: bool = False, most: int | None = None, named: bool = False) -> Tree:
         """The files under a folder, walked once a session. `Tree` explains the options."""
-        if (top, ignored, most) not in self._trees:
-            tree = self._trees[top, ignored, most] = Tree(top, ignored, most)
+        question = top, ignored, most, named
+        if question not in self._trees:
+            tree = self._trees[question] = Tree(*question)
             if self.stored:
                 names = filter(None, (relative_to(path, self.real(top)) for path in self.stored))
                 paths = {os.path.normpath(os.path.join(top, name)) for name in names}
                 tree.files = sorted({*tree.files} - paths | {*filter(self.is_file, paths)})
-            self.walks[top, ignored, most] = tree.files
-        return self._trees[top, ignored, most]
+            self.listings[question] = tree.files
+        return self._trees[question]
+
+    def listing(self, start: str, *options: Any) -> list[str]:
+        """Today's answer to a question of `listings`."""
+        return self.tree(start, *options).files if options else self.glob(start)
 
     def _consult(self, path: str) -> str:
         self.consulted.add(path)

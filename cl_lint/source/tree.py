@@ -16,31 +16,23 @@ class Tree:
     """The absolute paths of the `files` under a folder. `failures` are the folders that could not be read.
 
     Submodules and what git ignores are left out. With `ignored`, only hidden folders are.
+    A `named` folder is still wanted if git ignores it as a whole.
     A walk stops after `most` folders. git's listing is quick, so it is whole.
     """
 
-    def __init__(self, top: str, ignored: bool = False, most: int | None = None) -> None:
+    def __init__(self, top: str, ignored: bool = False, most: int | None = None, named: bool = False) -> None:
         self.files: list[str] = []
         self.failures: list[Failure] = []
         self.notes: list[str] = []
         self.is_cut = False
-        self._top = top
         self._folders_left = -1 if most is None else most
         self._has_ignored = False
         if ignored:
             self._walk(top, None)
+        elif named and _is_ignored_folder(top):
+            self._walk(top, [])
         else:
             self._add(top)
-
-    def take_if_ignored(self) -> None:
-        """Walk a folder that git ignores as a whole, since it is still wanted when it is named."""
-        from cl_lint.source.git import Repository
-
-        real = os.path.realpath(self._top)
-        with suppress(ClLintError):
-            if (root := repository_root(real)) and Repository(root).ignores(real):
-                self.files, self.failures = [], []
-                self._walk(self._top, [])
 
     def _add(self, top: str) -> None:
         real = os.path.realpath(top)
@@ -96,6 +88,16 @@ class Tree:
 
     def _unreadable(self, error: OSError) -> None:
         self.failures.append(Failure(display(error.filename), os_reason(error)))
+
+
+def _is_ignored_folder(folder: str) -> bool:
+    from cl_lint.source.git import Repository
+
+    real = os.path.realpath(folder)
+    with suppress(ClLintError):
+        if root := repository_root(real):
+            return Repository(root).ignores(real)
+    return False
 
 
 def _is_broken_link(path: str) -> bool:
