@@ -34,7 +34,7 @@ class Answers:
         texts = [(path, key_of(text)) for path, text in sources.texts.items()]
         self._program = key_of(toolchain.identity, texts)
         self._fingerprint = cache(
-            lambda path: key_of(on_disk(path), files.stored.get(path) and files.utf8(path))
+            lambda path: key_of(on_disk(path), files.stored.get(path) and files.utf8(path)).hex()
         )
         asking = [
             each
