@@ -17,6 +17,8 @@ from cl_lint.source.paths import identity
 if TYPE_CHECKING:
     from cl_lint.devices.device import Device
 
+RECORD_NAME = "cl-lint-builds.jsonl"
+
 Value = int | str | None  # a number, a token such as "float", or undefined
 Domain = tuple[Value, ...] | range
 
@@ -85,6 +87,7 @@ class Settings:
     system_includes: tuple[str, ...] = ()
     extend_suffixes: tuple[str, ...] = ()
     devices: tuple[Device, ...] = ()
+    record: str | None = None  # the file of `cl-lint record`, which is also the default of `builds`
     folder: str = ""  # that of the settings file, if there is one
 
     @property

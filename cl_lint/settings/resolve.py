@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any
 
 from cl_lint.devices.named import named_devices
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
-from cl_lint.settings.model import Layer, Options, Settings, parse_define
+from cl_lint.settings.model import RECORD_NAME, Layer, Options, Settings, parse_define
 from cl_lint.source.definition import Definition
 from cl_lint.source.files import Files
 from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.source.paths import parents, repository_root
 
 
 class Resolver:
@@ -25,7 +27,8 @@ class Resolver:
         self._rules = rules
         self._flags = _flag_layer(options, rules, files)
         self._nearest: dict[str, SettingsFile | None] = {}
-        self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...]], Settings] = {}
+        self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...], str | None], Settings] = {}
+        self._record_above = cache(self._find_record)
         self._named: SettingsFile | None = None
         if options.config is not None:
             path = os.path.abspath(options.config)
@@ -80,13 +83,21 @@ class Resolver:
         file = self.file_above(os.path.dirname(path))
         overrides = file.overrides if file else []
         matched = tuple(patterns.covers(path) for patterns, _ in overrides)
-        if (file, matched) not in self._merged:
+        record = self._record_above(os.path.dirname(path))
+        if (file, matched, record) not in self._merged:
             layers = [file.top] if file else []
             layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
-            merged = self._merged[file, matched] = _merge([*layers, self._flags], self._rules)
+            merged = self._merged[file, matched, record] = _merge([*layers, self._flags], self._rules)
+            merged.record, merged.builds = record, merged.builds or record
             if file:
                 merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
-        return self._merged[file, matched]
+        return self._merged[file, matched, record]
+
+    def _find_record(self, folder: str) -> str | None:
+        """The file of `cl-lint record`: at the repository's root, or outside git in any folder above."""
+        root = repository_root(folder)
+        paths = (os.path.join(top, RECORD_NAME) for top in ([root] if root else parents(folder)))
+        return next(filter(self.files.is_file, paths), None)
 
 
 def _flag_layer(options: Options, known: Collection[str], files: Files) -> Layer:
