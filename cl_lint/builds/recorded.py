@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 
 from cl_lint.builds.builds_file import Age, ListedBuild, Recorded, listed_build
-from cl_lint.builds.recorded_format import FILE_NAME, ROOT, SUFFIX, Part, Record, read_records
+from cl_lint.builds.recorded_format import ROOT, SUFFIX, Part, Record, read_records
 from cl_lint.builds.recorded_template import Template
 from cl_lint.compiler.command import Joined, Stretch
 from cl_lint.errors import ClLintError
@@ -18,7 +18,7 @@ from cl_lint.settings.model import Settings
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
-from cl_lint.source.paths import display, parents, repository_root
+from cl_lint.source.paths import display, repository_root
 from cl_lint.symbolic.context import Context
 
 
@@ -180,17 +180,8 @@ class Recording:
 
 def recording_for(path: str, settings: Settings, context: Context) -> Recording | None:
     """The records that apply to a kernel: those that `builds` names, else those at its repository's root."""
-    stated = settings.builds if settings.builds and settings.builds.endswith(SUFFIX) else None
-    place = context.remembered(_find, os.path.dirname(path), stated, context.files)
-    return place and context.remembered(Recording, *place, context.files)
-
-
-def _find(folder: str, stated: str | None, files: Files) -> tuple[str, str] | None:
-    """The file of records, and the folder that its paths start from."""
-    root = repository_root(folder)
-    if stated:
-        return stated, root or os.path.dirname(stated)
-    for top in [root] if root else parents(folder):
-        if files.is_file(path := os.path.join(top, FILE_NAME)):
-            return path, top
-    return None
+    file = settings.builds if settings.builds and settings.builds.endswith(SUFFIX) else settings.record
+    if file is None:
+        return None
+    root = context.remembered(repository_root, os.path.dirname(path)) or os.path.dirname(file)
+    return context.remembered(Recording, file, root, context.files)

@@ -13,7 +13,6 @@ from typing import Any
 from cl_lint.errors import ClLintError
 from cl_lint.settings.file import about
 
-FILE_NAME = "cl-lint-builds.jsonl"
 SUFFIX = ".jsonl"
 ROOT = "<root>"  # stands for the repository's folder, in options and in the host's text
 VERSION = 1

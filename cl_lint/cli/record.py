@@ -5,7 +5,7 @@ import tempfile
 from argparse import REMAINDER, ArgumentParser, Namespace
 
 from cl_lint.builds.recorded import Checkout, Recording
-from cl_lint.builds.recorded_format import FILE_NAME, Record
+from cl_lint.builds.recorded_format import Record
 from cl_lint.cli import console
 from cl_lint.errors import ClLintError
 from cl_lint.record.drafting import Drafter
@@ -15,6 +15,7 @@ from cl_lint.record.merging import add_records
 from cl_lint.record.survey import Survey
 from cl_lint.report.plain import counted
 from cl_lint.settings.file import about
+from cl_lint.settings.model import RECORD_NAME
 from cl_lint.source.files import Files
 from cl_lint.source.language import KERNEL_SUFFIXES, is_header
 from cl_lint.source.paths import display, repository_root
@@ -33,7 +34,9 @@ _CACHES = (
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--output", metavar="FILE", help=f"the file to add to (default: {FILE_NAME} at the repository's root)"
+        "--output",
+        metavar="FILE",
+        help=f"the file to add to (default: {RECORD_NAME} at the repository's root)",
     )
     parser.add_argument(
         "--show",
@@ -49,7 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     root = repository_root(os.getcwd()) or os.getcwd()
-    path = os.path.abspath(args.output or os.path.join(root, FILE_NAME))
+    path = os.path.abspath(args.output or os.path.join(root, RECORD_NAME))
     if args.show is not None:
         return _show(Recording(path, root, Files()), args.show)
     command = args.command[1:] if args.command[:1] == ["--"] else args.command
