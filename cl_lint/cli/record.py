@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output",
         metavar="FILE",
-        help=f"the file to add to (default: {RECORD_NAME} at the repository's root)",
+        help=f"the file to add to (default: the repository's {RECORD_NAME})",
     )
     parser.add_argument(
         "--show",

@@ -3,7 +3,7 @@
 Hosts strip comments and blanks, so texts are compared as their tokens, with one space between. Each file
 that has most of its words in the source is sought whole, and failing that as a template, segment by
 segment. The matches with the most code win. A short segment, such as `}`, could match anywhere, so it
-counts only next to another of its file. What no match takes is text that the host made.
+counts only next to another of its file, or as the one match after the segment before it. What no match takes is text that the host made.
 """
 
 import re
@@ -173,28 +173,27 @@ class Matcher:
 
 
 def _without_overlaps(found: list[Match], length: int) -> list[Match]:
+    """Takes the sure matches in order, and then the short ones that those vouch for."""
     taken: list[Match] = []
     is_taken = bytearray(length)
 
+    def is_free(match: Match) -> bool:
+        return is_taken.find(1, match.start, match.end) < 0
+
     def take(matches: Iterable[Match]) -> None:
-        for match in matches:
-            if is_taken.find(1, match.start, match.end) < 0:
-                is_taken[match.start : match.end] = b"\1" * (match.end - match.start)
-                taken.append(match)
+        for match in filter(is_free, matches):
+            is_taken[match.start : match.end] = b"\1" * (match.end - match.start)
+            taken.append(match)
 
     take(match for match in found if match.is_sure)
-    starting = grouped(((match.part.file, match.start), match) for match in found)
-    ending = grouped(((match.part.file, match.end), match) for match in found)
+    by_file = grouped((match.part.file, match) for match in found if not match.is_sure)
     for known in taken:  # the list grows
-        file, number = known.part.file, known.part.segment
-        for neighbours, step in (
-            (starting.get((file, known.end), []), 1),
-            (ending.get((file, known.start), []), -1),
-        ):
-            # Of segments that read the same, the nearest in the file is meant.
-            take(
-                sorted(
-                    neighbours, key=lambda it: (-it.weight, ((it.part.segment - number) * step - 1) % length)
-                )
-            )
+        number = known.part.segment
+        short = by_file.get(known.part.file, [])
+        # Of segments that read the same, the next in the file is meant.
+        touching = [match for match in short if known.end == match.start or known.start == match.end]
+        take(sorted(touching, key=lambda match: (-match.weight, (match.part.segment - number - 1) % length)))
+        following = [match for match in short if match.part.segment == number + 1 and match.start > known.end]
+        if len([*filter(is_free, following)]) == 1:
+            take(following)
     return taken

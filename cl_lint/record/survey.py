@@ -13,12 +13,12 @@ from cl_lint import limits
 from cl_lint.builds.recorded import Checkout
 from cl_lint.builds.recorded_format import SUFFIX
 from cl_lint.errors import ClLintError
-from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.source.language import KERNEL_SUFFIXES, is_c_like
 from cl_lint.source.paths import relative_to
 from cl_lint.source.tokens import words_in
 
 _COMMENT = re.compile(rb"//.*|/\*(?s:.*?)(?:\*/|\Z)")
-_TEMPLATE = re.compile(r"\.(cl|clh|opencl)\.\w+$|\.(mako|j2|jinja2?)$")
+_TEMPLATE = re.compile(r"\.(cl|clh|opencl)\.\w+$|\.(mako|j2|jinja2?|tmpl|tpl|template)$")
 _SIGNS_OF_A_HOST = (b"-D", b"Program", b"Kernel", b'"#', b'"typedef', b'cl"', b"cl'")
 _NO_CODE = (SUFFIX, ".md", ".markdown", ".rst", ".html")
 _SAMPLE_BYTES = 2000
@@ -37,7 +37,11 @@ class Survey:
                 kernels.append(name)
             elif data := _code_of(path, checkout):
                 # A sample of its end rules out most files at little cost.
-                if _is_mostly_in(data[-_SAMPLE_BYTES:], words) and _is_mostly_in(data, words):
+                if (
+                    _is_mostly_in(data[-_SAMPLE_BYTES:], words)
+                    and _is_mostly_in(data, words)
+                    and is_c_like(path)
+                ):
                     others.append(name)
                 if any(sign in data for sign in _SIGNS_OF_A_HOST):
                     self._hosts[name] = words_in(data)
