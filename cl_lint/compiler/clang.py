@@ -165,6 +165,8 @@ class Clang:
         return exits
 
     def _outcome(self, command: Command, ended: Exit) -> Outcome:
+        if reason := self._sources.out_of_bounds(command.includes, ended.output):
+            return Outcome([], reason)
         if ended.timed_out:
             self.timeouts += 1
             return Outcome([], f"the compiler did not finish within the limit of {limits.SECONDS} seconds")
