@@ -3,7 +3,7 @@
     python benchmarks/history.py CLONE [--last 40] [--until REF] [--seconds 300] [-- FLAG...]
 
 The flags go to `cl-lint check --since`. The commits are checked out in a scratch clone.
-Each finding is printed, to be read, and then the totals.
+Each finding and each cause of unchecked lines is printed, to be read, and then the totals.
 """
 
 import argparse
@@ -38,15 +38,22 @@ def check(folder: str, flags: list[str], seconds: float) -> Counter[str]:
             return Counter(["with no report"])
     for found in report["findings"]:
         print("  {path}:{line}: {rule}: {message} {witness}".format_map(found))
-    lines = report["summary"].get("changed_lines", 0)
+    lines = report.get("lines", [])
+    unchecked = [line for line in lines if line["state"] == "unchecked"]
+    for reason, count in Counter(line["cause"]["reason"] for line in unchecked if "cause" in line).items():
+        print(f"  {count} unchecked: {reason}")
+    without_cause = [line for line in unchecked if line.get("cause") not in report["unchecked"]]
+    if not report["findings"]:
+        without_cause += [line for line in lines if line["state"] == "behind-finding"]
     return Counter(
         {
             "stopped": int(bool(report["findings"])),
             "findings": len(report["findings"]),
             "files not checked": len(report.get("failures", ())),
             "unchecked": len(report["unchecked"]),
-            "changed lines": lines,
-            "of them compiled": lines - len(report["summary"].get("uncompiled_lines", ())),
+            "changed lines": len(lines),
+            **Counter(f"lines {line['state']}" for line in lines),
+            "lines with no cause": len(without_cause),
         }
     )
 

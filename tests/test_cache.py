@@ -1,16 +1,21 @@
 """Clang's answers, kept between runs."""
 
 import os
+import pickle
 import random
+import sqlite3
 import time
+import zlib
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import brief, lines, needs, write
+from support import BUG, brief, commit, lines, needs, write
 
 from cl_lint import Options, cache, limits, lint_paths
 from cl_lint.compiler.process import Processes
+from cl_lint.report import text
 
 KERNEL = lines('#include "size.h" / kernel void k(global int* p) { / #if A / p[0] = SIZE; / #endif / }')
 
@@ -74,8 +79,8 @@ def test_cached_and_fresh_runs_agree_after_random_edits(seed):
     for edits in range(100):
         if edits >= 12 and len(seen) > 1:
             break
-        text = choose(FILES[name := choose(list(FILES))])
-        write({name: text}) if text else Path(name).unlink(missing_ok=True)
+        content = choose(FILES[name := choose(list(FILES))])
+        write({name: content}) if content else Path(name).unlink(missing_ok=True)
         time.sleep(0.03)  # a file that is newer than that is never trusted
         cached = run()
         assert cached == run(cache=False) == run()
@@ -114,3 +119,82 @@ def test_parallel_writers_lose_nothing():
     with ProcessPoolExecutor(4) as pool:
         list(pool.map(cache.save, answers))
     assert len(cache.load([key for each in answers for key in each])) == 40
+
+
+def test_a_cache_whose_schema_is_damaged_starts_anew():
+    cache.save({b"key": 1})
+    database().write_bytes(database().read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE"))
+    assert cache.load([b"key"]) == {}
+    cache.save({b"key": 2})
+    assert cache.load([b"key"]) == {b"key": 2}
+
+
+def test_a_pickle_in_the_cache_is_never_run():
+    class Planted:
+        def __reduce__(self):
+            return os.mkdir, ("ran",)
+
+    cache.save({b"key": 1})
+    with closing(sqlite3.connect(database())) as connection, connection:
+        connection.execute("update answers set value = ?", [zlib.compress(pickle.dumps(Planted()))])
+    assert (cache.load([b"key"]), os.path.exists("ran")) == ({}, False)
+
+
+def test_a_lock_is_waited_for_once(monkeypatch):
+    cache.save({b"key": 1})
+    monkeypatch.setattr(cache, "_WAIT_SECONDS", 0)
+    with closing(sqlite3.connect(database())) as holder:
+        holder.execute("begin exclusive")
+        assert cache.load([b"key"]) == {}
+        monkeypatch.setattr(sqlite3, "connect", lambda *_, **__: pytest.fail("it tried again"))
+        assert (cache.load([b"key"]), database().exists()) == ({}, True)
+
+
+def test_no_home_folder_is_a_miss(monkeypatch):
+    def homeless(*_, **__):
+        raise RuntimeError("could not determine home directory")
+
+    monkeypatch.setattr(cache, "user_cache_dir", homeless)
+    cache.save({b"key": 1})
+    assert cache.load([b"key"]) == {}
+
+
+@needs("clang")
+@pytest.mark.parametrize("name", ["kernel.cl", "size.h", "forced.h"])
+def test_a_save_while_clang_runs_leaves_no_wrong_answer(name, monkeypatch):
+    good = {"kernel.cl": KERNEL, "size.h": "#define SIZE 1\n", "forced.h": ""}
+    bad = {name: good[name] + "int int x;\n"}
+    write({**good, **bad, "builds.txt": "kernel.cl -DA\nkernel.cl -include forced.h"})
+    start = Processes.run
+
+    def with_a_stash(self, command, seconds):
+        write({name: good[name]})
+        ended = start(self, command, seconds)
+        write(bad)
+        return ended
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Processes, "run", with_a_stash)
+        run(builds="builds.txt")
+    assert [finding.path for finding in run(builds="builds.txt")] == [name]
+
+
+@needs("clang")
+@needs("git")
+def test_a_new_kernel_in_an_ignored_folder_is_seen():
+    commit({".gitignore": "build/\n", "build/a/k.cl": "kernel void k() {}\n", "build/b/notes": ""})
+    time.sleep(0.03)
+    assert brief(lint_paths("build", Options(compile=True))) == []
+    write({"build/b/k.cl": "kernel void k() { int a = ; }\n"})
+    assert brief(lint_paths("build", Options(compile=True))) == ["compile-error:1"]
+
+
+@needs("clang")
+def test_a_stored_report_is_the_same_report(monkeypatch):
+    write({"kernel.cl": "#ifndef B\n" + KERNEL.replace("SIZE", "1 1") + "#endif\n#endif junk\n", "b.cl": BUG})
+    write({"size.h": "", "c.cl": KERNEL.replace("SIZE", "1 1").replace("if A", "ifndef A")})
+    time.sleep(0.03)
+    first = run(devices=["cl1.2"])
+    monkeypatch.setattr("cl_lint.api.check_paths", lambda *_: pytest.fail("it was not stored"))
+    second = run(devices=["cl1.2"])
+    assert (second, text.render(second, False)) == (first, text.render(first, False))

@@ -6,10 +6,13 @@ kernels and headers that no program answered for, and each of those gets the cau
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
+from cl_lint.builds.listed import builds_of
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.changes.touched import Touched
+from cl_lint.errors import ClLintError
 from cl_lint.finding import ChangedLine, Coverage, Finding, Remedy, Report, Unchecked
 from cl_lint.run.check import FileResult, Part
 from cl_lint.run.session import Session
@@ -25,6 +28,7 @@ class Accountant:
 
     def __init__(self, change: Change, session: Session, touched: Touched, why_no_compiler: str) -> None:
         self._change = change
+        self._session = session
         self._compiles = session.options.compile
         self._touched = touched
         self._why_no_compiler = why_no_compiler
@@ -39,7 +43,7 @@ class Accountant:
         seen: set[str] = set()
         completed = []
         for result in sorted(results, key=self._precedence):
-            paths = {result.task.path, *result.headers} - seen
+            paths = {result.task.path, *result.headers, *self._forced(result.task.path)} - seen
             seen |= paths
             lines = [line for path in paths for line in self._unanswered(path, result, answered)]
             completed.append(result._replace(lines=result.lines.union(lines)))
@@ -60,6 +64,13 @@ class Accountant:
             report.caveat = "no changed line of code"
         if not self._change.paths and (unstaged := self._change.unstaged_kernel()):
             report.notes.append(f"nothing is staged, so the edits to {display(unstaged)} were not checked")
+
+    def _forced(self, path: str) -> list[str]:
+        """The files that some of a kernel's builds put before it."""
+        with suppress(ClLintError):  # the kernel's own check has failed for this
+            builds = builds_of(path, self._session.resolver.settings(path), self._session.context)
+            return [forced for build in builds for forced in build.includes]
+        return []
 
     def _precedence(self, result: FileResult) -> tuple[bool, bool, str]:
         """Sort key: a file's cause is taken from a whole program that has it, if there is one."""

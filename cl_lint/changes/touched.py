@@ -16,7 +16,7 @@ from cl_lint.groups import grouped
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.discover import FolderFiles
 from cl_lint.run.include_graph import IncludeGraph
-from cl_lint.run.programs import code_of
+from cl_lint.run.programs import code_of, parts_of
 from cl_lint.run.session import Session
 from cl_lint.source.language import is_header
 from cl_lint.source.paths import display, identity
@@ -73,7 +73,7 @@ class Touched:
 
     def _headers_of(self, path: str) -> set[str]:
         with suppress(ClLintError, RecursionError):  # its own check reports the cause
-            return {header.source.identity for header in analysed(Task(path, path), self._session).headers}
+            return parts_of(analysed(Task(path, path), self._session))
         return set()
 
     def _is_touched(self, path: str) -> bool:

@@ -12,6 +12,8 @@ from functools import cache
 from cl_lint.errors import ClLintError
 from cl_lint.host.facts import Program
 from cl_lint.host.repository import Repository
+from cl_lint.program.regions import regions
+from cl_lint.proofs.engine import Engine
 from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.recursion import deep_recursion
@@ -85,7 +87,7 @@ class Planner:
         with suppress(ClLintError, RecursionError), deep_recursion():  # its own check reports the cause
             outline = session.outline(task.path, task.text)
             file = session.analyse(outline, session.settings(outline, task.program))
-            headers = {header.source.identity for header in file.headers}
+            headers = parts_of(file)
             self._held |= headers & {only} if only else headers
             return file.reachable_branches(self._assigned)
         return set()
@@ -107,6 +109,15 @@ class Planner:
             return not self._session.resolver.excluded(path)
         except ClLintError:  # bad settings elsewhere do not stop this run
             return False
+
+
+def parts_of(file: Engine) -> set[str]:
+    """The identities of the files that a program includes. A kernel counts only if some build gets there."""
+    paths = {header.source.identity for header in file.unit.headers}
+    headers = set(filter(is_header, paths))
+    wholes = (region for region in regions(file.unit) if region.branch is None) if paths - headers else ()
+    built = (region for region in wholes if file.witnesses.accepted.possible(region.when) is not False)
+    return headers | (paths & {region.span.source.identity for region in built})
 
 
 def code_of(program: Program) -> Task:

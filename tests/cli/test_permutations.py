@@ -215,3 +215,10 @@ def test_every_command_reads_the_prelude(cli):
     assert cli("permutations", "a.cl").stdout == "-DLAYOUT=0\n-DLAYOUT=1\n"
     assert cli("expand", "a.cl", "--permutation", "2").stdout.split() == ["wide"]
     assert "    1  F T  #if WIDE\n" in cli("matrix", "a.cl").stdout
+
+
+def test_after_a_define_only_what_gets_past_an_error_is_added(cli):
+    choice = "#if USE_HALF\n#define REAL half\n#endif\n#if USE_FLOAT\n#define REAL float\n#endif\n"
+    check = '#if MODE != 0 && MODE != 1\n#error "mode"\n#endif\n#if TILE != 8\n#error "tile"\n#endif\n'
+    write({"k.cl": choice + check + "#if USE_BYTE\nREAL a[TILE]; MODE\n#endif\n"})
+    assert cli("expand", "k.cl", "-DUSE_BYTE=1").stdout.split() == ["REAL", "a[8];", "MODE"]

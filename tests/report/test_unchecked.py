@@ -1,5 +1,9 @@
+from support import tomllib
+
 from cl_lint.finding import Remedy, Report, Unchecked
 from cl_lint.report import plain
+from cl_lint.report.pastes import merged
+from cl_lint.settings.write import setting
 
 
 def test_items_are_grouped_by_remedy_with_errors_first():
@@ -24,3 +28,18 @@ def test_items_are_grouped_by_remedy_with_errors_first():
 
 def test_the_summary_names_stand_ins():
     assert "compiled (with stand-ins for N, T)" in plain.summary(Report(branches=1, stand_ins=["N", "T"]))
+
+
+def test_pastes_are_merged_into_valid_toml():
+    pastes = [
+        setting("defines", ["A=1", 'B="]"', "C=é"]),
+        'defines = ["A=1", "D"]\nbuilds = "b.txt"',
+        "[macros]\nN = [1, 2]\n'$' = { min = 1, max = 4 }",
+        'macros.N = [3]\n[[overrides]]\nfiles = ["a.cl"]',
+    ]
+    assert tomllib.loads("\n".join(merged(pastes))) == {
+        "defines": ["A=1", 'B="]"', "C=é", "D"],
+        "builds": "b.txt",
+        "macros": {"N": [1, 2, 3], "$": {"min": 1, "max": 4}},
+        "overrides": [{"files": ["a.cl"]}],
+    }
