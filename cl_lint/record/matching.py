@@ -3,7 +3,8 @@
 Hosts strip comments and blanks, so texts are compared as their tokens, with one space between. Each file
 that has most of its words in the source is sought whole, and failing that as a template, segment by
 segment. The matches with the most code win. A short segment, such as `}`, could match anywhere, so it
-counts only next to another of its file, or as the one match after the segment before it. What no match takes is text that the host made.
+counts only next to another of its file, or as the one match after the segment before it. What no match
+takes is text that the host made.
 """
 
 import re
