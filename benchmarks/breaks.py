@@ -21,7 +21,7 @@ from cl_lint import Options
 from cl_lint.source.file import Span
 
 # Each finds the text to replace, as its first group. Unless it is among the replacements, it is dropped.
-_EDITS = {
+EDITS = {
     "a letter of a variable": r"[=+*\[(,] ?[a-z]\w{2,}([a-z])\w+\b(?!\s*[\w(*])",
     "a letter of a function": r"\b(?<=[=+*] )(?!sizeof)[a-z]\w{2,}([a-z])\w+\(",
     "a letter of a macro": r"\b[A-Z]\w{2,}([A-Z])[A-Z]\w*\b",
@@ -35,7 +35,7 @@ _EDITS = {
     "a declaration made twice": r"^\s+(?:const )?\w+ +(\w+) *=[^;\n]*;(?=[ ]*$)",
     "a float for an index": r"\w\[[a-z]\w*()\]",
 }
-_REPLACEMENTS = {
+REPLACEMENTS = {
     "an added const": "const ",
     "a declaration made twice": "{0} = 0, {0}",
     "a float for an index": " + 0.5f",
@@ -70,10 +70,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as clone:
         subprocess.run(["git", "clone", "--quiet", "--shared", args.repository, clone], check=True)
         code = list(guarded_code(Path(clone, args.folder), Options(), unguarded=True))
-        for kind, pattern in _EDITS.items():
+        for kind, pattern in EDITS.items():
             found = list(places(pattern, code)) if args.kind in kind else []
             chosen = rng.sample(found, min(args.trials, len(found)))
-            missed = [place for place in chosen if not is_stopped(place, _REPLACEMENTS.get(kind, ""), clone)]
+            missed = [place for place in chosen if not is_stopped(place, REPLACEMENTS.get(kind, ""), clone)]
             print(f"{kind}: {len(chosen) - len(missed)} of {len(chosen)}", flush=True)
             for place in missed:
                 line = edited(place, "«»").split("\n")[place.line - 1].strip()

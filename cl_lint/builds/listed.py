@@ -10,6 +10,7 @@ from cl_lint.builds.recorded import recording_for
 from cl_lint.errors import ClLintError
 from cl_lint.expr.evaluate import EvaluationError, evaluate
 from cl_lint.expr.parser import try_parse
+from cl_lint.host.facts import Program
 from cl_lint.host.hosts import Hosts
 from cl_lint.proofs.compiler_macros import macros_set_by
 from cl_lint.proofs.engine import Engine
@@ -27,16 +28,25 @@ def builds_file(context: Context, path: str) -> BuildsFile:
 
 
 def builds_of(path: str, settings: Settings, context: Context) -> list[ListedBuild]:
-    """A kernel's builds in the builds file, and the recorded ones that have its prelude."""
-    builds = builds_file(context, settings.builds).of(path) if settings.builds else []
+    """A kernel's listed and recorded builds. In a program, they are the ones that join its files."""
+    stated = builds_file(context, settings.builds).of(path) if settings.builds else []
     recording = recording_for(path, settings, context)
-    if recording is None:
+    builds = stated + (recording.of(path) if recording else [])
+    if path not in settings.prelude:
         return builds
-    recorded = recording.of(path)
-    prelude = {*settings.prelude_of(path)}
-    # A stated prelude may be a file that stands for text which the host makes.
-    is_a_program = any(prelude <= {*program} for program in recording.programs(path))
-    return builds + [build for build in recorded if prelude <= {*build.includes} or not is_a_program]
+    before = {other for build in builds for other in build.includes}.intersection(settings.prelude_of(path))
+    return [build for build in builds if {*build.includes} == before] or stated
+
+
+def listed_programs(path: str, settings: Settings, context: Context) -> list[Program]:
+    """The programs that hold a file, where its builds join it to others or differ in what they include."""
+    recording = recording_for(path, settings, context)
+    found = recording.programs(path) if recording else {}
+    for build in builds_file(context, settings.builds).of(path) if settings.builds else ():
+        found.setdefault((*build.includes, path), 1)
+    if len(found) == 1 and (recording is None or (path,) in found):
+        return []
+    return [Program(files, (), settings.builds or "", line) for files, line in found.items()]
 
 
 def listed_builds(file: Engine) -> list[ListedBuild]:

@@ -12,6 +12,7 @@ from cl_lint.builds.recorded_format import ROOT, SUFFIX, Part, Record, read_reco
 from cl_lint.builds.recorded_template import Template
 from cl_lint.compiler.command import Joined, Stretch
 from cl_lint.errors import ClLintError
+from cl_lint.finding import Remedy
 from cl_lint.groups import grouped
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Settings
@@ -20,6 +21,8 @@ from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display, repository_root
 from cl_lint.symbolic.context import Context
+
+RECORD_AGAIN = Remedy("record again, with `cl-lint record -- COMMAND`")
 
 
 class MismatchError(ClLintError):

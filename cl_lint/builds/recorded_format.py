@@ -7,7 +7,8 @@ and two branches' lines merged. Any new key needs a new version, since a reader 
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from cl_lint.errors import ClLintError
@@ -56,11 +57,14 @@ class Record:
     def files(self) -> list[str]:
         return list(dict.fromkeys(part.file for part in self.parts if part.file))
 
-    @property
+    @cached_property
     def line(self) -> str:
         """Its JSON, without the keys that have no value."""
-        entry = asdict(self, dict_factory=lambda pairs: {key: value for key, value in pairs if value})
-        return json.dumps(entry)
+        return json.dumps(self, default=_with_values)
+
+
+def _with_values(entry: Record | Part) -> dict[str, object]:
+    return {key.name: getattr(entry, key.name) for key in fields(entry) if getattr(entry, key.name)}
 
 
 # An example of each key's value. The key "" stands for any.

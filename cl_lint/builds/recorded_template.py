@@ -15,11 +15,9 @@ from typing import NamedTuple
 
 from cl_lint.source.file import Source, Span
 
-# The statements, tags and comments of Mako and Jinja.
-_STATEMENT = (
-    r"^[ \t]*(?:%[ \t]*(?:if|elif|else|for|while|end\w+)\b|\#\#).*"
-    r"|</?%\w.*>|<%(?s:.*?)%>|\{%(?s:.*?)%\}|\{\#(?s:.*?)\#\}"
-)
+# The comments, statements and tags of Mako and Jinja.
+_COMMENT = r"^[ \t]*\#\#.*|<%doc>(?s:.*?)</%doc>|\{\#(?s:.*?)\#\}"
+_STATEMENT = r"^[ \t]*%[ \t]*(?:if|elif|else|for|while|end\w+)\b.*|</?%\w.*>|<%(?s:.*?)%>|\{%(?s:.*?)%\}"
 # The expressions of those two, and of string.Template, printf and CMake.
 _EXPRESSION = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\{\{[^{}\n]*\}\}|\$\w+|%(?:\(\w+\))?[sdf]\b|%%|@\w+@"
 _HIDDEN = "@"
@@ -41,9 +39,12 @@ class Template:
     def __init__(self, source: Source, placeholders: Iterable[str] = ()) -> None:
         words = (rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(placeholders, reverse=True))
         hole = "|".join([_EXPRESSION, *words])
-        markup = re.compile(rf"(?P<statement>{_STATEMENT})|(?:{hole})(?:[ \t]*(?:{hole}))*", re.MULTILINE)
+        holes = rf"(?:{hole})(?:[ \t]*(?:{hole}))*"
+        markup = re.compile(rf"(?P<comment>{_COMMENT})|(?P<statement>{_STATEMENT})|{holes}", re.MULTILINE)
         # Markup is hidden from the C lexer, to which `${n // 2}` would open a comment.
-        hidden = markup.sub(lambda found: _HIDDEN * len(found[0]), source.spliced)
+        hidden = markup.sub(
+            lambda found: (" " if found["comment"] else _HIDDEN) * len(found[0]), source.spliced
+        )
         self.source = source
         self.code = Source(source.path, hidden).code
         self.marks: list[str] = []
@@ -51,7 +52,7 @@ class Template:
         start = 0
         for found in markup.finditer(source.spliced):
             if self.code[found.start()] != _HIDDEN:
-                continue  # it is in a comment
+                continue  # it is a comment, or lies in one
             self.segments[-1].code.append(Span(source, start, found.start()))
             start = found.end()
             if found["statement"] or self._has_own_line(found):

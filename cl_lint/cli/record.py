@@ -24,7 +24,7 @@ EXAMPLE = "cl-lint record -- ctest"
 _NAMES_SHOWN = 20
 _NO_LAYER = (
     "no OpenCL loader took the layer. Either the command used no OpenCL, or it cleared OPENCL_LAYERS and "
-    "CL_LINT_RECORD, or its loader has no layers: that needs ocl-icd 2.3, or Khronos' loader of 2021 or later"
+    "CL_LINT_RECORD, or its loader has no layers; install a newer one, such as ocl-icd 2.3"
 )
 _CACHES = (
     "turn the program's cache of binaries off, as with OPENCV_OPENCL_CACHE_ENABLE=0 or PYOPENCL_NO_CACHE=1, "

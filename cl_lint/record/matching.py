@@ -87,7 +87,8 @@ class _Text:
                 edges += [self.offset(at), self.offset(at + len(stretch))]
                 at += len(stretch.rstrip())
             if not stretches[0].strip():
-                edges[:0] = [self.code.rfind("\n", 0, self.next_token(edges[0])) + 1] * 2
+                line_start = self.code.rfind("\n", 0, self.next_token(edges[0])) + 1
+                edges[:0] = [self.next_token(line_start)] * 2
             if not stretches[-1].strip():
                 edges += [(self.code + "\n").index("\n", self.offset(at))] * 2
             yield edges

@@ -1,12 +1,26 @@
-"""The lines of a builds file that name no kernel."""
+"""The lines of a builds file that name no kernel, and the records that no longer match."""
 
 import glob
 import os
 from collections.abc import Iterator, Sequence
 
 from cl_lint.builds.builds_file import BuildsFile, KernelPattern
+from cl_lint.builds.recorded import RECORD_AGAIN, Recording
+from cl_lint.finding import Unchecked
 from cl_lint.source.files import Files
 from cl_lint.source.paths import parents, repository_root
+
+
+def stale_records(recording: Recording, checked: Sequence[str]) -> Iterator[Unchecked]:
+    """One note for each cause, where a record has a file in the folder of one that is checked."""
+    checkout, folders = recording.checkout, {*map(os.path.dirname, checked)}
+    causes: dict[str, int] = {}
+    for line, record in recording.records.items():
+        is_near = any(os.path.dirname(checkout.path(name)) in folders for name in record.files)
+        if cause := is_near and checkout.mismatch(record):
+            causes.setdefault(cause, line)
+    for cause, line in causes.items():
+        yield Unchecked(recording.shown, line, f"the record no longer matches {cause}", RECORD_AGAIN)
 
 
 def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) -> Iterator[str]:
@@ -20,7 +34,7 @@ def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) ->
         for pattern in builds.entries
         if not any(map(pattern.matches, checked)) and not _is_on_disk(pattern, files)
     ]
-    for path in _files_around(builds.path, checked, files):
+    for path in _files_around(builds.path, checked, files) if left else ():
         if not any(pattern.folder is None for pattern in left):
             break
         left = [pattern for pattern in left if pattern.folder is not None or not pattern.matches(path)]

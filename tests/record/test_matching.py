@@ -94,7 +94,12 @@ def test_a_template_is_found_and_replayed(record, cli, name, negate):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("total += a${i};", "total -= (${T})a${i};"), ("total", "result"), ("out[0] =", "// sum\n*out =")],
+    [
+        ("total += a${i};", "total -= (${T})a${i};"),
+        ("total", "result"),
+        ("% endfor", "## Done.\n% endfor"),
+        ("out[0] =", "// sum\n*out ="),
+    ],
 )
 def test_an_edit_of_a_template_reaches_every_round_of_a_loop(record, cli, old, new):
     write({"sum.cl": MAKO})
