@@ -9,6 +9,7 @@ takes is text that the host made.
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
@@ -171,7 +172,7 @@ class Matcher:
                 if placeholders is not None and file.name not in whole:
                     found += file.segments_in(text, placeholders)
         found.sort(key=lambda match: (-match.weight, match.end - match.start))
-        return sorted(_without_overlaps(found, len(source.code)), key=lambda match: match.start)
+        return list(_in_order(_without_overlaps(found, len(source.code)), found))
 
 
 def _without_overlaps(found: list[Match], length: int) -> list[Match]:
@@ -190,12 +191,29 @@ def _without_overlaps(found: list[Match], length: int) -> list[Match]:
     take(match for match in found if match.is_sure)
     by_file = grouped((match.part.file, match) for match in found if not match.is_sure)
     for known in taken:  # the list grows
-        number = known.part.segment
+        number = known.part.segment + 1
         short = by_file.get(known.part.file, [])
-        # Of segments that read the same, the next in the file is meant.
-        touching = [match for match in short if known.end == match.start or known.start == match.end]
-        take(sorted(touching, key=lambda match: (-match.weight, (match.part.segment - number - 1) % length)))
-        following = [match for match in short if match.part.segment == number + 1 and match.start > known.end]
+        take(match for match in short if known.end == match.start or known.start == match.end)
+        following = [match for match in short if match.part.segment == number and match.start > known.end]
         if len([*filter(is_free, following)]) == 1:
             take(following)
     return taken
+
+
+def _in_order(taken: list[Match], found: list[Match]) -> Iterator[Match]:
+    """The matches from left to right, with the right one chosen where segments read the same.
+
+    That is in the file with the most matches, and the first there to follow the segment before.
+    """
+    alike = grouped((match[:3], match) for match in found)
+    counts = Counter(match.part.file for match in found)
+    latest: Counter[str] = Counter()
+
+    def rank(match: Match) -> tuple[int, bool, int]:
+        file, number = match.part.file, match.part.segment
+        return -counts[file], number <= latest[file], abs(number - latest[file])
+
+    for match in sorted(taken, key=lambda match: match.start):
+        best = min(alike[match[:3]], key=rank)
+        latest[best.part.file] = best.part.segment
+        yield best

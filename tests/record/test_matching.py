@@ -144,3 +144,14 @@ def test_a_header_that_the_host_supplies_is_a_part(record, is_handed_over):
     write({"scale.cl": text, "lib/common.h": COMMON})
     [entry] = record({"source": text, "headers": {"common.h": COMMON}} if is_handed_over else COMMON + KERNEL)
     assert (entry["kernel"], parts(entry)) == ("scale.cl", ["lib/common.h", "scale.cl"])
+
+
+def test_segments_that_read_the_same_are_told_apart_by_their_order(record):
+    same = "total += data[get_global_id(0)] * data[get_global_id(1)] - data[get_global_id(2)];\n"
+    text = (
+        f"kernel void twice(global float* data) {{\nfloat total = 0;\nFIRST\n{same}SECOND\n{same}THIRD\n}}\n"
+    )
+    write({"a_twin.cl": text.replace("total = 0", "total = 1"), "twice.cl": text})
+    [entry] = record(text.replace("FIRST", "data++;").replace("SECOND", "data--;").replace("THIRD", ""))
+    found = [(part["file"], part["segment"]) for part in entry["parts"] if "file" in part]
+    assert found == [("twice.cl", number) for number in (1, 2, 3, 4)]
