@@ -8,6 +8,7 @@ from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.reading import Reading, shortened
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
+from cl_lint.source.language import entry_points
 
 _EXTENSION = re.compile(r"OPENCL\s+EXTENSION\s+(\w+)\s*:\s*enable")
 
@@ -39,6 +40,12 @@ class Host:
     def found(self) -> bool:
         """Whether any host code is stated, names the kernel, builds programs or passes options."""
         return bool(self.repository.stated or self._naming or self._hosts)
+
+    @cached_property
+    def names_program(self) -> bool:
+        """Whether a host file names the kernel's file, or has one of its entry points in a string."""
+        text = self.repository.files.utf8(self._root).decode()
+        return bool(self._naming) or any(map(self.evidence, entry_points(text)))
 
     def evidence(self, name: str) -> Evidence | None:
         """The surest sign that the host supplies a name. None proves nothing."""

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # their patterns are slow to compile, and most runs lex nothi
 HOST_SUFFIXES = tuple(
     ".c .cc .cpp .cxx .h .hh .hpp .hxx .m .mm .py .pyx .rs .go .java .kt .cs .swift .jl .js .ts .rb".split()
 )
+_NO_TEXT_OF_A_BUILD = (".md", ".rst", ".html", ".rtf", ".pdf")
 # Installed packages, and build scripts, whose -D options are for the host's own compiler.
 _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
@@ -72,6 +73,18 @@ class Repository:
         from cl_lint.host.statements import HostFile
 
         return HostFile(path, self.text(path).decode("utf-8", "replace"))
+
+    def is_anywhere(self, word: str, besides: Collection[str]) -> bool:
+        """Whether any file but a document, and those with the identities `besides`, may hold a word."""
+        pattern = re.compile(rb"%s(?!\w)" % re.escape(word.encode(errors="replace")))
+        size = 0
+        for path in self.paths:
+            if not path.lower().endswith(_NO_TEXT_OF_A_BUILD) and self.is_inside(path):
+                data = self._texts.get(path) or self.files.utf8(path)
+                size += len(data)
+                if size > 4 * limits.HOST_BYTES or (pattern.search(data) and identity(path) not in besides):
+                    return True
+        return not self.is_whole
 
     def _options(self, path: str) -> Options:
         from cl_lint.host.options import Options

@@ -13,6 +13,9 @@ STDIN_NAME = "<stdin>"
 # Sources that may hold kernels or host code, which only `extend-suffixes` can tell apart.
 PROGRAM_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".clcpp", ".ocl")
 SOURCE_SUFFIXES = (*PROGRAM_SUFFIXES, *HEADER_SUFFIXES)
+_ENTRY_POINT = re.compile(
+    r"\b(?:__)?kernel\s[^;{}#]{0,300}?\bvoid\s+(?:__attribute__[^;{}]*?\)\)\s*)?(\w+)\s*\("
+)
 
 
 class Language(Enum):
@@ -29,6 +32,11 @@ def is_header(path: str) -> bool:
 
 def language_of(path: str) -> Language:
     return Language.CPP if os.path.splitext(path)[1].lower() in _CPP_SUFFIXES else Language.OPENCL_C
+
+
+def entry_points(code: str) -> dict[str, int]:
+    """The name of each kernel function, with its offset."""
+    return {found[1]: found.start(1) for found in _ENTRY_POINT.finditer(code)}
 
 
 def check_suffix(text: str) -> str:

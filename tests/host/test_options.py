@@ -148,3 +148,16 @@ def test_extensions():
 def test_a_name_after_an_escape_is_found_however_many_were_asked_for():
     host = host_of({"host.c": r'char* text = "int\ngain;";'})
     assert [name for name in [*(f"name{n}" for n in range(40)), "gain"] if host.evidence(name)] == ["gain"]
+
+
+def test_a_program_is_named_by_its_file_or_an_entry_point():
+    assert not host_of({"host.c": 'void f() { load("edge.cl"); }'}).names_program
+    assert host_of({"host.c": 'void f() { load("blur.cl"); }'}).names_program
+    assert host_of({"host.c": 'void f() { clCreateKernel(p, "k", 0); }'}).names_program
+
+
+def test_a_word_is_sought_in_all_files_but_documents():
+    repository = host_of({"CMakeLists.txt": "add(-DTILE)", "README.md": "GAIN"}).repository
+    assert repository.is_anywhere("TILE", ())
+    assert not repository.is_anywhere("TILE", {os.path.realpath("CMakeLists.txt")})
+    assert not repository.is_anywhere("GAIN", ())
