@@ -96,7 +96,7 @@ class Planner:
         """The kernels that lead to a file, and that nothing includes."""
         session = self._session
         stated = session.resolver.settings(path)
-        if not session.hosts.infers or stated.builds or identity(path) in self._held:
+        if not session.hosts.infers or stated.builds != stated.record or identity(path) in self._held:
             return []
         graph = self._graph(session.hosts.reading(path, stated).repository)
         return sorted(it for it in graph.includers([path]) if not graph.is_included(it) and not is_header(it))

@@ -146,7 +146,7 @@ class Files:
     def _real(self, path: str, links: int = 0) -> str:
         """A path without links, each of which is followed as this revision has it."""
         folder, name = os.path.split(path)
-        if not self.stored or not name or links > _MOST_LINKS:
+        if not name or links > _MOST_LINKS:
             return os.path.realpath(path)
         path = os.path.normpath(os.path.join(self.real(folder, links), name))
         if path in self.stored:
@@ -156,8 +156,8 @@ class Files:
             target = os.fsdecode(blob.read())
         elif os.path.islink(path):
             target = os.readlink(path)
-        else:
-            return os.path.realpath(path)
+        else:  # Windows also has junctions and short names
+            return path if os.name == "posix" else os.path.realpath(path)
         return self.real(os.path.join(os.path.dirname(path), target), links + 1)
 
     def _unsaved_text(self, path: str) -> str | None:
