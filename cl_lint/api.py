@@ -49,8 +49,8 @@ def lint_paths(
     """
     names = affected_paths(paths, options) if includers else _names(paths)
     session = session_for(names, options)
-    baselines = Baselines(baseline, session.resolver.baseline)
     if since is None:
+        baselines = Baselines(baseline, session.resolver)
         check = partial(check_paths, names, session, jobs, progress)
         if options.compile and options.cache:
             from cl_lint.run.repeats import remembered
@@ -59,7 +59,7 @@ def lint_paths(
         return withhold_fixes(baselines.apply(check()))
     from cl_lint.changes.review import check_change
 
-    return withhold_fixes(baselines.apply(check_change(since, names, session, jobs, progress, scope)))
+    return withhold_fixes(check_change(since, names, session, baseline, jobs, progress, scope))
 
 
 def altered_kernels(
@@ -92,7 +92,7 @@ def lint_text(
     session, task = _unsaved(path, options)
     tasks = [] if session.resolver.excluded(task.path) else tasks_for_text(task._replace(text=text), session)
     results = map(Checker(session).check, tasks)
-    return withhold_fixes(Baselines(baseline, session.resolver.baseline).apply(collect(results)))
+    return withhold_fixes(Baselines(baseline, session.resolver).apply(collect(results)))
 
 
 def write_baseline(
@@ -124,7 +124,7 @@ def fixed_bytes(
 ) -> Rewrite:
     """What `--fix` makes of a file's content. Nothing is written."""
     session, task = _unsaved(path, replace(options, compile=False))
-    return _rewrite(data, task, session, Baselines(baseline, session.resolver.baseline), unsafe)
+    return _rewrite(data, task, session, Baselines(baseline, session.resolver), unsafe)
 
 
 def plan_fixes(
@@ -134,7 +134,7 @@ def plan_fixes(
     session = session_for(
         report.files, replace(options, compile=False)
     )  # a compiler's findings have no fixes
-    baselines = Baselines(baseline, session.resolver.baseline)
+    baselines = Baselines(baseline, session.resolver)
     rewrites = []
     for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
         try:

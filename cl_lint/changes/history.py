@@ -60,31 +60,33 @@ class History:
 
     def for_hook(self, ref: str) -> Range:
         """The range that pre-commit means: what is pushed, what `--from-ref` says, or else what is staged."""
-        start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+        start = os.environ.get("PRE_COMMIT_FROM_REF", "")
         pushed = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
-        tip = self._known(end or pushed or "HEAD") if start or pushed else INDEX
-        if ref != "HEAD":
-            return Range(self.since(ref).bases if tip == INDEX else [self._fork(ref, [tip])], tip)
-        if pushed:
-            remote = os.environ.get("PRE_COMMIT_REMOTE_NAME", "origin")
-            defaults = [self._default_branch(f"refs/remotes/{name}/") for name in (remote, "origin")]
-            return Range(self._forks([start or "", *defaults], tip), tip)
-        if start:
+        if not (start or pushed):
+            return self._staged() if ref == "HEAD" else self.since(ref)._replace(tip=INDEX)
+        tip = self._known(os.environ.get("PRE_COMMIT_TO_REF") or pushed or "HEAD")
+        if ref not in ("HEAD", "auto"):
+            return Range([self._fork(ref, [tip])], tip)
+        if not pushed:
             return Range([self._fork(start, [tip])], tip)
+        remotes = os.environ.get("PRE_COMMIT_REMOTE_NAME"), "origin"
+        default = self._default_branch(*(f"refs/remotes/{name}/" for name in remotes))
+        if bases := self._forks([start, default], tip):
+            return Range(bases, tip)
+        return Range(
+            self._first_parent(tip), tip, "the remote has none of this history, so its last commit is judged"
+        )
+
+    def _staged(self) -> Range:
         heads = self._heads()
         in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-        if (
-            not in_ci
-            or len(heads) != 1
-            or self._git.output("diff-index", "--cached", "--name-only", "HEAD", "--")
-        ):
+        if not in_ci or len(heads) != 1 or self._git.output("diff-index", "--cached", "HEAD", "--"):
             return Range(heads, INDEX)
-        if self._is_shallow() and not self._git.commit("HEAD^"):
-            cause = "nothing is staged, and this shallow clone lacks HEAD's parent"
-            return Range(heads, INDEX, gap=f"nothing was checked: {cause}; {_FETCH_ALL}")
-        return Range(
-            self._first_parent("HEAD"), INDEX, "nothing is staged, so HEAD is judged against its first parent"
-        )
+        try:
+            note = "nothing is staged, so HEAD is judged against its first parent"
+            return Range(self._first_parent("HEAD"), INDEX, note)
+        except ClLintError as error:  # CI checks out one commit by default, which must not fail every push
+            return Range(heads, INDEX, gap=f"nothing was checked: nothing is staged, and {error}")
 
     def _automatic(self) -> Range:
         if base := self._said("pull_request", "base", "sha"):

@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cl_lint.changes.accounting import Accountant, common_to
+from cl_lint.changes.accounting import Accountant, doubt_findings, uncheck_lines_behind_nothing
 from cl_lint.changes.checker import ChangeChecker
-from cl_lint.changes.history import History, Range
+from cl_lint.changes.history import INDEX, History, Range
+from cl_lint.changes.merges import new_against_all
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.changes.touched import Touched
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report, Unchecked
+from cl_lint.run.baseline import Baselines
 from cl_lint.run.batch import Progress, check_paths
 from cl_lint.run.discover import Discovery
 from cl_lint.run.includers import Scope
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
-from cl_lint.settings.model import Options
 from cl_lint.source.git import Repository
 from cl_lint.source.paths import display, parents, repository_root
 
@@ -31,45 +32,61 @@ def check_change(
     ref: str,
     paths: Sequence[str],
     session: Session,
+    baseline: str | None,
     jobs: int | None,
     progress: Progress | None,
     scope: Scope | None,
 ) -> Report:
     """`session` reads the disk. With a hook's `scope`, what is judged is the index or the pushed commit."""
     changes, span = _changes(ref, paths, session, is_hook=scope is not None)
-    with deep_recursion():
-        reports = [_check(change, paths, session.options, jobs, progress, scope) for change in changes]
-    report = common_to(reports, changes)
-    if span.note:
-        report.notes.append(span.note)
-    if span.gap:
-        report.unchecked.append(Unchecked(display(changes[0].root), 1, span.gap))
+    why_no_compiler = scope.why_no_compiler if scope else ""
+    reports = {}
+    for change in changes:
+        session = Session(session.options, files=change.after)
+        touched = Touched(Sides(change, session), (scope or Scope()).admits)
+        accountant = Accountant(change, session, touched.left_out, why_no_compiler)
+        checker = partial(ChangeChecker, change)
+        with deep_recursion():
+            report = check_paths(
+                paths, session, jobs, progress, touched.tasks, checker, accountant.unanswered
+            )
+        if touched.left_out:
+            report.notes.append(
+                f"{len(touched.left_out):,} more programs that the change touches were not compiled"
+            )
+            report.caveat = "in a sample of the programs"
+        reports[change] = report
+    report = new_against_all(reports)
+    _finish(report, changes[0], span, is_hook=scope is not None)
+    if report.files and not report.lines:
+        if why_no_compiler:
+            report.unchecked.append(Unchecked(report.files[0], 1, why_no_compiler))
+        elif not session.options.compile:
+            report.caveat = "nothing compiled without --compile"
+        report.caveat = report.caveat or "no new line of code"
+    Baselines(baseline, session.resolver).apply(report)
+    uncheck_lines_behind_nothing(report)
     return report
 
 
-def _check(
-    change: Change,
-    paths: Sequence[str],
-    options: Options,
-    jobs: int | None,
-    progress: Progress | None,
-    scope: Scope | None,
-) -> Report:
-    session = Session(options, files=change.after)
-    touched = Touched(Sides(change, session), (scope or Scope()).admits)
-    accountant = Accountant(change, session, touched, scope.why_no_compiler if scope else "")
-    checker = partial(ChangeChecker, change)
-    report = check_paths(paths, session, jobs, progress, touched.tasks, checker, accountant.completed)
-    accountant.close(report)
+def _finish(report: Report, change: Change, span: Range, is_hook: bool) -> None:
+    """Add what git has to say, and drop what is no fault in a change."""
+    doubt_findings(report, change.opaque)
+    report.unchecked += change.unchecked
+    if span.gap:
+        report.unchecked.append(Unchecked(display(change.root), 1, span.gap))
+    if span.note:
+        report.notes.append(span.note)
+    if span.tip == INDEX and not change.paths and (unstaged := change.unstaged_kernel()):
+        report.notes.append(f"nothing is staged, so the edits to {display(unstaged)} were not checked")
     report.passed_over = {}
     # A folder with no kernels is no slip if the change has emptied it, and a hook is given no folder.
     emptied = {folder for path in change.deleted for folder in parents(path)}
     report.failures = [
         failure
         for failure in report.failures
-        if os.path.realpath(failure.path) not in emptied and not (scope and os.path.isdir(failure.path))
+        if os.path.realpath(failure.path) not in emptied and not (is_hook and os.path.isdir(failure.path))
     ]
-    return report
 
 
 def describe_change(ref: str, paths: Sequence[str], session: Session) -> "list[AlteredKernel]":

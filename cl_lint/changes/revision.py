@@ -40,7 +40,6 @@ class Change:
         self.is_first = not base
         self.opaque: set[str] = set()
         self.unchecked: list[Unchecked] = []
-        self._tip = tip
         self._old: dict[str, Blob | None] = {}
         self._new: dict[str, Blob | None] = {}
         self._candidates: set[str] = set()
@@ -66,10 +65,14 @@ class Change:
         for stored in (before, after):
             sources = {path: blob for path, blob in stored.items() if blob and path.endswith(_SOURCES)}
             tree.blobs.expected |= {blob.id for blob in sources.values()}
-            if not all(tree.blobs.has(sources[path].id) for path in changed & sources.keys()):
-                raise ClLintError(
-                    f"this partial clone lacks old files; run `git diff --stat {base}` to fetch them"
-                )
+            for path in sorted(changed & sources.keys()):
+                if tree.blobs.has(sources[path].id):
+                    continue
+                lack = f"this partial clone lacks old files; run `git diff --stat {base}` to fetch them"
+                if path not in tree.left_out:
+                    raise ClLintError(lack)
+                changed.remove(path)
+                self.unchecked.append(Unchecked(display(path), 1, lack))
             for path in tree.filtered(sources):
                 if _is_encoded(path, stored):
                     del stored[path]
@@ -112,12 +115,12 @@ class Change:
         return max((old for old in shared if shared[old] >= 0.5), key=shared.__getitem__, default=None)
 
     def unstaged_kernel(self) -> str | None:
-        """A kernel that is edited on disk, if the index is what is judged."""
+        """A kernel that the disk has in another form than the side that is judged."""
         kernels = (path for path, blob in self._new.items() if blob and path.endswith(KERNEL_SUFFIXES))
         edited = (
             path for path in kernels if os.path.isfile(path) and not _is_same(path, self.after, Files())
         )
-        return next(edited, None) if self._tip == INDEX else None
+        return next(edited, None)
 
     @cached_property
     def deleted(self) -> list[str]:

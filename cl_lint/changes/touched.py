@@ -127,7 +127,7 @@ class Touched:
         chosen = self._chosen(others) if compiles or {*roots} - {*own} else others
         spared = {*others} - {*chosen}
         brief = {*chosen[_THOROUGH:]}.difference(() if spared else repeats)
-        self.left_out = spared if compiles else set()
+        self.left_out.update(spared if compiles else ())
         tasks = dict.fromkeys([*(task for task in roots if task not in spared), *own])
         return [
             task._replace(covers=frozenset() if task in spared else None, is_brief=task in brief)

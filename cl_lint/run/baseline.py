@@ -11,6 +11,7 @@ from cl_lint.errors import ClLintError, os_reason
 from cl_lint.finding import Finding, Report
 from cl_lint.groups import grouped
 from cl_lint.settings.file import about
+from cl_lint.settings.resolve import Resolver
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
@@ -37,19 +38,19 @@ class Baseline:
         self._relative = cache(self._from_folder)
 
     @classmethod
-    def read(cls, path: str) -> "Baseline":
+    def read(cls, path: str, files: Files) -> "Baseline":
         with about(display(path)):
-            if not os.path.lexists(path):
+            if not files.exists(os.path.abspath(path)):
                 raise ClLintError("no such baseline; write it with --write-baseline")
             try:
-                data = json.loads(Files().text(path))
+                data = json.loads(files.text(os.path.abspath(path)))
             except (ValueError, RecursionError) as error:
                 raise ClLintError(f"is not a valid baseline: {error}") from None
             return cls(path, _entries(data))
 
     @classmethod
     def read_or_start(cls, path: str) -> "Baseline":
-        return cls.read(path) if os.path.isfile(path) and os.path.getsize(path) else cls(path, [])
+        return cls.read(path, Files()) if os.path.isfile(path) and os.path.getsize(path) else cls(path, [])
 
     def _from_folder(self, shown: str) -> str:
         real = os.path.realpath(shown)
@@ -143,16 +144,14 @@ def _entries(data: object) -> list[Entry]:
 class Baselines:
     """The baseline of each file: the one named, or else the one in its settings."""
 
-    def __init__(self, named: str | None, setting_for: Callable[[str], str | None]) -> None:
-        self._named = named
-        self._setting_for = setting_for
+    def __init__(self, named: str | None, resolver: Resolver) -> None:
+        self._named = None if named is None else Baseline.read(named, Files())
+        self._resolver = resolver
         self._read = cache(Baseline.read)
-        if named is not None:
-            self._read(named)
 
     def _of(self, shown: str) -> Baseline | None:
-        path = self._named or self._setting_for(os.path.abspath(shown))
-        return self._read(path) if path else None
+        path = None if self._named else self._resolver.baseline(os.path.abspath(shown))
+        return self._read(path, self._resolver.files) if path else self._named
 
     def new(self, findings: Sequence[Finding]) -> list[Finding]:
         groups = grouped((self._of(finding.path), finding) for finding in findings)

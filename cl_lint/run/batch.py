@@ -26,11 +26,11 @@ def check_paths(
     progress: Progress | None = None,
     plan: Callable[[list[Task]], list[Task]] | None = None,
     checker: Callable[[Session], Checker] = Checker,
-    finish: Callable[[list[FileResult]], list[FileResult]] = list,
+    unanswered: Callable[[list[FileResult]], Iterable[ChangedLine]] = lambda results: (),
 ) -> Report:
     """`jobs` None picks a number by the size of the work.
 
-    `plan` makes tasks of the files that are found, and `finish` may amend their results.
+    `plan` makes tasks of the files that are found, and `unanswered` the changed lines that no result has.
     """
     discovery = Discovery(paths, session.resolver)
     tasks = discovery.tasks
@@ -51,7 +51,7 @@ def check_paths(
                     progress(len(results), done + len(tasks))
             headers = {header for result in results[done:] for header in result.headers}
             tasks = plan(discovery.included(headers))
-    report = collect(finish(results), discovery.failures)
+    report = collect(results, discovery.failures, unanswered(results))
     report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
     report.notes += [*discovery.notes, *_builds_notes(session, [result.task.path for result in results])]
@@ -87,7 +87,9 @@ def _jobs_for(tasks: list[Task], compiles: bool) -> int:
     return cores if compiles else max(1, min(cores, _MOST_WORKERS, size // _BYTES_A_WORKER))
 
 
-def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> Report:
+def collect(
+    results: Iterable[FileResult], failures: Iterable[Failure] = (), more_lines: Iterable[ChangedLine] = ()
+) -> Report:
     """One report, in an order that does not depend on the order of the results."""
     report = Report(failures=list(failures))
     in_includes: list[Finding] = []
@@ -95,7 +97,7 @@ def collect(results: Iterable[FileResult], failures: Iterable[Failure] = ()) -> 
     compiled: set[BranchPlace] = set()
     by_device: dict[str, tuple[set[BranchPlace], set[BranchPlace]]] = {}
     stand_ins: set[str] = set()
-    lines: set[ChangedLine] = set()
+    lines = set(more_lines)
     skipped: set[str] = set()
     for result in results:
         for name, *places in result.by_device:
@@ -141,4 +143,5 @@ def _settle(report: Report, answers: set[ChangedLine]) -> None:
 
 
 def _rank(line: ChangedLine) -> tuple[object, ...]:
-    return line.coverage, line.cause or ()
+    """Sort key. A line that is unchecked with no cause has not been answered for."""
+    return line.coverage is not Coverage.UNCHECKED or bool(line.cause), line.coverage, line.cause or ()

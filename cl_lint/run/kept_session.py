@@ -45,7 +45,7 @@ class KeptSession:
 
     @cached_property
     def _baselines(self) -> Baselines:
-        return Baselines(None, self.session.resolver.baseline)
+        return Baselines(None, self.session.resolver)
 
     def note_edit(self, path: str) -> None:
         self.latest = None

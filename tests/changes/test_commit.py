@@ -81,6 +81,16 @@ def test_the_index_that_git_hands_over_is_the_one_judged(monkeypatch):
     assert staged() == []
 
 
+def test_the_baseline_is_that_of_the_commit(cli):
+    commit(
+        {"a.cl": CLEAN, "cl-lint.toml": 'baseline = "old.json"', "old.json": '{"version": 1, "findings": []}'}
+    )
+    write({"a.cl": BUG})
+    git("add", ".")
+    cli("--write-baseline", "old.json")
+    assert (staged(), edited()) == (["always-true-guard:1"], [])
+
+
 def test_a_commit_that_bears_on_no_kernel_prints_nothing(cli):
     commit({"a.cl": BUG})
     write({"notes.md": "text"})
@@ -136,6 +146,27 @@ def test_a_push_is_judged_by_its_commit_and_not_by_the_checkout(monkeypatch):
     assert staged() == ["argument-count:2", "always-true-guard:1"]
     git("update-ref", "refs/remotes/origin/main", "topic")
     assert staged() == []
+
+
+def test_the_first_push_to_an_empty_remote_leaves_old_findings_alone(monkeypatch):
+    commit({"a.cl": BUG})
+    commit({"b.cl": "\n" + BUG})
+    monkeypatch.setenv("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
+    assert staged() == ["always-true-guard:2"]
+
+
+def test_a_file_that_a_sparse_and_partial_clone_lacks_is_unchecked(monkeypatch, tmp_path):
+    commit({"a.cl": BUG, "far/b.cl": CLEAN}, cwd="full")
+    commit({"far/b.cl": BUG + CLEAN}, cwd="full")
+    git("config", "uploadpack.allowFilter", "true", cwd="full")
+    git("clone", "--sparse", "--filter=blob:none", (tmp_path / "full").as_uri(), "partial")
+    monkeypatch.chdir("partial")
+    report = lint_paths(".", since="HEAD~1")
+    assert (report.findings, report.failures, [item.path for item in report.unchecked]) == (
+        [],
+        [],
+        ["far/b.cl"],
+    )
 
 
 def test_in_ci_with_nothing_staged_head_is_judged(cli, monkeypatch, tmp_path):
