@@ -13,7 +13,7 @@ from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.changes.touched import Touched
 from cl_lint.errors import ClLintError
-from cl_lint.finding import Report, Unchecked
+from cl_lint.finding import Failure, Report, Unchecked
 from cl_lint.run.baseline import Baselines
 from cl_lint.run.batch import Progress, check_paths
 from cl_lint.run.discover import Discovery
@@ -80,13 +80,15 @@ def _finish(report: Report, change: Change, span: Range, is_hook: bool) -> None:
     if span.tip == INDEX and not change.paths and (unstaged := change.unstaged_kernel()):
         report.notes.append(f"nothing is staged, so the edits to {display(unstaged)} were not checked")
     report.passed_over = {}
-    # A folder with no kernels is no slip if the change has emptied it, and a hook is given no folder.
+    # A hook is given no folder, so one with no kernels is no slip.
+    failures = _unless_deleted(report.failures, change)
+    report.failures = [failure for failure in failures if not (is_hook and os.path.isdir(failure.path))]
+
+
+def _unless_deleted(failures: list[Failure], change: Change) -> list[Failure]:
+    """A named path may be gone, or have no kernels, because the change deletes them."""
     emptied = {folder for path in change.deleted for folder in parents(path)}
-    report.failures = [
-        failure
-        for failure in report.failures
-        if os.path.realpath(failure.path) not in emptied and not (is_hook and os.path.isdir(failure.path))
-    ]
+    return [failure for failure in failures if os.path.realpath(failure.path) not in emptied]
 
 
 def describe_change(ref: str, paths: Sequence[str], session: Session) -> "list[AlteredKernel]":
@@ -97,8 +99,8 @@ def describe_change(ref: str, paths: Sequence[str], session: Session) -> "list[A
     session = Session(session.options, files=change.after)
     sides = Sides(change, session)
     discovery = Discovery(paths, session.resolver)
-    if discovery.failures and not change.deleted:
-        raise ClLintError(": ".join(discovery.failures[0]))
+    if failures := _unless_deleted(discovery.failures, change):
+        raise ClLintError(": ".join(failures[0]))
     found = []
     with deep_recursion():
         for task in Touched(sides, Scope().admits).roots(discovery.tasks):

@@ -50,7 +50,7 @@ class Change:
         )
         self.sources = sorted(path for path in self.paths if path.endswith(_SOURCES))
         self.before = Files(None, self._old, self.paths, bounds)
-        self.after = Files(None, self._new, self.paths, bounds)
+        self.after = Files(None, self._new, self.paths, bounds, self.before)
 
     def _add(self, tree: WorkTree, base: str, tip: str) -> None:
         old = tree.listing(base)

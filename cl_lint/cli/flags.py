@@ -32,7 +32,8 @@ def add_settings(parser: ArgumentParser) -> None:
         dest="devices",
         action="append",
         metavar="NAME|FILE",
-        help="a device to build for: one of `cl-lint devices`, or the output of `clinfo --json`",
+        help="a device to build for: one of `cl-lint devices`, a profile, the output of `clinfo --json`, "
+        "or a real compiler: `local` or `ocloc:NAME`",
     )
     add(
         "--no-host",

@@ -110,13 +110,12 @@ def _is_unheard_of(engine: Engine, name: str, directive: Directive) -> bool:
             return False
     word = os.path.basename(name)
     stem = word.partition(".")[0]
-    for path in repository.paths:
+    for path in {*repository.paths, *files.changed}:
+        # The change's own includes are no evidence.
         is_device_code = path.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES)
-        if (
-            os.path.basename(path).partition(".")[0] == stem and not is_device_code
-        ):  # a generator, or its input
-            return False
-        if not (is_device_code and files.real(path) in files.changed) and word.encode() in files.utf8(path):
+        text = (files.before or files).utf8(path) if is_device_code else files.utf8(path)
+        is_generator = not is_device_code and os.path.basename(path).partition(".")[0] == stem
+        if is_generator or word.encode() in text:
             return False
     return True
 

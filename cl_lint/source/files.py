@@ -29,8 +29,8 @@ class Files:
     """The one reader of a session. `consulted` holds each path that it read, listed or looked for.
 
     `unsaved` holds an editor's texts, by `identity`. `stored` holds what stands in for the disk's files, by
-    real path, with None for one that is not there. `changed` are the real paths of the change under review.
-    No file is read outside `bounds`.
+    real path, with None for one that is not there. `changed` are the real paths of the change under review,
+    and `before` reads the revision before it. No file is read outside `bounds`.
     """
 
     def __init__(
@@ -39,6 +39,7 @@ class Files:
         stored: Mapping[str, Blob | None] | None = None,
         changed: frozenset[str] = frozenset(),
         bounds: Bounds | None = None,
+        before: Files | None = None,
     ) -> None:
         self.consulted: set[str] = set()
         self.opened: set[str] = set()  # those of them that were read from disk
@@ -47,6 +48,7 @@ class Files:
         self.stored = stored or {}
         self.hidden_names = {os.path.basename(path) for path, blob in self.stored.items() if blob is None}
         self.changed = changed
+        self.before = before
         self.bounds = bounds or Bounds()
         self.real = cache(self._real)
         self._unsaved = unsaved
@@ -58,7 +60,7 @@ class Files:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process gets the same view, with nothing read yet."""
-        return Files, (self._unsaved, self.stored, self.changed, self.bounds)
+        return Files, (self._unsaved, self.stored, self.changed, self.bounds, self.before)
 
     def read(self, path: str) -> bytes:
         """A file as it is saved. Raises UnreadableError with the cause."""
