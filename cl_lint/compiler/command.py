@@ -58,6 +58,7 @@ class Command(NamedTuple):
     includes: tuple[str, ...]
     preamble: str = ""
     joined: Joined | None = None
+    written: tuple[str, ...] = ()  # a listed build's options as the host hands them to a driver
 
     def files(self, kernel: str) -> list[str]:
         """The files to read in order, before any joined text."""
