@@ -3,24 +3,33 @@
 import glob
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from cl_lint.builds.builds_file import BuildsFile, KernelPattern
-from cl_lint.builds.recorded import RECORD_AGAIN, Recording
+from cl_lint.builds.recorded import RECORD_AGAIN, Recording, recording_for
+from cl_lint.errors import ClLintError
 from cl_lint.finding import Unchecked
+from cl_lint.run.session import Session
 from cl_lint.source.files import Files
 from cl_lint.source.paths import parents, repository_root
 
 
-def stale_records(recording: Recording, checked: Sequence[str]) -> Iterator[Unchecked]:
+def stale_records(session: Session, checked: Sequence[str]) -> Iterator[Unchecked]:
     """One note for each cause, where a record has a file in the folder of one that is checked."""
-    checkout, folders = recording.checkout, {*map(os.path.dirname, checked)}
-    causes: dict[str, int] = {}
-    for line, record in recording.records.items():
-        is_near = any(os.path.dirname(checkout.path(name)) in folders for name in record.files)
-        if cause := is_near and checkout.mismatch(record):
-            causes.setdefault(cause, line)
-    for cause, line in causes.items():
-        yield Unchecked(recording.shown, line, f"the record no longer matches {cause}", RECORD_AGAIN)
+    folders = {*map(os.path.dirname, checked)}
+    recordings: set[Recording | None] = set()
+    for path in checked:
+        with suppress(ClLintError):  # the file's own check has reported it
+            recordings.add(recording_for(path, session.resolver.settings(path), session.context))
+    for recording in filter(None, recordings):
+        checkout = recording.checkout
+        causes: dict[str, int] = {}
+        for line, record in recording.records.items():
+            is_near = any(os.path.dirname(checkout.path(name)) in folders for name in record.files)
+            if is_near and (cause := checkout.mismatch(record)):
+                causes.setdefault(cause, line)
+        for cause, line in causes.items():
+            yield Unchecked(recording.shown, line, f"the record no longer matches {cause}", RECORD_AGAIN)
 
 
 def unmatched_lines(builds: BuildsFile, checked: Sequence[str], files: Files) -> Iterator[str]:
