@@ -19,7 +19,9 @@ from cl_lint.source.files import Files
 from cl_lint.source.paths import display
 
 # As in .pre-commit-hooks.yaml.
-DEFAULT_FILES = r"\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json)$"
+DEFAULT_FILES = (
+    r"\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json|jsonl)$"
+)
 _CONFIGURATIONS = (".pre-commit*.y*ml", "*pre-commit*.y*ml")
 
 

@@ -54,7 +54,12 @@ def check_paths(
     report = collect(results, discovery.failures, unanswered(results))
     report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
-    report.notes += [*discovery.notes, *_builds_notes(session, [result.task.path for result in results])]
+    checked = [result.task.path for result in results]
+    report.notes += [*discovery.notes, *_builds_notes(session, checked)]
+    if any(session.resolver.settings(path).builds for path in checked):
+        from cl_lint.run.unmatched import stale_records
+
+        report.unchecked = sorted([*report.unchecked, *stale_records(session, checked)])
     return report
 
 
