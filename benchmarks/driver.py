@@ -31,7 +31,6 @@ from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import parse_define
 from cl_lint.trials.compilation import Compilation
-from cl_lint.trials.program import Program
 
 _BUILDS_A_KERNEL = 3
 _DRIVER_SECONDS = 120
@@ -54,7 +53,7 @@ def covering(folder: Path, compiler: str, rng: random.Random) -> Iterator[Build]
         file = session.analyse(outline, session.in_program(outline)[0])
         if file.outline.imbalances or not file.syntax.has_kernel:
             continue
-        with closing(Compilation(Program(file))) as compilation:
+        with closing(Compilation(file)) as compilation:
             builds = compilation.cover.builds()
             trials = compilation.trials(rng.sample(builds, min(len(builds), _BUILDS_A_KERNEL)))
             tested = {var.name for var in compilation.cover.planner.tested if var.name.isidentifier()}

@@ -39,6 +39,7 @@ class Problem(NamedTuple):
     place: tuple[Position, Position] | None = None  # for text that splicing has removed
     # Where the fault shows, if it is blamed elsewhere. A suppression or baseline entry there excuses it too.
     symptom: Span | None = None
+    subject: str = ""  # the name that it is about, by which it is followed through a change
 
 
 class Earlier(NamedTuple):

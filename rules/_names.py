@@ -1,10 +1,11 @@
 """What the rules about names share."""
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.results import Ground, Lack, Undeclared, Verdict
+from cl_lint.analysis.results import Ground, Lack, NameVerdict, Undeclared
 from cl_lint.rule import Problem
 from cl_lint.source.file import Span
 from cl_lint.source.language import Language
+from cl_lint.source.paths import display
 
 # For each way to lack a name: the message, the help, and the label of the nearest declaration.
 _WORDING = {
@@ -26,6 +27,11 @@ _WORDING = {
         "give it a default, or guard the use",
         "",
     ),
+    Lack.NO_BODY: (
+        "has a body only in other builds",
+        "define it in every build that calls it, or put the call under the same guard",
+        "has its body here",
+    ),
 }
 
 
@@ -33,22 +39,27 @@ def is_opencl_c(file: Analysis) -> bool:
     return file.language is Language.OPENCL_C
 
 
-def grounds(verdict: Verdict) -> tuple[str, tuple[tuple[Span, str], ...]]:
+def grounds(verdict: NameVerdict) -> tuple[str, tuple[tuple[Span, str], ...]]:
     """What a message adds about the failing builds, and the place that shows it."""
     if verdict.branch:
         return "", ((verdict.branch.directive.span, "every build that takes this branch fails"),)
-    if verdict.ground is Ground.HOST:
-        return f" ({verdict.origin} passes one option without the other)", ()
-    if verdict.ground is Ground.LISTED:
-        return f" (the build at {verdict.origin} fails)", ()
-    if verdict.ground is Ground.LOST:
-        return " (this build had it before the change)", ()
-    return " (declared values fail)" * (verdict.ground is Ground.DECLARED), ()
+    if verdict.group:
+        return f" ({display(verdict.group.path)}:{verdict.group.line} passes options that fail)", ()
+    reasons = {
+        Ground.DECLARED: " (declared values fail)",
+        Ground.LISTED: f" (the build at {verdict.build.origin} fails)",
+        Ground.CHANGE: " (this build had it before the change)",
+    }
+    return reasons.get(verdict.ground, ""), ()
 
 
-def undeclared(found: Undeclared) -> Problem:
+def undeclared(file: Analysis, found: Undeclared) -> Problem:
     fault, advice, label = _WORDING[found.lack]
     failing, shown = grounds(found.verdict)
+    if found.lack is Lack.NO_BODY:
+        failing = " (this build linked before the change)"
+    if found.meant:
+        advice = f"did you mean `{found.meant}`?"
     related = [(found.nearest, f"`{found.name}` {label}")] if found.nearest else []
     if found.guard:
         related.append((found.guard.span, "only under this guard"))
@@ -58,8 +69,9 @@ def undeclared(found: Undeclared) -> Problem:
     return Problem(
         found.span,
         f"`{found.name}`{through} {fault}{failing}",
-        f"did you mean `{found.meant}`?" if found.meant else advice,
-        found.verdict.witness,
+        file.ruling_out(found.verdict.build.mix) + advice,
+        found.verdict.build.witness,
         (*related, *(place for place in shown if not found.guard or place[0] != found.guard.span)),
         explained_by=found.rival_causes,
+        subject=found.name,
     )

@@ -48,6 +48,7 @@ kernel void paint(global float* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Note
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -58,11 +59,17 @@ NEEDS_PROGRAM = True
 applies = _names.is_opencl_c
 
 
-def check(file: Analysis) -> Iterator[Problem]:
-    for call in file.wrong_counts():
-        failing, shown = _names.grounds(call.verdict)
+def check(file: Analysis) -> Iterator[Problem | Note]:
+    for found in file.wrong_counts():
+        if isinstance(found, Note):
+            yield found
+            continue
+        call, verdict, rival_causes = found
+        failing, shown = _names.grounds(verdict)
         kind = "macro" if call.is_macro else "function"
-        wanted = "at least " * call.is_variadic + f"{call.wanted} argument" + "s" * (call.wanted != 1)
+        wanted = "1 argument" if call.wanted == 1 else f"{call.wanted} arguments"
+        if call.is_variadic:
+            wanted = f"at least {wanted}"
         through = "" if call.span.text == call.name else f" by {call.span.text}"
         declared = [(call.declaration, f"`{call.name}` is declared here")] if call.declaration else []
         declared += [(call.left_out, "this parameter seems to have no argument")] if call.left_out else []
@@ -70,7 +77,8 @@ def check(file: Analysis) -> Iterator[Problem]:
             call.span,
             f"the {kind} `{call.name}` takes {wanted} and is given {call.given}{through}{failing}",
             "make the call and the parameters agree in every build",
-            call.verdict.witness,
+            verdict.build.witness,
             (*declared, *shown),
-            explained_by=call.rival_causes,
+            explained_by=rival_causes,
+            subject=call.name,
         )

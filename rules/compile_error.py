@@ -53,5 +53,5 @@ def applies(file: Analysis) -> bool:
 def check(file: Analysis, earlier: Earlier) -> Iterator[Problem]:
     for error in earlier.compiled.errors:
         build = f"the build at {error.origin} fails; " if error.origin else ""
-        advice = f"{build}reproduce with: {error.command}"
+        advice = f"{build}{file.ruling_out(error.mix)}reproduce with: {error.command}"
         yield Problem(error.span, error.message, advice, error.witness, error.notes)

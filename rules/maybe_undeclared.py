@@ -48,6 +48,7 @@ kernel void pick(global int* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Note
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -61,7 +62,10 @@ applies = _names.is_opencl_c
 _HELP = "if no host asks for this build, declare the macros' values in the settings, or `assume` their link"
 
 
-def check(file: Analysis) -> Iterator[Problem]:
+def check(file: Analysis) -> Iterator[Problem | Note]:
     for found in file.maybe_undeclared_names():
-        problem = _names.undeclared(found)
+        if isinstance(found, Note):
+            yield found
+            continue
+        problem = _names.undeclared(file, found)
         yield problem._replace(help=f"{problem.help}; {_HELP}")

@@ -48,6 +48,7 @@ kernel void spread(global uint* p) {
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.analysis.results import Note
 from cl_lint.rule import Problem, Stage
 
 from . import _names
@@ -58,5 +59,6 @@ NEEDS_PROGRAM = True
 applies = _names.is_opencl_c
 
 
-def check(file: Analysis) -> Iterator[Problem]:
-    return map(_names.undeclared, file.undeclared_names())
+def check(file: Analysis) -> Iterator[Problem | Note]:
+    for found in file.undeclared_names():
+        yield found if isinstance(found, Note) else _names.undeclared(file, found)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from cl_lint.devices import opencl
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
-from cl_lint.names.arity import WrongCount, wrong_counts
-from cl_lint.names.check import NameCheck
-from cl_lint.names.undeclared import Undeclared, UndeclaredNames
+from cl_lint.judge.compiled import Compiled
+from cl_lint.judge.names import Miscounted, NameJudge, Undeclared
+from cl_lint.judge.remedies import assume_line
 from cl_lint.proofs.brackets.faults import bracket_faults
 from cl_lint.proofs.divisions import zero_definition
 from cl_lint.proofs.engine import Engine
@@ -25,14 +25,15 @@ from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.language import Language, is_header
+from cl_lint.source.language import is_header
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import Suppression, suppressions
 from cl_lint.symbolic.condition import Fault
 from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.macro_table import Leaf, cases
+from cl_lint.symbolic.unchecked import Note
 from cl_lint.symbolic.unit import Branch, Event, Guard
-from cl_lint.trials.verdict import Verdict
+from cl_lint.syntax.stream import looks_like_macro
 
 if TYPE_CHECKING:  # few runs need these, and every run pays for an import
     from cl_lint.builds.untested import Untested
@@ -78,8 +79,8 @@ class Analysis(Engine):
         return self.unit.hazards()
 
     @cached_property
-    def _name_check(self) -> NameCheck:
-        return NameCheck(self)
+    def _name_judge(self) -> NameJudge:
+        return NameJudge(self)
 
     @cached_property
     def written_guards(self) -> list[tuple[Branch, Node]]:
@@ -138,7 +139,9 @@ class Analysis(Engine):
         if any(self.is_free(branch, name) for branch in tests):
             return True
         if self.syntax.program.sieved:  # to scan it whole would double the run
-            return name.isupper() and not (self.syntax.program.globals(name) or self.names.is_defined(name))
+            return looks_like_macro(name) and not (
+                self.syntax.program.globals(name) or self.names.is_defined(name)
+            )
         return name in self.syntax.free and not self.names.is_defined(name)
 
     def definitions(self, branch: Branch, name: str) -> list[Leaf]:
@@ -196,28 +199,21 @@ class Analysis(Engine):
     def redefinitions(self) -> Redefinitions:
         return Redefinitions(self)
 
-    def undeclared_names(self) -> Iterator[Undeclared]:
+    def undeclared_names(self) -> Iterator[Undeclared | Note]:
         """The names that a build lacks, whatever options the host combines."""
-        check, before = self._name_check, self.before
-        if before:
-            from cl_lint.names.lost import LostNames
+        return self._name_judge.undeclared_names()
 
-            old = UndeclaredNames(NameCheck(before), before.names)
-            found = LostNames(check, self.names, old).certain_or_lost()
-        else:
-            found = UndeclaredNames(check, self.names).certain()
-        if not self.review:
-            return found
-        from cl_lint.names.new import with_new_names
-
-        return with_new_names(list(found), check, self.names, before, self.can_compile())
-
-    def maybe_undeclared_names(self) -> Iterator[Undeclared]:
+    def maybe_undeclared_names(self) -> Iterator[Undeclared | Note]:
         """The names that only some combinations of options lack."""
-        return UndeclaredNames(self._name_check, self.names).possible()
+        return self._name_judge.maybe_undeclared_names()
 
-    def wrong_counts(self) -> Iterator[WrongCount]:
-        return wrong_counts(self._name_check)
+    def wrong_counts(self) -> Iterator[Miscounted | Note]:
+        return self._name_judge.wrong_counts()
+
+    def ruling_out(self, mix: Cond | None) -> str:
+        """The start of a finding's help: the setting that rules out a mix of options, if it rests on one."""
+        line = mix and assume_line(mix, self.declared)
+        return f"if the host never passes this mix, put `{line}` in cl-lint.toml; otherwise " if line else ""
 
     def plain_inlines(self) -> Iterator[PlainInline]:
         return plain_inlines(self)
@@ -231,16 +227,11 @@ class Analysis(Engine):
         """Whether the file is meant only to be included, so that it has no builds of its own."""
         return is_header(self.source.path)
 
-    def can_compile(self) -> bool:
-        has_compiler = bool(self.project.toolchain.path)
-        return has_compiler and self.language is Language.OPENCL_C and not self.is_header()
-
-    def compile(self, reported: Sequence[Span]) -> Verdict:
+    def compile(self, reported: Sequence[Span]) -> Compiled:
         """What clang says of its builds, beside the errors that other rules have `reported`."""
-        from cl_lint.trials.broken_builds import under_review
-        from cl_lint.trials.judge import judge
+        from cl_lint.judge.compiling import compile_program
 
-        return under_review(self, self.review, reported) if self.review else judge(self, reported)
+        return compile_program(self, reported)
 
     def untested_branches(self) -> list[Untested]:
         from cl_lint.builds.untested import untested_branches

@@ -7,11 +7,12 @@ changes one of them as little as it can.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, islice, product
 
 from cl_lint.builds.planner import Build, Planner, surely
 from cl_lint.devices.opencl import OTHER_LANGUAGES
-from cl_lint.program.regions import regions
+from cl_lint.program.flat import brought_in
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
@@ -37,13 +38,20 @@ class Cover:
         self._file = file
         self.answers = answers or {}
         self.planner = Planner(file, habits)
-        self.branches: dict[Directive, Cond] = {}
-        for region in regions(file.unit):
-            if region.branch and file.covers(region.branch.directive) and counts(file, region.branch):
-                directive = region.branch.directive
-                self.branches[directive] = logic.either(self.branches.get(directive, FALSE), region.when)
+
+    @cached_property
+    def branches(self) -> dict[Directive, Cond]:
+        file = self._file
+        found: dict[Directive, Cond] = {}
+        for _, when, branch, _ in file.program.regions:
+            if branch and file.covers(branch.directive) and counts(file, branch):
+                found[branch.directive] = logic.either(found.get(branch.directive, FALSE), when)
+        return found
+
+    @cached_property
+    def targets(self) -> list[Cond]:
         targets = dict.fromkeys([*self._branch_targets(), *self._declared_targets()])
-        self.targets = [*sorted(targets, key=self.planner.lacks_a_type), TRUE]
+        return [*sorted(targets, key=self.planner.lacks_a_type), TRUE]
 
     def _branch_targets(self) -> Iterator[Cond]:
         own: list[Cond] = []
@@ -68,15 +76,10 @@ class Cover:
 
     def _used_names(self) -> set[str]:
         """The words of the files that it covers, and all that those expand to."""
-        unit = self._file.unit
-        bodies: dict[str, set[str]] = {}
-        for macro in (macro for each in (unit, *unit.units) for macro in each.definitions):
-            bodies.setdefault(macro.name, set()).update(macro.names)
-        sources = {unit.source, *(branch.source for branch in self.branches)}
-        found = {word.decode() for source in sources for word in source.words}
-        while more := {name for macro in found & bodies.keys() for name in bodies.pop(macro)} - found:
-            found |= more
-        return found
+        sources = {self._file.source, *(branch.source for branch in self.branches)}
+        return brought_in(
+            (word.decode() for source in sources for word in source.words), self._file.program.macros
+        )
 
     def _declared_targets(self) -> Iterator[Cond]:
         declared, unit = self._file.declared, self._file.unit
@@ -94,7 +97,7 @@ class Cover:
         yield from map(logic.all_of, islice(pairs, _PAIRS))
 
     def builds(self) -> list[Build]:
-        """Those that are needed beside the listed builds."""
+        """The builds that are needed beside the listed builds."""
         planner = self.planner
         left = unmet(self.targets, planner.listed)
         needed = [target for target in left if planner.possible(target)]

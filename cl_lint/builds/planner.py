@@ -15,7 +15,6 @@ from cl_lint.builds.listed import listed_builds, model_of, settings_build
 from cl_lint.devices import opencl
 from cl_lint.devices.features import TYPE_EXTENSIONS
 from cl_lint.host.facts import OptionGroup
-from cl_lint.program.regions import regions
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Speller, Witness, set_by_compiler
 from cl_lint.solve import logic, values
@@ -85,7 +84,7 @@ class Planner:
     def __init__(self, file: Engine, habits: Iterable[Cond] = ()) -> None:
         self._file = file
         bits = file.unit.vars | file.declared.domain_vars
-        self.tested = file.context.formulas.variables(bits)
+        self.tested = file.program.tested
         self.of_compiler = {var for var in self.tested if set_by_compiler(var, file.declared, file.language)}
         # Every build must define the functions that guards call, and -D gives each one value.
         self._calls = [var for var in self.tested if var.kind is VarKind.CALL]
@@ -122,7 +121,7 @@ class Planner:
         tested: dict[object, Var] = {var.name: var for var in macros if not self.is_up_to_compiler(var)}
         found = dict.fromkeys(
             tested[step.name]
-            for region in regions(file.unit)
+            for region in file.program.regions
             for step in region.steps
             if isinstance(step, Change) and step.state is not REMOVED and step.name in tested
             if logic.both(region.when, logic.is_defined(tested[step.name])) is not FALSE

@@ -23,7 +23,6 @@ from cl_lint.settings.model import Settings
 from cl_lint.source.outline import Outline
 from cl_lint.source.paths import display
 
-_NAME = re.compile(r"`(\w+)`")
 _MOST_ORIGINS = 3
 
 
@@ -85,7 +84,7 @@ class ChangeChecker(Checker):
             lambda now, then: self._is_in_hunk(now, then) and _is_same_code(now, then),
             _is_same_code,
             self._is_in_hunk,
-            lambda now, then: now.message == then.message and _NAME.match(now.message) is not None,
+            lambda now, then: now.message == then.message and bool(now.subject),
         ]
         unused: dict[object, list[Finding]] = {}
         for found in old:
@@ -105,9 +104,8 @@ class ChangeChecker(Checker):
         return self._lines.was_at(now.path, now.line, then.path, then.line)
 
 
-def _subject(found: Finding) -> tuple[str, str | None]:
-    name = _NAME.search(found.message)
-    return found.rule, name and name[1]
+def _subject(found: Finding) -> tuple[str, str]:
+    return found.rule, found.subject
 
 
 def _is_same_code(now: Finding, then: Finding) -> bool:

@@ -7,8 +7,6 @@ from cl_lint.builds.listed import listed_builds, model_of
 from cl_lint.errors import ClLintError, LimitError
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
-from cl_lint.explain.formula import ALWAYS, NEVER, Predicate, as_guard
-from cl_lint.explain.on_options import on_options
 from cl_lint.permute import space
 from cl_lint.program.alteration import Alteration
 from cl_lint.proofs.engine import Engine
@@ -17,6 +15,8 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.source import tokens
 from cl_lint.source.paths import display
+from cl_lint.symbolic.formula import ALWAYS, NEVER, Predicate, as_guard
+from cl_lint.symbolic.on_options import on_options
 
 _WITNESSES_TRIED = 8
 _MOST_TOKENS = 100_000  # in a program that is preprocessed
@@ -40,7 +40,7 @@ def altered_kernel(before: Engine | None, after: Engine) -> AlteredKernel | None
     path = display(after.source.path)
     if before is None or before.outline.imbalances or after.outline.imbalances:
         return AlteredKernel(path, "1", (), *_retest(after, TRUE))
-    alteration = Alteration(before, after)
+    alteration = Alteration(before.program, after.program, after.allowed)
     when = logic.Rewriter(alteration.when.vars, lambda atom: _if_writable(atom, after)).cond(alteration.when)
     wording = Wording(after)
     formula = wording.simplified(on_options(Predicate("", "", when), after.declared) or ALWAYS)
@@ -56,7 +56,7 @@ def _if_writable(atom: Cond, file: Engine) -> Cond:
 
 def _witness(before: Engine, after: Engine, alteration: Alteration) -> Witness | None:
     """Both revisions are preprocessed to confirm it, unless they are large or it is for an `#error`."""
-    is_large = sum(len(piece.words) for piece in alteration.after.pieces) > _MOST_TOKENS
+    is_large = sum(len(piece.words) for piece in after.program.pieces) > _MOST_TOKENS
     rejects = [piece.when for piece in alteration.places if piece.words[:2] == ("#", "error")]
     # An `#undef` matters only where the macro was passed.
     passed = (

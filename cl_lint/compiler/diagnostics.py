@@ -42,7 +42,12 @@ class Diagnostic(NamedTuple):
     name: str
     notes: list[tuple[Span, str]]
     is_pasted: bool = False  # whether the token at fault was made by `##`
-    is_miscounted: bool | None = None  # whether even the best overload takes another number of arguments
+    overloads: tuple[str, ...] = ()  # why the best candidates do not fit
+
+    @property
+    def is_miscounted(self) -> bool:
+        """Whether even the best overload takes another number of arguments."""
+        return bool(self.overloads) and messages.is_other_count(self.overloads[0])
 
     @property
     def expansions(self) -> list[Span]:
@@ -76,8 +81,7 @@ def errors_in(output: str, locate: Locate, most: int) -> list[Diagnostic]:
         if not in_error:
             continue
         if is_note and messages.is_candidate(message):
-            if errors[-1].is_miscounted is None:
-                errors[-1] = errors[-1]._replace(is_miscounted=messages.is_other_count(message))
+            errors[-1] = errors[-1]._replace(overloads=(*errors[-1].overloads, message))
             continue
         span = locate(found["path"], int(found["line"]), int(found["column"])) if found["path"] else None
         if not is_note:

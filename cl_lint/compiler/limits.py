@@ -13,17 +13,17 @@ LARGE_PROGRAM = 200_000  # characters
 AFTER_A_FAILURE = 2  # builds, since the next failure may teach more
 
 # For one kernel.
-COVERING_BUILDS = 100  # for a change
 LISTED_BUILDS = 1000
 FAILURES_IN_A_ROW = 20  # in one way of covering the branches that are left
 HOST_GROUPS = 32
 BUILDS = 400  # besides the listed ones, with those that find stand-ins and confirm errors
-STAND_IN_TRIALS = 20  # errors that other stand-ins or flags do not mend
+UNMENDED_ERRORS = 20  # errors that other stand-ins or flags do not mend
 TIMEOUTS = 2
 
 # For one build or error.
 STAND_IN_ROUNDS = 12
-TRIALS_AN_ERROR = 8
+EXPERIMENTS_AT_ONCE = 9
 SUSPECT_BRANCHES = 6
+NAMES_VARIED_ALONE = 3
 VARIATIONS = 12
 ERRORS_LEARNT = 30

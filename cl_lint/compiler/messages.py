@@ -68,6 +68,7 @@ _TABLE = [
         (
             Kind.PLACEMENT,
             r"outermost scope|^non-kernel function variable|not in (?:loop|switch)|^duplicate member"
+            r"|^redefinition of"
             r"|^cannot assign to .* const-qualified|^read-only variable|^array type .* is not assignable"
             r"|^multiple default labels|^kernel must have void|void function '\w+' should",
         ),

@@ -2,9 +2,6 @@
 
 from functools import cache
 
-from cl_lint.explain import formula as formulas
-from cl_lint.explain.formula import Formula, Predicate
-from cl_lint.explain.on_options import on_options
 from cl_lint.explain.results import Condition
 from cl_lint.explain.simplify import simplify
 from cl_lint.proofs.engine import Engine
@@ -12,9 +9,12 @@ from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.source import tokens
+from cl_lint.symbolic import formula as formulas
 from cl_lint.symbolic.condition import condition_of
+from cl_lint.symbolic.formula import Formula, Predicate
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Place
+from cl_lint.symbolic.on_options import on_options
 
 
 class Wording:

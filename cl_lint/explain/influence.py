@@ -9,15 +9,15 @@ So each condition is necessary for a change: it may be too wide, and is never to
 from collections.abc import Iterable, Iterator
 
 from cl_lint.errors import LimitError
-from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
-from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.explain.mentions import Mentions
 from cl_lint.explain.replay import BranchRegion, CodeRegion, GroupEnd, GroupStart, Replay
 from cl_lint.explain.simplify import factored
 from cl_lint.solve.terms import TRUE
 from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
+from cl_lint.symbolic import formula as formulas
+from cl_lint.symbolic.formula import ALWAYS, NEVER, Formula, Predicate
 from cl_lint.symbolic.macro_table import Choice, Key, State
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cl_lint.devices import opencl
-from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.host_names import is_input
@@ -25,6 +24,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
+from cl_lint.symbolic import formula as formulas
 from cl_lint.symbolic.macro_table import REMOVED, Cases, Leaf, State, cases, listable_cases
 
 

@@ -1,8 +1,6 @@
 """How far an explanation goes. Past a limit it says less, and what it says still holds."""
 
 SIMPLIFIED_TESTS = 300  # a longer condition only loses the tests that its last one implies
-OPTION_TESTS = 200  # a longer condition is not given in terms of the options
-OPTION_TERM_CHARACTERS = 400
 INFLUENCE_TESTS = 40  # a longer condition for a macro to matter is weakened to "always"
 COMPARED_GROUPS = 60  # of the conditions under which a macro matters, those that may take in others
 OPTION_SETS = 200  # sets of macros that are tried in the search for the fewest options

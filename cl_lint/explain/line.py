@@ -4,7 +4,6 @@ from cl_lint.builds.builds_file import ListedBuild
 from cl_lint.builds.listed import listed_builds, model_of
 from cl_lint.explain.conditions import Wording
 from cl_lint.explain.fewest import fewest_options
-from cl_lint.explain.formula import NEVER
 from cl_lint.explain.places import left_unchecked
 from cl_lint.explain.replay import CodeRegion, GroupStart, Replay
 from cl_lint.explain.results import LineExplanation, ReachingBuild
@@ -15,6 +14,7 @@ from cl_lint.solve.unknowns import regardless
 from cl_lint.source import directives
 from cl_lint.source.file import Source
 from cl_lint.source.paths import display
+from cl_lint.symbolic.formula import NEVER
 from cl_lint.symbolic.unit import Branch
 
 _BRANCHING = (*directives.OPENERS, *directives.MIDDLES)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
 from cl_lint.explain.conditions import Wording
-from cl_lint.explain.formula import ALWAYS, NEVER, Formula
 from cl_lint.explain.influence import Influence
 from cl_lint.explain.places import left_unchecked, lines_of, related, spelled
 from cl_lint.explain.replay import CodeRegion, GroupEnd, GroupStart, Replay, expanded_text
@@ -18,6 +16,8 @@ from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.paths import display
+from cl_lint.symbolic import formula as formulas
+from cl_lint.symbolic.formula import ALWAYS, NEVER, Formula
 from cl_lint.symbolic.unit import Branch
 
 

@@ -7,9 +7,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from cl_lint.explain import formula as formulas
-from cl_lint.explain.formula import ALWAYS, Formula
-from cl_lint.explain.on_options import on_options
 from cl_lint.explain.written import WrittenGuard
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
@@ -18,8 +15,11 @@ from cl_lint.solve.values import UNDEFINED
 from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
 from cl_lint.source.outline import Item
+from cl_lint.symbolic import formula as formulas
 from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.formula import ALWAYS, Formula
 from cl_lint.symbolic.macro_table import Key, Table
+from cl_lint.symbolic.on_options import on_options
 from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
 

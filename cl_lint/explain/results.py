@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from cl_lint.finding import Related, Unchecked
-
-ALWAYS_TEXT = "1"
-NEVER_TEXT = "0"
+from cl_lint.symbolic.formula import ALWAYS_TEXT, NEVER_TEXT
 
 
 @dataclass(frozen=True)

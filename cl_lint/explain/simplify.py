@@ -7,13 +7,13 @@ matters only where `V != 1`, so it is false; then `V != 1` follows from `V == 2`
 Common operands are factored out first: `(A && B) || (A && C)` is `A && (B || C)`.
 """
 
-from cl_lint.explain import formula as formulas
 from cl_lint.explain import limits
-from cl_lint.explain.formula import ALWAYS, NEVER, Formula, Junction, Predicate
 from cl_lint.groups import grouped
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.symbolic import formula as formulas
+from cl_lint.symbolic.formula import ALWAYS, NEVER, Formula, Junction, Predicate
 
 
 def simplify(formula: Formula, given: Assumptions) -> Formula:

@@ -8,19 +8,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cl_lint.explain import formula as formulas
-from cl_lint.explain.formula import ALWAYS, Formula, Predicate
 from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import CHAINS, Node
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE
+from cl_lint.symbolic import formula as formulas
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.context import Context
+from cl_lint.symbolic.formula import ALWAYS, OPPOSITES, Formula, Predicate
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Place, Table
 from cl_lint.symbolic.unit import Branch
-
-OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class _Inseparable(Exception):

@@ -17,13 +17,15 @@ expand to the same tokens, whichever alignment was found. So it may be too wide,
 import re
 from collections.abc import Iterator
 
+from cl_lint.groups import grouped
+from cl_lint.program.flat import FlatProgram
 from cl_lint.program.hunks import hunks
-from cl_lint.program.pieces import Flattened, Piece
+from cl_lint.program.pieces import Piece
 from cl_lint.solve import logic
+from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.terms import FALSE, Cond
 from cl_lint.source import tokens
 from cl_lint.source.file import Span
-from cl_lint.symbolic.root import Interpreted
 
 _SPLITS = (re.compile(r"[^\n]+"), tokens.TOKEN)
 
@@ -35,15 +37,14 @@ class Alteration:
     that are no `#define`, and the code that expands differently. In both, `when` is where that is so.
     """
 
-    def __init__(self, before: Interpreted, after: Interpreted) -> None:
-        self.before, self.after = Flattened(before), Flattened(after)
+    def __init__(self, before: FlatProgram, after: FlatProgram, allowed: Assumptions) -> None:
         aligned = [
-            (piece, differs if differs is FALSE or not after.allowed.refuted(differs) else FALSE)
-            for piece, differs in _aligned(self.before.pieces, self.after.pieces, 0)
+            (piece, differs if differs is FALSE or not allowed.refuted(differs) else FALSE)
+            for piece, differs in _aligned(before.pieces, after.pieces, 0)
         ]
         self.edits = [piece._replace(when=differs) for piece, differs in aligned if differs is not FALSE]
         self.places: list[Piece] = []
-        taint = _Taint(self.after, {piece.macro for piece in self.edits if piece.macro})
+        taint = _Taint(after, {piece.macro for piece in self.edits if piece.macro})
         for piece, differs in aligned:
             if piece.macro:
                 taint.note(piece, differs)
@@ -55,16 +56,17 @@ class Alteration:
 class _Taint:
     """The builds in which each macro expands differently, at one point of the program."""
 
-    def __init__(self, program: Flattened, edited: set[str]) -> None:
+    def __init__(self, program: FlatProgram, edited: set[str]) -> None:
         self._program = program
         self._edited: dict[str, Cond] = {}
         self._definitions: dict[str, list[Piece]] = {}
         self._known: dict[str, Cond] = {}
         self._suspects: dict[str, set[str]] = {}  # the macros that lead to an edited one, and their ends
+        setting = grouped((piece.macro, piece) for piece in program.pieces if piece.macro)
         while edited:
             self._suspects.update((name, _ends(name)) for name in edited)
-            others = program.macros.keys() - self._suspects.keys()
-            edited = {name for name in others if any(map(self._suspects_in, program.macros[name]))}
+            others = setting.keys() - self._suspects.keys()
+            edited = {name for name in others if any(map(self._suspects_in, setting[name]))}
 
     def note(self, piece: Piece, differs: Cond) -> None:
         """A `#define` that both revisions have puts an end to the difference."""
@@ -118,5 +120,6 @@ def _split(pieces: list[Piece], depth: int) -> list[Piece]:
         for found in _SPLITS[depth].finditer(source.code, start, end) if piece.is_code else ():
             if words := tuple(tokens.split(found[0])):
                 parts.append(Piece(Span(source, *found.span()), piece.when, words, frozenset(words), True))
-        parts += [piece] * (not piece.is_code)
+        if not piece.is_code:
+            parts.append(piece)
     return parts

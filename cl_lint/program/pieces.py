@@ -27,14 +27,15 @@ class Piece(NamedTuple):
     macro: str = ""
 
 
-class Flattened:
-    """A program's `pieces` in order, headers included, and its `macros`: the pieces that set each."""
+def pieces_of(file: Interpreted) -> list[Piece]:
+    """A program's pieces in order, headers included."""
+    return _Walk(file).pieces
 
+
+class _Walk:
     def __init__(self, file: Interpreted) -> None:
         self.pieces: list[Piece] = []
-        self.macros: dict[str, list[Piece]] = {}
         self._file = file
-        self._brought_in: dict[frozenset[str], frozenset[str]] = {}
         self._seen: Counter[tuple[str, ...]] = Counter()
         for name, pin in file.declared.pins.items():
             self._add_macro(Span(file.unit.source, 0, 0), TRUE, name, pin)
@@ -98,18 +99,6 @@ class Flattened:
         words = ("#define", name, str(macro.parameters), *macro.tokens) if macro else ("#undef", name)
         uses = frozenset(macro.tokens).difference(macro.parameters or ()) if macro else frozenset()
         self.pieces.append(Piece(span, when, words, uses, macro=name))
-        self.macros.setdefault(name, []).append(self.pieces[-1])
-
-    def brought_in(self, words: frozenset[str]) -> frozenset[str]:
-        """The words, with those of the macros that they name, at any depth."""
-        if words not in self._brought_in:
-            found = set(words)
-            for word in (pending := list(words & self.macros.keys())):
-                for piece in self.macros.get(word, ()):
-                    pending += piece.uses - found
-                    found |= piece.uses
-            self._brought_in[words] = frozenset(found)
-        return self._brought_in[words]
 
 
 def _words_of(span: Span) -> tuple[tuple[str, ...], frozenset[str]]:

@@ -20,6 +20,12 @@ class Region(NamedTuple):
     def holds(self, span: Span) -> bool:
         return self.span.source is span.source and self.span.start <= span.start <= self.span.end
 
+    def owns(self, span: Span) -> bool:
+        """Whether it holds a place outside the branches in it."""
+        groups = (step for step in self.steps if isinstance(step, Group))
+        arms = (branch.arm for group in groups for branch in group.branches)
+        return self.holds(span) and not any(arm.directive.end < span.start < arm.end for arm in arms)
+
     @property
     def code(self) -> Iterator[Span]:
         """Its code outside the groups in it."""

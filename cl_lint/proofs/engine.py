@@ -8,7 +8,9 @@ from cl_lint.heuristics.knobs import Knobs
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.includes import advice
 from cl_lint.host.kernel import Host
+from cl_lint.program.flat import FlatProgram
 from cl_lint.project.facts import Project
+from cl_lint.project.origins import Origins
 from cl_lint.proofs.constant_guards import ConstantGuards
 from cl_lint.proofs.dead_branches import DeadBranches
 from cl_lint.proofs.error_directives import ErrorDirectives
@@ -17,9 +19,10 @@ from cl_lint.proofs.witnesses import Witnesses
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import Cond, Var, VarKind
+from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.language import Language, language_of
+from cl_lint.source.language import Language, is_header, language_of
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
@@ -99,6 +102,62 @@ class Engine:
     def host(self) -> Host:
         headers = tuple(header.source.path for header in self.unit.headers)
         return self.project.hosts.of(self.source.path, self.declared.settings, headers)
+
+    @cached_property
+    def program(self) -> FlatProgram:
+        return FlatProgram(self)
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self)
+
+    @cached_property
+    def new_names(self) -> frozenset[str]:
+        """The names of a new file, or those that the changed files have and the program before had not."""
+        if self.review is None:
+            return frozenset()
+        before = self.before
+        changed = self.project.files.changed if before else {self.source.identity}
+        words: set[bytes] = set()
+        for unit in self.unit.program:
+            if unit.source.identity in changed:
+                words |= unit.source.words
+        for unit in before.unit.program if before else ():
+            words -= unit.source.words
+        return frozenset(filter(tokens.is_name, map(bytes.decode, words)))
+
+    @cached_property
+    def changed_lines(self) -> list[Span]:
+        """The lines of code that the change under review adds or edits, in this program's own sources."""
+        sources = {unit.source.path: unit.source for unit in self.unit.program}
+        edits = self.review.lines.in_program(self) if self.review else ()
+        return [line._replace(source=sources[line.source.path]) for each in edits for line in each.changed]
+
+    def is_changed(self, span: Span) -> bool:
+        """Whether a place starts on one of the `changed_lines`."""
+        return any(line.holds(span._replace(end=span.start)) for line in self.changed_lines)
+
+    def reads(self, var: Var) -> bool:
+        """Whether the program reads a macro that comes from outside. One that it always overrides is none."""
+        if var.vars & self.unit.vars:
+            return True
+        return self.syntax.mentions(var.name) and var.name not in self.unit.defined_names
+
+    def is_retired(self, var: Var) -> bool:
+        """Whether neither the program nor its host still has an option. Its builds have ended on purpose."""
+        if var.vars & (self.unit.vars | self.declared.domain_vars) or self.syntax.mentions(var.name):
+            return False
+        return var.kind is VarKind.MACRO and not self.host.evidence(var.name)
+
+    def can_compile(self) -> bool:
+        """Whether there is a compiler, and the file is a program for it."""
+        is_program = self.language is Language.OPENCL_C and not is_header(self.source.path)
+        return is_program and bool(self.project.toolchain.path)
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether it is among the programs in which a change is compiled."""
+        return self.can_compile() and self.assigned is None
 
     def covers(self, branch: Directive) -> bool:
         """Whether this is the program that is to compile a branch in this run."""

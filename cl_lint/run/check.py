@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
-from cl_lint.finding import ChangedLine, Coverage, Finding, Unchecked
+from cl_lint.finding import ChangedLine, Finding, Unchecked
 from cl_lint.host.facts import Program
 from cl_lint.proofs.engine import BranchPlace as BranchPlace
 from cl_lint.rule import Rule, Stage, all_rules
@@ -130,11 +130,11 @@ class Checker:
         findings, notes, compiled = check_program(file, self._rules(task, file), locator, self._headers)
         self.latest = file
         # A place has one reason: the first.
-        by_place = {note.span: note for note in reversed(notes)}
+        items = {note.span: locator.unchecked(note) for note in reversed(notes)}
         return FileResult(
             task._replace(text=None, covers=None),
             tuple(findings),
-            tuple(map(locator.unchecked, by_place.values())),
+            tuple(items.values()),
             sum(directive.name in GUARDS for directive in file.source.directives),
             tuple(header.source.path for header in file.headers),
             _cut_short(file),
@@ -143,10 +143,8 @@ class Checker:
             stand_ins=compiled.stand_ins,
             skipped=tuple(self._session.hosts.skipped()),
             lines=frozenset(
-                ChangedLine(
-                    locator.path(line.source), line.line, Coverage.COMPILED if done else Coverage.UNCHECKED
-                )
-                for line, done in compiled.lines
+                ChangedLine(locator.path(line.source), line.line, coverage, cause and items[cause.span])
+                for line, coverage, cause in compiled.lines
             ),
         )
 

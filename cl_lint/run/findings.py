@@ -52,6 +52,7 @@ class Locator:
             _code(whole.text if whole.text.strip() else text),
             _context(whole),
             problem.symptom and _symptom(problem.symptom),
+            subject=problem.subject,
         )
 
 

@@ -90,7 +90,7 @@ class Session:
         review: Review | None = None,
     ) -> Analysis:
         settings = settings or self.settings(outline)
-        if settings.builds:
+        if settings.builds or settings.compile_flags:
             from cl_lint.builds.listed import with_listed_files
 
             settings = with_listed_files(settings, outline.source.path, self.context)

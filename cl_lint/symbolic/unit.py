@@ -226,6 +226,10 @@ class Unit:
         return [macro for macro in self.definitions if unpaired(macro.body)]
 
     @cached_property
+    def macros_by_name(self) -> dict[str, list[Definition]]:
+        return grouped((macro.name, macro) for macro in self.definitions)
+
+    @cached_property
     def macros_by_word(self) -> dict[str, list[Definition]]:
         """Its definitions, by each token of their bodies."""
         return grouped((word, macro) for macro in self.definitions for word in set(macro.tokens))

@@ -8,34 +8,12 @@ from typing import NamedTuple
 from cl_lint.builds.listed import settings_build
 from cl_lint.builds.planner import Build, Planner
 from cl_lint.compiler.command import Command
+from cl_lint.proofs.engine import Engine
 from cl_lint.solve.terms import Cond, Model, VarKind
 from cl_lint.source.loader import header_name
 from cl_lint.trials.flags import CompilerFlags
 from cl_lint.trials.host_values import HostValues
-from cl_lint.trials.program import Program
-from cl_lint.trials.stand_ins import FILLER, VALUE, StandIn, for_role
-
-
-class Guesses(NamedTuple):
-    """What has been invented for a kernel: stand-ins by name, flags such as a target, and a first line.
-
-    The `revised` stand-ins have replaced others that failed, so they win over the host's unsure values.
-    """
-
-    stand_ins: dict[str, StandIn]
-    flags: tuple[str, ...] = ()
-    preamble: str = ""
-    revised: frozenset[str] = frozenset()
-
-    def with_flags(self, flags: tuple[str, ...]) -> "Guesses":
-        return self._replace(flags=(*(flag for flag in self.flags if flag not in flags), *flags))
-
-    def with_stand_ins(self, more: Iterable[StandIn]) -> "Guesses":
-        return self._replace(stand_ins={**self.stand_ins, **{each.name: each for each in more}})
-
-    def with_revised(self, others: Iterable[StandIn]) -> "Guesses":
-        others = list(others)
-        return self.with_stand_ins(others)._replace(revised=self.revised.union(each.name for each in others))
+from cl_lint.trials.stand_ins import FILLER, SIZES, VALUE, Guesses, StandIn, StandIns
 
 
 class Prepared(NamedTuple):
@@ -44,6 +22,7 @@ class Prepared(NamedTuple):
     build: Build
     command: Command
     model: Model
+    guesses: Guesses
     invented: dict[str, StandIn]
     passed: dict[str, StandIn]  # the values that are the host's own
 
@@ -51,9 +30,12 @@ class Prepared(NamedTuple):
 class CommandMaker:
     """The commands for one kernel's builds."""
 
-    def __init__(self, program: Program, planner: Planner, flags: CompilerFlags, host: HostValues) -> None:
-        self._file = file = program.file
-        self._program = program
+    def __init__(
+        self, file: Engine, stand_ins: StandIns, planner: Planner, flags: CompilerFlags, host: HostValues
+    ) -> None:
+        self._file = file
+        self._program = file.program
+        self._stand_ins = stand_ins
         self._planner = planner
         self._settings = settings_build(file.declared.settings)
         self._tested = {var.name: var for var in planner.tested if var.kind is VarKind.MACRO}
@@ -61,7 +43,7 @@ class CommandMaker:
         self.host = host
 
     def given_flags(self, build: Build) -> tuple[str, ...]:
-        """Those that the user or the host chose."""
+        """The flags that the user or the host chose."""
         return (*(build.seed.flags if build.seed else self.host.flags(build)), *self._settings.flags)
 
     def as_listed(self, build: Build) -> Prepared:
@@ -73,6 +55,7 @@ class CommandMaker:
             build,
             self._command(build, flags, _by_name(build.seed.options)),
             model | self._flags.answers(flags),
+            Guesses({}),
             {},
             {},
         )
@@ -82,14 +65,16 @@ class CommandMaker:
         model = dict(build.model)
         macros = _by_name(self._planner.options(build))
         invented = dict(self._invented_options(build, macros))
-        wanted = {
-            name: each for name, each in guesses.stand_ins.items() if name in needed or name in invented
-        }
-        wanted, values, passed = invented | wanted, self.host.of(build), {}
-        for name in values.keys() & wanted.keys():
+        seeds = build.seed.macros if build.seed else {}
+        guessed = needed | (invented.keys() - seeds.keys())
+        wanted = invented | {name: each for name, each in guesses.stand_ins.items() if name in guessed}
+        values, passed = self.host.of(build), {}
+        for name in (values.keys() & wanted.keys()) - seeds.keys():
             if values[name].is_sure or name not in guesses.revised:
                 wanted[name] = wanted[name]._replace(text=values[name].text)
         for name, stand_in in wanted.items():
+            if stand_in.option == macros.get(name) and name in seeds:
+                continue
             if not self._is_given(build, name) and (name in invented or name not in macros):
                 if fitted := self._fit(stand_in, build, model, name in needed):
                     invented[name], macros[name] = fitted, fitted.option
@@ -101,23 +86,28 @@ class CommandMaker:
             self._planner, build, [*guesses.flags, *self.given_flags(build)], model, macros
         )
         command = self._command(build, flags, macros)._replace(preamble=guesses.preamble)
-        return Prepared(build, command, model | self._flags.answers(flags), invented, passed)
+        return Prepared(build, command, model | self._flags.answers(flags), guesses, invented, passed)
 
     def _is_given(self, build: Build, name: str) -> bool:
         declared = self._file.declared
         return name in declared.pins or name in declared.domains or name in self._settings.macros
 
     def _invented_options(self, build: Build, macros: dict[str, str]) -> Iterator[tuple[str, StandIn]]:
-        """The options that the solver chose and the code reads too. One that is no number gets its role."""
+        """The options that the code reads, and that nobody is known to pass in this very mix.
+
+        Those are the seed's, and the numbers that the solver chose. One that is no number gets its role.
+        """
         listed = build.seed.options if build.seed else ()
         for name, option in macros.items():
             text = option[2 + len(name) :]
-            role = self._program.role(name)
-            if option in listed or self._is_given(build, name) or role is None:
+            role = self._stand_ins.role(name)
+            if self._is_given(build, name) or role is None or option.startswith("-U"):
                 continue
-            if re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
+            if option in listed:
+                yield name, StandIn(name, text, role)
+            elif re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
                 is_number = role is VALUE or name not in self._tested
-                yield name, StandIn(name, text, role) if is_number else for_role(self._program, name, role)
+                yield name, StandIn(name, text, role) if is_number else self._stand_ins.for_role(name, role)
 
     def _fit(self, stand_in: StandIn, build: Build, model: Model, is_needed: bool) -> StandIn | None:
         """The stand-in, or one like it, that leaves the guards as they are. It is entered in the model."""
@@ -126,7 +116,7 @@ class CommandMaker:
             return stand_in
         choices = [stand_in]
         if stand_in.role is VALUE and model.get(var, 0) <= 0:
-            choices += (other for other in stand_in.others if other.number)
+            choices += (stand_in._replace(text=text) for text in SIZES)
         options: list[tuple[StandIn, list[Cond] | None]] = [(choice, None) for choice in choices]
         if is_needed:
             zero = [stand_in._replace(text="=0")] if stand_in.role is VALUE else []

@@ -6,11 +6,11 @@ from cl_lint.builds.listed import settings_build
 from cl_lint.builds.planner import Build, Planner, is_feature_test
 from cl_lint.compiler.clang import Clang
 from cl_lint.devices import features
+from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import set_by_compiler
 from cl_lint.solve.terms import Cond, Model, VarKind
 from cl_lint.solve.values import UNDEFINED
 from cl_lint.source import tokens
-from cl_lint.trials.program import Program
 
 # It needs no SDK, has every extension, and is the same on every machine.
 DEFAULT_TARGET = "--target=spir64"
@@ -22,10 +22,11 @@ _DRIVER_VERSION = "__OPENCL_VERSION__"
 class CompilerFlags:
     """The flags for one kernel's builds. Each method enters what clang will define in the model."""
 
-    def __init__(self, program: Program, clang: Clang) -> None:
-        self._program = program
+    def __init__(self, file: Engine, clang: Clang) -> None:
+        self._file = file
+        self._program = program = file.program
         self._clang = clang
-        self._declared = program.file.declared
+        self._declared = file.declared
         self.stated = settings_build(self._declared.settings).flags
         self._tested = {var.name: var for var in program.tested if var.kind is VarKind.MACRO}
         # A source may define `__has_builtin` for the compilers that lack it.
@@ -51,7 +52,7 @@ class CompilerFlags:
     def as_given(self, given: Iterable[str], model: Model) -> tuple[str, ...]:
         flags = self.merged(given)
         predefined = self._clang.predefined(flags)
-        if self._program.syntax.mentions(_DRIVER_VERSION) and _DRIVER_VERSION not in predefined:
+        if self._file.syntax.mentions(_DRIVER_VERSION) and _DRIVER_VERSION not in predefined:
             predefined = {_DRIVER_VERSION: predefined.get(_VERSION, "120"), **predefined}
             flags += (f"-D{_DRIVER_VERSION}={predefined[_DRIVER_VERSION]}",)
         for name in predefined.keys() & self._tested.keys():
@@ -96,7 +97,7 @@ class CompilerFlags:
             is_constant = self._declared.is_builtin(name) and name in predefined
             if is_constant or name == _VERSION or name.startswith(("__has_", "__is_")):
                 continue
-            if set_by_compiler(var, self._declared, self._program.file.language) or (
+            if set_by_compiler(var, self._declared, self._file.language) or (
                 name in predefined and name not in macros
             ):
                 own = _number(predefined[name]) if name in predefined else UNDEFINED

@@ -9,13 +9,14 @@ Any other value may not go with them, so it counts as a stand-in.
 
 from typing import NamedTuple
 
+from cl_lint.builds.host_groups import passing
 from cl_lint.builds.planner import Build
 from cl_lint.compiler import limits
 from cl_lint.host.facts import OptionGroup
-from cl_lint.solve import logic, values
+from cl_lint.proofs.engine import Engine
+from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, VarKind
 from cl_lint.source.definition import Definition
-from cl_lint.trials.program import Program
 
 
 class Value(NamedTuple):
@@ -36,18 +37,19 @@ class _Choice(NamedTuple):
 class HostValues:
     """The host's groups of options, as far as one program reads them."""
 
-    def __init__(self, program: Program) -> None:
-        declared = program.file.declared
+    def __init__(self, file: Engine) -> None:
+        self._file = file
+        declared = file.declared
         self._tested = {
             var.name: var
-            for var in program.tested
+            for var in file.program.tested
             if var.kind is VarKind.MACRO and var.name not in declared.domains
         }
-        self._groups = program.file.host.groups
+        self._groups = file.host.groups
         self._texts: dict[str, set[str]] = {}
         for group in self._groups:
             for name, macro in group.macros.items():
-                if name in program.syntax.free and name not in declared.table:
+                if name in file.syntax.free and name not in declared.table:
                     self._texts.setdefault(name, set()).add(_text(macro))
         distinct: dict[object, _Choice] = {}
         for choice in map(self._choice, self._groups):
@@ -63,15 +65,7 @@ class HostValues:
     def _choice(self, group: OptionGroup) -> _Choice:
         literal = ((name, macro) for name, macro in group.macros.items() if macro and name in self._texts)
         texts = {name: _text(macro) for name, macro in literal}
-        conds = []
-        for name in group.macros.keys() & self._tested.keys():
-            macro, var = group.macros[name], self._tested[name]
-            is_number = macro is not None and macro.body.isdecimal() and len(macro.body) < 18
-            conds.append(
-                logic.atom(var, values.of([int(macro.body)]))
-                if macro and is_number
-                else logic.is_defined(var)
-            )
+        conds = [passing(group, self._file)]
         for name in (name for name in texts if len(self._texts[name]) > 1):
             by_value: dict[str, list[OptionGroup]] = {}
             for other in (other for other in self._groups if name in other.macros):
@@ -84,7 +78,7 @@ class HostValues:
 
     @property
     def names(self) -> set[str]:
-        """Those that the host passes and the code reads."""
+        """The macros that the host passes and the code reads."""
         return set(self._texts)
 
     def habits(self) -> list[Cond]:
@@ -94,9 +88,13 @@ class HostValues:
         )
         return [cond for cond in dict.fromkeys(suited) if cond.vars]
 
-    def tied(self) -> list[tuple[OptionGroup, Cond]]:
-        """The groups that are surely for this program, each with the builds that suit it."""
-        return [(group, when) for group, when, _ in self._choices if group.tied][: limits.HOST_GROUPS]
+    def literals(self, name: str) -> list[str]:
+        """The values that the host spells out for a macro, as the text after its name in a -D."""
+        return sorted(filter(None, self._texts.get(name, ())))
+
+    def groups(self, tied: bool) -> list[tuple[OptionGroup, Cond]]:
+        """The groups that are surely for this program, or else the others, with the builds that suit each."""
+        return [(group, when) for group, when, _ in self._choices if group.tied == tied][: limits.HOST_GROUPS]
 
     def when(self, group: OptionGroup | None) -> Cond:
         return next((each.when for each in self._choices if each.group is group), TRUE)
@@ -116,7 +114,9 @@ class HostValues:
             for name, text in texts.items():
                 is_own = group is build.group or (rank == 0 and "" not in self._texts[name])
                 is_sure = (is_own and truth(when)) or len(self._texts[name]) == 1
-                found.setdefault(name, Value(text, is_sure and group.tied and not build.seed))
+                found.setdefault(
+                    name, Value(text, is_sure and (group.tied or group is build.group) and not build.seed)
+                )
         return found
 
 

@@ -1,17 +1,17 @@
 """A build as it was compiled, and which of its errors can be believed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cl_lint.builds.planner import Build, surely
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING, Kind
+from cl_lint.program.build_text import BuildText
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
 from cl_lint.source.file import Span
-from cl_lint.trials.build_text import BuildText
-from cl_lint.trials.stand_ins import StandIn
+from cl_lint.trials.stand_ins import Guesses, StandIn
 
 
 class Trial(NamedTuple):
@@ -21,14 +21,27 @@ class Trial(NamedTuple):
     planned: Model  # the build's values before stand-ins joined them
     command: Command
     text: BuildText
+    guesses: Guesses
     invented: dict[str, StandIn]
     passed: dict[str, StandIn]  # the values that are the host's own
     errors: list[Diagnostic]
     failure: str
+    is_listed: bool = False  # whether it is a listed build, as that is given
 
     @property
     def is_clean(self) -> bool:
         return not self.errors and not self.failure
+
+    @property
+    def made_up(self) -> list[str]:
+        """The names whose stand-ins come from no listed build."""
+        listed = self.build.seed.options if self.build.seed else ()
+        return [name for name, each in self.invented.items() if each.option not in listed]
+
+    @property
+    def is_read_to_the_end(self) -> bool:
+        """Whether clang has read all but the failing statements aright."""
+        return not self.failure and all(map(self._reads_on, self.errors))
 
     @property
     def lacks_a_feature(self) -> bool:
@@ -51,7 +64,9 @@ class Trial(NamedTuple):
         """Whether it has another build's error. None if something else may hide that."""
         if self.find(error):
             return True
-        return None if self.failure or not all(self._recovers(own, error) for own in self.errors) else False
+        return (
+            None if self.failure or not all(self._recovers(own, error.span) for own in self.errors) else False
+        )
 
     def fails_at(self, error: Diagnostic, kind: Kind | None = None) -> bool:
         """Whether it has an error, of any kind or of one, in the statement of another build's."""
@@ -63,10 +78,57 @@ class Trial(NamedTuple):
         line, *lines = (own.span and (own.span.source, own.span.line) for own in (error, *self.errors))
         return not self.failure and len(self.errors) < len(other.errors) and not {line, None} & {*lines}
 
-    def believable(self) -> Iterator[Diagnostic]:
-        """The errors that are no mere result of an earlier one."""
+    def parses_past(self, other: "Trial", error: Diagnostic) -> bool:
+        """Whether it takes the place of another trial's syntax error, and clang's parser gets past that."""
+        assert error.span is not None
+        statement = self.text.statement(error.span)
+        for own in self.errors:
+            is_there = own.span is None or self.text.statement(own.span) == statement
+            is_in_the_way = own.is_syntax or own.undeclared or own.kind in DERAILING
+            is_past = _is_later(own.span, error.span._replace(end=error.span.start + 1))
+            if is_in_the_way and not is_past and (is_there or not other.find(own)):
+                return False
+        return self.text.compiles(error.span)
+
+    def has_read_up_to(self, other: "Trial", error: Diagnostic) -> bool:
+        """Whether clang has read another trial's failing statement, and the declarations that it cites."""
+        assert error.span is not None
+        statement, *cited = other.statements(error)
+        for own in self.errors:
+            if own.span is None or _is_later(own.span, statement) or other.find(own):
+                continue
+            where = self.text.statement(own.span)
+            if where in cited or not self._reads_on(own) or (own.is_syntax and where == statement):
+                return False
+        return not self.failure and self.text.compiles(error.span)
+
+    def gets_further(self, other: "Trial", error: Diagnostic) -> bool:
+        """Whether it is better than another trial, whose error it has moved."""
+        assert error.span is not None
+        statement = self.text.statement(error.span)
+        new = (own for own in self.errors if not (own.undeclared or other.find(own)))
+        is_mended = (
+            not self.failure and not self.find(error) and all(_is_later(own.span, statement) for own in new)
+        )
+        # A syntax error hides others.
+        return is_mended and (error.is_syntax or len(self.errors) <= len(other.errors))
+
+    def has_read(self, line: Span) -> bool:
+        """Whether the build has a line, and clang has read it aright and found no fault in it."""
+        if self.failure or not self.text.compiles(line):
+            return False
+        return not any(self.hides(error, line) for error in self.errors)
+
+    def hides(self, error: Diagnostic, line: Span) -> bool:
+        """Whether an error lies in a line, or keeps clang from reading that aright."""
+        if error.span and line.holds(error.span._replace(end=error.span.start)):
+            return True
+        return not _is_later(error.span, line) and not self._recovers(error, line)
+
+    def believable(self, errors: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+        """Of some of its errors, those that are no mere result of an earlier one."""
         read: set[Span] = set()  # the statements of the earlier ones
-        for error in self.errors:
+        for error in errors:
             statement = error.span and self.text.statement(error.span)
             if not read or (statement and statement not in read and not error.undeclared):
                 yield error
@@ -74,11 +136,11 @@ class Trial(NamedTuple):
                 return
             read.add(statement)
 
-    def _recovers(self, earlier: Diagnostic, later: Diagnostic) -> bool:
-        """Whether clang reads the place of one error aright, in spite of another."""
-        if not earlier.span or not later.span or not self._reads_on(earlier):
+    def _recovers(self, earlier: Diagnostic, later: Span | None) -> bool:
+        """Whether clang reads a place aright, in spite of an error."""
+        if not earlier.span or not later or not self._reads_on(earlier):
             return False
-        return self.text.statement(earlier.span) != self.text.statement(later.span)
+        return self.text.statement(earlier.span) != self.text.statement(later)
 
     def _reads_on(self, error: Diagnostic) -> bool:
         """Whether clang reads the other statements aright."""
@@ -97,3 +159,7 @@ class Trial(NamedTuple):
         assert error.span is not None
         places = [error.span, *self.text.initialized(error.span), *(span for span, _ in error.notes)]
         return list(dict.fromkeys(map(self.text.statement, places)))
+
+
+def _is_later(span: Span | None, than: Span) -> bool:
+    return span is not None and span.source is than.source and span.start >= than.end

@@ -13,7 +13,6 @@ from support import c_tokens, needs, write
 from cl_lint import Options
 from cl_lint.changes.kernels import altered_kernel
 from cl_lint.run.session import Session
-from cl_lint.source.files import Files
 
 pytestmark = needs("gcc")
 VALUES = [None, 0, 1, 2, 3]
@@ -63,15 +62,12 @@ def test_no_build_outside_the_condition_differs_and_the_witness_does(seed):
     for _ in range(rng.randint(1, 2)):
         edit(kernel.header if rng.random() < 0.15 else kernel.lines, rng)
     after = kernel.files()
-    write(after)
-    now = Session(Options())
-    then = Session(
-        Options(),
-        files=Files(stored={os.path.realpath(name): text.encode() for name, text in before.items()}),
-    )
+    write({f"before/{name}": text for name, text in before.items()} | after)
+    now, then = Session(Options()), Session(Options())
     then.context.formulas = now.context.formulas
     found = altered_kernel(
-        *(each.analyse(each.outline(os.path.abspath("kernel.cl"))) for each in (then, now))
+        then.analyse(then.outline(os.path.abspath("before/kernel.cl"))),
+        now.analyse(now.outline(os.path.abspath("kernel.cl"))),
     )
     condition = found.condition if found else "0"
     for values in rng.sample(list(itertools.product(VALUES, repeat=3)), 20) if condition != "1" else ():

@@ -7,6 +7,7 @@ import pytest
 from support import brief, commit, git, lines, needs, write
 
 from cl_lint import Options, lint_paths
+from cl_lint.finding import Coverage
 
 pytestmark = [needs("git"), needs("clang")]
 KERNEL = "kernel void k(global float* p) {{\n{}}}\n".format
@@ -149,18 +150,21 @@ def test_lines_that_are_only_wrapped_anew_are_not_counted():
     assert compiled({"a.cl": KERNEL("p[0] = 1;\n")}, {"a.cl": KERNEL("p[0] =\n    1;\n")}).changed_lines == 0
 
 
-def test_the_summary_lists_the_lines_that_no_build_has(cli):
+def test_lines_that_no_build_has_are_not_left_out(cli):
     commit({"a.cl": KERNEL(lines("#if 0 / #endif"))})
     write({"a.cl": KERNEL(lines("#if 0 / p[0] = 1; / p[1] = 1; / #endif / // a comment / p[2] = 1;"))})
     write({"new.cl": KERNEL(lines("#if A / p[0] = 1; / #endif / #if 0 / p[1] = 1; / #endif"))})
-    *listed, summary = cli("--since", "HEAD", "--compile").stdout.splitlines()
-    assert listed == [
-        "a.cl: changed, and compiled in no build: 3-4",
-        "new.cl: changed, and compiled in no build: 6",
+    report = lint_paths(".", Options(compile=True), since="HEAD")
+    others = [
+        (line.path, line.line, line.coverage)
+        for line in report.lines
+        if line.coverage is not Coverage.COMPILED
     ]
-    assert "8 of 11 changed lines compiled" in summary
-    summary = json.loads(cli("--since", "HEAD", "--compile", "--format", "json", "new.cl").stdout)["summary"]
-    assert (summary["changed_lines"], summary["uncompiled_lines"]) == (8, [{"path": "new.cl", "line": 6}])
+    assert others == [
+        (path, line, Coverage.IN_NO_BUILD) for path, line in [("a.cl", 3), ("a.cl", 4), ("new.cl", 6)]
+    ]
+    summary = json.loads(cli("--since", "HEAD", "--compile", "--format", "json").stdout)["summary"]
+    assert summary["uncompiled_lines"] == []
 
 
 TYPED = lines(

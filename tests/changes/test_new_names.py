@@ -50,12 +50,10 @@ def test_a_function_or_type_that_the_repository_lacks_needs_a_host_to_ask(statem
 @pytest.mark.parametrize(
     "statement",
     [
-        "total += COLUMNS;",
-        "total += TILE_WIDTH2;",
         "int sum = 1; total += sum;",
         "total += as_size_t(0ul) + clock_read_device() + amd_bfe(1, 2, 3);",
         "#if VENDOR == 2 / total = simd_sum(total); / #endif",
-        "FOR_EACH(row) { total += row; }",
+        "#ifdef TRACE / total += TRACE_LEVEL; / #endif",
     ],
 )
 def test_what_the_host_or_a_compiler_may_supply(statement):
@@ -63,10 +61,33 @@ def test_what_the_host_or_a_compiler_may_supply(statement):
 
 
 @pytest.mark.parametrize(
+    ("statement", "name"),
+    [
+        ("total += COLUMNS;", "COLUMNS"),
+        ("FOR_EACH(row) { total += row; }", "FOR_EACH"),
+        ("#if ROWS > 2 / total += LIMIT; / #endif", "LIMIT"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("files", "is_found"),
+    [
+        ({}, True),
+        ({"host.c": ""}, False),
+        ({"CMakeLists.txt": "set(KERNEL_FLAGS -D@=1)"}, False),
+        ({"host.c": HOST("").replace("-DROWS=4", "")}, False),
+    ],
+    ids=["nobody has it", "no host", "a build script has it", "the host's other macros are not seen either"],
+)
+def test_a_macro_that_nothing_in_the_repository_could_supply(statement, name, files, is_found):
+    before = {path: text.replace("@", name) for path, text in files.items()}
+    assert lacking(statement, before) == ([name] if is_found else [])
+
+
+@pytest.mark.parametrize(
     "files",
     [
         {"host.c": HOST("-Dfinish=fabs -Dgain=2")},
-        {"lib.h": '#include "generated.h"\n'},
+        {"lib.h": '#include "generated.h"\n', ".gitignore": "generated.h\n"},
         {"other.cl": "constant float gain = 2;\nfloat finish(float x) { return x; }\n"},
     ],
 )

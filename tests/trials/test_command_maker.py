@@ -9,11 +9,8 @@ from support import lines, needs
 from cl_lint import Options
 from cl_lint.run.session import Session
 from cl_lint.solve.terms import TRUE
-from cl_lint.trials.command_maker import CommandMaker, Guesses
 from cl_lint.trials.compilation import Compilation
-from cl_lint.trials.flags import CompilerFlags
-from cl_lint.trials.program import Program
-from cl_lint.trials.stand_ins import VALUE, StandIn
+from cl_lint.trials.stand_ins import VALUE, Guesses, StandIn
 
 pytestmark = needs("clang")
 
@@ -25,9 +22,8 @@ def test_a_guess_gives_way_to_the_number_that_a_branch_needs(guard, option):
     session = Session(Options(compile=True))
     text = lines(f"kernel void k() {{ / int row[WIDTH]; / #if {guard} / row[0] = 1; / #endif / }}")
     file = session.analyse(session.outline(os.path.abspath("k.cl"), text))
-    with closing(Compilation(Program(file))) as compilation:
-        program, planner = compilation.program, compilation.cover.planner
-        maker = CommandMaker(program, planner, CompilerFlags(program, compilation.clang), compilation.host)
+    with closing(Compilation(file)) as compilation:
+        planner, maker = compilation.planner, compilation.runner.maker
         build = planner.build(file.branches[0].when)._replace(goal=TRUE)
         prepared = maker.prepare(build, Guesses({"WIDTH": StandIn("WIDTH", "=2", VALUE)}), {"WIDTH"})
     assert prepared.command.macros == (option,)

@@ -56,11 +56,7 @@ def test_a_syntax_error_beside_a_stand_in_is_still_found(code):
         ("LOOP(j, 4, { / p[j] = 0; / })", "LOOP"),
         ("REPEAT(2, float, acc); p[0] = acc0 + acc1;", "REPEAT"),
         ("p[0] = JOIN(act_, NAME)(p[1]);", "JOIN"),
-        ("IF(p[1]) { p[0] = 1; } else { p[0] = 2; }", "IF"),
-        ("switch (p[0]) { CASE(1): break; }", "CASE"),
-        ("if (p[0] COMPARE p[1]) p[0] = 1;", "COMPARE"),
         ("Cell c; p[0] = c.FIELD;", "FIELD"),
-        ("int4 v = 0; p[0] = v.COMPONENT;", "COMPONENT"),
         ("goto LABEL;", "LABEL"),
         ("struct S { MEMBERS } s; s.a = 1;", "MEMBERS"),
     ],
@@ -72,8 +68,28 @@ def test_what_only_a_macro_can_mean_is_unchecked_with_that_macro(code, macro):
 
 
 @pytest.mark.parametrize(
+    ("code", "macro"),
+    [
+        ("IF(p[1]) { p[0] = 1; } else { p[0] = 2; }", "IF"),
+        ("switch (p[0]) { CASE(1): break; }", "CASE"),
+        ("if (p[0] COMPARE p[1]) p[0] = 1;", "COMPARE"),
+        ("p[0] = p[1] COMPARE p[2];", "COMPARE"),
+        ("int4 v = 0; p[0] = v.COMPONENT;", "COMPONENT"),
+        ("if (p[0]) WRAP(p[1]) / int n = 0; WRAP(p[n]) / n = 1;", "WRAP"),
+        ("PAIR v = 0; p[0] = v.y;", "PAIR"),
+    ],
+)
+def test_a_stand_in_takes_the_shape_that_its_use_needs(code, macro):
+    report = compiled(kernel(f"#if A / {code} / #endif"))
+    assert (brief(report), report.unchecked, report.compiled, report.stand_ins) == ([], [], 1, [macro])
+
+
+@pytest.mark.parametrize(
     "source",
     [
+        lines(
+            "ENTRY(one)(global int* p) { / #if A / return; / #endif / } / ENTRY(two)(global int* p) { local int n; }"
+        ),
         kernel("#if A / global int* RESTRICT q = p; / #endif"),
         kernel("#if A / const VECTOR(float, 4) v = 0; / #endif"),
         kernel("#if A / int t[4] ALIGNED; / #endif"),

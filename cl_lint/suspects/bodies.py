@@ -1,0 +1,32 @@
+"""Calls of a function that is declared for a build, and has its body only in others.
+
+A syntax check passes such a build, and the driver then fails to link it. The body may always have come from a
+library, so only the calls that a change breaks are suspects.
+"""
+
+from collections.abc import Iterator
+
+from cl_lint.proofs.engine import Engine
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, Cond
+from cl_lint.suspects.formula import Fault
+from cl_lint.syntax.facts import Call
+from cl_lint.syntax.program import ScannedProgram
+
+
+def bodiless_calls(now: ScannedProgram, before: Engine) -> Iterator[tuple[Call, Fault]]:
+    for call, place, failing in _unlinked(now):
+        old = before.syntax.program if now.sieved else before.syntax.whole
+        failed = (when for other, _, when in _unlinked(old) if other.name == call.name)
+        yield call, Fault(place, place, FALSE, lost=logic.unless(failing, logic.any_of(failed)))
+
+
+def _unlinked(program: ScannedProgram) -> Iterator[tuple[Call, Cond, Cond]]:
+    """Each call with its place, and the builds in which its function is declared and has no body."""
+    bodies = {start for _, facts in program.files for start in facts.bodies}
+    for included, call in program.calls():
+        defined = logic.any_of(each.when for each in program.signatures(call.name) if each.start in bodies)
+        lacking = logic.unless(program.declared(call.name), defined)
+        failing = logic.all_of([included, call.when, lacking])
+        if defined is not FALSE and failing is not FALSE and call.macro is None:
+            yield call, logic.both(included, call.place), failing
