@@ -63,7 +63,7 @@ def check_change(
             report.unchecked.append(Unchecked(report.files[0], 1, why_no_compiler))
         elif not session.options.compile:
             report.caveat = "nothing compiled without --compile"
-        report.caveat = report.caveat or "no new line of code"
+        report.caveat = report.caveat or "0 changed lines to compile"
     Baselines(baseline, session.resolver).apply(report)
     uncheck_lines_behind_nothing(report)
     return report

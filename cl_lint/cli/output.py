@@ -65,7 +65,7 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
     lines += plain.unchecked_lines(report) if lists_unchecked and report.unchecked else []
     if report.files or not report.failures:
         lines += [
-            *plain.uncompiled_lines(report, args.verbose),
+            *plain.uncompiled_lines(report, lists_unchecked),
             *counts,
             *plain.device_lines(report),
             plain.summary(report, lists_unchecked),

@@ -94,11 +94,14 @@ def summary(report: Report, verbose: bool = True) -> str:
     return ", ".join(parts) + _passed_over(report.passed_over)
 
 
-def uncompiled_lines(report: Report, verbose: bool) -> list[str]:
-    """The changed lines that were not compiled, by file and cause."""
+def uncompiled_lines(report: Report, is_listed: bool) -> list[str]:
+    """The changed lines that were not compiled, by file and cause. A cause that `is_listed` is cited."""
     found = gaps(report)
-    shown = found if verbose else found[:_GAPS_SHOWN]
-    lines = [line(f"{gap.path}: {gap.heading}: {gap.reason}") for gap in shown]
+    shown = found if is_listed else found[:_GAPS_SHOWN]
+    lines = []
+    for gap in shown:
+        reason = f"see {gap.cause.path}:{gap.cause.line} above" if gap.cause and is_listed else gap.reason
+        lines.append(line(f"{gap.path}: {gap.heading}: {reason}"))
     if hidden := sum(len(gap.numbers) for gap in found[len(shown) :]):
         lines.append(f"{counted(hidden, 'more changed line')} not compiled (-v lists them)")
     return lines
