@@ -43,6 +43,7 @@ class Diagnostic(NamedTuple):
     notes: list[tuple[Span, str]]
     is_pasted: bool = False  # whether the token at fault was made by `##`
     overloads: tuple[str, ...] = ()  # why the best candidates do not fit
+    is_real: bool = False  # whether the device's own compiler gives it
 
     @property
     def is_miscounted(self) -> bool:

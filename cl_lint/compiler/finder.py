@@ -21,13 +21,13 @@ _NUMBERED = re.compile(r"clang-(\d+)")
 def find_clang(named: str | None) -> str:
     """The absolute path of the program named, else that of CL_LINT_COMPILER, else of a clang on PATH."""
     if name := named or os.environ.get("CL_LINT_COMPILER"):
-        path = shutil.which(name) if os.path.dirname(name) else _on_path(name)
+        path = shutil.which(name) if os.path.dirname(name) else on_path(name)
         if path is None:
             raise ClLintError(f"{name}: no such program. {_NEEDED}: {_HOW_TO_INSTALL}")
         if objection := _objection(path):
             raise ClLintError(f"{name}: {objection}. {_NEEDED}: {_HOW_TO_INSTALL}")
         return os.path.abspath(path)
-    for path in filter(None, map(_on_path, ["clang", *_numbered()])):
+    for path in filter(None, map(on_path, ["clang", *_numbered()])):
         if not _objection(path):
             return path
     raise ClLintError(f"{_NEEDED}, and there is none on PATH: {_HOW_TO_INSTALL}")
@@ -49,7 +49,7 @@ def _version(path: str, modified: int) -> Exit:
 def command_name(path: str) -> str:
     """What to type for a program."""
     name = os.path.basename(path)
-    return name if _on_path(name) == path else path
+    return name if on_path(name) == path else path
 
 
 def _folders() -> list[str]:
@@ -57,7 +57,7 @@ def _folders() -> list[str]:
     return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
 
 
-def _on_path(name: str) -> str | None:
+def on_path(name: str) -> str | None:
     names = [f"{name}.exe", name] if os.name == "nt" else [name]
     found = (shutil.which(os.path.join(folder, each)) for folder in _folders() for each in names)
     return next(filter(None, found), None)

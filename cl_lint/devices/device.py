@@ -1,11 +1,12 @@
-"""One device's compiler: the macros that it decides, its built-ins, and the flags that make clang like it."""
+"""One device's compiler: the macros that it decides, its built-ins and features, and the options it takes."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from cl_lint.devices import features, optional
+from cl_lint.devices import features, opencl, optional
 
 # The macros of a vendor's compiler, by the prefix of that vendor's extensions.
 _VENDOR_MACROS = {
@@ -13,94 +14,115 @@ _VENDOR_MACROS = {
     "cl_nv_": re.compile(r"__(NV_|NVPTX|PTX)"),
     "cl_intel_": re.compile("__SPIR__$"),
 }
-# A vendor's target brings its intrinsics and its assembly. For SPIR's macro, see `features`.
-_TARGETS = {
-    "cl_amd_": ("--target=amdgcn-amd-amdhsa", "-nogpulib"),
-    "cl_nv_": ("--target=nvptx64-nvidia-nvcl",),
-    "": ("--target=spir64", "-U__SPIR__"),
-}
-_VERSION_OPTION = re.compile(r"-cl-std=(?:CL|cl)(\d)\.(\d)$")
+
+
+class Driver(NamedTuple):
+    """A real compiler on this machine. `command` starts it, and `extensions` are those that it announces."""
+
+    name: str
+    version: str
+    command: tuple[str, ...]
+    extensions: str = ""
+
+
+class Dialect(NamedTuple):
+    """What a compiler has under one version of OpenCL C. A name that is not listed is not known.
+
+    In `macros`, None stands for undefined. `built_ins` and `features` are empty unless they were measured.
+    """
+
+    macros: Mapping[str, str | None]
+    built_ins: Mapping[str, bool]
+    features: Mapping[str, bool]
 
 
 @dataclass(frozen=True)
 class Device:
-    """A device as it compiles one `version` of OpenCL C, of its `versions`. A version is a number like 120.
+    """A device as it compiles under one `standard`: a key of `dialects` like "CL2.0", or "" for no -cl-std.
 
-    `spelling` is what --device takes for it. `supported` holds the macros of its extensions and features,
-    and those of its vendor that are certain. Macros that start with one of `unsure` vary among its models.
+    `spelling` is what --device takes for it. If it `lists_all`, an extension that its dialect does not
+    mention is absent. One that starts with a prefix in `varying` may be there on the vendor's other models.
+    `options` says which it takes, and `driver` is the real compiler.
     """
 
     name: str
     spelling: str
     description: str
-    opencl: int
-    versions: frozenset[int]
-    version: int
-    supported: frozenset[str]
-    unsure: tuple[str, ...] = ()
+    dialects: Mapping[str, Dialect] = field(hash=False)
+    lists_all: bool = True
+    options: Mapping[str, bool] = field(hash=False, default_factory=dict)
+    driver: Driver | None = None
+    varying: tuple[str, ...] = ()
+    standard: str = ""
 
     def given(self, options: Iterable[str]) -> "Device":
         """The device under the last `-cl-std` of these options. No host asks for a version that it lacks."""
-        found = [int(f"{m[1]}{m[2]}0") for m in map(_VERSION_OPTION.match, options) if m]
-        return replace(self, version=found[-1]) if found and found[-1] in self.versions else self
+        asked = [option.partition("=")[2].upper() for option in options if option.startswith("-cl-std=")]
+        return replace(self, standard=asked[-1]) if asked and asked[-1] in self.dialects else self
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.dialects[self.standard]
+
+    @property
+    def version(self) -> int:
+        """The version of OpenCL C, as a number like 120."""
+        return self.macros.get("__OPENCL_C_VERSION__", 110)
 
     @cached_property
     def macros(self) -> dict[str, int]:
-        """Those that it is known to define."""
-        names = set(self.supported)
-        if self.version < 300:
-            names -= {name for name in names if name.startswith("__opencl_c_")} - {"__opencl_c_int64"}
-        if self.version < 200:
-            names -= features.FROM_2_0
-        if self.version < 120:
-            names -= features.FROM_1_2
-        if self.version == 200:
-            names |= features.OF_2_0 | {"cl_khr_3d_image_writes", "cl_khr_depth_images"}
-        versions = {"__OPENCL_VERSION__": self.opencl, "__OPENCL_C_VERSION__": self.version}
-        return dict.fromkeys(sorted(names), 1) | versions
+        """The macros that it defines, but for the language's constants. A non-integer counts as 1."""
+        return {
+            name: int(number[1]) if (number := re.fullmatch(r"([0-9]{1,18})[LU]*", text)) else 1
+            for name, text in self.dialect.macros.items()
+            if text is not None and name not in opencl.CONSTANTS and name not in opencl.HEADER_MACROS
+        }
+
+    @cached_property
+    def features(self) -> set[str]:
+        """The extensions and features that work, by their macros' names. It need not define those macros."""
+        known = dict.fromkeys(self.macros, True) | dict(self.dialect.features)
+        return {name for name, works in known.items() if works and features.OPTIONAL.match(name)}
 
     def decides(self, name: str) -> bool:
         """Whether `macros` has the last word on it, so that it is undefined if it is not there."""
-        if name in self.macros or name == "__ENDIAN_LITTLE__":
-            return True
+        if name.startswith((*self.varying, "cl_clang_", "__opencl_c_named_")):
+            return name in self.macros
+        if name in self.dialect.macros:
+            return name in self.macros or self.dialect.macros[name] is None
         if features.OPTIONAL.match(name):
-            return not name.startswith((*self.unsure, "cl_clang_", "__opencl_c_named_"))
-        if name.startswith("__gfx") and self._has("__gfx"):
+            own = ("cl_khr_", "cl_ext_", *filter(self.defines_any, _VENDOR_MACROS))
+            return self.lists_all or not name.startswith(own)
+        if name.startswith("__gfx") and self.defines_any("__gfx"):
             return True
-        return any(macros.match(name) and not self._has(vendor) for vendor, macros in _VENDOR_MACROS.items())
+        return any(
+            macros.match(name) and not self.defines_any(vendor) for vendor, macros in _VENDOR_MACROS.items()
+        )
 
     def has(self, name: str) -> bool | None:
         """Whether it has an optional built-in. None for any other name, and where only its driver knows."""
-        needs = optional.needs(name)
-        if not needs:
+        needs, measured = optional.needs(name), self.dialect.built_ins.get(name)
+        if measured or not needs:
+            return measured or None
+        # A need that ends in `_` stands for all of a vendor's extensions.
+        extensions = [need for need in needs if need.startswith("cl_") and not need.endswith("_")]
+        if not all(map(self.decides, extensions)) and self.features.isdisjoint(needs):
             return None
-        if any(need in self.macros or (need in self.supported and need[0] != "_") for need in needs):
+        if measured is False:
+            return False
+        if self.features.intersection(needs) or (optional.VERSION_2 in needs and self.version >= 200):
             return True
-        if optional.VERSION_2 in needs and self.version >= 200:
-            return True
-        return None if any(need.endswith("_") and self._has(need) for need in needs) else False
+        return None if any(need.endswith("_") and self.defines_any(need) for need in needs) else False
 
-    def _has(self, prefix: str) -> bool:
-        return any(name.startswith(prefix) for name in self.supported)
+    def defines_any(self, prefix: str) -> bool:
+        return any(name.startswith(prefix) for name in self.macros)
 
     @property
     def has_own_target(self) -> bool:
         """Whether clang knows its assembly."""
-        return any(map(self._has, filter(None, _TARGETS)))
+        return self.defines_any("cl_amd_") or self.defines_any("cl_nv_") or "__SPIR__" in self.macros
 
-    @cached_property
-    def flags(self) -> tuple[str, ...]:
-        """Clang's options for it. They are made of checked names and numbers alone."""
-        macros = self.macros
-        typed = {name for name, others in features.TYPE_EXTENSIONS.items() if macros.keys() & others}
-        switched = sorted(features.SWITCHED & (macros.keys() | typed))
-        own = {*switched, "__OPENCL_C_VERSION__", "__ENDIAN_LITTLE__", "__opencl_c_int64", *features.AMDGCN}
-        own |= features.OF_2_0 if self.version == 200 else set()
-        lacking = {"__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__", "__opencl_c_int64", *typed} - macros.keys()
-        return (
-            *next(flags for vendor, flags in _TARGETS.items() if not vendor or self._has(vendor)),
-            f"-cl-std=CL{self.version // 100}.{self.version // 10 % 10}",
-            *("-Xclang", ",+".join(["-cl-ext=-all", *switched])),
-            *(f"-U{name}" for name in sorted(lacking)),
-            *(f"-D{name}={value}" for name, value in macros.items() if name not in own),
-        )
+
+def is_real(word: str) -> bool:
+    """Whether a word of --device names a real compiler."""
+    return word == "local" or word.startswith("ocloc:")

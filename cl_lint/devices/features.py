@@ -33,7 +33,11 @@ CORE = named(
 )
 # The extensions that clang knows by name: under any version, from 1.2 on, and from 2.0 on.
 OF_1_X = named("cl_khr_", "fp16 fp64 3d_image_writes int64_base_atomics int64_extended_atomics")
-FROM_1_2 = named("cl_", "khr_depth_images khr_gl_msaa_sharing intel_subgroups intel_subgroups_short")
+FROM_1_2 = named(
+    "cl_",
+    """khr_depth_images khr_gl_msaa_sharing intel_subgroups intel_subgroups_short
+    intel_device_side_avc_motion_estimation""",
+)
 FROM_2_0 = named("cl_khr_", "subgroups mipmap_image mipmap_image_writes srgb_image_writes")
 SUBGROUPS = named(
     "cl_khr_subgroup_",
@@ -80,6 +84,12 @@ def with_dependents(lacking: Iterable[str]) -> set[str]:
     while more := {name for name, needed in REQUIRES if needed in found} - found:
         found |= more
     return found
+
+
+def consistent(names: set[str]) -> set[str]:
+    """Some features as OpenCL C 3.0 allows them: each with its twin, and only with all that it needs."""
+    whole = names.union(*(pair for pair in TWINS if names.intersection(pair)))
+    return whole - (with_dependents(OF_3_0 - whole) - {"cl_khr_subgroups"})
 
 
 def switched_off(wanted: Mapping[str, bool], predefined: Collection[str]) -> tuple[str, ...]:

@@ -9,8 +9,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cl_lint.compiler.messages import Kind
-from cl_lint.devices import optional
+from cl_lint.devices import features, optional
 from cl_lint.devices.builtins import is_builtin
+from cl_lint.drivers.device_compiler import DeviceCompiler
 from cl_lint.finding import Remedy
 from cl_lint.judge import remedies
 from cl_lint.project.origins import EXTENSION, Supplier
@@ -26,7 +27,6 @@ _OTHER_LANGUAGE = re.compile(
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
 _HOLE = re.compile(r"[$@`]|\s\\\"|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b|(^|[=(,\[])\s*<\w+>")
-_TYPES = {"double": "cl_khr_fp64", "half": "cl_khr_fp16"}
 _NAMES_SHOWN = 20
 
 
@@ -51,12 +51,9 @@ class Doubts:
 
     def standing(self, suspect: CompileSuspect) -> Doubt | None:
         """The first doubt that stands. A listed build lacks nothing but the real compiler."""
-        doubts: list[Callable[[CompileSuspect], Doubt | None]] = [
-            self._of_options_left_out,
-            self._of_missing_file,
-            self._of_the_real_compiler,
-            self._of_vendor_extensions,
-        ]
+        doubts: list[Callable[[CompileSuspect], Doubt | None]] = [self._of_missing_file]
+        if not suspect.error.is_real:
+            doubts += [self._of_options_left_out, self._of_the_real_compiler, self._of_vendor_extensions]
         if not suspect.trial.is_listed:
             doubts += [
                 self._of_rejected_build,
@@ -148,12 +145,15 @@ class Doubts:
 
     def _of_the_hosts_choice(self, suspect: CompileSuspect) -> Doubt | None:
         """A host that asks whether a device has an extension chooses its options by the answer."""
-        error, device = suspect.error, self._device
+        error, device, compiler = suspect.error, self._device, self._compilation.clang
         if device is None or not self._is_chosen(suspect):
             return None
-        types = [name for word, name in _TYPES.items() if re.search(rf"\b{word}\d*\b", error.message)]
-        for name in (*types, *optional.needs(error.undeclared)):
-            if name not in device.macros and self._file.host.asks_for(name):
+        assert isinstance(compiler, DeviceCompiler)
+        needs = optional.needs(error.undeclared)
+        for name in sorted(features.KHRONOS.union(needs) - device.macros.keys()):
+            if self._file.host.asks_for(name) and (
+                name in needs or compiler.is_for_lack_of(name, suspect.trial.command, error)
+            ):
                 return Doubt("the host may keep this from the device", remedies.RECORD)
         return None
 

@@ -3,9 +3,14 @@
 from typing import NamedTuple
 
 from cl_lint.devices import features, opencl
+from cl_lint.groups import grouped
 from cl_lint.solve import values
+from cl_lint.solve.terms import Var
 from cl_lint.solve.values import UNDEFINED, Values
+from cl_lint.source.definition import Definition
 from cl_lint.source.language import Language
+from cl_lint.symbolic.declared import Declared
+from cl_lint.symbolic.unit import Change, Unit
 
 _ON_OR_OFF = values.of([UNDEFINED, 1])
 
@@ -62,6 +67,33 @@ def macros_set_by(option: str) -> dict[str, int]:
         for value, flag in macro.flags
         if flag == option
     }
+
+
+def derived_flags(unit: Unit, declared: Declared) -> list[Var]:
+    """The tested macros that the source defines only by what a device's macros say, as in
+
+        #ifdef cl_intel_subgroups
+        #define ON_INTEL
+
+    A definition under a test of the macro itself is a default, which the host is meant to override.
+    """
+    tested = declared.context.formulas.variables(unit.vars & ~declared.domain_vars)
+    of_devices = sum(
+        var.vars for var in tested if any(each.decides(var.name) for each in declared.settings.devices)
+    )
+    definitions = grouped(
+        (step.name, when.vars | branch.taken.vars)
+        for when, group in unit.entered()
+        for branch in group.branches
+        for step in branch.items
+        if isinstance(step, Change) and isinstance(step.state, Definition)
+    )
+    return [
+        var
+        for var in tested
+        if var.name in definitions and not var.vars & of_devices
+        if all(around & of_devices and not around & var.vars for around in definitions[var.name])
+    ]
 
 
 def _fixed(value: int) -> CompilerMacro:

@@ -11,6 +11,7 @@ from cl_lint.host.kernel import Host
 from cl_lint.program.flat import FlatProgram
 from cl_lint.project.facts import Project
 from cl_lint.project.origins import Origins
+from cl_lint.proofs.compiler_macros import derived_flags
 from cl_lint.proofs.constant_guards import ConstantGuards
 from cl_lint.proofs.dead_branches import DeadBranches
 from cl_lint.proofs.error_directives import ErrorDirectives
@@ -94,7 +95,7 @@ class Engine:
         self.allowed = Assumptions([*declared.constraints, *self._tokens_are_no_macros()], self.solver)
         # What is dead is asked of `allowed`, since a branch for some other device is not dead code.
         self.devices = declared.settings.devices if self.language is Language.OPENCL_C else ()
-        self.on_devices = self.allowed.narrowed([declared.on_devices(self.unit.vars)] if self.devices else [])
+        self.on_devices = self.allowed.narrowed(list(self._of_devices()) if self.devices else [])
         self.knobs = Knobs(self)
         self.constant_guards = ConstantGuards(self, self.knobs)
 
@@ -173,6 +174,13 @@ class Engine:
                 if is_new and self.witnesses.accepted.possible(logic.both(when, branch.taken)) is not False:
                     found.add(place)
         return found
+
+    def _of_devices(self) -> Iterator[Cond]:
+        """The devices decide their macros, and so the flags that the source derives from those."""
+        yield self.declared.on_devices(self.unit.vars)
+        for var in derived_flags(self.unit, self.declared):
+            if not self.host.evidence(var.name):
+                yield logic.negate(logic.is_defined(var))
 
     def _tokens_are_no_macros(self) -> Iterator[Cond]:
         """A declared token counts as 0, unless a guard tests it apart from its macro, as an option."""

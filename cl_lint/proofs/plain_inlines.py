@@ -11,7 +11,8 @@ from cl_lint.syntax.facts import NameKind
 from cl_lint.syntax.queries import head_of
 
 _INLINE = frozenset(("inline", "__inline", "__inline__"))
-_GIVES_A_BODY = frozenset(("static", "extern", "kernel", "__kernel"))
+_GIVES_A_BODY = frozenset(("static", "extern"))
+_KERNEL = frozenset(("kernel", "__kernel"))
 _ATTRIBUTES = frozenset(("always_inline", "__always_inline__", "gnu_inline", "__gnu_inline__"))
 
 
@@ -22,6 +23,7 @@ class PlainInline(NamedTuple):
     span: Span
     heads: list[Span]
     witness: Witness
+    is_kernel: bool
 
 
 def plain_inlines(file: Engine) -> Iterator[PlainInline]:
@@ -34,13 +36,18 @@ def plain_inlines(file: Engine) -> Iterator[PlainInline]:
         heads = list(dict.fromkeys(map(head_of, found)))
         words = [{*(each.specifiers or ()), *tokens.names(head_of(each).text)} for each in found]
         is_plain = all(_INLINE.intersection(each.specifiers or ()) for each in found)
-        if not is_plain or any(own & excusing or _may_hold_static(file, own) for own in words):
+        # The host calls a kernel, so it needs a body even if every call in the source is inlined.
+        is_kernel = any(own & _KERNEL for own in words)
+        excuses = _GIVES_A_BODY if is_kernel else excusing
+        if not is_plain or any(own & excuses or _may_hold_static(file, own) for own in words):
             continue
         if (witness := file.witnesses.example(function.when)) is not None:
             can_edit = all(each.site.code.source is file.source for each in found) and all(
                 not _INLINE.isdisjoint(tokens.names(head.text)) for head in heads
             )
-            yield PlainInline(function.name, function.site.span, heads if can_edit else [], witness)
+            yield PlainInline(
+                function.name, function.site.span, heads if can_edit else [], witness, is_kernel
+            )
 
 
 def _excusing(file: Engine) -> set[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.compiler.toolchain import Toolchain
+from cl_lint.devices.device import Device
 from cl_lint.host.facts import Inferred, Program
 from cl_lint.host.hosts import Hosts
 from cl_lint.project.facts import Project
@@ -31,13 +32,18 @@ class Session:
     def __init__(self, options: Options, read_folders: bool = True, files: Files | None = None) -> None:
         self.files = files or Files()
         self.options = options
-        self.resolver = Resolver(options, rule_defaults(), self.files)
+        self.resolver = Resolver(options, rule_defaults(), self.files, self._real_devices)
         self.context = Context(self.files)
         self.toolchain = _toolchain(options)
         self.hosts = Hosts(self.files, options.host and read_folders)
         self.project = Project(self.files, self.hosts, self.toolchain, read_folders)
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
+
+    def _real_devices(self, word: str) -> list[Device]:
+        from cl_lint.drivers.measure import real_devices  # slow to import
+
+        return real_devices(word, self.options.cache)
 
     def declared(self, settings: Settings) -> Declared:
         if settings not in self._declared:

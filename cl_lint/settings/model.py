@@ -8,14 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from cl_lint.devices.device import Device, is_real
 from cl_lint.errors import ClLintError
 from cl_lint.source.definition import Definition, DefinitionError, Origin
 from cl_lint.source.paths import identity
-
-if TYPE_CHECKING:
-    from cl_lint.devices.device import Device
 
 RECORD_NAME = "cl-lint-builds.jsonl"
 
@@ -28,7 +26,7 @@ class Options:
     """What flags say. They win over the settings file.
 
     `defines` are spelled as after -D (`NAME`, `NAME=VALUE`), and `permute` as after --permute.
-    One string stands for a list of one.
+    One string stands for a list of one. A real compiler among the `devices` turns `compile` on.
     """
 
     defines: Sequence[str] = ()
@@ -51,6 +49,8 @@ class Options:
         for name in "defines undefines include_dirs permute select extend_select ignore devices".split():
             if isinstance(value := getattr(self, name), str | os.PathLike):
                 object.__setattr__(self, name, (os.fspath(value),) if value else ())
+        if any(is_real(os.fspath(word)) for word in self.devices):
+            object.__setattr__(self, "compile", True)
 
 
 class Layer(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
-from cl_lint.devices.named import named_devices
+from cl_lint.devices.named import RealDevices, named_devices
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
 from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_table
@@ -19,13 +19,16 @@ from cl_lint.source.paths import parents, repository_root
 class Resolver:
     """The settings of each kernel, by its absolute path. Equal settings are the same object.
 
-    `rules` holds each rule's name, and whether it is on by default.
+    `rules` holds each rule's name, and whether it is on by default. `real` gives the devices of a real
+    compiler, which only the flags may name.
     """
 
-    def __init__(self, options: Options, rules: Mapping[str, bool], files: Files) -> None:
+    def __init__(
+        self, options: Options, rules: Mapping[str, bool], files: Files, real: RealDevices | None = None
+    ) -> None:
         self.files = files
         self._rules = rules
-        self._flags = _flag_layer(options, rules, files)
+        self._flags = _flag_layer(options, rules, files, real)
         self._nearest: dict[str, SettingsFile | None] = {}
         self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...], str | None], Settings] = {}
         self._record_above = cache(self._find_record)
@@ -100,7 +103,7 @@ class Resolver:
         return next(filter(self.files.is_file, paths), None)
 
 
-def _flag_layer(options: Options, known: Collection[str], files: Files) -> Layer:
+def _flag_layer(options: Options, known: Collection[str], files: Files, real: RealDevices | None) -> Layer:
     macros = {}
     for text in options.permute:
         with about(f"--permute {text}"):
@@ -118,7 +121,7 @@ def _flag_layer(options: Options, known: Collection[str], files: Files) -> Layer
             rules.append(check_rules(list(getattr(options, field) or ()), known))
     folders = tuple(map(os.path.abspath, options.include_dirs))
     with about("--device"):
-        devices = named_devices(map(os.fspath, options.devices), "", files)
+        devices = named_devices(map(os.fspath, options.devices), "", files, real)
     return Layer(
         macros,
         pins,

@@ -53,7 +53,7 @@ class CommandMaker:
         model = {var: value for var, value in model.items() if build.seed.macros.get(var.name, True)}
         return Prepared(
             build,
-            self._command(build, flags, _by_name(build.seed.options)),
+            self._command(build, flags, _by_name(build.seed.options))._replace(written=build.seed.written),
             model | self._flags.answers(flags),
             Guesses({}),
             {},

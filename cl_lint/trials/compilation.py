@@ -7,6 +7,7 @@ from cl_lint.builds.planner import Build
 from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Clang
 from cl_lint.compiler.sources import Sources
+from cl_lint.drivers.device_compiler import DeviceCompiler
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
@@ -89,7 +90,10 @@ class Compilation:
 
 
 def clang_for(file: Engine) -> Clang:
-    return Clang(file.project.toolchain, Sources(file.program.sources, file.header_cache.loader))
+    sources = Sources(file.program.sources, file.header_cache.loader)
+    if device := file.declared.settings.device:
+        return DeviceCompiler(file.project.toolchain, sources, device)
+    return Clang(file.project.toolchain, sources)
 
 
 def _having_own_macros(file: Engine) -> list[Cond]:

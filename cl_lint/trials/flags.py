@@ -40,11 +40,9 @@ class CompilerFlags:
         """With one target and one version: the device's, or else the last of each."""
         flags = [DEFAULT_TARGET, *flags]
         others = [flag for flag in flags if not flag.startswith(_OF_A_DEVICE)]
-        if device := self._declared.settings.device:
-            return (
-                *(flag for flag in flags if not flag.startswith(_OF_A_DEVICE)),
-                *device.given(flags).flags,
-            )
+        if device := self._declared.settings.device:  # its compiler adds the target
+            standard = device.given(flags).standard
+            return (*others, f"-cl-std={standard}") if standard else tuple(others)
         last = {flag.partition("=")[0]: flag for flag in flags if flag.startswith(_OF_A_DEVICE)}
         no_sdk = ["-nogpulib"] * last["--target"].startswith("--target=amdgcn")
         return (*last.values(), *no_sdk, *others)

@@ -118,7 +118,7 @@ class Guesser:
         """Enable `half` from the start, if the host's text or a later line does."""
         error = next((error for error in trial.errors if error.kind is Kind.NEEDS_HALF), None)
         device = self._file.declared.settings.device
-        is_lacking = "cl_khr_fp16" not in device.macros if device else trial.lacks_a_feature
+        is_lacking = "cl_khr_fp16" not in device.features if device else trial.lacks_a_feature
         if error is None or self.guesses.preamble or is_lacking:
             return False
         if "cl_khr_fp16" not in self._file.host.extensions:

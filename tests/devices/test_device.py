@@ -6,9 +6,10 @@ import subprocess
 import pytest
 from support import needs
 
-from cl_lint.devices import features, optional
-from cl_lint.devices.profiles import BUILT_IN
+from cl_lint.devices import features, optional, profiles
+from cl_lint.drivers.imitation import WHOLE_HEADER, Imitation
 
+BUILT_IN = {name: profiles.built_in(name) for name in profiles.BUILT_IN}
 CLANGS = [pytest.param(name, marks=needs(name)) for name in ("clang", "clang-19")]
 
 
@@ -17,8 +18,8 @@ def clang(name, *flags, text=""):
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 
-def macros(name, *flags):
-    run = clang(name, "-E", "-dM", *flags)
+def macros(name, *flags, text=""):
+    run = clang(name, "-E", "-dM", *flags, text=text)
     assert (run.returncode, run.stderr) == (0, "")
     return dict(re.findall(r"#define (\w+) (.*)", run.stdout))
 
@@ -30,10 +31,12 @@ def under(name, version):
 @pytest.mark.parametrize("compiler", CLANGS)
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_clang_has_the_macros_that_the_device_decides(compiler, name):
-    for version in BUILT_IN[name].versions:
-        device = under(name, version)
-        decided = {key: text for key, text in macros(compiler, *device.flags).items() if device.decides(key)}
-        assert decided == {key: str(value) for key, value in device.macros.items()}, version
+    for standard in BUILT_IN[name].dialects:
+        device = BUILT_IN[name].given([f"-cl-std={standard}"])
+        imitation = Imitation(device)
+        found = macros(compiler, *imitation.flags(()), text=imitation.preamble(device.dialect.macros))
+        decided = {key: text for key, text in found.items() if device.decides(key)}
+        assert decided == {key: str(value) for key, value in device.macros.items()}, standard
 
 
 def test_a_version_that_the_device_lacks_is_not_asked_of_it():
@@ -44,14 +47,36 @@ def test_a_version_that_the_device_lacks_is_not_asked_of_it():
 def test_what_varies_among_a_vendors_models_is_left_open():
     names = ["__gfx908__", "cl_amd_printf", "__NV_CL_C_VERSION", "cl_intel_subgroups", "FP_FAST_FMA", "TILE"]
     assert [name for name in names if BUILT_IN["amd"].decides(name)] == names[2:4]
-    assert [name for name in names if BUILT_IN["nvidia"].decides(name)] == [*names[:2], names[3]]
+    assert [name for name in names if BUILT_IN["nvidia"].decides(name)] == names[:5]
+
+
+@pytest.mark.parametrize(
+    ("name", "extension", "is_decided"),
+    [
+        ("amd", "cl_khr_image2d_from_buffer", False),
+        ("amd", "cl_khr_subgroup_ballot", False),
+        ("intel", "cl_khr_extended_bit_ops", False),
+        ("intel", "cl_khr_of_next_year", False),
+        ("intel", "cl_nv_of_next_year", True),
+        ("cl1.2", "cl_khr_image2d_from_buffer", False),
+        ("cl1.2", "cl_khr_subgroups", True),
+        ("cl1.2-minimal", "cl_khr_image2d_from_buffer", True),
+    ],
+)
+def test_an_extension_is_absent_only_if_that_is_known(name, extension, is_decided):
+    assert extension not in BUILT_IN[name].macros
+    assert BUILT_IN[name].decides(extension) == is_decided
 
 
 @pytest.mark.parametrize(
     ("name", "built_in", "answer"),
     [
         ("nvidia", "intel_sub_group_block_read", False),
-        ("intel", "intel_sub_group_block_read", None),
+        ("nvidia", "work_group_reduce_add", True),
+        ("intel", "intel_sub_group_block_read", True),
+        ("intel", "intel_sub_group_2d_block_read_8b_32r16x1c", None),
+        ("intel", "ctz", True),
+        ("amd", "bit_reverse", None),
         ("intel", "sub_group_reduce_add", True),
         ("intel", "__builtin_amdgcn_readlane", False),
         ("cl3.0", "work_group_reduce_mul", True),
@@ -71,7 +96,7 @@ def test_built_ins(name, built_in, answer):
 @needs("clang-19")
 def test_each_optional_built_in_of_clangs_header_is_known_and_on_the_fullest_device():
     def declared(device):
-        text = clang("clang-19", "-E", "-cl-no-stdinc", "-Xclang", "-finclude-default-header", *device.flags)
+        text = clang("clang-19", "-E", *WHOLE_HEADER, *Imitation(device).flags(()))
         return set(re.findall(r"\b([a-z]\w+)\(", text.stdout))
 
     full, least = declared(BUILT_IN["cl3.0"]), declared(BUILT_IN["cl1.2-minimal"])

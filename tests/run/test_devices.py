@@ -102,7 +102,7 @@ def test_permutations_cover_only_the_devices_branches(cli):
 
 def test_expand(cli):
     write({"k.cl": FORK, "cl-lint.toml": 'compile-flags = ["-cl-std=CL2.0"]'})
-    expected = {"amd": "int fast;", "cl1.2": "int h;", "nvidia": ""}
+    expected = {"amd": "int fast;", "cl1.2": "int h;", "cl1.2-minimal": ""}
     for name, text in expected.items():
         assert cli("expand", "k.cl", "-DFAST", "--device", name).stdout.strip() == text
 
@@ -118,8 +118,8 @@ def test_the_version_is_the_one_that_is_asked_for():
     )
     host = 'void f() { load("kernel.cl"); clBuildProgram(p, 1, &d, "-cl-std=CL2.0", 0, 0); }'
     assert brief(lint(source, devices="amd")) == ["undeclared-name:4"]
-    [found] = lint(source, {"host.c": host}, devices=["amd", "nvidia"])
-    assert names(found) == ["nvidia"]
+    [found] = lint(source, {"host.c": host}, devices=["amd", "cl1.2"])
+    assert names(found) == ["cl1.2"]
     assert brief(lint(source, {"b.txt": "kernel.cl -cl-std=CL1.2\n"}, devices="amd", builds="b.txt")) == [
         "undeclared-name:4"
     ]
