@@ -22,13 +22,14 @@ from seeding import edited
 from cl_lint import Options
 from cl_lint.builds.builds_file import ListedBuild
 from cl_lint.builds.listed import listed_builds, model_of
-from cl_lint.builds.recorded_format import read_records
 from cl_lint.program.regions import regions
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.model import RECORD_NAME
+from cl_lint.settings.records import read_records
 from cl_lint.solve.terms import holds
 from cl_lint.source.file import Span
+from cl_lint.source.files import Files
 
 # Each finds the text to replace, as its first group, and changes what no build can refuse.
 _HARMLESS = {
@@ -45,7 +46,7 @@ Edit = tuple[Span, str]
 
 def recorded_code(root: Path) -> Iterator[tuple[Span, list[ListedBuild]]]:
     """Each stretch of code that recorded builds have, with those builds."""
-    records = read_records((root / RECORD_NAME).read_text(), RECORD_NAME).values()
+    records = read_records(str(root / RECORD_NAME), Files()).values()
     session = Session(Options(host=False))
     for kernel in sorted({record.kernel for record in records if len(record.parts) == 1}):
         with deep_recursion():

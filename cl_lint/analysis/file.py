@@ -233,6 +233,13 @@ class Analysis(Engine):
 
         return compile_program(self, reported)
 
+    def is_template(self) -> bool:
+        if not self.declared.settings.builds:
+            return False
+        from cl_lint.builds.listed import is_template
+
+        return is_template(self)
+
     def untested_branches(self) -> list[Untested]:
         from cl_lint.builds.untested import untested_branches
 

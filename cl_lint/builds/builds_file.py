@@ -3,18 +3,18 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
 from cl_lint.builds.options import read_options, split_command
-from cl_lint.builds.recorded_format import SUFFIX
 from cl_lint.compiler.command import Joined
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
 from cl_lint.settings.file import about
+from cl_lint.settings.records import SUFFIX
 from cl_lint.source.definition import Definition
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display, identity
@@ -36,13 +36,13 @@ class Age(Enum):
 class Recorded(NamedTuple):
     """What a record adds to a build. `names` are the words of the text that the host made.
 
-    `host_digest` is that of today's host, so it tells whether a change touches the host.
+    `joined_in` gives its program with the files of another revision.
     """
 
     age: Age
     was_built: bool
     names: frozenset[str]
-    host_digest: str
+    joined_in: Callable[[Files], Joined | None]
 
 
 class ListedBuild(NamedTuple):
@@ -63,6 +63,14 @@ class ListedBuild(NamedTuple):
     written: tuple[str, ...] = ()
     joined: Joined | None = None
     record: Recorded | None = None
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.record is not None and self.record.age is Age.OUTDATED
+
+    @property
+    def made_names(self) -> frozenset[str]:
+        return self.record.names if self.record else frozenset()
 
     @property
     def options(self) -> tuple[str, ...]:

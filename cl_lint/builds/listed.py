@@ -51,12 +51,19 @@ def listed_programs(path: str, settings: Settings, context: Context) -> list[Pro
 
 def listed_builds(file: Engine) -> list[ListedBuild]:
     """The file's listed builds, each once. A macro that flags or settings define is left out of them."""
-    pins = file.declared.pins
-    builds = builds_of(file.source.path, file.declared.settings, file.context)
-    return [
-        build._replace(macros={name: macro for name, macro in build.macros.items() if name not in pins})
-        for build in builds
-    ]
+    found = []
+    for build in builds_of(file.source.path, file.declared.settings, file.context):
+        macros = {name: macro for name, macro in build.macros.items() if name not in file.declared.pins}
+        if build.is_outdated:  # an option may since have become a parameter
+            macros = {name: macro for name, macro in macros.items() if not file.syntax.declares(name)}
+        found.append(build._replace(macros=macros))
+    return found
+
+
+def is_template(file: Engine) -> bool:
+    """Whether a record shows that one of a program's files has the markup of a template."""
+    recording = recording_for(file.source.path, file.declared.settings, file.context)
+    return recording is not None and any(recording.is_template(unit.source.path) for unit in file.unit.joined)
 
 
 def with_listed_files(settings: Settings, path: str, context: Context) -> Settings:
@@ -70,16 +77,19 @@ def with_listed_files(settings: Settings, path: str, context: Context) -> Settin
     first = builds[0].includes if builds else ()
     shared = (path for path in first if all(path in build.includes for build in builds))
     forced = (*stated.includes, *shared)
-    if not folders and not forced:
+    made = frozenset(name for build in builds for name in build.made_names)
+    if not (folders or forced or made):
         return settings
     # Equal settings are the same object, so that their kernels share headers.
-    return context.remembered(_with_files, settings, folders, forced)
+    return context.remembered(_with_files, settings, folders, forced, made)
 
 
-def _with_files(settings: Settings, folders: tuple[str, ...], forced: tuple[str, ...]) -> Settings:
+def _with_files(
+    settings: Settings, folders: tuple[str, ...], forced: tuple[str, ...], made: frozenset[str]
+) -> Settings:
     include_dirs = tuple(dict.fromkeys(settings.include_dirs + folders))
     added = (path for path in forced if path not in settings.prelude)
-    return replace(settings, include_dirs=include_dirs, prelude=(*added, *settings.prelude))
+    return replace(settings, include_dirs=include_dirs, prelude=(*added, *settings.prelude), made_names=made)
 
 
 def with_asked_versions(settings: Settings, path: str, context: Context, hosts: Hosts) -> Settings:

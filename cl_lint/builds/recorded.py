@@ -5,22 +5,24 @@ import os
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 
 from cl_lint.builds.builds_file import Age, ListedBuild, Recorded, listed_build
-from cl_lint.builds.recorded_format import ROOT, SUFFIX, Part, Record, read_records
-from cl_lint.builds.recorded_template import Template
+from cl_lint.builds.recorded_template import Template, is_markup
 from cl_lint.compiler.command import Joined, Stretch
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Remedy
 from cl_lint.groups import grouped
-from cl_lint.settings.file import about
 from cl_lint.settings.model import Settings
+from cl_lint.settings.records import ROOT, SUFFIX, Part, Record, read_records
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display, repository_root
 from cl_lint.symbolic.context import Context
+from cl_lint.syntax.parser.lookahead import KEYWORDS
 
 RECORD_AGAIN = Remedy("record again, with `cl-lint record -- COMMAND`")
 
@@ -122,10 +124,9 @@ class Recording:
 
     def __init__(self, path: str, root: str, files: Files) -> None:
         self.shown = display(path)
-        self.checkout = checkout = Checkout(root, files)
-        with about(self.shown):
-            text = files.text(path)
-        self.records = read_records(text, self.shown)
+        self._checkout_of = cache(partial(Checkout, root))
+        self.checkout = checkout = self._checkout_of(files)
+        self.records = read_records(path, files)
         self._lines_of = grouped(
             (checkout.path(name), line) for line, record in self.records.items() for name in record.files
         )
@@ -136,7 +137,8 @@ class Recording:
         """The lists of files that were joined with a file, each with its first line."""
         found: dict[tuple[str, ...], int] = {}
         for line in self._usable(path):
-            found.setdefault(self._program(line), line)
+            forced = self.checkout.build(self.records[line], f"{self.shown}:{line}").includes
+            found.setdefault((*forced, *self._program(line)), line)
         return found
 
     def _usable_lines(self, path: str) -> list[int]:
@@ -157,28 +159,45 @@ class Recording:
         checkout, record, program = self.checkout, self.records[line], self._program(line)
         build = checkout.build(record, f"{self.shown}:{line}")
         before = program[: program.index(path)] if path in program else ()
-        made = (
-            text for part in record.parts for texts in ([part.text], *part.fills.values()) for text in texts
-        )
-        names = frozenset(name for text in made for name in tokens.names(text))
+        age, joined_in = checkout.age(record), partial(self._joined, line)
         build = build._replace(
             includes=(*build.includes, *before),
-            record=Recorded(
-                checkout.age(record), record.verdict == "built", names, checkout.digests(record)[1]
-            ),
+            record=Recorded(age, record.verdict == "built", frozenset(made_names(record)), joined_in),
         )
         if record.parts == [Part(name) for name in record.files] and path == program[-1]:
             return build  # its text is that of its includes and the kernel
-        stretches = checkout.stretches(record)
-        printed_by = shlex.join(["cl-lint", "record", "--output", self.shown, "--show", str(line)])
         # A quoted include is sought beside its file, which the joined text no longer tells.
-        folders = (
-            os.path.dirname(span.source.path) for _, span in stretches if span and span.source.includes
+        sources = map(checkout.source, record.files)
+        folders = (os.path.dirname(source.path) for source in sources if source.includes)
+        include_dirs = tuple(dict.fromkeys([*build.include_dirs, *folders]))
+        return build._replace(joined=joined_in(checkout.files), include_dirs=include_dirs)
+
+    def _joined(self, line: int, files: Files) -> Joined | None:
+        with suppress(MismatchError):
+            stretches = self._checkout_of(files).stretches(self.records[line])
+            printed_by = shlex.join(["cl-lint", "record", "--output", self.shown, "--show", str(line)])
+            return Joined(stretches, "".join(text for text, _ in stretches), printed_by)
+        return None
+
+    def is_template(self, path: str) -> bool:
+        """Whether a recorded file has markup, so that it is no OpenCL C as it stands."""
+        records = (self.records[line] for line in self._lines_of.get(path, ()))
+        return any(
+            is_markup(written)
+            for record in records
+            for part in record.parts
+            if part.segment and self.checkout.path(part.file) == path
+            for written in (*part.fills, *record.marks.get(part.file, ()))
         )
-        return build._replace(
-            joined=Joined(stretches, "".join(text for text, _ in stretches), printed_by),
-            include_dirs=tuple(dict.fromkeys([*build.include_dirs, *folders])),
-        )
+
+
+def made_names(record: Record) -> set[str]:
+    """The names in the text that the host made, and those that it replaced."""
+    texts = [mark for marks in record.marks.values() for mark in marks]
+    for part in record.parts:
+        texts += part.text, *part.fills, *chain(*part.fills.values())
+    names = tokens.IDENTIFIER.findall(" ".join(texts))
+    return {name for name in names if name not in KEYWORDS and not is_builtin(name)}
 
 
 def recording_for(path: str, settings: Settings, context: Context) -> Recording | None:

@@ -23,6 +23,11 @@ _EXPRESSION = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\{\{[^{}\n]*\}\}|\$\w+|%(?:\(\w+
 _HIDDEN = "@"
 
 
+def is_markup(written: str) -> bool:
+    """Whether a mark or a hole is no C: neither a word that the host replaces, nor an `#include`."""
+    return re.search(f"{_STATEMENT}|{_EXPRESSION}", written) is not None
+
+
 class Segment(NamedTuple):
     """The stretches of `code` around some `holes`: there is one more of them than of holes."""
 

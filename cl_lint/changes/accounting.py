@@ -15,7 +15,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import ChangedLine, Coverage, Remedy, Report, Unchecked
 from cl_lint.run.check import FileResult, Part, Task
 from cl_lint.run.session import Session
-from cl_lint.source.language import Language, language_of
+from cl_lint.source.language import Language
 from cl_lint.source.paths import display
 
 _ALONE = Remedy("check this file alone, with `cl-lint --compile FILE`")
@@ -71,7 +71,7 @@ class Accountant:
             return "the change is wide, and the sample that was compiled lacks these lines", _ALONE
         if task.part is Part.UNBUILT:
             return "no kernel that was compiled includes this file", _PRELUDE
-        if language_of(task.path) is not Language.OPENCL_C:
+        if self._session.resolver.settings(task.path).language_of(task.path) is not Language.OPENCL_C:
             return "only OpenCL C is compiled", Remedy("")
         if result.unchecked:
             return result.unchecked[0].reason, result.unchecked[0].remedy

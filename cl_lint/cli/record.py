@@ -5,7 +5,6 @@ import tempfile
 from argparse import REMAINDER, ArgumentParser, Namespace
 
 from cl_lint.builds.recorded import Checkout, Recording
-from cl_lint.builds.recorded_format import Record
 from cl_lint.cli import console
 from cl_lint.errors import ClLintError
 from cl_lint.record.drafting import Drafter
@@ -16,6 +15,7 @@ from cl_lint.record.survey import Survey
 from cl_lint.report.plain import counted
 from cl_lint.settings.file import about
 from cl_lint.settings.model import RECORD_NAME
+from cl_lint.settings.records import Record
 from cl_lint.source.files import Files
 from cl_lint.source.language import KERNEL_SUFFIXES, is_header
 from cl_lint.source.paths import display, repository_root

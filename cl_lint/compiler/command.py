@@ -28,6 +28,11 @@ class Joined:
     text: str
     printed_by: str = field(compare=False)
 
+    def leaves_out(self, line: Span) -> bool:
+        """Whether a line is in a segment of a template that this text lacks."""
+        spans = [span for _, span in self.stretches if span and span.source.path == line.source.path]
+        return bool(spans) and not any(span.start < line.end and line.start < span.end for span in spans)
+
     def place(self, line: int, column: int) -> tuple[str, int, int] | None:
         """The path, line and column for a place in the text. Columns count bytes, as compilers do."""
         lines = self.text.split("\n")

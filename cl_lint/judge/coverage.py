@@ -74,6 +74,9 @@ class Account:
     def _state(self, line: Span) -> LineState:
         if any(trial.has_read(line) for trial in self._compilation.tried):
             return LineState(line, Coverage.COMPILED)
+        if {trial.leaves_out(line) for trial in self._compilation.tried} == {True}:
+            note = Note(line, "not compiled: no record has this part of the template", remedies.RECORD)
+            return LineState(line, Coverage.UNCHECKED, note)
         if any(trial.text.compiles(line) for trial in self._rulings.faulty):
             return LineState(line, Coverage.BEHIND_FINDING)
         when = self._file.program.presence(line)

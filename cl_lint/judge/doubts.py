@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cl_lint.builds.builds_file import Age
+from cl_lint.builds.recorded import RECORD_AGAIN
 from cl_lint.compiler.messages import Kind
 from cl_lint.devices import features, optional
 from cl_lint.devices.builtins import is_builtin
@@ -51,7 +53,7 @@ class Doubts:
 
     def standing(self, suspect: CompileSuspect) -> Doubt | None:
         """The first doubt that stands. A listed build lacks nothing but the real compiler."""
-        doubts: list[Callable[[CompileSuspect], Doubt | None]] = [self._of_missing_file]
+        doubts: list[Callable[[CompileSuspect], Doubt | None]] = [self._of_missing_file, self._of_the_record]
         if not suspect.error.is_real:
             doubts += [self._of_options_left_out, self._of_the_real_compiler, self._of_vendor_extensions]
         if not suspect.trial.is_listed:
@@ -61,6 +63,7 @@ class Doubts:
                 self._of_the_hosts_choice,
                 self._of_the_hosts_declarations,
                 self._of_stand_ins,
+                self._of_the_recorded_text,
                 self._of_other_fragments,
                 self._of_version,
                 self._of_guessed_target,
@@ -123,6 +126,31 @@ class Doubts:
         if not unknown or (is_unknown and (self._device or trial.lacks_a_feature)):
             return None
         return Doubt(f"the compiler that has {min(unknown)} may accept it", remedies.NAME_A_DEVICE)
+
+    def _of_the_record(self, suspect: CompileSuspect) -> Doubt | None:
+        """A driver has accepted this very build, or the host may no longer make it."""
+        seed, name = suspect.trial.build.seed, suspect.error.undeclared
+        if seed is None or seed.record is None:
+            return None
+        is_listed = suspect.trial.is_listed
+        if is_listed and seed.record.age is Age.SAME and seed.record.was_built and self._device is None:
+            return Doubt(f"the driver accepted the build at {seed.origin}", remedies.NAME_A_DEVICE)
+        if seed.is_outdated and (
+            is_listed or (name and self._file.origins.origin(name) is Supplier.FRAGMENT)
+        ):
+            return Doubt(f"the host has changed since {seed.origin} was recorded", RECORD_AGAIN)
+        return None
+
+    def _of_the_recorded_text(self, suspect: CompileSuspect) -> Doubt | None:
+        """The host may make other text for this build than for the recorded one. No experiment varies it."""
+        seed, error, text = suspect.trial.build.seed, suspect.error, suspect.trial.text
+        if seed is None or seed.joined is None or error.is_syntax:
+            return None
+        near = [suspect.span, text.function(suspect.span)]
+        names = {error.undeclared} if error.undeclared else text.expanded(text.names(near))
+        if suspect.span.end == 0 or names & seed.made_names:
+            return Doubt(f"the host's text at {seed.origin} may not suit this build", RECORD_AGAIN)
+        return None
 
     def _of_rejected_build(self, suspect: CompileSuspect) -> Doubt | None:
         """The kernel's own assertion says that nobody should ask for this build."""

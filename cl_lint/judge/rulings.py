@@ -108,9 +108,8 @@ class Rulings:
             return True
         suspect = CompileSuspect(self._compilation, self._old, trial, error)
         if doubt := self._doubts.standing(suspect):
-            self.open.setdefault(
-                key, OpenError(trial, error, doubt, None if trial.is_listed else suspect.place)
-            )
+            if trial.is_listed or key not in self.open:
+                self.open[key] = OpenError(trial, error, doubt, None if trial.is_listed else suspect.place)
             return False
         verdict = self._grounds.verdict(suspect)
         if verdict is None:

@@ -4,7 +4,7 @@ The first row that fits decides.
 
 | The name | Comes from |
 |---|---|
-| Is stated in flags or settings, tested by a guard, or spelled in the host's source | The host |
+| Is stated in flags or settings, tested by a guard, or in the host's source or its record | The host |
 | Is a built-in, unless the program declares it for all compilers | The compiler |
 | Is declared, defined or tested by another file of the folder | Another fragment |
 | Is declared at file scope, or defined in a way that leaves nothing to the host | The source |
@@ -113,6 +113,8 @@ class Origins:
             return True
         if self._scan.locals(name):  # a macro would break that declaration
             return False
+        if name in declared.settings.made_names:
+            return True
         # Only a numbered name is likely to be built from parts, and that search reads many files.
         built = host.evidence(name) if name[-1].isdigit() else None
         return host.spells(name) or (built is not None and built.form is not Form.WORD)

@@ -23,7 +23,7 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source import tokens
 from cl_lint.source.file import Directive, Span
-from cl_lint.source.language import Language, is_header, language_of
+from cl_lint.source.language import Language, is_header
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
@@ -83,7 +83,7 @@ class Engine:
         self.before = review.before if review else None
         self.outline = outline
         self.source = outline.source
-        self.language = language_of(outline.source.path)
+        self.language = declared.settings.language_of(outline.source.path)
         self.header_cache = header_cache
         self.declared = declared
         self.context = declared.context

@@ -25,7 +25,6 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKi
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
-from cl_lint.source.language import language_of
 from cl_lint.symbolic.macro_table import cases
 from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Event, Guard
@@ -52,7 +51,7 @@ class Witnesses:
         self._unit = file.unit
         self._declared = file.declared
         self.formulas = file.declared.context.formulas
-        self._language = language_of(file.unit.source.path)
+        self._language = file.declared.settings.language_of(file.unit.source.path)
         self._allowed = allowed
         self._avoided = avoided
         self._solver = file.solver

@@ -12,14 +12,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cl_lint.builds.listed import model_of
-from cl_lint.builds.recorded import Checkout, outer_files
-from cl_lint.builds.recorded_format import Record
+from cl_lint.builds.recorded import Checkout, made_names, outer_files
 from cl_lint.errors import ClLintError
 from cl_lint.program.regions import regions
 from cl_lint.proofs.engine import Engine
 from cl_lint.record.survey import Survey
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
+from cl_lint.settings.records import Record
 from cl_lint.solve.terms import Evaluation
 from cl_lint.source import tokens
 from cl_lint.source.paths import relative_to
@@ -39,7 +39,9 @@ class Chooser:
         folders = dict.fromkeys(folder for build in self._builds.values() for folder in build.include_dirs)
         forced = dict.fromkeys(path for build in self._builds.values() for path in build.includes)
         # No settings are read, so that the same run gives the same records whatever they are.
-        settings = Settings(include_dirs=tuple(folders), prelude=(*forced, *before))
+        settings = Settings(
+            include_dirs=tuple(folders), prelude=(*forced, *before), recorded=frozenset([kernel])
+        )
         with suppress(ClLintError, RecursionError):  # then only types and devices tell builds apart
             headers = session.header_cache(settings)
             self._file = Engine(
@@ -97,10 +99,9 @@ class Chooser:
         headers = sorted(
             {relative_to(path, self._checkout.root) or "" for path in paths} - {"", *record.files}
         )
-        made = " ".join(text for part in record.parts for text in (part.text, *part.fills))
         stem = os.path.basename(record.kernel).partition(".")[0]
         entries = _ENTRY_POINT.findall(self._checkout.source(record.kernel).code)
-        names = [*self._builds[record.line].macros, *tokens.names(made), stem, *entries]
+        names = [*self._builds[record.line].macros, *made_names(record), stem, *entries]
         record = replace(record, headers=headers, hosts=survey.hosts(names, [*record.files, *headers]))
         digest, host_digest = self._checkout.digests(record)
         return replace(record, digest=digest, host_digest=host_digest)

@@ -11,13 +11,13 @@ from functools import lru_cache
 from cl_lint.builds.builds_file import listed_build
 from cl_lint.builds.options import split_command
 from cl_lint.builds.recorded import Checkout, outer_files
-from cl_lint.builds.recorded_format import Part, Record
 from cl_lint.errors import ClLintError
 from cl_lint.record.log import Call, Log
 from cl_lint.record.matching import Matcher
 from cl_lint.record.privacy import Privacy
 from cl_lint.record.survey import Survey
 from cl_lint.settings.file import about
+from cl_lint.settings.records import Part, Record
 from cl_lint.source import directives, tokens
 from cl_lint.source.definition import Definition, DefinitionError, definition_of
 from cl_lint.source.file import Source, Span

@@ -54,11 +54,17 @@ def run_under_layer(command: Sequence[str], folder: str) -> int:
     others = filter(None, os.environ.get("OPENCL_LAYERS", "").split(os.pathsep))
     layers = dict.fromkeys([*others, built_layer(folder)])
     environment = {**os.environ, "OPENCL_LAYERS": os.pathsep.join(layers), "CL_LINT_RECORD": folder}
-    try:
-        child = subprocess.Popen(command, env=environment, close_fds=False)
-    except OSError as error:
-        raise ClLintError(f"{command[0]}: cannot be run: {os_reason(error)}") from None
+    requests: list[int] = []
     # The command ends in its own way, and what it has built by then is kept.
-    with ending_on_signals(lambda status: child.send_signal(status - 128), [*ENDING, signal.SIGINT]):
-        status = child.wait()
+    with ending_on_signals(requests.append, [*ENDING, signal.SIGINT]):
+        try:
+            child = subprocess.Popen(command, env=environment, close_fds=False)
+        except OSError as error:
+            raise ClLintError(f"{command[0]}: cannot be run: {os_reason(error)}") from None
+        while child.poll() is None:
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(0.1)
+            if requests:
+                child.send_signal(requests.pop() - 128)
+    status = child.returncode
     return status if status >= 0 else 128 - status

@@ -17,10 +17,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cl_lint.builds.recorded import Checkout
-from cl_lint.builds.recorded_format import Part
 from cl_lint.builds.recorded_template import Segment, Template
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
+from cl_lint.settings.records import Part
 from cl_lint.source.file import Source
 from cl_lint.source.language import KERNEL_SUFFIXES
 

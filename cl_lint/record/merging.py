@@ -11,8 +11,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from cl_lint.builds.builds_file import Age
-from cl_lint.builds.recorded import Checkout, Recording, outer_files
-from cl_lint.builds.recorded_format import Record, written
+from cl_lint.builds.recorded import Checkout, outer_files
 from cl_lint.cache import key_of
 from cl_lint.groups import grouped
 from cl_lint.record.choice import Chooser
@@ -21,6 +20,7 @@ from cl_lint.run.atomic import write_atomically
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
 from cl_lint.settings.model import Options
+from cl_lint.settings.records import Record, read_records, written
 from cl_lint.source.files import Files
 from cl_lint.source.paths import display, identity
 
@@ -37,7 +37,7 @@ def add_records(new: list[Record], path: str, checkout: Checkout, survey: Survey
     """Raises ClLintError, and leaves the file as it was, if it cannot be read or written."""
     # Two recordings may end at once, as in a parallel test run.
     with FileLock(os.path.join(tempfile.gettempdir(), f"cl-lint-{key_of(identity(path)).hex()[:16]}.lock")):
-        old = Recording(path, checkout.root, Files()).records if os.path.lexists(path) else {}
+        old = read_records(path, Files()) if os.path.lexists(path) else {}
         merged = _merge(list(old.values()), new, checkout, survey)
         with about(display(path)):
             write_atomically(path, written(merged.records))

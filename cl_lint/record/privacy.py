@@ -3,7 +3,7 @@
 import os
 import re
 
-from cl_lint.builds.recorded_format import ROOT
+from cl_lint.settings.records import ROOT
 from cl_lint.source import tokens
 
 _SHORTEST_SECRET = 6  # a shorter value of the environment is in many texts by chance

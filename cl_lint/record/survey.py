@@ -11,8 +11,8 @@ from contextlib import suppress
 
 from cl_lint import limits
 from cl_lint.builds.recorded import Checkout
-from cl_lint.builds.recorded_format import SUFFIX
 from cl_lint.errors import ClLintError
+from cl_lint.settings.records import SUFFIX
 from cl_lint.source.language import KERNEL_SUFFIXES, is_c_like
 from cl_lint.source.paths import relative_to
 from cl_lint.source.tokens import words_in

@@ -19,7 +19,7 @@ from cl_lint.run.rule_runner import check_program
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
 from cl_lint.source.directives import GUARDS
-from cl_lint.source.language import Language, language_of
+from cl_lint.source.language import Language
 from cl_lint.source.outline import Outline
 
 
@@ -103,7 +103,7 @@ class Checker:
 
     def _on_devices(self, task: Task, outline: Outline, settings: Settings) -> FileResult:
         analyse = partial(self._analyse, task, outline)
-        if not settings.devices or language_of(task.path) is not Language.OPENCL_C:
+        if not settings.devices or settings.language_of(task.path) is not Language.OPENCL_C:
             return self._check(task, analyse(settings.on()))
         results = {device: self._check(task, analyse(settings.on(device))) for device in settings.devices}
         self.latest = self.latest if settings.device else None

@@ -59,6 +59,9 @@ def _stages(file: Analysis) -> tuple[set[Stage], list[Note]]:
     """The stages that a file is fit for, and why it is not for the others."""
     if conflicts := file.source.conflicts:
         return {Stage.TEXT}, [Note(conflicts[0], "the file has a merge conflict, so no other rule was run")]
+    if file.is_template():
+        note = Note(Span(file.source, 0, 0), "the file is a template, so only --compile checks it")
+        return {Stage.BUILD}, [] if file.can_compile() else [note]
     without_nesting = set(Stage) - {Stage.CONTEXT, Stage.BUILD}
     if imbalances := file.outline.imbalances:
         reason = "conditionals do not pair, so rules that depend on nesting were not run"

@@ -73,8 +73,16 @@ class Session:
         return self.header_cache(self.resolver.settings(path)).loader.root(path)
 
     def programs(self, path: str) -> list[Program]:
-        """Those that the host joins a file into, the longest first."""
-        return self.hosts.programs(path, self.resolver.settings(path))
+        """The programs that a file is joined into: by its listed builds, and then by the host's source."""
+        settings = self.resolver.settings(path)
+        inferred = self.hosts.programs(path, settings)
+        if not (settings.builds and self.hosts.infers) or settings.prelude:
+            return inferred
+        from cl_lint.builds.listed import listed_programs
+
+        listed = listed_programs(path, settings, self.context)
+        known = {program.files for program in listed}
+        return listed + [program for program in inferred if program.files not in known]
 
     def settings(self, outline: Outline, program: Program | None = None) -> Settings:
         """A file's stated settings with those that are inferred, alone or in one of its programs."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cl_lint.devices.device import Device, is_real
 from cl_lint.errors import ClLintError
 from cl_lint.source.definition import Definition, DefinitionError, Origin
+from cl_lint.source.language import Language, language_of
 from cl_lint.source.paths import identity
 
 RECORD_NAME = "cl-lint-builds.jsonl"
@@ -88,6 +89,8 @@ class Settings:
     extend_suffixes: tuple[str, ...] = ()
     devices: tuple[Device, ...] = ()
     record: str | None = None  # the file of `cl-lint record`, which is also the default of `builds`
+    recorded: frozenset[str] = frozenset()  # the files that an OpenCL driver was given, by the record
+    made_names: frozenset[str] = frozenset()  # those in the text that the host adds, by the record
     folder: str = ""  # that of the settings file, if there is one
 
     @property
@@ -104,6 +107,10 @@ class Settings:
     @cached_property
     def _on(self) -> dict[tuple[Device, ...], Settings]:
         return {self.devices: self}
+
+    def language_of(self, path: str) -> Language:
+        """A recorded file is OpenCL C, whatever its suffix."""
+        return Language.OPENCL_C if path in self.recorded else language_of(path)
 
     def prelude_of(self, path: str) -> tuple[str, ...]:
         """The files that the host puts before a kernel. One that is in the list gets those before it."""

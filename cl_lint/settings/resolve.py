@@ -12,7 +12,7 @@ from cl_lint.settings.file import NAMES, SettingsFile, about, check_rules, read_
 from cl_lint.settings.model import RECORD_NAME, Layer, Options, Settings, parse_define
 from cl_lint.source.definition import Definition
 from cl_lint.source.files import Files
-from cl_lint.source.language import KERNEL_SUFFIXES
+from cl_lint.source.language import KERNEL_SUFFIXES, is_header
 from cl_lint.source.paths import parents, repository_root
 
 
@@ -32,6 +32,7 @@ class Resolver:
         self._nearest: dict[str, SettingsFile | None] = {}
         self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...], str | None], Settings] = {}
         self._record_above = cache(self._find_record)
+        self._recorded = cache(self._files_in_record)
         self._named: SettingsFile | None = None
         if options.config is not None:
             path = os.path.abspath(options.config)
@@ -69,8 +70,10 @@ class Resolver:
         return bool(file and file.exclude and file.exclude.verdict(folder, is_folder=True))
 
     def is_kernel(self, path: str) -> bool:
-        """Whether a folder means this file, by its suffix."""
+        """Whether a folder means this file, by its suffix or because it was recorded."""
         if path.endswith(KERNEL_SUFFIXES):
+            return True
+        if path in self._recorded(self._record_above(os.path.dirname(path))) and not is_header(path):
             return True
         file = self.file_above(os.path.dirname(path))
         # Most files have none of the suffixes, which spares matching the overrides.
@@ -92,6 +95,7 @@ class Resolver:
             layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
             merged = self._merged[file, matched, record] = _merge([*layers, self._flags], self._rules)
             merged.record, merged.builds = record, merged.builds or record
+            merged.recorded = self._recorded(record)
             if file:
                 merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
         return self._merged[file, matched, record]
@@ -101,6 +105,14 @@ class Resolver:
         root = repository_root(folder)
         paths = (os.path.join(top, RECORD_NAME) for top in ([root] if root else parents(folder)))
         return next(filter(self.files.is_file, paths), None)
+
+    def _files_in_record(self, path: str | None) -> frozenset[str]:
+        if path is None:
+            return frozenset()
+        from cl_lint.settings.records import read_records  # most runs have no record
+
+        names = (name for record in read_records(path, self.files).values() for name in record.files)
+        return frozenset(os.path.normpath(os.path.join(os.path.dirname(path), name)) for name in names)
 
 
 def _flag_layer(options: Options, known: Collection[str], files: Files, real: RealDevices | None) -> Layer:

@@ -70,11 +70,12 @@ class Prover:
 
     @cached_property
     def listed(self) -> list[FailingBuild]:
-        """The listed builds whose options are all known."""
+        """The listed builds whose macros are all known, and that the host still makes."""
+        tested = self.file.origins.tested
         return [
             FailingBuild(model_of(self.file, build), tuple(build.options), build.origin)
             for build in listed_builds(self.file)
-            if not build.unknown
+            if not (build.unknown or build.is_outdated or build.made_names & tested)
         ]
 
     @cached_property

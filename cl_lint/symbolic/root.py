@@ -12,7 +12,6 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source.effects import Action, Effect
 from cl_lint.source.file import Directive
-from cl_lint.source.language import language_of
 from cl_lint.source.outline import Outline
 from cl_lint.source.paths import display
 from cl_lint.source.system_headers import is_listed
@@ -40,7 +39,7 @@ class RootInterpreter(Interpreter):
     def __init__(
         self, outline: Outline, header_cache: HeaderCache, declared: Declared, solver: Solver
     ) -> None:
-        table = declared.table_for(language_of(outline.source.path))
+        table = declared.table_for(declared.settings.language_of(outline.source.path))
         super().__init__(outline, Program(outline, header_cache, table), solver, None)
         self._settings = declared.settings
         self._unread = UnreadIncludes(self._unit, table, declared.context.formulas)

@@ -64,7 +64,12 @@ def for_change(compilation: Compilation, before: Engine, has_other_options: bool
     current = logic.negate(logic.any_of(map(logic.is_defined, filter(file.is_retired, altered.variables()))))
     places = [piece.when for piece in alteration.places + alteration.edits]
     targets = [*needed, *_targets(places, current), *([TRUE] if has_other_options else [])]
-    listed = [build for build in compilation.planner.listed if Evaluation(build.model).truth(altered)]
+    # A joined text may hold more than the program's own files.
+    listed = [
+        build
+        for build in compilation.planner.listed
+        if Evaluation(build.model).truth(altered) or (build.seed and build.seed.joined)
+    ]
     # An option that is not surely this program's counts too, if the build compiled with it before.
     groups = [] if listed else [*host.groups(tied=True), *host.groups(tied=False)]
     groups = [(group, logic.all_of([when, regardless(altered), current])) for group, when in groups]

@@ -66,6 +66,8 @@ class CommandMaker:
         macros = _by_name(self._planner.options(build))
         invented = dict(self._invented_options(build, macros))
         seeds = build.seed.macros if build.seed else {}
+        if build.seed:  # a stand-in would break the host's own declaration
+            needed = needed - build.seed.made_names
         guessed = needed | (invented.keys() - seeds.keys())
         wanted = invented | {name: each for name, each in guesses.stand_ins.items() if name in guessed}
         values, passed = self.host.of(build), {}
@@ -146,6 +148,7 @@ class CommandMaker:
             tuple(filter(None, (macros | _by_name(pinned.options)).values())),
             tuple(dict.fromkeys(folders)),
             tuple(dict.fromkeys(includes)),
+            joined=seed.joined,
         )
 
     def _beside(self) -> Iterator[str]:

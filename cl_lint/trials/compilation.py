@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from cl_lint.builds.builds_file import Age
 from cl_lint.builds.cover import Cover
 from cl_lint.builds.planner import Build
 from cl_lint.compiler import limits
@@ -60,11 +61,27 @@ class Compilation:
         return self.clang.builds >= most or self.clang.timeouts >= limits.TIMEOUTS
 
     def as_listed(self, builds: Sequence[Build]) -> list[Trial]:
-        """Listed builds as they are given, with no stand-in. There are none once it `is_spent`."""
+        """Listed builds as they are given, with no stand-in. There are none once it `is_spent`.
+
+        A record that lacks a name which the host has is supplied with it instead. An outdated record that
+        fails is first tried as any other build, since only such a trial can show a fault.
+        """
         prepared = [] if self.is_spent else [self.runner.maker.as_listed(build) for build in builds]
         trials = [trial._replace(is_listed=True) for trial in self.runner.run(prepared)]
+        lacking = [trial.build for trial in trials if self._lacks_the_hosts_name(trial)]
+        trials = [trial for trial in trials if trial.build not in lacking]
+        outdated = [
+            each.build for each in trials if each.errors and each.build.seed and each.build.seed.is_outdated
+        ]
         self.tried += trials
-        return trials
+        return [*self.trials([*lacking, *outdated]), *trials]
+
+    def _lacks_the_hosts_name(self, trial: Trial) -> bool:
+        record = trial.build.seed.record if trial.build.seed else None
+        if record is None or record.age is Age.SAME:
+            return False
+        missing = (error.undeclared for error in trial.errors if error.undeclared)
+        return any(name not in record.names and self.file.host.spells(name) for name in missing)
 
     def trials(self, planned: Iterable[Build | None]) -> list[Trial]:
         """Builds with stand-ins for what they lack. There are none once it `is_spent`."""

@@ -37,7 +37,7 @@ class OldRevision(ExitStack):
 
     def outcomes(self, trials: Iterable[Trial]) -> list[Outcome]:
         """What clang says of the old revision under each trial's command."""
-        commands = [self._command(trial.command) for trial in trials]
+        commands = [self._command(trial) for trial in trials]
         return self._clang.check(commands) if commands else []
 
     def compiled(self, trial: Trial, error: Diagnostic) -> bool:
@@ -90,7 +90,10 @@ class OldRevision(ExitStack):
         name, before = error.undeclared, self._before
         return error.kind is Kind.UNKNOWN_TYPE or name in before.program.macros or before.syntax.is_type(name)
 
-    def _command(self, command: Command) -> Command:
+    def _command(self, trial: Trial) -> Command:
+        command, seed = trial.command, trial.build.seed
+        if command.joined and seed and seed.record:
+            command = command._replace(joined=seed.record.joined_in(self._before.context.files))
         forced = (path for path in command.includes if path not in self._now.file.program.prelude)
         folders = dict.fromkeys([*command.include_dirs, *self._before.declared.settings.include_dirs])
         return command._replace(

@@ -115,9 +115,12 @@ class Trial(NamedTuple):
 
     def has_read(self, line: Span) -> bool:
         """Whether the build has a line, and clang has read it aright and found no fault in it."""
-        if self.failure or not self.text.compiles(line):
+        if self.failure or not self.text.compiles(line) or self.leaves_out(line):
             return False
         return not any(self.hides(error, line) for error in self.errors)
+
+    def leaves_out(self, line: Span) -> bool:
+        return self.command.joined is not None and self.command.joined.leaves_out(line)
 
     def hides(self, error: Diagnostic, line: Span) -> bool:
         """Whether an error lies in a line, or keeps clang from reading that aright."""

@@ -13,6 +13,8 @@ from typing import Any
 
 from cl_lint.errors import ClLintError
 from cl_lint.settings.file import about
+from cl_lint.source.files import Files
+from cl_lint.source.paths import display
 
 SUFFIX = ".jsonl"
 ROOT = "<root>"  # stands for the repository's folder, in options and in the host's text
@@ -82,8 +84,11 @@ def written(records: Iterable[Record]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def read_records(text: str, shown: str) -> dict[int, Record]:
+def read_records(path: str, files: Files) -> dict[int, Record]:
     """The records by line. Raises ClLintError, naming the line, for a damaged or a newer file."""
+    shown = display(path)
+    with about(shown):
+        text = files.text(path)
     records = {}
     has_version = False
     for number, line in enumerate(text.split("\n"), 1):
