@@ -22,7 +22,7 @@ from cl_lint.suspects.compile_error import CompileSuspect
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.flags import DEFAULT_TARGET
 from cl_lint.trials.paths import declaring, in_statements
-from cl_lint.trials.stand_ins import comes_with_a_type
+from cl_lint.trials.stand_ins import TYPE, StandIn, comes_with_a_type
 
 _OTHER_LANGUAGE = re.compile(
     r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+(0|.C.)|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
@@ -64,6 +64,7 @@ class Doubts:
                 self._of_the_hosts_declarations,
                 self._of_stand_ins,
                 self._of_the_recorded_text,
+                self._of_defaults,
                 self._of_other_fragments,
                 self._of_version,
                 self._of_guessed_target,
@@ -151,6 +152,21 @@ class Doubts:
         if suspect.span.end == 0 or names & seed.made_names:
             return Doubt(f"the host's text at {seed.origin} may not suit this build", RECORD_AGAIN)
         return None
+
+    def _of_defaults(self, suspect: CompileSuspect) -> Doubt | None:
+        """A type is the kernel's default, and listed builds show that the host chooses others."""
+        trial, error = suspect.trial, suspect.error
+        if error.is_syntax or error.undeclared:
+            return None
+        passed = (
+            name for build in self._compilation.planner.listed if build.seed for name in build.seed.macros
+        )
+        defaults = {
+            name: StandIn(name, "", TYPE)
+            for name in passed
+            if name in trial.text.macros and self._file.syntax.typed_with(name)
+        }
+        return _supply([each.name for each in in_statements(self._file, trial, error, defaults)])
 
     def _of_rejected_build(self, suspect: CompileSuspect) -> Doubt | None:
         """The kernel's own assertion says that nobody should ask for this build."""

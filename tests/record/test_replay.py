@@ -223,3 +223,10 @@ def test_builds_that_include_other_files_are_programs_of_their_own(cli):
     assert check(cli, "--builds", "builds.txt") == ([], [])
     write({"step.h": "#define STEP 2 2\n"})
     assert len(check(cli, "--builds", "builds.txt")[0]) == 1
+
+
+def test_a_default_type_that_the_host_replaces_is_no_fault(cli, record):
+    text = "#ifndef T\n#define T int\n#endif\nkernel void k(global T* a) {\nT v = *a;\n#if N == 2\nv.y = 0;\n#endif\n}\n"
+    write({"k.cl": text})
+    record({"source": text}, {"source": text, "options": "-DN=1 -DT=char"})
+    assert check(cli)[0] == []
