@@ -31,6 +31,7 @@ from cl_lint.settings.file import about
 from cl_lint.source import tokens
 from cl_lint.source.paths import display
 from cl_lint.spelling import nearest
+from cl_lint.syntax.stream import looks_like_macro
 
 
 class Explainer:
@@ -123,7 +124,7 @@ class Explainer:
 
     def _is_macro(self, name: str) -> bool:
         return name in self._macros or (
-            name.isupper() and any(found.name == name for found in self._inputs.inputs)
+            looks_like_macro(name) and any(found.name == name for found in self._inputs.inputs)
         )
 
     def _name_at(self, line: int, column: int) -> str | None:

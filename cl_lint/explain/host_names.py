@@ -1,7 +1,9 @@
 """Which of the names that a kernel leaves open are macros from outside."""
 
 from cl_lint.devices import opencl
+from cl_lint.project.origins import Supplier
 from cl_lint.proofs.engine import Engine
+from cl_lint.syntax.stream import looks_like_macro
 
 
 def is_input(file: Engine, name: str, is_tested: bool) -> bool:
@@ -11,4 +13,4 @@ def is_input(file: Engine, name: str, is_tested: bool) -> bool:
         return name not in opencl.TYPE_NAMES and name not in ("true", "false", *opencl.OPERATOR_NAMES)
     if file.syntax.declares(name) or opencl.compiler_may_define(name):
         return False
-    return (name.isupper() or name in file.syntax.free) and file.host.supplies(name)
+    return looks_like_macro(name) or (name in file.syntax.free and file.origins.origin(name) is Supplier.HOST)

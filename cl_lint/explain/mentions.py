@@ -17,6 +17,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.symbolic.expansions import Expansion, Expansions
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.unit import Unit
+from cl_lint.syntax.stream import looks_like_macro
 
 # Strings and numbers are matched only to be passed over.
 _WORD = re.compile(rf"{tokens.QUOTE}|{tokens.NUMBER}|({tokens.NAME})")
@@ -98,7 +99,9 @@ def _in_result(result: Expansion) -> Iterator[Mention]:
     for name in dict.fromkeys(word.name for word in _words(result.text)):
         # `floatWIDTH` and `REAL4` come of pasting a WIDTH or a REAL that the host was to define.
         stem = name.rstrip("0123456789")
-        if name in guessed and (not name.isupper() or (stem in guessed[name] and not stem.endswith("_"))):
+        if name in guessed and (
+            not looks_like_macro(name) or (stem in guessed[name] and not stem.endswith("_"))
+        ):
             yield from (Mention(part, 0, result.when) for part in sorted(guessed[name]))
         else:
             yield Mention(name, 0, result.when)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cl_lint.source import tokens
 from cl_lint.spelling import one_slip
+from cl_lint.syntax.stream import looks_like_macro
 
 _EXTENSION_FORM = "OPENCL EXTENSION name : enable"
 _CONTRACT_FORM = "OPENCL FP_CONTRACT ON"
@@ -70,7 +71,9 @@ def _extension_fault(words: list[str], is_macro: Callable[[str], bool]) -> str |
 
 def _may_expand(word: str, is_macro: Callable[[str], bool]) -> bool:
     """A name in capitals may be the host's macro, unless it is only the right word in the wrong case."""
-    return tokens.is_name(word) and (is_macro(word) or (word.isupper() and not _like(word, _BEHAVIOURS)))
+    return tokens.is_name(word) and (
+        is_macro(word) or (looks_like_macro(word) and not _like(word, _BEHAVIOURS))
+    )
 
 
 def _contract_fault(words: list[str]) -> str | None:

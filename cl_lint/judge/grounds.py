@@ -165,15 +165,22 @@ class Grounds:
             return True
         if var.kind is not VarKind.MACRO or name in file.declared.domains or compiler_may_define(name):
             return False
-        if evidence := file.host.evidence(name):
-            return evidence.whole and evidence.form <= Form.KEY and self._is_for_other_kernels(var)
+        evidence = file.host.evidence(name)
+        if self._is_for_other_kernels(
+            var, is_spelled=bool(evidence and evidence.whole and evidence.form <= Form.KEY)
+        ):
+            return True
+        if evidence:
+            return False
         own = [macro for unit in file.unit.joined for macro in unit.macros_by_name.get(name, ())]
         is_own_mark = bool(own) and not any(macro.body for macro in own)
         return is_own_mark or not (file.before.reads(var) or listed_builds(file))
 
-    def _is_for_other_kernels(self, var: Var) -> bool:
-        """Whether only a shared header tests an option, and the host's groups for this program lack it."""
-        file = self._file
+    def _is_for_other_kernels(self, var: Var, is_spelled: bool) -> bool:
+        """Whether only a shared header tests an option, which only other kernels get or set."""
+        file, name = self._file, var.name
         if any(var.vars & branch.when.vars for branch in file.unit.joined_branches):
             return False
-        return bool(file.host.groups) and all(var.name not in group.macros for group in file.host.groups)
+        if not is_spelled:
+            return file.host.found and name not in file.unit.defined_names and file.names.is_defined(name)
+        return bool(file.host.groups) and all(name not in group.macros for group in file.host.groups)

@@ -29,6 +29,7 @@ class FlatProgram:
         self.pins = [macro for macro in declared.pins.values() if macro]
         self.tested = declared.context.formulas.variables(unit.vars | declared.domain_vars)
         self.brought_in = cache(self._brought_in)
+        self.regions_at = cache(self._regions_at)
         self._guards_on = cache(self._conditions_on)
 
     @cached_property
@@ -61,7 +62,7 @@ class FlatProgram:
     def _brought_in(self, words: frozenset[str]) -> frozenset[str]:
         return frozenset(brought_in(words, self.macros))
 
-    def regions_at(self, span: Span) -> list[Region]:
+    def _regions_at(self, span: Span) -> list[Region]:
         """The innermost region that holds a place, for each inclusion of its file. Dead code has none."""
         return [region for region in self._by_source.get(span.source, ()) if region.owns(span)]
 

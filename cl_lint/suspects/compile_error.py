@@ -94,7 +94,8 @@ class CompileSuspect:
             varied = self._variations(builds, [trial.build, plainest.build])
             others = () if group or error.is_syntax else self._with_other_values(builds)
             if shows is not False and self._survives(chain(others, varied), group):
-                return FailingTrial(plainest.find(error) or error, plainest if shows else trial, builds)
+                found = FailingTrial(plainest.find(error) or error, plainest if shows else trial, builds)
+                return None if self._old and self._old.had(found.trial, found.error) else found
         return None
 
     def regression(self, is_unpassed: Callable[[Var], bool]) -> FailingTrial | None:

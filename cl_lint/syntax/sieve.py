@@ -21,6 +21,7 @@ from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
 from cl_lint.symbolic.unit import Change, Group, Unit
 from cl_lint.syntax import stream
 from cl_lint.syntax.facts import Facts
+from cl_lint.syntax.stream import looks_like_macro
 
 _BRACE = re.compile(rf"\{{|\}}|{tokens.STRING}|{tokens.CHARACTER}")  # literals first, for speed
 _UNSCOPED = re.compile(rf"(?:\.|->|::|\#\#)\s*{NAME}|\b{NAME}\s*(?:::|\#\#)|{QUOTE}")
@@ -168,7 +169,7 @@ class RootSieve(Sieve):
 
     def _may_be_stray(self, name: str) -> bool:
         """Whether it is a variable of some function, or a member, and no macro or global."""
-        if name.isupper() or self._table.get(name) is not None or is_builtin(name):
+        if looks_like_macro(name) or self._table.get(name) is not None or is_builtin(name):
             return False
         facts = list(self._facts.with_headers())
         is_ours = name.encode() in self.source.words or any(name in found.members for found in facts)

@@ -191,7 +191,12 @@ def _declarator(symbols: Symbols, cursor: Cursor, items: list[Item], at: int, na
         return at + 1
     if after == "(" and looks_like_macro(name) and holds_statements(items, at + 1):
         return _first_call(symbols, cursor, items, at, name)
-    if cursor.frame.kind is BLOCK and after in KEYWORDS and after not in ANNOTATIONS and name.isupper():
+    if (
+        cursor.frame.kind is BLOCK
+        and after in KEYWORDS
+        and after not in ANNOTATIONS
+        and looks_like_macro(name)
+    ):
         cursor.mode = START  # whole statements, after a macro that was taken for a type
         symbols.hint(cursor, name, NameKind.FILLER)
         symbols.doubt(cursor, name, at)

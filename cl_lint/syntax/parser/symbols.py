@@ -11,7 +11,7 @@ from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Table
 from cl_lint.syntax.facts import Call, Count, Declaration, Facts, NameKind, Signature, Site, Use
 from cl_lint.syntax.parser.cursor import ANY_NAME, ANY_VARIABLE, FILE, MEMBERS, Cursor, add_name
-from cl_lint.syntax.stream import Guessed, Item, Numbered
+from cl_lint.syntax.stream import Guessed, Item, Numbered, looks_like_macro
 
 _LONE_WORD = re.compile(r"\n[ \t]*([A-Z_]\w*)[ \t]*(?=\n)")
 
@@ -110,7 +110,7 @@ class Symbols:
             if ANY_VARIABLE in scope:
                 doubted = logic.either(doubted, scope[ANY_VARIABLE])
         macro = self.table.get(name)
-        function = cursor.start if is_value and not name.isupper() else None
+        function = cursor.start if is_value and not looks_like_macro(name) else None
         key = (name, role, when, missing, unknown, doubted, macro, function)
         if missing is not FALSE and key not in self.facts.uses:
             name = name if isinstance(name, Numbered) else str(name)
