@@ -1,9 +1,9 @@
-"""A branch that no build in the builds file takes.
+"""A branch that no listed or recorded build takes.
 
-With a [builds file](compiling.md#real-builds) of what the test suite compiles, this says which code the
-tests never reach. It marks the outermost such branch, and the witness is the nearest build that would take
-it. It needs no compiler. A branch that the device or the compiler chooses is left alone, as are headers,
-branches that hold an `#error`, and those that no build can take.
+With a [record](recording.md) or a [builds file](compiling.md#real-builds) of what the test suite compiles,
+this says which code the tests never reach. It marks the outermost such branch, and the witness is the nearest
+build that would take it. It needs no compiler. A branch that the device or the compiler chooses is left
+alone, as are headers, branches that hold an `#error`, and those that no build can take.
 
 Bad:
 
@@ -73,7 +73,7 @@ def applies(file: Analysis) -> bool:
 def check(file: Analysis) -> Iterator[Problem]:
     for branch, witness, origin, changes in file.untested_branches():
         if origin is None:
-            advice = "the builds file lists no build of this kernel; test one, and list it"
+            advice = "no build of this kernel is listed; test one, and record or list it"
         else:
             advice = f"the nearest is the build at {origin}; test it with {shlex.join(changes)} too"
         yield Problem(branch.directive.span, "no listed build takes this branch", advice, witness)

@@ -64,7 +64,8 @@ def run_under_layer(command: Sequence[str], folder: str) -> int:
         while child.poll() is None:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.1)
-            if requests:
-                child.send_signal(requests.pop() - 128)
+            number = requests.pop() - 128 if requests else None
+            if number and not (number == signal.SIGINT and os.isatty(0)):  # Ctrl-C has reached it too
+                child.send_signal(number)
     status = child.returncode
     return status if status >= 0 else 128 - status

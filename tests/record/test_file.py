@@ -111,14 +111,14 @@ def test_nothing_private_goes_in(record, monkeypatch, tmp_path):
     made = (
         '// made by ann in /home/ann\n#line 1 "/home/ann/fill.cl"\n#include "/home/ann/my files/a.h"\n'
         '#define LOG "C:\\\\Users\\\\ann\\\\log"\nconstant char key[] = "key hunter2secret";\n'
-        "int half_of(int tmp) { return tmp /2; }\n"
+        "int half_of(int tmp) { return tmp\n/2; }\n"
     )
     nonce = "constant int defeat_cache_0123456789abcdef0123456789abcdef = 0;"
     [entry] = record(build(more=options, source=made + KERNEL + nonce))
     for private in ("ann", "hunter2", str(tmp_path), "0123456789abcdef"):
         assert private not in FILE.read_text()
     assert {"-Iinclude", "-DHERE=<root>/src", "-DRATIO=SIZE/2"} <= {*entry["options"]}
-    assert "return tmp /2;" in entry["parts"][0]["text"]
+    assert "return tmp\n/2;" in entry["parts"][0]["text"]
 
 
 def test_bad_options_cost_only_their_build(record, capfd):

@@ -33,7 +33,9 @@ HOST = """void build(const char* type, int width, int shift) {
     clBuildProgram(load(text, "scale.cl"), 0, 0, options, 0, 0);
 }
 """
-MODES = pytest.mark.parametrize("mode", [[], ["--since", "HEAD"]], ids=["whole", "since"])
+MODES = pytest.mark.parametrize(
+    "mode", [pytest.param([], marks=pytest.mark.long), ["--since", "HEAD"]], ids=["whole", "since"]
+)
 
 
 @pytest.fixture
