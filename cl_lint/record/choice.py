@@ -11,6 +11,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
+from cl_lint.builds.builds_file import ListedBuild
 from cl_lint.builds.listed import model_of
 from cl_lint.builds.recorded import Checkout, made_names, outer_files
 from cl_lint.errors import ClLintError
@@ -34,23 +35,38 @@ class Chooser:
     def __init__(self, records: list[Record], checkout: Checkout, session: Session) -> None:
         self._checkout = checkout
         self._builds = {record.line: checkout.build(record, record.kernel) for record in records}
-        self._file: Engine | None = None
-        *before, kernel = map(checkout.path, outer_files(records[0]))
-        folders = dict.fromkeys(folder for build in self._builds.values() for folder in build.include_dirs)
-        forced = dict.fromkeys(path for build in self._builds.values() for path in build.includes)
-        # No settings are read, so that the same run gives the same records whatever they are.
-        settings = Settings(
-            include_dirs=tuple(folders), prelude=(*forced, *before), recorded=frozenset([kernel])
-        )
-        with suppress(ClLintError, RecursionError):  # then only types and devices tell builds apart
-            headers = session.header_cache(settings)
-            self._file = Engine(
-                headers.loader.root(kernel), headers, session.declared(settings), session.project
-            )
+        self._session = session
+        self._files = [checkout.path(name) for name in outer_files(records[0])]
+        self._file = self._interpreted(list(self._builds.values()))
         stretches = list(regions(self._file.unit)) if self._file else []
         self._conditions = list({each.when for each in stretches})
         sources = {each.span.source for each in stretches}
         self._own_names = {name for source in sources for name in tokens.IDENTIFIER.findall(source.code)}
+        self._in_includes = {
+            name for it in sources for each in it.includes for name in tokens.names(each.text)
+        }
+
+    def _interpreted(self, builds: list[ListedBuild]) -> Engine | None:
+        """The program under what some builds have in common, which may settle a computed include.
+
+        No settings are read, so that the same run gives the same records whatever they are.
+        """
+        shared = set.intersection(*({*build.options} for build in builds))
+        settings = Settings(
+            pins={
+                name: macro for name, macro in builds[0].macros.items() if macro and macro.option in shared
+            },
+            include_dirs=tuple(dict.fromkeys(folder for build in builds for folder in build.include_dirs)),
+            prelude=(*dict.fromkeys(path for build in builds for path in build.includes), *self._files),
+            recorded=frozenset(self._files),
+        )
+        session = self._session
+        headers = session.header_cache(settings)
+        with suppress(ClLintError, RecursionError):  # then only types and devices tell builds apart
+            return Engine(
+                headers.loader.root(self._files[-1]), headers, session.declared(settings), session.project
+            )
+        return None
 
     def additions(self, old: list[Record], new: list[Record]) -> list[Record]:
         """The new records to keep beside the old. A refused build must add to all that were accepted."""
@@ -78,8 +94,10 @@ class Chooser:
         texts = [(name, macro.body) for name, macro in build.macros.items() if macro]
         if self._file:
             traits.update(enumerate(map(Evaluation(model_of(self._file, build)).truth, self._conditions)))
-            # A name of the program's own may be a type too.
-            traits.update((name, text) for name, text in texts if text in self._own_names)
+            # A name of the program's own may be a type too, and an option may choose a header.
+            traits.update(
+                (name, text) for name, text in texts if text in self._own_names or name in self._in_includes
+            )
         for part in record.parts:
             traits.add((part.file, part.segment))
             texts += [("", part.text), *((hole, " ".join(fills)) for hole, fills in part.fills.items())]
@@ -95,13 +113,19 @@ class Chooser:
 
     def dated(self, record: Record, survey: Survey) -> Record:
         """The record with the files that it rests on, and with their digests as of today."""
-        paths = (header.source.path for header in self._file.unit.headers) if self._file else ()
+        build = self._builds[record.line]
+        file = (
+            self._interpreted([build])
+            if build.includes or any(self._checkout.source(name).includes for name in record.files)
+            else None
+        )
+        paths = (header.source.path for header in file.unit.headers) if file else ()
         headers = sorted(
             {relative_to(path, self._checkout.root) or "" for path in paths} - {"", *record.files}
         )
         stem = os.path.basename(record.kernel).partition(".")[0]
         entries = _ENTRY_POINT.findall(self._checkout.source(record.kernel).code)
-        names = [*self._builds[record.line].macros, *made_names(record), stem, *entries]
+        names = [*build.macros, *made_names(record), stem, *entries]
         record = replace(record, headers=headers, hosts=survey.hosts(names, [*record.files, *headers]))
         digest, host_digest = self._checkout.digests(record)
         return replace(record, digest=digest, host_digest=host_digest)

@@ -166,3 +166,10 @@ def test_a_file_that_an_editor_saved_still_opens(record):
     record(build(1))
     FILE.write_bytes(b"\xef\xbb\xbf" + FILE.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert values(record(build(2)), "MODE") == ["1", "2"]
+
+
+def test_an_option_that_chooses_a_header_adds_a_build(record):
+    text = "#include HEADER\n" + KERNEL
+    write({"fill.cl": text, "a.h": "", "b.h": ""})
+    entries = record(*(build(more=f"""'-DHEADER="{name}"'""", source=text) for name in ("a.h", "b.h")))
+    assert [entry["headers"] for entry in entries] == [["a.h"], ["b.h"]]
