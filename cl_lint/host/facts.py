@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from cl_lint.source.definition import Definition
 
-LITERAL = re.compile(r'"(\d+)"')
+SAYS_SOURCE = re.compile(r"(?i)source|src|_(?:open)?cl\b|_code\b|_h(?:pp)?\b")
+SAYS_OPTIONS = re.compile(r"(?i)opt|flag|defin|param|extra|args")
+BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
 
 
 class Form(IntEnum):
@@ -15,17 +17,17 @@ class Form(IntEnum):
     OPTION = 0  # -D
     TEXT = 1  # `#define` or `typedef` in a string
     KEY = 2  # `defines["NAME"]`, `define("NAME", 1)`, or an argument that a macro turns into a string
-    WORD = 3  # any other word of a string
+    UNPARSED = 3  # what looks like one of those, in text that is not parsed
+    WORD = 4  # any other word of a string, or of such text
 
 
 class Evidence(NamedTuple):
-    """A name in the host's strings. Unless `whole`, it is built from parts. `always`: under no condition."""
+    """A name in the host's strings. Unless `whole`, it is built from parts."""
 
     path: str
     line: int
     form: Form
     whole: bool
-    always: bool
 
 
 class OptionGroup(NamedTuple):
@@ -58,19 +60,3 @@ class Inferred(NamedTuple):
     value: str
     path: str
     line: int
-
-
-class Statement(NamedTuple):
-    """A statement of the host's, or the part of one that has the same conditions.
-
-    Its parts share one `serial`. `function` is 0 outside any. In `code`, each string is a `LITERAL` number.
-    Unless it `appends` to its `target`, it replaces what that held.
-    """
-
-    code: str
-    line: int
-    serial: int
-    function: int
-    conditions: frozenset[int]
-    target: str
-    appends: bool

@@ -150,8 +150,7 @@ class IncludeSearch:
                 self._note(macro, group.path)
 
     def _note(self, macro: Definition, path: str) -> None:
-        statement = self._repository.options(path).passed[macro.name][0].statement
-        line = self._repository.lexed(path).line_of(statement, macro.name)
+        line = self._repository.options(path).passed[macro.name][0].line
         self.macros[macro.name] = macro, Inferred("defines", macro.option[2:], path, line)
 
 

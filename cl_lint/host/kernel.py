@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from cl_lint.host.facts import Evidence, Form, OptionGroup
-from cl_lint.host.reading import Reading, shortened
+from cl_lint.host.reading import Owned, Reading, shortened
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 from cl_lint.source.language import entry_points
@@ -77,9 +77,9 @@ class Host:
     def groups(self) -> list[OptionGroup]:
         """The options that go together, the tied first. Those for other kernels are left out."""
         found: dict[object, OptionGroup] = {}
-        for group in sorted(self._groups(), key=lambda group: not group.tied):
-            macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
-            found.setdefault((macros, group.flags), group)
+        for each, is_tied in sorted(self._groups(), key=lambda pair: not pair[1]):
+            if each.key not in found:
+                found[each.key] = each.group._replace(tied=is_tied)
         return list(found.values())
 
     def switches(self, name: str) -> bool:
@@ -90,14 +90,19 @@ class Host:
         }
         return bool(passing) and all(any((each.path, it) in others for it in each.macros) for each in passing)
 
-    def _groups(self) -> Iterator[OptionGroup]:
-        for group, owners, builds in (each for host in self._hosts for each in self._reading.owned(host)):
-            if self._root in owners or (owners and owners <= self._files and builds):
-                yield group._replace(tied=owners <= self._files)
-            elif not owners:
-                yield group._replace(tied=self._is_only_program or (builds and self._reading.has_one_builder))
-            elif group.path not in self._naming:  # a builder may serve kernels that it does not name
-                yield group
+    def _groups(self) -> Iterator[tuple[Owned, bool]]:
+        """Each group that may be for this program, and whether it surely is."""
+        for each in (each for host in self._hosts for each in self._reading.owned(host)):
+            is_sure, is_ours = each.group.tied, each.owners <= self._files
+            if not each.owners:
+                yield (
+                    each,
+                    is_sure and (self._is_only_program or (each.builds and self._reading.has_one_builder)),
+                )
+            elif self._root in each.owners or (is_ours and each.builds):
+                yield each, is_sure and is_ours
+            elif each.group.path not in self._naming:  # a builder may serve kernels that it does not name
+                yield each, False
 
     @cached_property
     def _is_only_program(self) -> bool:
@@ -107,15 +112,20 @@ class Host:
     @cached_property
     def extensions(self) -> frozenset[str]:
         """Those that its strings enable with a pragma."""
-        hosts = self.repository.holding("pragma OPENCL EXTENSION") if self._infers else []
-        strings = (text for host in hosts for text in self.repository.lexed(host).strings)
+        strings = self._strings_with("pragma OPENCL EXTENSION")
         return frozenset(name for text in strings for name in _EXTENSION.findall(text))
 
     def asks_for(self, extension: str) -> bool:
         """Whether a string other than a pragma names it, as when the host looks it up in a device's list."""
-        hosts = self.repository.holding(extension) if self._infers else []
-        strings = (text for host in hosts for text in self.repository.lexed(host).strings)
-        return any(extension in text and "pragma" not in text for text in strings)
+        return any(extension in text and "pragma" not in text for text in self._strings_with(extension))
+
+    def _strings_with(self, words: str) -> Iterator[str]:
+        """The strings of the files that have some words. Of a file that is not parsed, each line is one."""
+        for host in self.repository.holding(words) if self._infers else ():
+            if self.repository.is_parsed(host):
+                yield from (each.text for each in self.repository.parsed(host).code.strings)
+            else:
+                yield from self.repository.text(host).decode().splitlines()
 
     def near_misses(self, source: Source) -> Iterator[tuple[str, str]]:
         """Each name that it may pass and the source lacks, with a word of the source that is close to it."""
@@ -130,6 +140,6 @@ class Host:
     def unread_option(self, name: str) -> Span | None:
         """Where it passes a name, written whole, that no kernel has."""
         evidence = self._reading.written(name)
-        if evidence is None or evidence.form is Form.WORD or self.repository.kernels_with(name):
+        if evidence is None or evidence.form > Form.KEY or self.repository.kernels_with(name):
             return None
         return self.repository.line(evidence.path, evidence.line)

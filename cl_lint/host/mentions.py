@@ -7,32 +7,24 @@ KernelSource_blur, blur_cl_src, KernelSources::blur   a variable that a build st
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from cl_lint.groups import grouped
-from cl_lint.host.facts import Statement
+from cl_lint.host.code import Text
 from cl_lint.host.repository import Repository, parts_of
+from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, When, within
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 
-_WORD = re.compile(r'"(\d+)"|(?:\w+::)?\w+(?![\w:])|\w+')
+_WORD = re.compile(r"(?:\w+::)?\w+(?![\w:])|\w+")
 _WORD_BYTES = bytes(
     34 if b == 39 else b if b < 128 and (chr(b).isalnum() or b in b'_:."+-') else 32 for b in range(256)
 )
-SAYS_SOURCE = re.compile(r"(?i)source|src|_(?:open)?cl\b|_code\b")
+_SAYS_KERNEL = re.compile(r"(?i)source|src|_(?:open)?cl\b|_code\b")
 _FILLER = re.compile(rb"(?:kernels?|sources?|src|o?cl|opencl|code|program)+|s")
 _PATH_END = re.compile(r"[\w.+-]{1,99}(?:/[\w.+-]{1,99}){0,9}\Z")
-_LOADS = re.compile(r"(?i)(?:source|src|load|read)\w*\(\s*\Z")
-
-
-class Mention(NamedTuple):
-    """A kernel's file, and where a statement's code names it. One that `is_text` stands for its content."""
-
-    path: str
-    start: int
-    end: int
-    is_text: bool
+_UNKNOWN = Hole("")
+_EMBEDDED_HEADER = re.compile(r"(\w+)_(h|hpp)")
 
 
 class Mentions:
@@ -42,7 +34,8 @@ class Mentions:
         self._repository = repository
         self._named = cache(self._named_by_variable)
         self.may_name = cache(self._may_name)
-        self.within = cache(self._within)
+        self._pruned: dict[int, tuple[Piece, bool, Piece]] = {}
+        self.named_in = cache(self._named_in)
 
     def naming(self, kernel: str) -> list[str]:
         """The host files that name a kernel's file."""
@@ -53,9 +46,9 @@ class Mentions:
         return [host for host in holders if kernel in self.may_name(host)]
 
     def _may_name(self, host: str) -> set[str]:
-        """Found with no lexing, since a stem such as `copy` is a word of most files."""
+        """Found with no parsing, since a stem such as `copy` is a word of most files."""
         words = set(self._repository.text(host).translate(_WORD_BYTES).decode().split())
-        names = (name[0] for word in filter(SAYS_SOURCE.search, words) for name in _WORD.finditer(word))
+        names = (name[0] for word in filter(_SAYS_KERNEL.search, words) for name in _WORD.finditer(word))
         found = {path for name in names for path in self._named(name)}
         for word in words:
             if '"' in word:
@@ -65,29 +58,65 @@ class Mentions:
                 found.update(*(self._by_stem.get(stem, ()) for stem in stems))
         return found
 
-    def named_in(self, host: str) -> set[str]:
-        return {mention.path for found in self.within(host).values() for mention in found}
+    def _named_in(self, host: str) -> set[str]:
+        if not self._repository.is_parsed(host):
+            return self.may_name(host)
+        file = self._repository.parsed(host)
+        values = [tuple(file.code.strings), *(value for use in file.flow.uses for value in use.values)]
+        return self.files(host, values, frozenset())
 
-    def _within(self, host: str) -> dict[Statement, list[Mention]]:
-        file = self._repository.lexed(host)
-        likely = (each for each in file.statements if '"' in each.code or SAYS_SOURCE.search(each.code))
-        return {
-            each: found for each in likely if (found := list(self._in_code(host, each.code, file.strings)))
-        }
+    def files(self, host: str, values: Iterable[Value], when: When) -> set[str]:
+        """The kernel files that some values may name, in the runs that meet a condition."""
+        seen: set[int] = set()
+        pieces = (piece for value in values for piece in within(self.pruned(host, value), when, seen))
+        paths = (self.file(host, piece) for piece in pieces)
+        return {path for path in paths if path and path.endswith(KERNEL_SUFFIXES)}
 
-    def _in_code(self, host: str, code: str, strings: list[str]) -> Iterator[Mention]:
-        for word in _WORD.finditer(code):
-            before, is_text = code[max(0, word.start() - 40) : word.start()], True
-            if word[1] is None:
-                paths = self._named(word[0])
-            elif (text := strings[int(word[1])]).endswith(KERNEL_SUFFIXES) or (
-                text.endswith(HEADER_SUFFIXES) and "include" not in before
-            ):
-                paths = self._named_by_path(text)
-            else:
-                paths, is_text = self._by_stem.get(text, []), bool(_LOADS.search(before))
-            if path := _nearest(paths, host):
-                yield Mention(path, *word.span(), is_text)
+    def pruned(self, host: str, value: Value) -> Value:
+        """A value with a plain hole for each choice, entry or call that names no file."""
+        return tuple(self._pruned_piece(host, piece)[0] for piece in value)
+
+    def names_any(self, host: str, value: Value) -> bool:
+        return any(self._pruned_piece(host, piece)[1] for piece in value)
+
+    def _pruned_piece(self, host: str, piece: Piece) -> tuple[Piece, bool, Piece]:
+        """The piece without what names no file, and whether it names any. The last keeps its id in use."""
+        if id(piece) not in self._pruned:
+            found: Piece = piece
+            names = isinstance(piece, Text | Hole) and bool(self.file(host, piece, is_loaded=True))
+            if isinstance(piece, Choice):
+                names = any(self.names_any(host, arm) for _, arm in piece.arms)
+                found = piece._replace(
+                    arms=tuple((when, self.pruned(host, arm)) for when, arm in piece.arms if names)
+                )
+            elif isinstance(piece, Hole | Entry) and not names:
+                inner = piece.inner if isinstance(piece, Hole) else piece.key + piece.value
+                names = self.names_any(host, inner)
+                found = Hole(getattr(piece, "name", ""), 0, self.pruned(host, inner) if names else ())
+            self._pruned[id(piece)] = (
+                (found if names or not isinstance(piece, Choice) else _UNKNOWN),
+                names,
+                piece,
+            )
+        return self._pruned[id(piece)]
+
+    def file(self, host: str, piece: Text | Hole, is_loaded: bool = False) -> str | None:
+        """The file that a literal or a variable names. One that `is_loaded` may have any suffix."""
+        if isinstance(piece, Hole):
+            name = piece.name.rpartition(".")[2].removesuffix("()")
+            return _nearest(self._named(name) or self._embedded_header(host, name), host)
+        if piece.text.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES) or (is_loaded and "." in piece.text):
+            return _nearest(self._named_by_path(piece.text), host)
+        return _nearest(self._by_stem.get(piece.text, []), host)
+
+    def _embedded_header(self, host: str, name: str) -> list[str]:
+        """A build step turns `sizes.h` into `sizes_h`, in a file of that name or with `sizes_h_len`."""
+        found = _EMBEDDED_HEADER.fullmatch(name)
+        if not found or not re.search(
+            rf"{name}(?:_len|_size|\.\w+[\">])".encode(), self._repository.text(host)
+        ):
+            return []
+        return self._repository.ending_in(f"{found[1]}.{found[2]}")
 
     def _named_by_path(self, text: str) -> list[str]:
         """By the longest ending that some file has."""
@@ -98,8 +127,8 @@ class Mentions:
 
     def _named_by_variable(self, word: str) -> list[str]:
         name = word.rpartition(":")[2]
-        name = name if SAYS_SOURCE.search(name) else word
-        paths = self._by_key.get(_key(name), []) if SAYS_SOURCE.search(name) else []
+        name = name if _SAYS_KERNEL.search(name) else word
+        paths = self._by_key.get(_key(name), []) if _SAYS_KERNEL.search(name) else []
         exact = [
             path for path in paths if re.search(rf"(?:^|[_:]){re.escape(_stem(path))}(?:$|[_A-Z])", name)
         ]

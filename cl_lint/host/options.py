@@ -1,115 +1,183 @@
-"""The options in a host file's strings, and which of them go together.
-
-Those that one function adds to one variable are replayed once for each set of conditions among them. So a
-group holds what one block adds, and what the blocks around it add in any case.
-"""
+"""The options in the texts that leave a host file's functions. Each variant of such a text is a group."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
-from cl_lint.host.facts import Form, OptionGroup, Statement
-from cl_lint.host.statements import HostFile
-from cl_lint.host.strings import spelled
+from cl_lint.host.code import Text
+from cl_lint.host.facts import Form, OptionGroup
+from cl_lint.host.file import HostFile
+from cl_lint.host.flow import Use
+from cl_lint.host.strings import BREAK, UNDECIDED, spelled
+from cl_lint.host.values import (
+    Choice,
+    Entry,
+    Hole,
+    Piece,
+    Value,
+    When,
+    choice_of,
+    decided,
+    leaves,
+    variants,
+)
 from cl_lint.settings.model import parse_define
 from cl_lint.source.definition import Definition
 
 _HEAD = r"(?P<name>[A-Za-z_]\w*)(?P<parameters>\([\w, .]*\))?"
 _OPTION = re.compile(rf'(?<![\w-])-D[ \3]*{_HEAD}(?:=(?P<body>(?:"[^"\3]*"|[^\s\3])*)|(?![^\s\3]))')
 _DEFINE = re.compile(rf"#[ \t]*define[ \t]+{_HEAD}(?:[ \t]+|(?![^\n\3]))(?P<body>[^\n\3]*)")
-_TYPEDEF = re.compile(r"\btypedef (?P<body>[\w \1]{1,40}) (?P<name>[A-Za-z_]\w*)(?P<parameters>);")
-_TEXTS = _DEFINE, _TYPEDEF
-_KEY = re.compile(r'"(\d+)"\s*(?:\]\s*=|[,:])\s*(?:(?:"(\d+)"|(\d+))\s*(?=[,)}]|\Z))?')
-_TAKES_KEYS = re.compile(r"(?i)defin|macro|(?:build|compil)\w*(?:opt|param)")
-_PROSE = re.compile(r"(?<![^\s\3])[a-z]{2,20} [a-z]{2,20} ")  # as in a help text
-_OWN_GUARD_OR_KERNEL = re.compile(r"#\s*if|kernel\s+void")
+_TYPEDEF = re.compile(r"\btypedef (?P<body>[\w \1\4]{1,40}) (?P<name>[A-Za-z_]\w*)(?P<parameters>);")
+_FORMS = (_OPTION, Form.OPTION), (_DEFINE, Form.TEXT), (_TYPEDEF, Form.TEXT)
+_MAY_PASS = re.compile(r"-D|-cl-|define|typedef")
+_TAKES_ANY_NAME = re.compile(rb"""(?:-D ?|#define )(?:["'] *[+<,)]|%s|\{)""")
 # No other flag reaches the compiler, so a host's string cannot make it load or write a file.
 _FLAG = re.compile(
     r"(?<![\w-])-cl-(?:std=(?:CL[123]\.[012]|CLC\+\+(?:1\.0|2021)?)|fast-relaxed-math|finite-math-only"
     r"|single-precision-constant|mad-enable|no-signed-zeros|unsafe-math-optimizations)(?![^\s\3])"
 )
-_NO_PLAIN_VALUE = re.compile(r"[\0-\x08\n-\x1f\\]|_Pragma|/[*/]")
-_MOST_GROUPS = 512  # of one variable
+# Drivers differ on the quotes around a value, but a header's name needs them.
+_NO_PLAIN_VALUE = re.compile(r'[\0-\x08\n-\x1f\\]|_Pragma|/[*/]|^"(?![\w./-]+\.[a-z]+"$)')
 
 
 class Passed(NamedTuple):
-    """A macro that a statement passes. Its `definition` is None if the value is not written out."""
+    """A macro that the host passes. Its `definition` is None if the value is not written out."""
 
     name: str
     definition: Definition | None
     form: Form
-    statement: Statement
+    line: int
+    is_sure: bool = True
+    is_decided: bool = True  # whether no open choice is part of its value
+
+
+class Found(NamedTuple):
+    """A group, the use that passes it, and the branches that give it. It is `tied` if a run passes it."""
+
+    group: OptionGroup
+    use: Use
+    when: When
 
 
 class Options:
-    """The macros that a host file passes, and its `groups`, each with the last statement that adds to it."""
+    """The macros that a host file has `passed`, and its `groups`.
 
-    def __init__(self, file: HostFile) -> None:
+    `returned` gives what the functions of a name in other files can return.
+    """
+
+    def __init__(self, file: HostFile, returned: Callable[[str], list[Value]]) -> None:
         self._file = file
+        self._returned = returned
+        self._takes_any_name = bool(_TAKES_ANY_NAME.search(file.data))
+        self._macros: dict[tuple[str, int], Passed] = {}
+        self._choices: dict[int, Choice] = {}  # each as it is linked, by its id
         self.passed: dict[str, list[Passed]] = {}
-        self._flags: dict[Statement, list[str]] = {}
-        self._macros: dict[Statement, list[Passed]] = {}
-        variables: dict[tuple[int, str], list[Statement]] = {}
-        for statement in file.statements:
-            if '"' in statement.code and self._read(statement):
-                variables.setdefault((statement.function, statement.target), []).append(statement)
-            elif not statement.appends and (earlier := variables.get((statement.function, statement.target))):
-                earlier.append(statement)
-        self.groups = [group for statements in variables.values() for group in self._replayed(statements)]
+        self.groups: list[Found] = []
+        seen = set()
+        for use in file.flow.uses:
+            for value in use.values:
+                key = tuple(map(id, value)), use.when, use.builds, *map(id, use.values[:-1])
+                if key not in seen:
+                    seen.add(key)
+                    self.groups += self._groups(value, use, use.when)
 
-    def _read(self, statement: Statement) -> bool:
-        """Whether it has any options."""
-        strings = self._file.strings
-        text = spelled(self._file, statement)
-        if "#define" not in text and "typedef" not in text and _PROSE.search(text):
-            return False
-        found = [(it, it["body"], Form.OPTION) for it in _OPTION.finditer(text)] if "-D" in text else []
-        if "def" in text and not _OWN_GUARD_OR_KERNEL.search(text):
-            found += [(it, it["body"], Form.TEXT) for kind in _TEXTS for it in kind.finditer(text)]
-        if _TAKES_KEYS.search(statement.target + statement.code.partition('"')[0]):
-            for key, string, number in _KEY.findall(statement.code):
-                if head := re.fullmatch(_HEAD, strings[int(key)]):
-                    found.append((head, strings[int(string)] if string else number or "\1", Form.KEY))
-        macros = [Passed(it["name"], _definition(it, body), form, statement) for it, body, form in found]
-        for each in macros:
-            self.passed.setdefault(each.name, []).append(each)
-        if (flags := _FLAG.findall(text) if "-cl-" in text else []) or macros:
-            self._macros[statement], self._flags[statement] = macros, flags
-        return bool(macros or flags)
+    def _groups(self, value: Value, use: Use, when: When) -> Iterator[Found]:
+        entries = [piece for piece in leaves(value) if isinstance(piece, Entry)]
+        for entry in entries:  # a keyword argument, or a row of a table
+            if not entry.is_macro:
+                yield from self._groups(entry.value, use, when | _conditions_of(entry, value))
+        texts = (piece.text for piece in leaves(value) if isinstance(piece, Text))
+        has_keys = any(entry.is_macro or self._takes_any_name for entry in entries)
+        if not has_keys and not any(map(_MAY_PASS.search, texts)):
+            return
+        readings = [
+            (variant, *self._read(variant.pieces, variant.when))
+            for variant in variants(self._linked(value), when)
+        ]
+        ours = (each for variant, macros, _ in readings if not variant.is_doubtful for each in macros)
+        settled = {each.name for each in ours if each.is_decided}
+        common = set(readings[0][1]) if readings else set()
+        seen = set()
+        for variant, macros, flags in readings:
+            macros = [each for each in macros if each.is_decided or each.name not in settled]
+            if (macros or flags) and (key := (*macros, *flags, variant.is_doubtful)) not in seen:
+                seen.add(key)
+                for each in macros:
+                    self.passed.setdefault(each.name, []).append(each._replace(is_sure=use.is_parsed))
+                lines = [each.line for each in macros if each not in common] or [it.line for it in macros]
+                is_sure = use.is_sure and not variant.is_doubtful and all(each.is_sure for each in macros)
+                group = OptionGroup(
+                    macros={each.name: each.definition for each in macros},
+                    flags=tuple({flag.partition("=")[0]: flag for flag, _ in flags}.values()),
+                    path=self._file.path,
+                    line=lines[0] if lines else flags[0][1],
+                    tied=is_sure,
+                    always=variant.when == use.when,
+                )
+                yield Found(group, use, variant.when)
 
-    def _replayed(self, statements: list[Statement]) -> Iterator[tuple[OptionGroup, Statement]]:
-        for conditions in list(dict.fromkeys(each.conditions for each in statements))[:_MOST_GROUPS]:
-            runs: list[list[Statement]] = [[]]
-            for statement in statements:
-                if statement.conditions <= conditions:
-                    runs += [] if statement.appends else [[]]
-                    runs[-1] += [statement] if statement in self._macros else []
-            for run in runs:
-                if own := [statement for statement in run if statement.conditions == conditions]:
-                    yield self._group(run, own[0]), own[-1]
+    def _linked(self, value: Value) -> Value:
+        """A value in which a call that gives an option's name or value is a choice of what it returns."""
+        found: list[Piece] = []
+        for piece in value:
+            if isinstance(piece, Choice):
+                if id(piece) not in self._choices:
+                    arms = tuple((when, self._linked(arm)) for when, arm in piece.arms)
+                    self._choices[id(piece)] = piece._replace(arms=arms)
+                piece = self._choices[id(piece)]
+            elif isinstance(piece, Hole) and piece.name.endswith("()") and found:
+                is_part = isinstance(found[-1], Text) and found[-1].text.rstrip().endswith(("=", "-D"))
+                if is_part and (results := self._returned(piece.name[:-2])):
+                    piece = choice_of([*results, (piece,)], piece.serial, is_shared=True)
+            found.append(piece)
+        return tuple(found)
 
-    def _group(self, run: list[Statement], first: Statement) -> OptionGroup:
-        macros: dict[str, Definition | None] = {}
-        givers: dict[str, Statement] = {}
-        for name, definition, _, statement in (each for part in run for each in self._macros[part]):
-            # Two values under the same conditions are a choice that was not understood.
-            is_rival = name in givers and givers[name].conditions == statement.conditions
-            if is_rival and definition and (not macros[name] or definition.clashes_with(macros[name])):
+    def _read(self, pieces: Value, when: When) -> tuple[list[Passed], list[tuple[str, int]]]:
+        """The macros in a text, and its flags with their lines."""
+        parts = spelled(pieces)
+        text, ends = "".join(parts) + BREAK, list(accumulate(map(len, parts)))
+        macros = []
+        for pattern, form in _FORMS:
+            for match in pattern.finditer(text):
+                is_open = match["body"] == "" and text.startswith("=\3", match.end() - 1)
+                piece = pieces[bisect_right(ends, match.start())]
+                macros.append(self._macro(match, "\1" if is_open else match["body"], form, piece))
+        for entry in pieces:
+            if isinstance(entry, Entry) and (entry.is_macro or self._takes_any_name):
+                body = "".join(spelled(decided(entry.value, when) or (), whole=True))
+                if (head := re.fullmatch(_HEAD, "".join(spelled(entry.key)))) and not _MAY_PASS.match(
+                    body.strip()
+                ):
+                    macro = self._macro(head, body, Form.KEY, entry.key[0])
+                    macros.append(macro._replace(is_sure=entry.is_macro))
+        flags = [
+            (it[0], self._line(pieces[bisect_right(ends, it.start())], it[0])) for it in _FLAG.finditer(text)
+        ]
+        return macros, flags
+
+    def _line(self, piece: Piece, word: str) -> int:
+        return self._file.line_of(piece, word) if isinstance(piece, Text) else 1
+
+    def _macro(self, head: re.Match[str], body: str | None, form: Form, piece: Piece) -> Passed:
+        option = head["name"] + (head["parameters"] or "") + ("" if body is None else f"={body}")
+        key = option, piece.start if isinstance(piece, Text) else 0
+        if key not in self._macros:
+            try:
+                definition = None if body and _NO_PLAIN_VALUE.search(body) else parse_define(option)
+            except ClLintError:
                 definition = None
-            macros[name], givers[name] = definition, statement
-        flags = {flag.partition("=")[0]: flag for statement in run for flag in self._flags[statement]}
-        word = next((each.name for each in self._macros[first]), "-cl-")
-        line = self._file.line_of(first, word)
-        return OptionGroup(macros, tuple(flags.values()), self._file.path, line, False, not first.conditions)
+            line = self._line(piece, head["name"])
+            self._macros[key] = Passed(head["name"], definition, form, line, True, UNDECIDED not in option)
+        return self._macros[key]
 
 
-def _definition(head: re.Match[str], body: str | None) -> Definition | None:
-    if (body and _NO_PLAIN_VALUE.search(body)) or (
-        body == "" and head.string.startswith("=\3", head.end() - 1)
-    ):
-        return None
-    try:
-        return parse_define(head["name"] + (head["parameters"] or "") + ("" if body is None else f"={body}"))
-    except ClLintError:
-        return None
+def _conditions_of(entry: Entry, value: Value) -> When:
+    """What must hold for a value to have an entry."""
+    for piece in value:
+        for when, arm in piece.arms if isinstance(piece, Choice) else ():
+            if any(leaf is entry for leaf in leaves(arm)):
+                return when | _conditions_of(entry, arm)
+    return frozenset()

@@ -6,23 +6,32 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cl_lint.groups import grouped
-from cl_lint.host.facts import LITERAL, Evidence, Form, OptionGroup, Statement
+from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
-from cl_lint.host.repository import BUILD_CALL, OTHER_API, Repository
+from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
+from cl_lint.host.values import conflict
 
 if TYPE_CHECKING:
-    from cl_lint.host.statements import HostFile
     from cl_lint.host.strings import Patterns
 
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
+_OPEN_CALL = re.compile(rb"(?://.*)?\b([A-Z_]\w*)\s*\((?:[^()]*,)?\s*\Z")
 _FEW_BUILDERS = 8  # with more, each builds the kernels that it names
 _LONG_STRING = re.compile(rb'R"\w*\(|"""|\'\'\'')
 _QUOTED_OR_PASSED = re.compile(rb"""(?:["'](?:.|\\\r?\n)*|\b[A-Z_]\w*\s*\([^()]*)(?:(?<!\w)|-D|\\[nt])\Z""")
-_Owned = tuple[OptionGroup, set[str], bool]  # with the files that it is for, and whether its function builds
+
+
+class Owned(NamedTuple):
+    """A group, the files that it is for, and whether its function `builds`. Equal groups have one `key`."""
+
+    group: OptionGroup
+    owners: set[str]
+    builds: bool
+    key: object
 
 
 class Reading:
@@ -41,61 +50,88 @@ class Reading:
     @cached_property
     def general(self) -> list[str]:
         """The files whose options may be for any kernel: those that name none, and a few builders."""
-        builders = self.repository.builders
-        found = {host for host in (*self.repository.passers, *builders) if not self.mentions.may_name(host)}
+        passers, builders = (
+            [host for host in hosts if not self.repository.is_wrapper(host)]
+            for hosts in (self.repository.passers, self.repository.builders)
+        )
+        found = {host for host in (*passers, *builders) if not self.mentions.may_name(host)}
         found.update(builders if len(builders) <= _FEW_BUILDERS else ())
         return sorted(host for host in found if not OTHER_API.search(os.path.basename(host)))
 
     @cached_property
     def has_one_builder(self) -> bool:
-        return sum(any(builds for *_, builds in self.owned(host)) for host in self.general) == 1
+        return sum(any(each.builds for each in self.owned(host)) for host in self.general) == 1
 
-    def _owned(self, host: str) -> list[_Owned]:
+    def _owned(self, host: str) -> list[Owned]:
         """A group is for the files that are named nearest to it."""
-        mentions = self.mentions.within(host)
-        statements = self.repository.lexed(host).statements
-        building = grouped((it.function, it) for it in statements if BUILD_CALL.search(it.code.encode()))
+        groups = self.repository.options(host).groups
+        uses = self.repository.parsed(host).flow.uses if groups else []
+        functions = grouped((use.function, use) for use in uses)
+        naming = {
+            function: [use for use in inside if any(self.mentions.names_any(host, it) for it in use.values)]
+            for function, inside in functions.items()
+        }
         found = []
-        for group, own in self.repository.options(host).groups:
-            if OTHER_API.search(own.target):
+        for group, own, when in groups:
+            if OTHER_API.search(own.name):
                 continue
-            inside = [each for each in mentions if each.function == own.function]
-            nearest = (
-                [each for each in inside if each.serial == own.serial and each.conditions <= own.conditions]
-                or [each for each in inside if each.conditions >= own.conditions]
-                or [each for each in inside if each.conditions <= own.conditions]
-                or inside
-                or ([] if own.function in building else list(mentions))
+            calls = [use for use in functions[own.function] if use.builds and not OTHER_API.search(use.name)]
+            values = [
+                value for use in naming[own.function] if not conflict(use.when, when) for value in use.values
+            ]
+            owners = (
+                self.mentions.files(host, own.values, when)
+                or self.mentions.files(host, values, when)
+                or self.mentions.files(
+                    host, (it for use in naming[own.function] for it in use.values), frozenset()
+                )
+                or (set() if calls else self.mentions.named_in(host))
             )
-            owners = {mention.path for each in nearest for mention in mentions[each]}
-            calls = [each for each in building.get(own.function, ()) if not OTHER_API.search(each.code)]
-            if calls and all(each.conditions >= own.conditions for each in calls):
-                group = group._replace(always=True)
-            found.append((group, owners, own.function in building))
+            alike = (
+                [use for other, use, _ in groups if other.always and other.line == group.line]
+                if group.always
+                else []
+            )
+            is_passed_by_all = (
+                all(any(it.when <= use.when for it in alike) for use in calls) if calls else not own.when
+            )
+            macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
+            group = group._replace(always=group.always and is_passed_by_all)
+            found.append(Owned(group, owners, bool(calls), (macros, group.flags)))
         return found
 
     def _written(self, name: str) -> Evidence | None:
         repository = self.repository
         hosts = repository.spelling(name)
         hosts = [host for host in hosts if repository.stated or _may_quote(repository.text(host), name)]
-        found = (each for host in hosts for each in self._places(name, self.repository.lexed(host)))
-        return min(found, key=lambda each: (each.form, not each.always), default=None)
+        return min(
+            (each for host in hosts for each in self._places(name, host)),
+            key=lambda it: it.form,
+            default=None,
+        )
 
-    def _places(self, name: str, file: HostFile) -> Iterator[Evidence]:
-        word = re.compile(rf"(?:(?<=-D)|(?<![\w$])){re.escape(name)}(?![\w$])")
-        holders = {str(at) for at, text in enumerate(file.strings) if name in text and word.search(text)}
-        for each in self.repository.options(file.path).passed.get(name, ()) if holders else ():
-            yield _evidence(file, each.statement, name, each.form)
-        argument = re.compile(rf"\b([A-Z_]\w*)\s*\((?:[^()]{{0,200}},)?\s*{re.escape(name)}\s*[,)]")
-        for statement in file.statements:
-            if holders and not holders.isdisjoint(LITERAL.findall(statement.code)):
-                yield _evidence(file, statement, name, Form.WORD)
-            elif name in statement.code and any(map(self._stringizes, argument.findall(statement.code))):
-                yield _evidence(file, statement, name, Form.KEY)
+    def _places(self, name: str, host: str) -> Iterator[Evidence]:
+        file, data = self.repository.parsed(host), self.repository.text(host)
+        word = re.compile(rf"(?:(-D ?|#define +)|(?<![\w$])){re.escape(name)}(?![\w$])")
+        holders = [
+            (text, found)
+            for text in file.code.strings
+            if name in text.text and (found := word.search(text.text))
+        ]
+        for each in self.repository.options(host).passed.get(name, ()) if holders else ():
+            yield Evidence(host, each.line, each.form if each.is_sure else Form.UNPARSED, True)
+        for text, found in holders[:9]:
+            yield Evidence(host, file.line_of(text, name), Form.UNPARSED if found[1] else Form.WORD, True)
+        spelling = re.escape(name.encode(errors="replace"))
+        for argument in re.finditer(spelling + rb"\s*[,)]", data):
+            call = _OPEN_CALL.search(data, max(0, argument.start() - 200), argument.start())
+            if call and self._stringizes(call[1].decode()) and b"//" not in call[0]:
+                yield Evidence(host, data.count(b"\n", 0, call.end()) + 1, Form.KEY, True)
         # A stated source may be a build script, whose options are in no string.
-        text = self.repository.text(file.path).decode() if self.repository.stated else ""
-        if found := word.search(text):
-            yield Evidence(file.path, text.count("\n", 0, found.start()) + 1, Form.WORD, True, False)
+        if file.code.errors or self.repository.stated or not self.repository.is_parsed(host):
+            for before, form in (OPTION_LIKE, Form.UNPARSED), (rb"\b", Form.WORD):
+                if place := re.search(before + spelling + rb"\b", data):
+                    yield Evidence(host, data.count(b"\n", 0, place.start()) + 1, form, True)
 
     def _makes_an_option(self, macro: str) -> bool:
         """Whether a macro of the host's makes an option or a `#define` out of an argument."""
@@ -112,10 +148,10 @@ class Reading:
     def _read_patterns(self, host: str) -> Patterns:
         from cl_lint.host.strings import Patterns
 
-        return Patterns(self.repository.lexed(host))
+        return Patterns(self.repository.parsed(host))
 
     def _slips(self, hosts: tuple[str, ...]) -> dict[bytes, list[bytes]]:
-        """The names that some files seem to pass, by their `shortened` forms. It takes no lexing."""
+        """The names that some files seem to pass, by their `shortened` forms. It takes no parsing."""
         matches = (found for host in hosts for found in _PASSED.findall(self.repository.text(host)))
         found: dict[bytes, list[bytes]] = {}
         for name in sorted({option or key for option, key in matches}):
@@ -131,12 +167,8 @@ def shortened(word: bytes) -> set[bytes]:
 
 
 def _may_quote(text: bytes, name: str) -> bool:
-    """Whether a name may be in a string or a macro's call. If not, the file need not be lexed."""
+    """Whether a name may be in a string or a macro's call. If not, the file need not be parsed."""
     word = re.escape(name.encode("utf-8", "replace"))
     starts = (found.start() for found in re.finditer(word + rb"(?!\w)", text))
     befores = (text[max(0, at - 300) : at] for at in starts)
     return bool(_LONG_STRING.search(text)) or any(map(_QUOTED_OR_PASSED.search, befores))
-
-
-def _evidence(file: HostFile, statement: Statement, name: str, form: Form) -> Evidence:
-    return Evidence(file.path, file.line_of(statement, name), form, True, not statement.conditions)

@@ -1,6 +1,6 @@
 """Which files inference may read, and which of them hold a word.
 
-Lexing a large host takes many seconds, so each question first narrows the files by a plain search.
+Parsing a large host takes many seconds, so each question first narrows the files by a plain search.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
-from cl_lint.host.facts import OptionGroup
+from cl_lint.host.facts import BUILD_CALL, OptionGroup
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
@@ -21,22 +21,24 @@ from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
 from cl_lint.source.tree import Tree
 
-if TYPE_CHECKING:  # their patterns are slow to compile, and most runs lex nothing
+if TYPE_CHECKING:  # most runs parse nothing
+    from cl_lint.host.file import HostFile
     from cl_lint.host.options import Options
-    from cl_lint.host.statements import HostFile
+    from cl_lint.host.values import Value
 
-HOST_SUFFIXES = tuple(
-    ".c .cc .cpp .cxx .h .hh .hpp .hxx .m .mm .py .pyx .rs .go .java .kt .cs .swift .jl .js .ts .rb".split()
-)
+_PARSED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py", ".rs")
+HOST_SUFFIXES = (*_PARSED_SUFFIXES, *".m .mm .pyx .go .java .kt .cs .swift .jl .js .ts .rb".split())
 _NO_TEXT_OF_A_BUILD = (".md", ".rst", ".html", ".rtf", ".pdf")
+OPTION_LIKE = rb"""(?:-D ?|["'n]#define +|["'])"""  # what stands before a name that the host may pass
 # Installed packages, and build scripts, whose -D options are for the host's own compiler.
 _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
 _GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
-BUILD_CALL = re.compile(rb"uild(?:_?[pP]rogram\w*)?\s*\(")
+_VENDORED = re.compile(r"(?i)[\\/](?:(?:third|3rd)[_-]?party|vendor|extern(?:al)?|deps)[\\/]")
 OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
-_OPTION = re.compile(rb"""-D(?<=["' ]-D)""")
+_OPTION = re.compile(rb"""-D(?<=["' ]-D)(?! ")""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
+_MOST_BYTES = limits.HOST_FILE_BYTES // 2
 _SEARCHES = 6  # after so many, an index is cheaper
 
 
@@ -66,13 +68,44 @@ class Repository:
         self._groups: dict[str, list[OptionGroup]] = {}
         self._by_name = cache(self._named)
         self._parts = cache(lambda path: frozenset(parts_of(self.text(path))))
-        self.lexed = cache(self._lexed)
+        self._words_only: set[str] = set()
+        self.parsed = cache(self._parsed)
         self.options = cache(self._options)
+        self._literals = cache(self._literals_of)
 
-    def _lexed(self, path: str) -> HostFile:
-        from cl_lint.host.statements import HostFile
+    def is_parsed(self, path: str) -> bool:
+        """Whether a file is given to a parser. Any other gives only words."""
+        return bool(self.text(path)) and path.endswith(_PARSED_SUFFIXES) and path not in self._words_only
 
-        return HostFile(path, self.text(path).decode("utf-8", "replace"))
+    def _parsed(self, path: str) -> HostFile:
+        from cl_lint.host.file import HostFile
+
+        file = HostFile(path, self.text(path) if self.is_parsed(path) else b"")
+        if file.code.errors:
+            line = file.data.count(b"\n", 0, file.code.errors[0]) + 1
+            self.skipped.add(f"{display(path)}: not wholly read as host code: line {line} does not parse")
+        return file
+
+    def _options(self, path: str) -> Options:
+        from cl_lint.host.options import Options
+
+        return Options(self.parsed(path), self._literals)
+
+    def returned(self, function: str, hosts: Iterable[str]) -> list[Value]:
+        """The texts that the functions of a name in some files can return."""
+        head = re.compile(rb"%s\([^;{}()]*\)[^;{}(),]*[{:]" % re.escape(function.encode()))
+        defining = (host for host in hosts if head.search(self.text(host)))
+        return [value for host in defining for value in self.parsed(host).flow.exports.get(function, ())]
+
+    def _literals_of(self, function: str) -> list[Value]:
+        """What a function returns, if it has one definition and that soon returns a literal."""
+        start = re.compile(rb'[ :*&]%s\([^;{}()]*\)[^;{}(),]*[{:][^"]{0,300}"' % re.escape(function.encode()))
+        hosts = [host for host in self.spelling(function) if start.search(self.text(host))]
+        return self.returned(function, hosts) if len(hosts) == 1 else []
+
+    def is_wrapper(self, path: str) -> bool:
+        """Whether a file is another project's, or wraps all of OpenCL's API, as `cl2.hpp` does."""
+        return bool(_VENDORED.search(path, len(self.root))) or b"clEnqueueNativeKernel" in self.text(path)
 
     def is_anywhere(self, word: str, besides: Collection[str]) -> bool:
         """Whether any file but a document, and those with the identities `besides`, may hold a word."""
@@ -85,11 +118,6 @@ class Repository:
                 if size > 4 * limits.HOST_BYTES or (pattern.search(data) and identity(path) not in besides):
                     return True
         return not self.is_whole
-
-    def _options(self, path: str) -> Options:
-        from cl_lint.host.options import Options
-
-        return Options(self.lexed(path))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -137,12 +165,14 @@ class Repository:
         return found
 
     def _text(self, path: str) -> bytes:
-        """A host file as UTF-8, or nothing if it is skipped."""
+        """A host file as UTF-8. Of one that is skipped, only what looks like an option is kept."""
         try:
             return self.files.utf8(path) if self.stated else self._read(path)
         except ClLintError as error:
             self.skipped.add(f"{display(path)}: not read as host code: {error}")
-            return b""
+            self._words_only.add(path)
+            data = self.files.utf8(path) if self.is_inside(path) else b""
+            return b" ".join(re.findall(OPTION_LIKE + rb"[A-Za-z_]\w*|\n", data))
 
     @cached_property
     def _hosts(self) -> list[str]:
@@ -156,8 +186,8 @@ class Repository:
         if not self.is_inside(path):
             raise ClLintError("is a link out of the repository")
         data = self.files.read(path)
-        if len(data) > limits.HOST_FILE_BYTES:
-            raise ClLintError(f"is larger than the limit of {limits.HOST_FILE_BYTES >> 20} MiB")
+        if len(data) > _MOST_BYTES:
+            raise ClLintError(f"is larger than the limit of {_MOST_BYTES >> 20} MiB")
         if b"\0" in data and b"\0" in (data := self.files.utf8(path) or data):
             raise ClLintError("is binary")
         if _GENERATED.search(data[:300].lower()) or _is_embedded_text(data):
@@ -197,9 +227,11 @@ class Repository:
         """The groups of options that define a macro: those for OpenCL, if there are any."""
         if name not in self._groups:
             hosts = (host for host in self.passers if name.encode() in self.text(host))
-            found = [each for host in hosts for each in self.options(host).groups if name in each[0].macros]
-            found = [each for each in found if not OTHER_API.search(each[1].target)] or found
-            self._groups[name] = [group for group, _ in found]
+            found = [
+                each for host in hosts for each in self.options(host).groups if name in each.group.macros
+            ]
+            found = [each for each in found if not OTHER_API.search(each.use.name)] or found
+            self._groups[name] = [each.group for each in found]
         return self._groups[name]
 
     def kernels_with(self, name: str) -> set[str]:

@@ -1,7 +1,6 @@
-"""The text that a statement's strings spell, and the names that it can build from parts.
+"""The text that a value spells, and the names that a host file can build from parts.
 
-The strings are joined in order, with a hole for each operand or format field between them. Each word of the
-result is a pattern:
+Literals are joined in order, with a mark for each hole between them. Each word of the result is a pattern:
 
     "-DSRC" + index + "_STRIDE=" + n      SRC, anything, _STRIDE
     format("%s_D%d", tensor, axis)        anything, _D, digits
@@ -10,53 +9,65 @@ result is a pattern:
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from cl_lint.host.facts import LITERAL, Evidence, Form, Statement
-from cl_lint.host.statements import HostFile
+from cl_lint.host.code import Text
+from cl_lint.host.facts import SAYS_OPTIONS, Evidence, Form
+from cl_lint.host.file import HostFile
+from cl_lint.host.library import NUMERIC
+from cl_lint.host.values import COMMA, Choice, Comma, Entry, Hole, Piece, Value
 
 # What may fill the place between two strings. Each is written as a control character.
 ANYTHING = "\1"
 NUMBER = "\2"  # digits and underscores, or nothing
-BREAK = "\3"  # at either end, and between two arguments of a call: the same, or the end of the name
+BREAK = "\3"  # between two items or arguments: the same, or the end of the name
+UNDECIDED = "\4"  # a choice
 
 _FIELD = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*(?:hh?|ll?|z)?(?:([diu])|[a-z])|\$?\{[^{}\n;]*\}")
-_JOINER = r"(?:\+|<<|\)\s*\.append\()"
-_WRAPPER = r"(?:[\w:]*[sS]tring\()?(?:f|R)?"
-_JOINS_NEXT = re.compile(rf"[s\s)]*?{_JOINER}")
-_JOINS_LAST = re.compile(rf"{_JOINER}\s*{_WRAPPER}\Z")
-_ONLY_JOINS = re.compile(rf"[\s\\]*(?:[s)]?\s*{_JOINER}\s*)?{_WRAPPER}")
-# Where a language has no `;`, a line ends the statement unless an operator or a comma is beside it.
-_APART = re.compile(r"[;{}]|[^\s,+<(][ \t]*\n\s*[^\s,+<.)]")
+_PROSE = re.compile(r"(?<!\S)[a-z]{2,20} [a-z]{2,20} ")  # as in a help text
+_OWN_GUARD_OR_KERNEL = re.compile(r"#\s*if|kernel\s+void")
 _WORD = re.compile(r"(-D ?)?([\w\1-\3]+)")
 _HOLES = re.compile(r"([\1\2])")
 _OPEN_END = re.compile(r"^\x02+(?=_)|(?<=_)\x02\Z")
 
 _ARGUMENTS_JOINED = 3
-_LENGTH = 200  # of an operand, and of a pattern
+_LENGTH = 200  # of a pattern
 
 
-def spelled(file: HostFile, statement: Statement) -> str:
-    parts = LITERAL.split(statement.code)
-    if len(parts) == 1:
-        return ""
-    text = [ANYTHING if _JOINS_LAST.search(parts[0][-_LENGTH:]) else BREAK]
-    for number, after in zip(parts[1::2], parts[2::2], strict=True):
-        text += (
-            _FIELD.sub(lambda it: NUMBER if it[1] else ANYTHING, file.strings[int(number)]),
-            _between(after),
-        )
-    text[-1] = ANYTHING if _JOINS_NEXT.match(parts[-1][:_LENGTH]) else BREAK
-    return "".join(text)
+def spelled(pieces: Value, whole: bool = False) -> list[str]:
+    """The text of each piece. Unless `whole`, a kernel's own text and prose are left out."""
+    text_of = _with_holes if whole else _options_in
+    return [text_of(piece.text) if isinstance(piece, Text) else _mark(piece) for piece in pieces]
 
 
-def _between(code: str) -> str:
-    """The holes that the code between two strings stands for."""
-    code = code if len(code) < _LENGTH else f"{code[:_LENGTH]};{code[-_LENGTH:]}"
-    if _ONLY_JOINS.fullmatch(code):
-        return ""
-    follows, leads = bool(_JOINS_NEXT.match(code)), bool(_JOINS_LAST.search(code))
-    middle = f"{BREAK}\n{BREAK}" if _APART.search(code) else "" if follows and leads else BREAK
-    return ANYTHING * follows + middle + ANYTHING * (leads and bool(middle))
+@lru_cache(maxsize=4096)
+def _options_in(text: str) -> str:
+    is_code = "#define" in text or "typedef" in text
+    if _OWN_GUARD_OR_KERNEL.search(text) or (not is_code and "-D" in text and _PROSE.search(text)):
+        return BREAK
+    return _with_holes(text)
+
+
+def _with_holes(text: str) -> str:
+    return _FIELD.sub(lambda field: NUMBER if field[1] else ANYTHING, text)
+
+
+def _mark(piece: Piece) -> str:
+    if _starts_a_word(piece):
+        return BREAK
+    if isinstance(piece, Choice):
+        return UNDECIDED
+    return NUMBER if isinstance(piece, Hole) and piece.name == NUMERIC else ANYTHING
+
+
+def _starts_a_word(piece: Piece) -> bool:
+    if isinstance(piece, Choice):
+        return all(_starts_a_word(arm[0]) for _, arm in piece.arms if arm)
+    if isinstance(piece, Text):
+        return piece.text[:1].isspace() or piece.text.startswith(("-D", "-cl-", "#", "typedef"))
+    if isinstance(piece, Hole):
+        return bool(SAYS_OPTIONS.search(piece.name.rpartition(".")[2]))
+    return isinstance(piece, Comma | Entry)
 
 
 class Patterns:
@@ -65,22 +76,40 @@ class Patterns:
     def __init__(self, file: HostFile) -> None:
         # By their longest piece, which a name must hold.
         self._by_piece: dict[str, dict[tuple[str, ...], Evidence]] = {}
-        for each in file.statements:
-            for parts, is_option in _patterns(file, each) if '"' in each.code else ():
-                evidence = Evidence(
-                    file.path, each.line, Form.OPTION if is_option else Form.WORD, False, not each.conditions
-                )
-                self._by_piece.setdefault(max(parts[::2], key=len), {}).setdefault(tuple(parts), evidence)
+        self._file = file
+        self._seen: set[object] = set()
+        for use in file.flow.uses:
+            self._add(tuple(piece for value in use.values for piece in (COMMA, *value)))
+        for text in file.code.strings:
+            if text.start not in self._seen:
+                self._add((text,))
+
+    def _add(self, value: Value) -> None:
+        for piece in value:
+            if isinstance(piece, Text):
+                self._seen.add(piece.start)
+            elif isinstance(piece, Choice | Entry) and id(piece) not in self._seen:
+                self._seen.add(id(piece))
+                for inner in [piece.key] if isinstance(piece, Entry) else (arm for _, arm in piece.arms):
+                    self._add(inner)
+        first = next((piece for piece in value if isinstance(piece, Text)), None)
+        text = "".join(spelled(value, whole=True))
+        if first is None or text in self._seen:
+            return
+        self._seen.add(text)
+        line = self._file.line_of(first)
+        for parts, is_option in _patterns(f"{BREAK}{text}{BREAK}".replace(UNDECIDED, ANYTHING)):
+            evidence = Evidence(self._file.path, line, Form.OPTION if is_option else Form.WORD, False)
+            self._by_piece.setdefault(max(parts[::2], key=len), {}).setdefault(tuple(parts), evidence)
 
     def building(self, name: str) -> Iterator[Evidence]:
         for piece, found in self._by_piece.items():
             yield from (found[parts] for parts in found if _matches(parts, name)) if piece in name else ()
 
 
-def _patterns(file: HostFile, statement: Statement) -> Iterator[tuple[list[str], bool]]:
+def _patterns(text: str) -> Iterator[tuple[list[str], bool]]:
     """The pieces and holes of each name that it can build, and whether that follows a -D."""
-    text = spelled(file, statement)
-    for option, word in _WORD.findall(text.upper() if "upper" in statement.code.lower() else text):
+    for option, word in _WORD.findall(text):
         arguments = word.split(BREAK)
         for first in range(len(arguments)):
             for last in range(first, min(first + _ARGUMENTS_JOINED, len(arguments))):

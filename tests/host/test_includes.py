@@ -23,7 +23,7 @@ CLASH = "#define TILE 8\n"
 QUOTING_HOST = """
 void options(char* out) {
     strcat(out, "-D STATIC ");
-    sprintf(out, "-D HEADERS=%s -D Q(x)=#x -D QUOTE(x)=Q(x)", folder);
+    sprintf(out + strlen(out), "-D HEADERS=%s -D Q(x)=#x -D QUOTE(x)=Q(x)", folder);
 }
 """
 COMPUTED = lines("#ifdef STATIC / #include QUOTE(HEADERS/tile.h) / #endif") + CLASH

@@ -33,7 +33,7 @@ def spelled(group):
         ),
         (
             'if (w) o = "-DT=double"; else o = "-DT=float"; o += " -DN=4";',
-            ["T=double N=4", "T=float N=4", "N=4"],
+            ["N=4", "T=double N=4", "T=float N=4"],
         ),
         ('o = "-DA"; build(o); o = "-DB"; build(o);', ["A=1", "B=1"]),
         ('a = "-DT=int"; b = "-DT=float";', ["T=int", "T=float"]),
@@ -45,7 +45,7 @@ def spelled(group):
             ["A=1", "A=1 B=1", "A=1 C=1"],
         ),
         ('const char* all[] = {"-DA", "-DB"}; build(all[mode]);', ["A=1", "B=1"]),
-        ('vector<string> o{"-DA", "-DB"};', ["A=1 B=1"]),
+        ('vector<string> o{"-DA", "-DB"}; build(o);', ["A=1 B=1"]),
         ('if (clBuildProgram(p, 1, &d, "-DA", 0, 0) != CL_SUCCESS) return;', ["A=1"]),
         ('o = std::string("-DA=1") + std::string(" -DB=") + to_string(b);', ["A=1 B=?"]),
         (
@@ -74,18 +74,72 @@ def test_c_and_cpp(body, groups):
         ('p.build(options=[f"-DN={n}", "-DM=%d" % m, "-DT=int"])  # "-DX"', ["N=? M=? T=int"]),
         ('for o in ("-DT=int", "-DT=float"):\n    p.build(o)', ["T=int", "T=float"]),
         ('table = {"a": "-DA", "b": "-DB"}\np.build(table[kind])', ["A=1", "B=1"]),
-        ('def f():\n    o = "-DA"\ndef g():\n    o += " -DB"', ["A=1", "B=1"]),
+        ('def f():\n    return "-DA"\ndef g(o):\n    return o + " -DB"', ["A=1", "B=1"]),
     ],
 )
 def test_python(body, groups):
     assert [*map(spelled, host_of({"host.py": body + "\n"}).groups)] == groups
 
 
-def test_another_language():
-    rust = 'fn make() {\n    let mut o = String::new();\n    if wide { o.push_str("-DWIDE"); }\n}\n'
-    assert [(spelled(group), group.always) for group in host_of({"main.rs": rust}).groups] == [
-        ("WIDE=1", False)
-    ]
+@pytest.mark.parametrize(
+    ("body", "groups"),
+    [
+        ('let mut o = String::new(); if wide { o.push_str("-DWIDE"); } o', ["WIDE=1"]),
+        (
+            'let t = match k { K::A => "int", _ => "half" }; build(&format!("-DT={t} -DN={}", 4))',
+            ["N=4", "T=int N=4", "T=half N=4"],
+        ),
+        ('if a { return "-DA".into(); } println!("-DB"); "-DC".to_string()', ["A=1", "C=1"]),
+        ('Program::builder().cmplr_def("N", 4).cmplr_opt("-DA").build(c)', ["A=1"]),
+    ],
+)
+def test_rust(body, groups):
+    assert [*map(spelled, host_of({"main.rs": f"fn make() -> String {{ {body} }}"}).groups)] == groups
+
+
+@pytest.mark.parametrize(
+    ("files", "groups"),
+    [
+        ({"a.c": 'void f() { build("-DA"\n#if X\n" -DB"\n#else\n" -DC"\n#endif\n); }'}, ["A=1 B=1"]),
+        (
+            {"a.c": '#define N 4\n#define O "-DA" \\\n " -DN=%d"\nvoid f() { sprintf(o, O, N); build(o); }'},
+            ["A=1 N=4"],
+        ),
+        ({"a.c": 'void f() { int n = 4; ask(&n); sprintf(o, "-DN=%d", n); build(o); }'}, ["N=?"]),
+        ({"a.c": 'void f() { char *t = ""; if (a) t = "int"; sprintf(o, "-DT=%s", t); }'}, ["T=int", "T=?"]),
+        (
+            {"a.cpp": 'void f() { t.macro("ENTRY(name)", "kernel void name").add("blur.cl"); }'},
+            ["ENTRY(name)=kernel void name"],
+        ),
+        (
+            {"a.py": 'def b(**m):\n  p.build([f"-D{k}={v}" for k, v in m.items()])\nb(A=1, t="int")'},
+            ["A=1 t=int"],
+        ),
+    ],
+)
+def test_sure_groups(files, groups):
+    assert [spelled(group) for group in host_of(files).groups if group.tied] == groups
+
+
+def test_the_values_of_a_shared_helper_are_not_sure():
+    files = {
+        "types.cpp": 'string name(int t) { switch (t) { case 0: return "int"; default: return "float"; } }',
+        "host.cpp": 'void f() { build("blur.cl", "-DT=" + name(t)); }',
+    }
+    found = [(spelled(group), group.tied) for group in host_of(files).groups]
+    assert found == [("T=?", True), ("T=int", False), ("T=float", False)]
+
+
+def test_a_map_that_becomes_macros_elsewhere():
+    host = 'void a() { all["WAIT"] = ""; }\nvoid b() { for (auto &d : all) s << "#define " << d.first; buildProgram(s); }'
+    assert [(spelled(it), it.tied) for it in host_of({"host.cpp": host}).groups] == [("WAIT=", False)]
+
+
+@pytest.mark.parametrize("name", ["host.js", "host.py", "host.c"])
+def test_what_is_not_parsed_gives_only_words(name):
+    host = host_of({name: 'void f() { if ((build("-Dgain=2") {'})
+    assert (host.evidence("gain").form, [group for group in host.groups if group.tied]) == (Form.UNPARSED, [])
+    assert bool(host.repository.skipped) == (name != "host.js")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1", "utf-16"])
@@ -118,21 +172,21 @@ def test_options_are_tied_to_the_kernel_that_is_named_nearest():
 
 
 @pytest.mark.parametrize(
-    ("code", "form", "whole", "always"),
+    ("code", "form", "whole"),
     [
-        ('o = "-Dgain=2";', Form.OPTION, True, True),
-        ('if (loud) s += "#define gain 2\\n";', Form.TEXT, True, False),
-        ("o.push_back(PASS(gain, 2));", Form.KEY, True, True),
-        ('replace(text, "gain", "2");', Form.WORD, True, True),
-        ('o << " -Dga" << rest;', Form.OPTION, False, True),
+        ('o = "-Dgain=2";', Form.OPTION, True),
+        ('if (loud) s += "#define gain 2\\n";', Form.TEXT, True),
+        ("o.push_back(PASS(gain, 2));", Form.KEY, True),
+        ('replace(text, "gain", "2");', Form.WORD, True),
+        ('o << " -Dga" << rest;', Form.OPTION, False),
     ],
 )
-def test_evidence(code, form, whole, always):
+def test_evidence(code, form, whole):
     files = {
         "pass.h": '#define PASS(key, n) \\\n  " -D " #key "=" #n\n',
         "host.cpp": f"void f() {{\n{code}\n}}",
     }
-    assert host_of(files).evidence("gain") == (os.path.abspath("host.cpp"), 2, form, whole, always)
+    assert host_of(files).evidence("gain") == (os.path.abspath("host.cpp"), 2, form, whole)
     assert host_of(files, host=False).evidence("gain") is None
 
 

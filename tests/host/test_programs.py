@@ -38,7 +38,7 @@ def programs(files, name="shade"):
         ('auto a = load("types"); auto b = load("shade"); build(a + b);', ["types shade"]),
         ('s =\n#include "cl/types.cl"\n#include "cl/shade.cl"\n;', ["types shade"]),
         ("s << typesSource; if (debug) s << traceSource; s << shadeSource;", ["types trace shade"]),
-        ("s << Sources::types; if (b) s << Sources::blur; else s << Sources::shade;", ["types _ shade"]),
+        ("s << Sources::types; if (b) s << Sources::blur; else s << Sources::shade;", ["types shade"]),
         ("make({types_src, shade_src}, options);", ["types shade"]),
         ('strcpy(s, ""); strcat(s, types_src); strcat(s, shade_src);', ["types shade"]),
         ("s = types_src + blur_src; build(s); s = types_src + shade_src; build(s);", ["types shade"]),
