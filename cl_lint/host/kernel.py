@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 
 from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.reading import Owned, Reading, shortened
+from cl_lint.host.values import conflict
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 from cl_lint.source.language import entry_points
@@ -66,13 +68,6 @@ class Host:
         """A mere word counts only in the files that write this program's text."""
         return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
 
-    def supplies(self, name: str) -> bool:
-        """Whether a name that the program lacks is the host's. With no evidence, capitals say so."""
-        if name.isupper():  # hosts build names from parts, so no search could refute it
-            return True
-        # Only a numbered name is likely to be built from parts, and that search lexes many files.
-        return self._counts(self.evidence(name)) if name[-1].isdigit() else self.spells(name)
-
     @cached_property
     def groups(self) -> list[OptionGroup]:
         """The options that go together, the tied first. Those for other kernels are left out."""
@@ -89,6 +84,13 @@ class Host:
             (each.path, macro) for each in self.groups if name not in each.macros for macro in each.macros
         }
         return bool(passing) and all(any((each.path, it) in others for it in each.macros) for each in passing)
+
+    def excludes(self, name: str, other: str) -> bool:
+        """Whether it passes both options, and always in branches that rule each other out."""
+        ours = [each for each, _ in self._groups()]
+        pairs = product(*({each.when for each in ours if it in each.group.macros} for it in (name, other)))
+        outcomes = {conflict(*pair) for pair in pairs}
+        return outcomes == {True}
 
     def _groups(self) -> Iterator[tuple[Owned, bool]]:
         """Each group that may be for this program, and whether it surely is."""

@@ -13,7 +13,7 @@ from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
-from cl_lint.host.values import conflict
+from cl_lint.host.values import When, conflict
 
 if TYPE_CHECKING:
     from cl_lint.host.strings import Patterns
@@ -32,6 +32,7 @@ class Owned(NamedTuple):
     owners: set[str]
     builds: bool
     key: object
+    when: When
 
 
 class Reading:
@@ -97,7 +98,7 @@ class Reading:
             )
             macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
             group = group._replace(always=group.always and is_passed_by_all)
-            found.append(Owned(group, owners, bool(calls), (macros, group.flags)))
+            found.append(Owned(group, owners, bool(calls), (macros, group.flags), when))
         return found
 
     def _written(self, name: str) -> Evidence | None:

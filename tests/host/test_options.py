@@ -215,3 +215,9 @@ def test_a_word_is_sought_in_all_files_but_documents():
     assert repository.is_anywhere("TILE", ())
     assert not repository.is_anywhere("TILE", {os.path.realpath("CMakeLists.txt")})
     assert not repository.is_anywhere("GAIN", ())
+
+
+def test_options_in_the_arms_of_one_switch_exclude_each_other():
+    body = 'switch (k) { case 1: o += " -DA"; break; case 2: o += " -DB"; } if (c) o += " -DC";'
+    host = host_of({"host.cpp": f"void f() {{ {body} }}"})
+    assert [host.excludes("A", other) for other in "BCD"] == [True, False, False]
