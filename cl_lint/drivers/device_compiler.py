@@ -8,7 +8,10 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from cl_lint.cache import key_of, load, save
+from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Clang, Outcome
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.diagnostics import Diagnostic
@@ -18,7 +21,7 @@ from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.devices import features
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.devices.device import Device
-from cl_lint.drivers import probes
+from cl_lint.drivers import linking, probes
 from cl_lint.drivers.imitation import WHOLE_HEADER, Imitation
 from cl_lint.drivers.real_compiler import RealCompiler
 from cl_lint.source.file import Span
@@ -26,6 +29,7 @@ from cl_lint.source.paths import display
 
 _WORD = re.compile(r"\w+")
 _FUNCTION_HEAD = re.compile(r"^[ \t]*(?!return|else)(?:\w+[ \t*]+)+(\w+) ?\(", re.MULTILINE)
+_PROTOTYPE = re.compile(_FUNCTION_HEAD.pattern + r"[^;{}]*\)\s*;", re.MULTILINE)
 _VALUE = re.compile(r"(?<=^-U).*|=\d+$")  # what may differ from the option that was probed
 _PROBED = {_VALUE.sub("", option): option for option in probes.OPTIONS}
 
@@ -40,6 +44,8 @@ class DeviceCompiler(Clang):
         # Clang's table of built-ins yields to a function of the same name. A driver's header does not.
         heads = (name for source in sources.all for name in _FUNCTION_HEAD.findall(source.code))
         self._header = WHOLE_HEADER if device.dialect.built_ins and any(map(is_builtin, heads)) else ()
+        self._has_prototypes = any(_PROTOTYPE.search(source.code) for source in sources.all)
+        self._unlinked: dict[Command, list[str]] = {}
         self._imitated: dict[Command, Command] = {}
         self._beyond_clang: set[Command] = set()  # the builds with an error that clang does not give
         self._real = device.driver and RealCompiler(device.driver, sources, bool(toolchain.identity))
@@ -74,6 +80,10 @@ class DeviceCompiler(Clang):
             for command, real in zip(asked, verdicts, strict=True):
                 outcomes[command] = self._last_word(command, outcomes[command], real)
             self.timeouts = max(self.timeouts, self._real.timeouts)
+        elif self._device.dialect.features.get("calls with no body") is False:
+            outcomes |= {
+                each: self._linked(each) for each, outcome in outcomes.items() if outcome == Outcome([])
+            }
         return [self._with_refusals(command, outcomes[command]) for command in commands]
 
     def is_for_lack_of(self, extension: str, command: Command, error: Diagnostic) -> bool:
@@ -121,6 +131,36 @@ class DeviceCompiler(Clang):
         if error.kind is Kind.NO_OVERLOAD:
             return bool(built_ins) and is_builtin(error.name)
         return built_ins.get(error.undeclared, False)
+
+    def _linked(self, command: Command) -> Outcome:
+        """The outcome of a build that passed the syntax check, on a device that needs each function's body."""
+        if not self._has_prototypes and "-cl-opt-disable" not in command.flags:
+            return Outcome([])
+        if command not in self._unlinked:
+            self._unlinked[command] = self._without_body(self._imitated[command])
+        for name in self._unlinked[command][:1]:
+            self._beyond_clang.add(command)
+            error = Diagnostic(
+                None, f"'{name}' has no body, so the build does not link", Kind.SEMANTIC, name, []
+            )
+            return Outcome([error._replace(span=self._place(command, error))])
+        return Outcome([])
+
+    def _without_body(self, command: Command) -> list[str]:
+        arguments = [word for word in self._arguments(command) if word not in ("-fsyntax-only", "-H")]
+        text = self._input(command)
+        key = key_of(self._toolchain.identity, self._sources.texts, arguments, text, linking.EMIT)
+        names: list[str] | None = load([key]).get(key) if self._toolchain.identity else None
+        if names is None:
+            ir = self._write("build.ll", "")
+            files = ["-o", ir, self._write("build.cl", text)]
+            ended = self._processes.run(
+                [self._toolchain.path, *self._overlay, *arguments, *linking.EMIT, *files], limits.SECONDS
+            )
+            names = linking.without_body(Path(ir).read_text("latin-1")) if ended.status == 0 else []
+            if self._toolchain.identity and ended.status == 0:
+                save({key: names})
+        return [name for name in names if name in self._words and not is_builtin(name)]
 
     def _last_word(self, command: Command, of_clang: Outcome, real: Outcome) -> Outcome:
         if not real.errors:
