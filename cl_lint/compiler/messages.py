@@ -33,6 +33,8 @@ class Kind(Enum):
     TYPE_CLASH = auto()  # the message quotes every type that it is about
     BAD_NUMBER = auto()
     SEMANTIC = auto()
+    # It compiles, and does not link.
+    NO_BODY = auto()
 
 
 LACKS_A_NAME = frozenset({Kind.UNDECLARED, Kind.UNKNOWN_TYPE})

@@ -133,18 +133,18 @@ class DeviceCompiler(Clang):
         return built_ins.get(error.undeclared, False)
 
     def _linked(self, command: Command) -> Outcome:
-        """The outcome of a build that passed the syntax check, on a device that needs each function's body."""
+        """The outcome of a build that passed the syntax check, on a device that needs every body."""
         if not self._has_prototypes and "-cl-opt-disable" not in command.flags:
             return Outcome([])
         if command not in self._unlinked:
             self._unlinked[command] = self._without_body(self._imitated[command])
-        for name in self._unlinked[command][:1]:
-            self._beyond_clang.add(command)
-            error = Diagnostic(
-                None, f"'{name}' has no body, so the build does not link", Kind.SEMANTIC, name, []
-            )
-            return Outcome([error._replace(span=self._place(command, error))])
-        return Outcome([])
+        if not self._unlinked[command]:
+            return Outcome([])
+        name = self._unlinked[command][0]
+        message = f"'{name}' has no body, so the build does not link"
+        return self._last_word(
+            command, Outcome([]), Outcome([Diagnostic(None, message, Kind.NO_BODY, name, [])])
+        )
 
     def _without_body(self, command: Command) -> list[str]:
         arguments = [word for word in self._arguments(command) if word not in ("-fsyntax-only", "-H")]

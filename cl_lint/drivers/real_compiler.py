@@ -9,10 +9,11 @@ import os
 from urllib.parse import quote
 
 from cl_lint.cache import key_of
-from cl_lint.compiler import limits, messages
+from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Outcome
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.diagnostics import Diagnostic
+from cl_lint.compiler.messages import Kind, classify
 from cl_lint.compiler.sources import Sources
 from cl_lint.devices.device import Driver
 from cl_lint.drivers import logs
@@ -50,8 +51,8 @@ class RealCompiler(Workshop):
             span = self._locate(command, error)
             if error.path and span is None:  # its text must not be shown
                 return Outcome([], f"{self._driver.name} found an error outside the program's files")
-            kind, name = messages.classify(error.message, "")
-            errors.append(Diagnostic(span, error.message, kind, name or error.symbol, [], is_real=True))
+            kind, name = (Kind.NO_BODY, error.symbol) if error.symbol else classify(error.message, "")
+            errors.append(Diagnostic(span, error.message, kind, name, [], is_real=True))
         return Outcome(errors)
 
     def _text(self, command: Command) -> str:

@@ -66,3 +66,13 @@ def test_a_prototype_in_a_header_leaves_no_fix():
         lines(f'#include "f.h" / inline {BODY}'), {"f.h": "inline float f(float);\n"}, select="plain-inline"
     )
     assert finding.fix is None
+
+
+@pytest.mark.parametrize(
+    "head", ["kernel inline", "__inline__ __kernel", "inline __attribute__((always_inline)) kernel"]
+)
+def test_a_kernel_loses_its_inline(head):
+    source = f"{head} void k(global int* p) {{ p[0] = 0; }}\n"
+    assert brief(lint(source, select="plain-inline")) == ["plain-inline:1"]
+    after = fixed_bytes(source.encode(), options=Options(select="plain-inline")).after.decode()
+    assert after.split() == [word for word in source.split() if word.strip("_") != "inline"]

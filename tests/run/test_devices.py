@@ -188,3 +188,48 @@ def test_another_vendors_assembly():
     report = lint(source, compile=True, devices=["nvidia", "amd", "cl3.0"])
     assert [names(found) for found in report] == [["amd"]]
     assert [item.reason.rpartition("; ")[2] for item in report.unchecked] == ["it may be for another device"]
+
+
+DERIVED = "#ifdef ON_INTEL / kernel void k(global LANE* p) {} / #endif"
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "#ifdef cl_intel_subgroups / #define ON_INTEL / typedef int LANE; / #endif",
+        "#if defined(cl_intel_subgroups) && WIDE / #define ON_INTEL / typedef int LANE; / #endif",
+        "#ifdef __SPIR__ / #define SPIR / #endif / #ifdef SPIR / #define ON_INTEL / typedef int LANE; / #endif",
+        '#ifdef cl_intel_subgroups / #include "intel.h" / #endif',
+    ],
+)
+def test_a_flag_that_the_source_derives_from_the_device_is_not_the_hosts(start):
+    header = {
+        "intel.h": lines("#ifndef INTEL_H / #define INTEL_H / #define ON_INTEL / typedef int LANE; / #endif")
+    }
+    assert brief(lint(lines(f"{start} / {DERIVED}"), header, devices=["nvidia", "intel"])) == []
+
+
+def test_a_default_or_a_flag_that_the_host_passes_stays_the_hosts():
+    start = "#ifdef cl_intel_subgroups / typedef int LANE; / #ifndef ON_INTEL / #define ON_INTEL / #endif / #endif"
+    assert brief(lint(lines(f"{start} / {DERIVED}"), devices="nvidia")) == ["undeclared-name:8"]
+    start = "#ifdef cl_intel_subgroups / typedef int LANE; / #define ON_INTEL / #endif"
+    host = {"host.c": 'void f() { load("kernel.cl"); clBuildProgram(p, 1, &d, "-DON_INTEL", 0, 0); }'}
+    assert brief(lint(lines(f"{start} / {DERIVED}"), host, devices="nvidia")) == ["undeclared-name:6"]
+
+
+@needs("clang")
+@pytest.mark.parametrize("device", ["cl1.2-minimal", "cl3.0-minimal"])
+def test_only_the_extension_that_the_host_asks_for_excuses_a_branch(device):
+    source = lines(
+        "#ifndef FLAT / kernel void k(write_only image3d_t to) { write_imagef(to, (int4)0, (float4)1); } / #endif"
+    )
+    for extension, expected in [("cl_khr_3d_image_writes", []), ("cl_khr_fp64", ["compile-error:2"])]:
+        host = f'void f() {{ load("kernel.cl", has("{extension}") ? "" : "-DFLAT"); }}'
+        assert brief(lint(source, {"host.c": host}, compile=True, devices=device)) == expected
+
+
+@needs("clang")
+@pytest.mark.parametrize("device", ["amd", "intel", "cl3.0"])
+def test_code_under_an_extension_that_a_profile_may_lack_by_oversight_is_compiled(device):
+    source = lines("kernel void k(global int* p) { / #ifdef cl_khr_of_next_year / p.x = 1; / #endif / }")
+    assert brief(lint(source, compile=True, devices=device)) == ["compile-error:3"]
