@@ -1,9 +1,11 @@
-"""A group of the host's options, as a condition on builds."""
+"""What the host's options say of builds, as conditions."""
+
+from itertools import combinations
 
 from cl_lint.host.facts import OptionGroup
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
-from cl_lint.solve.terms import Cond
+from cl_lint.solve.terms import Cond, Var
 
 _DIGITS = 18  # a longer number may not fit in 64 bits
 
@@ -19,3 +21,12 @@ def passing(group: OptionGroup, file: Engine) -> Cond:
             else:
                 conds.append(logic.is_defined(var))
     return logic.all_of(conds)
+
+
+def kept_apart(options: list[Var], file: Engine) -> list[Cond]:
+    """For each two options that the host passes in rival branches, that a build does not have both."""
+    host = file.host
+    passed = {name for group in host.groups for name in group.macros} if len(options) > 1 else set()
+    pairs = combinations([var for var in options if var.name in passed], 2)
+    rivals = (pair for pair in pairs if host.excludes(*(var.name for var in pair)))
+    return [logic.negate(logic.all_of(map(logic.is_defined, pair))) for pair in rivals]

@@ -26,6 +26,8 @@ _LINE = re.compile(
     r"(?P<level>error|fatal error|note|warning): (?P<message>.*?)(?: \[(?P<category>[A-Z][\w -]+)\])?"
 )
 
+_OVERLOADS = 4  # clang lists more only for the first such error of a process
+
 Locate = Callable[[str, int, int], Span | None]  # from a path, a line and a column in bytes
 
 
@@ -82,7 +84,7 @@ def errors_in(output: str, locate: Locate, most: int) -> list[Diagnostic]:
         if not in_error:
             continue
         if is_note and messages.is_candidate(message):
-            errors[-1] = errors[-1]._replace(overloads=(*errors[-1].overloads, message))
+            errors[-1] = errors[-1]._replace(overloads=(*errors[-1].overloads, message)[:_OVERLOADS])
             continue
         span = locate(found["path"], int(found["line"]), int(found["column"])) if found["path"] else None
         if not is_note:

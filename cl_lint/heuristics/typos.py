@@ -22,11 +22,6 @@ _OPERATIONS = frozenset(
     ELU RELU PRELU LRELU BRELU RRELU SELU CELU GELU SILU SWISH HSWISH MISH SIGMOID HSIGMOID""".split()
 )
 _SOURCE_SUFFIXES = KERNEL_SUFFIXES + HEADER_SUFFIXES
-_KEYS = {
-    key: (row, column + row / 2)
-    for row, keys in enumerate(("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"))
-    for column, key in enumerate(keys)
-}
 
 
 def is_typo(name: str, right: str) -> bool:
@@ -62,7 +57,8 @@ def _is_slip_in_a_word(name: str, right: str) -> bool:
     if word in _OPERATIONS:
         return False
     if layouts.is_image_layout(right_word):
-        return not layouts.is_layout(word) and _is_slip_in_a_layout(word, right_word)
+        # A new letter may be a new axis, as in NCHWX.
+        return not layouts.is_layout(word) and set(word) <= set(right_word)
     if layouts.are_orders(word, right_word):
         return False
     if len(wrong) == 2:
@@ -70,8 +66,6 @@ def _is_slip_in_a_word(name: str, right: str) -> bool:
     if wrong and meant:
         if (not head or not tail or head[-1].isdigit()) and _AXES.issuperset(changed):
             return False
-        if _side_by_side(*changed[:2]):
-            return size > 5 or (size > 3 and bool(head))
         return size > 5 and not any(series.issuperset(changed) for series in _SERIES)
     if head in ("", wrong + meant) and not _WORD_EDGE.search(name):
         return False  # a letter before a lone word makes a name of its own: depth, sdepth, ddepth
@@ -80,12 +74,6 @@ def _is_slip_in_a_word(name: str, right: str) -> bool:
     if not head:
         return size > 3 and not wrong and changed not in _KINDS
     return size > 3 and not (not tail and wrong.upper() in _AXES)
-
-
-def _is_slip_in_a_layout(word: str, layout: str) -> bool:
-    """A new letter may be a new axis, as in NCHWX, unless its key lies beside the right one."""
-    _, wrong, meant = difference(word, layout)
-    return set(word) <= set(layout) or _side_by_side(wrong, meant)
 
 
 def is_file_name_typo(name: str, right: str) -> bool:
@@ -141,10 +129,3 @@ def could_be_sibling(name: str, other: str) -> bool:
     if wrong and meant:
         return len(wrong) == 1
     return not (head and tail) and wrong + meant != head[-1:]
-
-
-def _side_by_side(first: str, second: str) -> bool:
-    """Whether two letters are neighbours on a keyboard."""
-    if first not in _KEYS or second not in _KEYS:
-        return False
-    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[first], _KEYS[second], strict=True))

@@ -77,6 +77,7 @@ class _Search:
             for build in covering(planner, [when])
         ]
         wishes = unmet(wanted.wishes, [*builds, *(trial.build for trial in compilation.tried)])
+        wishes = list(filter(planner.is_usual, wishes))
         self._examine([*builds, *islice(covering(planner, wishes, not listed), wanted.spare)])
 
     def _cover(

@@ -15,7 +15,7 @@ from cl_lint.compiler import limits
 from cl_lint.finding import TRY_AGAIN, Coverage
 from cl_lint.judge import remedies
 from cl_lint.judge.compiled import Compiled, CompileError, LineState
-from cl_lint.judge.doubts import listed
+from cl_lint.judge.doubts.doubt import listed
 from cl_lint.judge.findings import witness
 from cl_lint.judge.rulings import OLD, OpenError, Rulings
 from cl_lint.project.origins import is_capitalised

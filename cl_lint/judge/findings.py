@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.judge.compiled import CompileError
 from cl_lint.judge.grounds import Ground, Verdict
+from cl_lint.project.origins import Supplier
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness, macros_of
 from cl_lint.solve.terms import TRUE, Cond, holds
@@ -84,12 +85,15 @@ def witness(
     return options if trial.build.seed else witnesses.explained(options, trial.planned, needed)
 
 
-def is_explained(trial: Trial, error: Diagnostic, reported: Sequence[Span]) -> bool:
+def is_explained(file: Engine, trial: Trial, error: Diagnostic, reported: Sequence[Span]) -> bool:
     """Whether another rule reported an error in this statement, or the brackets that upset clang."""
     if error.span is None or not reported:
         return False
     text, spans = trial.text, trial.statements(error)
+    new_names = text.names(spans) & file.new_names  # one that nobody supplies is reported at its first use
     for other in reported:
+        if other.text in new_names and file.origins.origin(other.text) is Supplier.NOBODY:
+            return True
         if other.source is error.span.source and other.line == error.span.line:
             return True
         if text.compiles(other) and any(span.holds(other) for span in spans):

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from cl_lint.builds.host_groups import passing
+from cl_lint.builds.host_groups import kept_apart, passing
 from cl_lint.builds.listed import listed_builds
 from cl_lint.devices.opencl import compiler_may_define
 from cl_lint.heuristics import idioms
@@ -18,7 +18,7 @@ from cl_lint.host.facts import Form, OptionGroup
 from cl_lint.program.regions import Region
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
-from cl_lint.solve.terms import TRUE, Var, VarKind
+from cl_lint.solve.terms import TRUE, Cond, Var, VarKind
 from cl_lint.solve.unknowns import regardless
 from cl_lint.suspects.suspect import Suspect
 from cl_lint.symbolic.unit import Branch
@@ -128,7 +128,7 @@ class Grounds:
     def _under_the_hosts_options(self, suspect: Suspect[_Failure]) -> Verdict[_Failure] | None:
         """Every build fails that has some options which the host surely passes together to this program."""
         file = self._file
-        for group in file.host.groups:
+        for group in suspect.host_groups():
             if group.tied and (build := suspect.throughout(passing(group, file), group)):
                 return Verdict(Ground.HOST, build, group=group)
         return None
@@ -142,9 +142,13 @@ class Grounds:
         around = (region.when for region in suspect.branches())
         for place in dict.fromkeys(logic.both(suspect.places[0], when) for when in (TRUE, *around)):
             pair = file.context.formulas.variables(suspect.options & ~place.vars)
-            if len(pair) != 2 or not all(host.switches(var.name) for var in pair):
+            if len(pair) != 2:
                 continue
             apart = logic.both(place, logic.differ(*map(logic.is_defined, pair)))
+            if suspect.may_fail(logic.unless(place, apart)) or not all(
+                host.switches(var.name) for var in pair
+            ):
+                continue
             builds = [suspect.throughout(logic.both(apart, logic.is_defined(var))) for var in pair]
             for build, own, other in zip(builds, pair, pair[::-1], strict=True):
                 for group in host.groups:
@@ -154,8 +158,24 @@ class Grounds:
 
     def _broken_by_the_change(self, suspect: Suspect[_Failure]) -> Verdict[_Failure] | None:
         """A build fails that did not before the change."""
-        build = suspect.regression(self._is_unpassed) if self._file.before else None
+        build = suspect.regression(self._passable) if self._file.before else None
         return Verdict(Ground.CHANGE, build) if build else None
+
+    def _passable(self, options: list[Var]) -> Cond:
+        """That some options are set as a host may have set them on both sides of the change.
+
+        A value that the old guards did not name is as new as a new option.
+        """
+        file = self._file
+        assert file.before is not None
+        named = file.before.witnesses.named_values
+        conds = [
+            named.assumption(var)
+            for var in options
+            if var.vars & file.before.unit.vars & ~file.declared.domain_vars
+        ]
+        conds += (logic.negate(logic.is_defined(var)) for var in options if self._is_unpassed(var))
+        return logic.all_of([*conds, *kept_apart(options, file)])
 
     def _is_unpassed(self, var: Var) -> bool:
         """Whether no build of this program has an option on both sides of the change."""

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import Kind
 from cl_lint.judge import findings, remedies
-from cl_lint.judge.doubts import OUTSIDE, Doubt, Doubts
+from cl_lint.judge.doubts.doubt import Doubt
+from cl_lint.judge.doubts.standing import standing_doubt
 from cl_lint.judge.grounds import Grounds, Verdict
 from cl_lint.judge.nogoods import Nogoods
 from cl_lint.solve.terms import Cond
@@ -23,6 +24,7 @@ from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.old_revision import OldRevision
 from cl_lint.trials.trial import Trial
 
+_OUTSIDE = Doubt("the error lies outside the project's files")
 OLD = Doubt("that build failed so before the change too", remedies.MEND_THE_OLD_ERROR)
 
 
@@ -50,7 +52,6 @@ class Rulings:
         self._nogoods = nogoods
         self._reported = reported
         self._grounds = Grounds(compilation.file)
-        self._doubts = Doubts(compilation)
         self._is_fault: dict[object, bool] = {}
         self._read_past_old_errors: list[Trial] = []
         self.verdicts: list[Verdict[FailingTrial]] = []
@@ -102,12 +103,12 @@ class Rulings:
         """Whether an error is a fault that is reported. If it is not, it is kept as `open`."""
         key = error.span, error.gist
         if error.span is None:
-            self.open[key] = OpenError(trial, error, OUTSIDE)
+            self.open[key] = OpenError(trial, error, _OUTSIDE)
             return False
-        if findings.is_explained(trial, error, self._reported):
+        if findings.is_explained(self._compilation.file, trial, error, self._reported):
             return True
         suspect = CompileSuspect(self._compilation, self._old, trial, error)
-        if doubt := self._doubts.standing(suspect):
+        if doubt := standing_doubt(suspect):
             if trial.is_listed or key not in self.open:
                 self.open[key] = OpenError(trial, error, doubt, None if trial.is_listed else suspect.place)
             return False
@@ -116,8 +117,6 @@ class Rulings:
             remedy = remedies.of_mix(suspect.setting, self._compilation.file.declared)
             doubt = Doubt("not every build of this place fails, and the host may never pass this one", remedy)
             self.open[key] = OpenError(trial, error, doubt, suspect.setting, is_mix=True)
-            return False
-        if self._old and self._old.had(verdict.build.trial, verdict.build.error):
             return False
         self.verdicts.append(verdict)
         if verdict.build.when is not None:

@@ -187,7 +187,8 @@ class Origins:
         needed = {
             name
             for name, free in file.syntax.free.items()
-            if is_capitalised(name) == capitalised and holds(free.when, {}) and not self.definitions(name)
+            if is_capitalised(name) == capitalised and file.syntax.mentions(name)
+            if holds(free.when, {}) and not self.definitions(name)
         }
         unexplained = {
             name for name in needed if not (name in file.declared.table or file.host.evidence(name))

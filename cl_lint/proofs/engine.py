@@ -22,7 +22,7 @@ from cl_lint.solve.assumptions import Assumptions
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source import tokens
-from cl_lint.source.file import Directive, Span
+from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.language import Language, is_header
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.declared import Declared
@@ -136,7 +136,11 @@ class Engine:
 
     def is_changed(self, span: Span) -> bool:
         """Whether a place starts on one of the `changed_lines`."""
-        return any(line.holds(span._replace(end=span.start)) for line in self.changed_lines)
+        return (span.source, span.source.logical_line(span.start).end) in self._ends_of_changed_lines
+
+    @cached_property
+    def _ends_of_changed_lines(self) -> set[tuple[Source, int]]:
+        return {(line.source, line.end) for line in self.changed_lines}
 
     def reads(self, var: Var) -> bool:
         """Whether the program reads a macro that comes from outside. One that it always overrides is none."""

@@ -14,6 +14,7 @@ from cl_lint.builds.planner import Build, has_value
 from cl_lint.compiler import limits
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import Kind
+from cl_lint.devices.builtins import is_builtin
 from cl_lint.host.facts import OptionGroup
 from cl_lint.program.regions import Region
 from cl_lint.solve import logic
@@ -45,9 +46,10 @@ class CompileSuspect:
         assert error.span is not None
         self.trial, self.error, self.span, self.source = trial, error, error.span, error.span.source
         self.place = trial.place(error)
-        self._compilation = compilation
+        self.compilation = compilation
         self._old = old
-        self._file = compilation.file
+        self.file = compilation.file
+        self.device = compilation.file.declared.settings.device
         self._planner = compilation.planner
         self._truth = Evaluation(trial.build.model).truth
 
@@ -60,15 +62,29 @@ class CompileSuspect:
 
     @cached_property
     def options(self) -> int:
-        file = self._file
+        file = self.file
         declared = file.context.formulas.variables(file.declared.domain_vars)
         return self.setting.vars | logic.variables_in(
             var for var in declared if file.syntax.mentions(var.name)
         )
 
+    @property
+    def is_chosen(self) -> bool:
+        """Whether options that nobody has stated lead to the error."""
+        trial, domains = self.trial, self.file.declared.domains
+        names = (var.name for var in self.place.variables() if var.name not in domains)
+        return not trial.is_listed and (trial.build.group is not None or not all(map(is_builtin, names)))
+
     def branches(self) -> list[Region]:
         taken = [region for region in self._related if self._truth(region.when)]
         return taken[::-1][: limits.SUSPECT_BRANCHES]
+
+    def host_groups(self) -> list[OptionGroup]:
+        """Each group gets a build of its own, so only this build's is in question."""
+        return [self.trial.build.group] if self.trial.build.group else []
+
+    def may_fail(self, builds: Cond) -> bool:
+        return self._truth(builds)
 
     def example(self, builds: Cond) -> Model | None:
         return self.trial.build.model if self._truth(builds) else None
@@ -77,8 +93,8 @@ class CompileSuspect:
         return FailingTrial(self.error, self.trial, None) if self.trial.is_listed else None
 
     def throughout(self, builds: Cond, group: OptionGroup | None = None) -> FailingTrial | None:
-        trial, error, compilation = self.trial, self.error, self._compilation
-        if trial.is_listed or group not in (None, trial.build.group):
+        trial, error, compilation = self.trial, self.error, self.compilation
+        if trial.is_listed:
             return None
         if group:
             builds = compilation.host.when(group)
@@ -98,30 +114,26 @@ class CompileSuspect:
                 return None if self._old and self._old.had(found.trial, found.error) else found
         return None
 
-    def regression(self, is_unpassed: Callable[[Var], bool]) -> FailingTrial | None:
+    def regression(self, passable: Callable[[list[Var]], Cond]) -> FailingTrial | None:
         """A new option is left out even if the host has it, since no mix with it is known to be passed."""
-        before, old, planner, trial = self._file.before, self._old, self._planner, self.trial
+        before, old, planner, trial = self.file.before, self._old, self._planner, self.trial
         assert before is not None and old is not None
-        options = [
-            var for var in trial.planned if var.kind is VarKind.MACRO and var not in planner.of_compiler
-        ]
-        dropped = [
-            var
-            for var in options
-            if is_unpassed(var) or (var.vars & self.setting.vars and not before.reads(var))
-        ]
-        within = logic.negate(logic.any_of(map(logic.is_defined, dropped)))
+        new = [var for var in self.setting.variables() if var.kind is VarKind.MACRO and not before.reads(var)]
+        tested = dict.fromkeys([*trial.planned, *self.setting.variables()])
+        options = [var for var in tested if var not in planner.of_compiler]
+        usual = self.file.witnesses.usual(self.place, self.setting)
+        within = logic.unless(
+            logic.both(usual, passable(options)),
+            logic.any_of(logic.is_defined(var) for var in new if var in options),
+        )
         builds = [
             planner.build(logic.both(cond, within)) for cond in dict.fromkeys([self.place, self.setting])
         ]
-        fewer = {var: value for var, value in trial.planned.items() if var not in dropped}
-        if holds(logic.both(planner.accepted, self.place), fewer):
-            builds.append(trial.as_planned._replace(model=fewer, wanted=self.place))
+        if holds(within, trial.planned):
+            builds.append(trial.as_planned)
         for other in self._trials(builds, trial.build.group):
             if (error := other.find(self.error)) and old.compiled(other, error):
-                return FailingTrial(
-                    error, other, CompileSuspect(self._compilation, old, other, error).setting
-                )
+                return FailingTrial(error, other, CompileSuspect(self.compilation, old, other, error).setting)
         return None
 
     @cached_property
@@ -140,18 +152,18 @@ class CompileSuspect:
         if not (error.undeclared or error.kind is Kind.NO_MEMBER):
             return []
         name = error.undeclared or self.span.text
-        found, function = self._file.syntax.declarations.get(name, []), self.trial.text.function(self.span)
+        found, function = self.file.syntax.declarations.get(name, []), self.trial.text.function(self.span)
         near = [
             each for each in found if _touch(each.site.code, function) and _touch(each.site.span, function)
         ]
-        conds = [each.when for each in (*(near or found), *self._file.program.providers.get(name, ()))]
+        conds = [each.when for each in (*(near or found), *self.file.program.providers.get(name, ()))]
         return [logic.negate(when) for when in conds if not self._truth(when)]
 
     @cached_property
     def _related(self) -> list[Region]:
         """The branches, taken or not, that touch the error's statement or provide a name in it."""
-        error, text, program = self.error, self.trial.text, self._file.program
-        spans, declarations = self.trial.statements(error), self._file.syntax.declarations
+        error, text, program = self.error, self.trial.text, self.file.program
+        spans, declarations = self.trial.statements(error), self.file.syntax.declarations
         names = text.expanded(text.names(spans))
         found = [each for name in names for each in declarations.get(name, ())]
         if not error.is_syntax:  # a variable's type may be chosen elsewhere
@@ -173,7 +185,7 @@ class CompileSuspect:
         ]
 
     def _trials(self, builds: Iterable[Build | None], group: OptionGroup | None) -> list[Trial]:
-        return self._compilation.trials(each._replace(group=group or each.group) for each in builds if each)
+        return self.compilation.trials(each._replace(group=group or each.group) for each in builds if each)
 
     def _implies(self, first: Cond, second: Cond) -> bool:
         return self._planner.possible(logic.unless(first, second)) is False
@@ -186,7 +198,7 @@ class CompileSuspect:
         none = logic.all_of([logic.negate(when) for when in optional if not self._implies(within, when)])
         sides = [*(side for region in related for side in (region.when, logic.negate(region.when))), none]
         needed = unmet(list(dict.fromkeys(map(regardless, sides))), seen)
-        others = unmet(self._compilation.cover.targets, seen)
+        others = unmet(self.compilation.cover.targets, seen)
         builds = []
         for build in covering(planner, needed, True, within, others):
             builds.append(build)
@@ -197,8 +209,8 @@ class CompileSuspect:
     def _with_other_values(self, within: Cond) -> Iterator[Build]:
         """Builds with the other types or functions that the host passes. The error may suit only some."""
         planner = self._planner
-        if in_statements(self._file, self.trial, self.error, self.trial.passed):
-            for group, when in self._compilation.host.groups(tied=True):
+        if in_statements(self.file, self.trial, self.error, self.trial.passed):
+            for group, when in self.compilation.host.groups(tied=True):
                 yield from (each._replace(group=group) for each in covering(planner, [when], within=within))
 
     def _survives(self, builds: Iterator[Build], group: OptionGroup | None) -> bool:

@@ -21,7 +21,7 @@ from cl_lint.program.regions import Region
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Source
 from cl_lint.suspects import limits
@@ -164,6 +164,19 @@ class FormulaSuspect:
         if not self._prover.rests_on_headers(self._fault.failing):
             yield from self._prover.branches_on(self._fault.failing)
 
+    def host_groups(self) -> list[OptionGroup]:
+        """A group can only add options, so it decides nothing unless the build with all of them fails."""
+        file = self._prover.file
+        options = [var for var in file.context.formulas.variables(self.options) if var.kind is VarKind.MACRO]
+        return (
+            file.host.groups
+            if options and self.may_fail(logic.all_of(map(logic.is_defined, options)))
+            else []
+        )
+
+    def may_fail(self, builds: Cond) -> bool:
+        return not self._prover.file.solver.refuted(logic.both(builds, self._shown))
+
     def example(self, builds: Cond) -> Model | None:
         witnesses = self._prover.file.witnesses
         return witnesses.model(logic.all_of([builds, self._shown, witnesses.no_error]))
@@ -183,11 +196,9 @@ class FormulaSuspect:
     def in_listed_build(self) -> FailingBuild | None:
         return next((build for build in self._prover.listed if build.has(regardless(self._shown))), None)
 
-    def regression(self, is_unpassed: Callable[[Var], bool]) -> FailingBuild | None:
+    def regression(self, passable: Callable[[list[Var]], Cond]) -> FailingBuild | None:
         lost = self._fault.lost
-        unpassed = map(logic.is_defined, filter(is_unpassed, lost.variables()))
-        lost = logic.unless(lost, logic.any_of(unpassed))
-        build = self._among(lost)
+        build = self._among(logic.both(lost, passable(lost.variables())))
         return build and build._replace(mix=self._fault.lost)
 
     def in_some_mix(self) -> FailingBuild | None:

@@ -29,6 +29,12 @@ class Suspect(Protocol[Failure]):
     def branches(self) -> Iterable[Region]:
         """The branches that may decide whether a build fails."""
 
+    def host_groups(self) -> Iterable[OptionGroup]:
+        """The groups of the host's options that may decide it."""
+
+    def may_fail(self, builds: Cond) -> bool:
+        """Whether some of these builds may fail. This is quick, and no proof."""
+
     def example(self, builds: Cond) -> Model | None:
         """Some build that fails, among these."""
 
@@ -38,5 +44,5 @@ class Suspect(Protocol[Failure]):
     def in_listed_build(self) -> Failure | None:
         """A listed or recorded build that fails as it is given."""
 
-    def regression(self, is_unpassed: Callable[[Var], bool]) -> Failure | None:
-        """A build that fails, that did not before the change, and that has no option which nobody passes."""
+    def regression(self, passable: Callable[[list[Var]], Cond]) -> Failure | None:
+        """A build that fails, and did not before the change. `passable` says how some options can be set."""

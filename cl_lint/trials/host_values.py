@@ -9,7 +9,7 @@ Any other value may not go with them, so it counts as a stand-in.
 
 from typing import NamedTuple
 
-from cl_lint.builds.host_groups import passing
+from cl_lint.builds.host_groups import kept_apart, passing
 from cl_lint.builds.planner import Build
 from cl_lint.compiler import limits
 from cl_lint.host.facts import OptionGroup
@@ -82,11 +82,14 @@ class HostValues:
         return set(self._texts)
 
     def habits(self) -> list[Cond]:
-        """For each macro, that a build suits one of its values."""
+        """That a build suits one of each macro's values, and has no two options that the host keeps apart."""
         suited = (
             logic.any_of(each.when for each in self._choices if name in each.texts) for name in self._texts
         )
-        return [cond for cond in dict.fromkeys(suited) if cond.vars]
+        return [
+            *(cond for cond in dict.fromkeys(suited) if cond.vars),
+            *kept_apart([*self._tested.values()], self._file),
+        ]
 
     def literals(self, name: str) -> list[str]:
         """The values that the host spells out for a macro, as the text after its name in a -D."""

@@ -98,7 +98,8 @@ class Trial(NamedTuple):
             if own.span is None or _is_later(own.span, statement) or other.find(own):
                 continue
             where = self.text.statement(own.span)
-            if where in cited or not self._reads_on(own) or (own.is_syntax and where == statement):
+            is_misread = where == statement and (own.is_syntax or self.find(error) is not None)
+            if is_misread or where in cited or not self._reads_on(own):
                 return False
         return not self.failure and self.text.compiles(error.span)
 

@@ -8,7 +8,6 @@ from cl_lint.heuristics.typos import is_typo
     [
         "ITH_SUM WITH_SUM",
         "N_OUTPUTSS N_OUTPUTS",
-        "WITH_BIAZ WITH_BIAS",
         "UES_DPP USE_DPP",
         "WITHBIAS WITH_BIAS",
         "USE_PF16 USE_FP16",
@@ -64,7 +63,7 @@ def test_families(pair):
     assert not is_typo(*reversed(pair.split()))
 
 
-@pytest.mark.parametrize("word", ["NHCW", "NHWCC", "NWHC", "HNWC", "NHHWC", "NHWV", "NHEC", "nhcw"])
+@pytest.mark.parametrize("word", ["NHCW", "NHWCC", "NWHC", "HNWC", "NHHWC", "nhcw"])
 def test_slips_in_a_layout(word):
     assert is_typo(f"LAYOUT_{word}", "LAYOUT_nhwc" if word.islower() else "LAYOUT_NHWC")
 

@@ -1,0 +1,98 @@
+"""Which builds a change is held to."""
+
+import pytest
+from support import brief, commit, lines, lint, needs, write
+
+from cl_lint import Options, lint_paths
+
+pytestmark = needs("git")
+
+
+def kernel(body, head=""):
+    return lines(f"{head}kernel void k(global float* p) {{ / {body} / }}")
+
+
+def changed(before, after, compile=True):
+    commit(before)
+    write(after)
+    return lint_paths(".", Options(compile=compile), since="HEAD")
+
+
+def host(name, options):
+    return f'void {name}(cl_program p) {{ submit(p, "{name}.cl", "{options}"); }}\n'
+
+
+@pytest.mark.parametrize(("options", "expected"), [("-DSIZE=8", ["undeclared-name:6"]), ("-DSIZE=3", [])])
+def test_a_name_that_the_hosts_own_options_lack(options, expected):
+    source = kernel(
+        "#if SIZE < 4 || PADDED * 0 / float low = 0; / #endif / #if SIZE > 2 / p[0] = low; / #endif"
+    )
+    assert brief(lint(source, {"host.c": host("kernel", options)})) == expected
+
+
+@needs("clang")
+def test_a_new_arm_of_a_header_that_forgets_a_macro():
+    arms = "#if KIND == 1 / #define LOW 0 / #define HIGH 1 / #elif KIND == 2 / #define LOW 2 / #define HIGH 3 / {}#else / #error kind / #endif"
+    before = {
+        "kinds.h": lines(arms.format("")).replace("kind\n", '"kind"\n'),
+        "a.cl": kernel("p[0] = LOW + HIGH;", '#include "kinds.h" / '),
+    }
+    after = {"kinds.h": before["kinds.h"].replace("#else", "#elif KIND == 3\n#define LOW 4\n#else")}
+    (found,) = changed(before, after)
+    assert (found.path, found.line, tuple(found.witness)) == ("a.cl", 3, ("-DKIND=3",))
+
+
+LIBRARY = lines("float turn(float x); / #ifdef QUICK / float turn(float x) { return -x; } / #endif")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("p[0] = 1;", "p[0] = turn(1);", ["undeclared-name:3"]),
+        ("p[0] = 1;", "#ifdef QUICK / p[0] = turn(1); / #endif", []),
+        ("p[0] = turn(1);", "p[0] = turn(2);", []),
+    ],
+    ids=["a new call", "a call under the body's guard", "a call that never linked"],
+)
+def test_a_function_whose_body_only_other_builds_have(before, after, expected):
+    old, new = (kernel(body, '#include "turn.h" / ') for body in (before, after))
+    assert brief(changed({"turn.h": LIBRARY, "a.cl": old}, {"a.cl": new}, compile=False)) == expected
+
+
+@needs("clang")
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"host.c": host("a", "-DVECTORS")}, ["compile-error:3"]),
+        ({"host.c": host("a", "-DOTHER"), "other.c": host("blur", "-DVECTORS")}, []),
+        (
+            {
+                "host.c": host("a", "-DOTHER"),
+                "blur.cl": '#define VECTORS\n#include "types.h"\nkernel void b() {}\n',
+            },
+            [],
+        ),
+    ],
+    ids=["this kernel gets it", "another kernel gets it", "another kernel sets it"],
+)
+def test_an_option_that_only_a_shared_header_tests(files, expected):
+    header = lines("#ifdef VECTORS / typedef float4 item; / #else / typedef float item; / #endif")
+    old, new = (kernel(body, '#include "types.h" / ') for body in ("item v = 0;", "item v = 0; p[0] = v;"))
+    before = {"types.h": header, "a.cl": old, "blur.cl": "kernel void b() {}\n"} | files
+    assert brief(changed(before, {"a.cl": new})) == expected
+
+
+@needs("clang")
+def test_a_value_that_only_the_change_names_is_a_new_option():
+    body = "#ifdef SCALED / float by = 2; / #endif / #if MODE == 1 / p[0] = 1; / {}#endif".format
+    report = changed({"a.cl": kernel(body(""))}, {"a.cl": kernel(body("#elif MODE == 2 / p[0] = by; / "))})
+    assert (brief(report), report.uncompiled_lines) == ([], [])
+
+
+@needs("clang")
+@pytest.mark.parametrize(("second", "expected"), [("else if", []), ("if", ["compile-error:8"])])
+def test_options_that_the_host_keeps_apart_are_no_mix(second, expected):
+    code = f'void run(cl_program p) {{ load("a.cl"); std::string o; if (x) o += " -DWIDE"; {second} (y) o += " -DSUM"; clBuildProgram(p, 0, 0, o.c_str(), 0, 0); }}'
+    body = "#ifdef WIDE / float4 v = 0; / #else / float v = 0; / #endif / #ifdef SUM / {} / #endif".format
+    before = {"host.cpp": code, "a.cl": kernel(body("v += 1;"))}
+    assert brief(changed(before, {"a.cl": kernel(body("p[0] = v;"))})) == expected
