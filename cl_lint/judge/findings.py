@@ -56,7 +56,7 @@ def _nearest_change(file: Engine, trial: Trial, error: Diagnostic, place: Span) 
     """The changed line that shares most names with an error's statement, and then the nearest."""
     if not (file.review and file.before):
         return []
-    names = trial.text.expanded(trial.text.names(trial.statements(error)))
+    names = trial.expanded(trial.statements(error))
 
     def distance(line: Span) -> tuple[int, bool, int]:
         shared = names.intersection(tokens.names(line.text))

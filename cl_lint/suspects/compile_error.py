@@ -141,7 +141,7 @@ class CompileSuspect:
         """The error's place, with each related branch, and each option that it expands, as in its build."""
         trial, truth = self.trial, self._truth
         sides = (each.when if truth(each.when) else logic.negate(each.when) for each in self._related)
-        names = trial.text.expanded(trial.text.names(trial.statements(self.error)))
+        names = trial.expanded(trial.statements(self.error))
         values = (has_value(var, trial.build.model) for var in self._planner.tested if var.name in names)
         return logic.all_of([self.place, *sides, *values])
 

@@ -51,14 +51,14 @@ class Paths:
             found += (
                 each for name, each in invented.items() if name in head and each.role in (FILLER, FUNCTION)
             )
-        names = sorted(self._text.expanded(self._text.names([self._text.statement(self._span)])))
+        names = sorted(self._trial.expanded([self._text.statement(self._span)]))
         undefined = (name for name in names if is_capitalised(name) and not _SWIZZLE.fullmatch(name))
         undefined = (name for name in undefined if self._is_undefined(name))
         return list(dict.fromkeys([*found, *(StandIn(name, "", VALUE) for name in undefined)]))
 
     def in_head(self) -> set[str]:
         """The names in the head of the error's function."""
-        return self._text.expanded(self._text.names([self._text.head(self._span)]))
+        return self._trial.expanded([self._text.head(self._span)])
 
     def to_syntax(self) -> list[tuple[StandIn, bool]]:
         """The names that may decide how the statement parses, nearest first, and if each is an operand."""
@@ -122,7 +122,7 @@ class Paths:
 def in_statements(file: Engine, trial: Trial, error: Diagnostic, among: dict[str, StandIn]) -> list[StandIn]:
     """The definitions that an error's statements expand to, and then those that type a name there."""
     text, syntax = trial.text, file.syntax
-    names = text.expanded(text.names(trial.statements(error))) if among else set()
+    names = trial.expanded(trial.statements(error)) if among else set()
     found = [among[name] for name in sorted(names & among.keys())]
     if "##" in {token for name in names for macro in text.macros.get(name, ()) for token in macro.tokens}:
         starts = tuple(name for name in names if len(name) > 1)
@@ -139,7 +139,7 @@ def declaring(file: Engine, trial: Trial, error: Diagnostic) -> list[str]:
     text = trial.text
     open_ended = [name for name, each in trial.invented.items() if each.role in (FUNCTION, FILLER)]
     if error.undeclared:
-        earlier = text.expanded(text.names([text.function(error.span)]))
+        earlier = trial.expanded([text.function(error.span)])
         return [name for name in open_ended if name in earlier]
     if error.kind is not Kind.NO_MEMBER:
         return []

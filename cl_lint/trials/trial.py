@@ -10,6 +10,7 @@ from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING, Kind
 from cl_lint.program.build_text import BuildText
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, Model
+from cl_lint.source import tokens
 from cl_lint.source.file import Span
 from cl_lint.trials.stand_ins import Guesses, StandIn
 
@@ -157,6 +158,12 @@ class Trial(NamedTuple):
         """The presence condition of an error's line."""
         region = self.text.region_at(error.span) if error.span else None
         return surely(region.when, self.build.model) if region else TRUE
+
+    def expanded(self, spans: Iterable[Span]) -> set[str]:
+        """The names at some places, and those that they expand to. The host's values may name more."""
+        names = self.text.expanded(self.text.names(spans))
+        values = (each.text for name, each in (self.invented | self.passed).items() if name in names)
+        return names | self.text.expanded(tokens.names(" ".join(values)))
 
     def statements(self, error: Diagnostic) -> list[Span]:
         """An error's statement, what that initializes, and the statements that its notes point at."""

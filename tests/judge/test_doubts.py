@@ -80,6 +80,14 @@ def test_an_option_of_the_hosts_that_looks_like_a_vendors_macro_excuses_nothing(
     assert brief(lint(source, {"host.c": host}, compile=True)) == ["compile-error:3"]
 
 
+def test_a_value_of_the_hosts_may_name_a_function_that_it_supplies_too():
+    host = (
+        'void run(cl_program p) { load("kernel.cl"); clBuildProgram(p, 0, 0, "-DPAIR=make_float2", 0, 0); }'
+    )
+    report = lint(kernel("#if A / float2 v = PAIR(p[0], p[1]); / #endif"), {"host.c": host}, compile=True)
+    assert (brief(report), report.compiled) == ([], 1)
+
+
 HOST = lines(
     "void Device::prepare() { / "
     'if (lockstep) macros["FENCE"] = ""; else macros["FENCE"] = "barrier(CLK_LOCAL_MEM_FENCE)"; / } / '
