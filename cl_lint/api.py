@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from cl_lint.errors import ClLintError
@@ -48,15 +47,10 @@ def lint_paths(
     Raises ClLintError for bad options, settings or baselines. A bad file is one of `Report.failures`.
     """
     names = affected_paths(paths, options) if includers else _names(paths)
-    session = session_for(names, options)
+    session = session_for(names, options, keeps=since is None)
     if since is None:
         baselines = Baselines(baseline, session.resolver)
-        check = partial(check_paths, names, session, jobs, progress)
-        if options.compile and options.cache:
-            from cl_lint.run.repeats import remembered
-
-            check = partial(remembered, names, session, check)
-        return withhold_fixes(baselines.apply(check()))
+        return withhold_fixes(baselines.apply(check_paths(names, session, jobs, progress)))
     from cl_lint.changes.review import check_change
 
     return withhold_fixes(check_change(since, names, session, baseline, jobs, progress, scope))
@@ -105,7 +99,7 @@ def write_baseline(
 ) -> Report:
     """Record the findings in `baseline`. Its entries for other files and rules are kept."""
     names = _names(paths)
-    session = session_for(names, options)
+    session = session_for(names, options, keeps=True)
     Baseline.read_or_start(baseline)  # refuse a corrupt one before the work
     report = check_paths(names, session, jobs, progress)
     if report.files or not report.failures:

@@ -30,13 +30,20 @@ _locked_at: dict[str, float] = {}
 
 def key_of(*parts: object) -> bytes:
     """The key for some plain values."""
-    return hashlib.sha256(ascii(parts).encode()).digest()
+    return digest(ascii(parts).encode())
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
 
 
 def load(keys: list[bytes]) -> dict[bytes, Any]:
-    query = f"select value from answers where key in ({','.join('?' * len(keys))})"
+    def read(database: sqlite3.Connection) -> list[tuple[bytes]]:
+        query = "select value from answers where key = ?"
+        return [row for key in keys for row in database.execute(query, [key])]
+
     found = {}
-    for (value,) in _transaction(lambda database: database.execute(query, keys).fetchall()) or ():
+    for (value,) in _transaction(read) or ():
         # Each answer holds its own key, under zlib's checksum, so damage cannot make it another's.
         with suppress(zlib.error, ValueError, TypeError):
             key, answer = json.loads(zlib.decompress(value))

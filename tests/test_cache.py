@@ -195,6 +195,6 @@ def test_a_stored_report_is_the_same_report(monkeypatch):
     write({"size.h": "", "c.cl": KERNEL.replace("SIZE", "1 1").replace("if A", "ifndef A")})
     time.sleep(0.03)
     first = run(devices=["cl1.2"])
-    monkeypatch.setattr("cl_lint.api.check_paths", lambda *_: pytest.fail("it was not stored"))
+    monkeypatch.setattr("cl_lint.run.check.check_program", lambda *_: pytest.fail("it was not stored"))
     second = run(devices=["cl1.2"])
     assert (second, text.render(second, False)) == (first, text.render(first, False))

@@ -66,11 +66,16 @@ class ChangeChecker(Checker):
 
     def _old_result(self, task: Task, now: Analysis) -> FileResult:
         try:
-            session = self._sides.then()
-            settings = session.settings(session.outline(task.path), task.program)
+            session, checker = self._sides.then(), self._old_checker()
+            if session.resolver.settings(task.path).devices or now.devices:
+                settings = session.settings(session.outline(task.path), task.program)
+                return checker.check(task, settings.on(*(now.before or now).devices))
         except ClLintError:  # the change has mended it, or its settings
             return FileResult(task)
-        return self._old_checker().check(task, settings.on(*(now.before or now).devices))
+        task = task._replace(covers=None, is_brief=False)  # they bear only on what is compiled
+        result = checker.recall([task]).get(task) or checker.check(task)
+        checker.save()
+        return result
 
     def _origins(self, findings: list[Finding]) -> Iterator[str]:
         """The files that a finding's line may have been moved out of."""

@@ -30,7 +30,7 @@ class Sides:
 
     def _session(self) -> Session:
         """It has the same formulas, so that conditions can be compared. Raises ClLintError."""
-        session = Session(self.now.options, files=self.change.before)
+        session = Session(self.now.options, files=self.change.before, keeps=True)
         session.context.formulas = self.now.context.formulas
         return session
 

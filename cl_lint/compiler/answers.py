@@ -14,12 +14,13 @@ from cl_lint.cache import key_of, load, save
 from cl_lint.compiler import messages
 from cl_lint.compiler.command import Command
 from cl_lint.compiler.process import Exit
-from cl_lint.compiler.sources import Sources, on_disk, read_by_clang
+from cl_lint.compiler.sources import Sources, read_by_clang
 from cl_lint.compiler.toolchain import Toolchain
 from cl_lint.source.directives import INCLUDES
 from cl_lint.source.files import Files
 from cl_lint.source.paths import relative_to
 from cl_lint.source.stamps import Stamps
+from cl_lint.source.trace import untraced
 
 _HEADER_NAME = re.compile(r'["<]([^"<>\n]+)[">]')
 
@@ -33,9 +34,7 @@ class Answers:
         self._own = {source.path for source in sources.all}
         texts = [(path, key_of(text)) for path, text in sources.texts.items()]
         self._program = key_of(toolchain.identity, texts)
-        self._fingerprint = cache(
-            lambda path: key_of(on_disk(path), files.stored.get(path) and files.utf8(path)).hex()
-        )
+        self._fingerprint = cache(files.fingerprint)
         asking = [
             each
             for source in sources.all
@@ -52,7 +51,6 @@ class Answers:
         for key, (ended, rests_on) in load(list(keys)).items():
             if key in keys and all(self._fingerprint(path) == was for path, was in rests_on.items()):
                 found[keys[key]] = Exit(*ended)
-                self._files.consulted.update(rests_on)
         return found
 
     def keep(self, questions: Mapping[Command, object], exits: Sequence[tuple[Command, Exit]]) -> None:
@@ -61,13 +59,14 @@ class Answers:
             rests_on = {
                 path: self._fingerprint(path) for path in set(self._paths(command, ended)) - self._own
             }
-            self._files.consulted.update(rests_on)
             # Clang read these from disk, so after a save it is not known which text it saw.
             self._stamps.add(rests_on)
             if self._stamps.stood_still(
                 path for path in read_by_clang(ended.output) if path not in self._files.stored
             ):
                 answers[key_of(self._program, questions[command])] = tuple(ended), rests_on
+            else:
+                untraced(self._files).is_steady = False
         save(answers)
 
     def _paths(self, command: Command, ended: Exit) -> Iterator[str]:

@@ -11,7 +11,7 @@ from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
 from cl_lint.source.directives import GUARDS
 from cl_lint.source.file import Source
-from cl_lint.source.folder import Folder, defines
+from cl_lint.source.folder import Folder, defines, stands_alone
 from cl_lint.source.outline import Outline
 from cl_lint.spelling import slips_of
 from cl_lint.symbolic.unit import Unit
@@ -44,7 +44,8 @@ class NameUsage:
         """Headers from other folders, and the file itself if the disk has another version."""
         own = self._own.source
         headers = [outline.source for outline in self._included if not self._folder.has(outline.source.path)]
-        return headers if self._folder.holds(own) else [own, *headers]
+        is_saved = self._folder.text(own.path) == own.text.encode("utf-8", "replace")
+        return headers if is_saved else [own, *headers]
 
     def near(self, name: str) -> set[str]:
         """The words that are one slip from `name`, among them those of OpenCL and its compilers."""
@@ -84,7 +85,7 @@ class NameUsage:
         """The other files with this include guard that could meet this one, those it includes first."""
         own = self._own.source
         in_folder = self._folder.guarded_by(name, programs=True)
-        if len(in_folder) > 1 and self._folder.stands_alone(own):
+        if len(in_folder) > 1 and stands_alone(own, self._folder):
             in_folder = self._folder.guarded_by(name, programs=False)
         included = (outline for outline in self._included if outline.is_guarded_by(name))
         return (other for other in chain(included, in_folder) if other.source.identity != own.identity)

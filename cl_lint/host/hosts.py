@@ -14,6 +14,9 @@ from cl_lint.source.language import KERNEL_SUFFIXES
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
 from cl_lint.source.paths import relative_to, repository_root
+from cl_lint.source.trace import index
+
+HOST = "host"  # the name of its index
 
 
 class Hosts:
@@ -21,9 +24,9 @@ class Hosts:
 
     def __init__(self, files: Files, infers: bool) -> None:
         self.infers = infers
-        self.files = files
         self._roots: dict[str, str | None] = {}
-        self._readings: dict[tuple[str, tuple[str, ...], bool], Reading] = {}
+        self._repositories: list[Repository] = []
+        self._reading = index(files, HOST, self._read)
         self._settings: dict[object, Settings] = {}
 
     def reading(self, path: str, settings: Settings) -> Reading:
@@ -33,17 +36,18 @@ class Hosts:
             self._roots[folder] = repository_root(folder)
         around = (top for top in (settings.folder, os.getcwd()) if top and relative_to(path, top))
         root = self._roots[folder] or next(around, folder)
-        key = root, settings.host_sources, bool(TESTS.search(relative_to(path, root) or ""))
-        if key not in self._readings:
-            self._readings[key] = Reading(Repository(*key, self.files))
-        return self._readings[key]
+        return self._reading(root, settings.host_sources, bool(TESTS.search(relative_to(path, root) or "")))
+
+    def _read(self, files: Files, root: str, stated: tuple[str, ...], for_tests: bool) -> Reading:
+        self._repositories.append(Repository(root, stated, for_tests, files))
+        return Reading(self._repositories[-1])
 
     def of(self, path: str, settings: Settings, headers: tuple[str, ...] = ()) -> Host:
         files = (*settings.prelude_of(path), path)
         return Host(self.reading(path, settings), files, headers, self.infers)
 
     def skipped(self) -> list[str]:
-        return [line for reading in self._readings.values() for line in reading.repository.skipped]
+        return [line for repository in self._repositories for line in repository.skipped]
 
     def programs(self, path: str, stated: Settings) -> list[Program]:
         """Those that the host joins the file into, the longest first."""

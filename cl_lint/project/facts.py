@@ -8,6 +8,7 @@ from cl_lint.devices.opencl import KNOWN_NAMES
 from cl_lint.host.hosts import Hosts
 from cl_lint.source.files import Files
 from cl_lint.source.folder import Folder
+from cl_lint.source.trace import index
 from cl_lint.syntax.scan import ScanMemory
 from cl_lint.syntax.skim import skim
 
@@ -24,7 +25,9 @@ class Project:
         self.toolchain = toolchain
         self.scans = ScanMemory()
         self.skim = cache(skim)
-        self._folder = cache(lambda name: Folder(name if read_folders else None, files, KNOWN_NAMES))
+        self._folder = index(
+            files, "folder", lambda reader, name: Folder(name if read_folders else None, reader, KNOWN_NAMES)
+        )
 
     def folder_of(self, path: str) -> Folder:
         return self._folder(os.path.dirname(path))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 
 from cl_lint.finding import ChangedLine, Coverage, Failure, Finding, Report
 from cl_lint.run.causes import merged
@@ -39,20 +40,28 @@ def check_paths(
     plan = plan or Planner(session).tasks
     tasks = plan(tasks)
     results: list[FileResult] = []
+    own_checker, run = checker(session), None
     with ExitStack() as stack:
-        run = _runner(session, checker, jobs or _jobs_for(tasks, session.options.compile), len(tasks), stack)
+        stack.callback(own_checker.save)
         while tasks:
             done = len(results)
             if progress:
                 progress(done, done + len(tasks))
-            for result in run(tasks):
+            kept = own_checker.recall(tasks)
+            own_checker.save()  # or each worker would
+            left = [task for task in tasks if task not in kept]
+            if left and run is None:
+                run = _runner(session, checker, jobs, left, stack)
+            for result in chain(kept.values(), run(left) if run else ()):
                 results.append(result)
                 if progress:
                     progress(len(results), done + len(tasks))
             headers = {header for result in results[done:] for header in result.headers}
             tasks = plan(discovery.included(headers))
     report = collect(results, discovery.failures, unanswered(results))
-    report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
+    report.skipped = sorted(
+        {*report.skipped, *session.hosts.skipped(), *(session.results.skipped if session.results else ())}
+    )
     report.passed_over = discovery.passed_over()
     checked = [result.task.path for result in results]
     report.notes += [*discovery.notes, *_builds_notes(session, checked)]
@@ -72,10 +81,15 @@ def _builds_notes(session: Session, checked: list[str]) -> Iterator[str]:
 
 
 def _runner(
-    session: Session, checker: Callable[[Session], Checker], jobs: int, files: int, stack: ExitStack
+    session: Session,
+    checker: Callable[[Session], Checker],
+    jobs: int | None,
+    tasks: list[Task],
+    stack: ExitStack,
 ) -> Callable[[list[Task]], Iterable[FileResult]]:
     """With fewer files than jobs, the spare jobs compile a file's builds side by side."""
-    workers = max(1, min(jobs, files))
+    jobs = jobs or _jobs_for(tasks, session.options.compile)
+    workers = min(jobs, len(tasks))
     session.toolchain.jobs = jobs // workers
     if workers > 1:
         from cl_lint.run.workers import Pool

@@ -1,13 +1,13 @@
 """Check one file or joined program, on each of its devices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.errors import ClLintError
-from cl_lint.finding import ChangedLine, Finding, Unchecked
+from cl_lint.finding import TRY_AGAIN, ChangedLine, Finding, Unchecked
 from cl_lint.host.facts import Program
 from cl_lint.proofs.engine import BranchPlace as BranchPlace
 from cl_lint.rule import Rule, Stage, all_rules
@@ -15,6 +15,7 @@ from cl_lint.run.devices import across_devices, flags_of
 from cl_lint.run.findings import Locator
 from cl_lint.run.headers import HeaderProblems
 from cl_lint.run.recursion import deep_recursion
+from cl_lint.run.results import Name
 from cl_lint.run.rule_runner import check_program
 from cl_lint.run.session import Session
 from cl_lint.settings.model import Settings
@@ -79,15 +80,42 @@ class Checker:
         self._headers = HeaderProblems(session)
         self.latest: Analysis | None = None
 
+    def recall(self, tasks: Iterable[Task]) -> dict[Task, FileResult]:
+        """The results of earlier runs that still hold."""
+        results = self._session.results
+        found = results.recall({task: self._name(task) for task in tasks}) if results else {}
+        return {task: FileResult(task._replace(covers=None), *fields) for task, fields in found.items()}
+
     def check(self, task: Task, settings: Settings | None = None) -> FileResult:
-        """Never raises for a bad file: the other files must still be checked."""
+        """Never raises for a bad file: the other files must still be checked.
+
+        The result is kept for later runs, unless other `settings` than the file's own are given.
+        """
+        results = self._session.results
+        if results is None or settings:
+            return self._fresh(task, settings)
+        with self._session.trace.scope() as needs:
+            result = self._fresh(task, None)
+        if not result.failure and all(item.remedy != TRY_AGAIN for item in result.unchecked):
+            results.keep(self._name(task), result._replace(skipped=())[1:], needs)
+        return result
+
+    def save(self) -> None:
+        """Write the new results to the cache."""
+        if self._session.results:
+            self._session.results.save()
+
+    def _name(self, task: Task) -> Name:
+        covers = None if task.covers is None else sorted(task.covers)
+        return task.path, (type(self).__name__, task._replace(covers=None), covers)
+
+    def _fresh(self, task: Task, settings: Settings | None) -> FileResult:
         self.latest = None
         try:
             with deep_recursion():
                 outline = self._session.outline(task.path, task.text)
-                return self._on_devices(
-                    task, outline, settings or self._session.settings(outline, task.program)
-                )
+                settings = settings or self._session.settings(outline, task.program)
+                return self._on_devices(task, outline, settings)
         except ClLintError as error:
             reason = str(error)
         except RecursionError:

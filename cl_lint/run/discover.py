@@ -10,6 +10,7 @@ from cl_lint.run.check import Task
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.language import SOURCE_SUFFIXES
 from cl_lint.source.paths import display, identity
+from cl_lint.source.trace import untraced
 
 
 class FolderFiles:
@@ -22,9 +23,9 @@ class FolderFiles:
         self._resolver = resolver
         self._skip_broken = skip_broken
         self._excluded_folders = {top: False}
-        self.tree = resolver.files.tree(top)
+        self.tree = untraced(resolver.files).tree(top)
         if not any(not self._is_excluded(path) and resolver.is_kernel(path) for path in self.tree.files):
-            self.tree = resolver.files.tree(top, named=True)
+            self.tree = untraced(resolver.files).tree(top, named=True)
         self.kernels: list[str] = []
         self.others: list[str] = []
         for path in self.tree.files:
@@ -52,6 +53,7 @@ class Discovery:
 
     def __init__(self, paths: Sequence[str], resolver: Resolver) -> None:
         self._resolver = resolver
+        self._files = files = untraced(resolver.files)
         self._seen: set[str] = set()
         self._others: set[str] = set()  # the named folders' files that are no kernels
         self.failures: list[Failure] = []
@@ -59,13 +61,13 @@ class Discovery:
         found = []
         for name in paths:
             path = os.path.abspath(name)
-            if not name or not resolver.files.exists(path):
+            if not name or not files.exists(path):
                 self.failures.append(Failure(name, "no such file or directory"))
-            elif resolver.files.is_folder(path):
+            elif files.is_folder(path):
                 found += self._kernels_under(path)
             elif not resolver.excluded(path):
                 found.append(path)
-        outside = {path for path in found if not resolver.files.bounds.holds(resolver.files.real(path))}
+        outside = {path for path in found if not files.bounds.holds(files.real(path))}
         self.notes += [
             f"{display(path)}: not checked: it is a link out of the repository" for path in sorted(outside)
         ]
@@ -98,7 +100,7 @@ class Discovery:
         self.notes += folder.tree.notes
         if not folder.kernels and not folder.tree.failures:
             reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
-            if {*self._resolver.files.tree(top, ignored=True).files, *folder.tree.files} - {*folder.others}:
+            if {*self._files.tree(top, ignored=True).files, *folder.tree.files} - {*folder.others}:
                 reason += " outside `exclude`, .gitignore and submodules"
             self.failures.append(Failure(display(top), reason))
         return folder.kernels

@@ -9,6 +9,7 @@ from cl_lint.rule import Earlier, Problem, Rule, Stage
 from cl_lint.run.session import Session
 from cl_lint.source.file import Span
 from cl_lint.source.outline import Outline
+from cl_lint.source.trace import Needs
 
 
 def run_rule(rule: Rule, file: Analysis, *earlier: Earlier) -> tuple[list[Problem], list[Note]]:
@@ -32,7 +33,7 @@ class HeaderProblems:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._alone: dict[tuple[object, ...], set[tuple[str, int]]] = {}
+        self._alone: dict[tuple[object, ...], tuple[set[tuple[str, int]], Needs]] = {}
 
     def placed(self, rule: Rule, file: Analysis, problems: list[Problem]) -> Iterator[Problem]:
         moved = set()
@@ -69,6 +70,9 @@ class HeaderProblems:
         key = (rule.name, header.source.path, file.devices)
         if key not in self._alone:
             settings = self._session.resolver.settings(header.source.path).on(*file.devices)
-            problems, _ = run_rule(rule, self._session.analyse(header, settings))
-            self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}
-        return self._alone[key]
+            with self._session.trace.scope() as needs:
+                problems, _ = run_rule(rule, self._session.analyse(header, settings))
+            self._alone[key] = {(problem.span.source.path, problem.span.start) for problem in problems}, needs
+        places, needs = self._alone[key]
+        self._session.trace.add(needs)  # each program that reuses the places rests on what they do
+        return places

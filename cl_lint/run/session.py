@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
 from cl_lint.analysis.file import Analysis
 from cl_lint.compiler.toolchain import Toolchain
-from cl_lint.devices.device import Device
+from cl_lint.devices.device import Device, is_real
 from cl_lint.host.facts import Inferred, Program
 from cl_lint.host.hosts import Hosts
 from cl_lint.project.facts import Project
 from cl_lint.proofs.engine import BranchPlace, Review
 from cl_lint.rule import rule_defaults
+from cl_lint.run.results import Results
 from cl_lint.settings.model import Options, Settings
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.decode import without_mark
@@ -17,6 +20,7 @@ from cl_lint.source.file import Source
 from cl_lint.source.files import Files
 from cl_lint.source.loader import Loader
 from cl_lint.source.outline import Outline
+from cl_lint.source.trace import SHARED, Trace, TracedLoader
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
@@ -26,17 +30,25 @@ class Session:
     """The owner of all state in one run: settings, formulas, headers and folders. For one thread at a time.
 
     Paths are absolute. Without `read_folders`, a kernel's neighbours and host are left unread. `files` is the
-    disk by default. Raises ClLintError if a compiler is needed and missing.
+    disk by default. If it `keeps` its `results` between runs, all that its checks can reach is traced. Raises
+    ClLintError if a compiler is needed and missing.
     """
 
-    def __init__(self, options: Options, read_folders: bool = True, files: Files | None = None) -> None:
+    def __init__(
+        self, options: Options, read_folders: bool = True, files: Files | None = None, keeps: bool = False
+    ) -> None:
         self.files = files or Files()
         self.options = options
-        self.resolver = Resolver(options, rule_defaults(), self.files, self._real_devices)
-        self.context = Context(self.files)
+        # A driver's answers cannot be traced.
+        keeps = keeps and options.cache and not any(is_real(os.fspath(word)) for word in options.devices)
+        self.trace = Trace(self.files)
+        reader = self.trace.reader(SHARED) if keeps else self.files
+        self.resolver = Resolver(options, rule_defaults(), reader, self._real_devices)
+        self.context = Context(reader)
         self.toolchain = _toolchain(options)
-        self.hosts = Hosts(self.files, options.host and read_folders)
-        self.project = Project(self.files, self.hosts, self.toolchain, read_folders)
+        self.hosts = Hosts(reader, options.host and read_folders)
+        self.project = Project(reader, self.hosts, self.toolchain, read_folders)
+        self.results = Results(self.trace, self.hosts, options, self.toolchain) if keeps else None
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
 
@@ -62,9 +74,9 @@ class Session:
 
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
-            self._header_caches[settings.include_dirs] = HeaderCache(
-                Loader(settings.include_dirs, self.files), self.context
-            )
+            folders = settings.include_dirs
+            loader = TracedLoader(folders, self.trace) if self.results else Loader(folders, self.files)
+            self._header_caches[folders] = HeaderCache(loader, self.context)
         return self._header_caches[settings.include_dirs]
 
     def outline(self, path: str, text: str | None = None) -> Outline:

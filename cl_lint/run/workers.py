@@ -22,7 +22,7 @@ _MOST_ON_WINDOWS = 61  # it waits on at most 63 handles, and Python needs two
 
 
 def _serve(
-    start: Session | tuple[Options, Files],
+    start: Session | tuple[Options, bool, Files, bool],
     compiler_jobs: int,
     kind: Callable[[Session], Checker],
     connection: Connection,
@@ -30,18 +30,18 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C and ends us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the parent does with it
-    session = start if isinstance(start, Session) else Session(start[0], files=start[1])
+    session = start if isinstance(start, Session) else Session(*start)
     session.toolchain.jobs = compiler_jobs
-    checker, files = kind(session), session.files
+    checker = kind(session)
     # Unwinding ends the compilers that are running.
     with ending_on_signals() if session.options.compile else nullcontext(), suppress(EOFError, OSError):
         while True:
-            for task in connection.recv():
+            batch = connection.recv()
+            for task in batch:
                 result = checker.check(task)
-                # The parent keeps the record of what was read, for the cache.
-                record = (files.consulted, files.opened, files.listings)
-                connection.send((result, record if session.options.compile else (set(), set(), {})))
-                files.consulted, files.opened, files.listings = set(), set(), {}
+                if task is batch[-1] and not connection.poll():  # the parent may end us once it has this
+                    checker.save()
+                connection.send(result)
 
 
 def _exit_with_parent() -> None:
@@ -69,11 +69,9 @@ class Pool:
 
     def __init__(self, session: Session, size: int, checker: Callable[[Session], Checker] = Checker) -> None:
         inherits = get_start_method() == "fork"  # then a worker has what was read of the host for free
-        self._serve = partial(
-            _serve, session if inherits else (session.options, session.files), session.toolchain.jobs, checker
-        )
+        start = session if inherits else (session.options, True, session.files, bool(session.results))
+        self._serve = partial(_serve, start, session.toolchain.jobs, checker)
         self._options = session.options
-        self._files = session.files
         self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: list[_Worker] = []
 
@@ -86,11 +84,7 @@ class Pool:
                 worker = busy[cast(Connection, ready)]
                 task = worker.tasks.pop(0)
                 try:
-                    result, (consulted, opened, listings) = worker.connection.recv()
-                    self._files.consulted |= consulted
-                    self._files.opened |= opened
-                    self._files.listings |= listings
-                    yield result
+                    yield worker.connection.recv()
                 except (EOFError, OSError):
                     worker.stop()
                     self._workers.remove(worker)

@@ -10,9 +10,11 @@ import fnmatch
 import glob
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from cl_lint.cache import key_of
 from cl_lint.errors import ClLintError, UnreadableError
 from cl_lint.source.bounds import Bounds
 from cl_lint.source.decode import decode, read_bytes, without_mark
@@ -42,9 +44,8 @@ class Files:
         before: Files | None = None,
     ) -> None:
         self.consulted: set[str] = set()
-        self.opened: set[str] = set()  # those of them that were read from disk
+        self.is_steady = True  # until a file is saved while another program reads it
         self.editable: set[str] = set()  # the identities for which an unsaved text was, or would be, used
-        self.listings: dict[tuple[object, ...], list[str]] = {}  # the answers of `glob` and `tree`
         self.stored = stored or {}
         self.hidden_names = {os.path.basename(path) for path, blob in self.stored.items() if blob is None}
         self.changed = changed
@@ -67,9 +68,7 @@ class Files:
         real = self._consult(path)
         self.bounds.check(real)
         if real not in self.stored:
-            data = read_bytes(real)
-            self.opened.add(path)
-            return data
+            return read_bytes(real)
         blob = self.stored[real]
         if blob is None:
             raise UnreadableError("no such file or directory")
@@ -122,7 +121,6 @@ class Files:
         on_disk = glob.glob(pattern, recursive=True)
         found = sorted(filter(self.is_file, {*on_disk, *(path for path in gone if not os.path.exists(path))}))
         self.consulted.update(map(os.path.dirname, found))
-        self.listings[(pattern,)] = found
         return found
 
     def tree(self, top: str, ignored: bool = False, most: int | None = None, named: bool = False) -> Tree:
@@ -134,12 +132,14 @@ class Files:
                 names = filter(None, (relative_to(path, self.real(top)) for path in self.stored))
                 paths = {os.path.normpath(os.path.join(top, name)) for name in names}
                 tree.files = sorted({*tree.files} - paths | {*filter(self.is_file, paths)})
-            self.listings[question] = tree.files
         return self._trees[question]
 
-    def listing(self, start: str, *options: Any) -> list[str]:
-        """Today's answer to a question of `listings`."""
-        return self.tree(start, *options).files if options else self.glob(start)
+    def fingerprint(self, path: str) -> str:
+        """A digest of a file as another program would read it from disk, and as this revision has it."""
+        texts: list[bytes | None] = [self.utf8(path) if self.stored.get(path) else None]
+        with suppress(UnreadableError):
+            texts.append(read_bytes(self._consult(path)))
+        return key_of(texts).hex()
 
     def _consult(self, path: str) -> str:
         self.consulted.add(path)

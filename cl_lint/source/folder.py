@@ -58,9 +58,9 @@ class Folder:
     def has(self, path: str) -> bool:
         return path in self._files
 
-    def holds(self, source: Source) -> bool:
-        """Whether the folder has this very text under its path."""
-        return self._files.get(source.path) == source.text.encode("utf-8", "replace")
+    def text(self, path: str) -> bytes | None:
+        """One of its files, as UTF-8."""
+        return self._files.get(path)
 
     def mentions(self, name: str) -> list[str]:
         """The files that hold the word anywhere."""
@@ -83,16 +83,11 @@ class Folder:
     def _guarded_by(self, name: str, programs: bool) -> list[Outline]:
         """The files that have this include guard, with or without those that `stand_alone`."""
         guarded = (outline for outline in self._mentioning(name) if outline.is_guarded_by(name))
-        return [outline for outline in guarded if programs or not self.stands_alone(outline.source)]
+        return [outline for outline in guarded if programs or not stands_alone(outline.source, self)]
 
-    def stands_alone(self, source: Source) -> bool:
-        """Whether it is a program of its own: it has a kernel, and no file of the folder includes it."""
-        name = os.path.basename(source.path)
-        return (
-            not name.endswith(HEADER_SUFFIXES)
-            and ENTRY_POINT.search(source.code) is not None
-            and name.encode("utf-8", "replace") not in self._included
-        )
+    def includes(self, name: str) -> bool:
+        """Whether one of its files includes a file of this name."""
+        return name.encode("utf-8", "replace") in self._included
 
     @cached_property
     def _included(self) -> set[bytes]:
@@ -108,6 +103,16 @@ class Folder:
             return Outline(Source(path, self._files[path].decode("utf-8")))
         except ClLintError:
             return None
+
+
+def stands_alone(source: Source, folder: Folder) -> bool:
+    """Whether a file is a program of its own: it has a kernel, and no file of its folder includes it."""
+    name = os.path.basename(source.path)
+    return (
+        not name.endswith(HEADER_SUFFIXES)
+        and bool(ENTRY_POINT.search(source.code))
+        and not folder.includes(name)
+    )
 
 
 def _whole_word(word: bytes) -> re.Pattern[bytes]:

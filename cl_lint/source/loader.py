@@ -27,6 +27,7 @@ class Loader:
 
     def __init__(self, include_dirs: Sequence[str], files: Files) -> None:
         self.files = files
+        self._texts = files
         self.include_dirs = tuple(include_dirs)
         self._found = cache(self._existing)
         self._read: dict[str, Outline | str] = {}
@@ -76,4 +77,4 @@ class Loader:
         return self.header(path) if path in self._read else self._outline(path)
 
     def _outline(self, path: str) -> Outline:
-        return Outline(Source(path, self.files.text(path)))
+        return Outline(Source(path, self._texts.text(path)))

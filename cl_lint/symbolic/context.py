@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from cl_lint.solve.terms import Formulas
 from cl_lint.source.files import Files
 from cl_lint.source.near_files import NearFiles
+from cl_lint.source.trace import index
 
 if TYPE_CHECKING:
     from cl_lint.preprocess.substitution import Substitution
@@ -21,7 +22,7 @@ class Context:
 
     def __init__(self, files: Files | None = None) -> None:
         self.files = files or Files()
-        self.near_files = NearFiles(self.files)
+        self.near_files = index(self.files, "near", NearFiles)()
         self.formulas = Formulas()
         self._answers: dict[object, object] = {}
 
