@@ -76,5 +76,5 @@ def _unpaired(file: Analysis) -> Iterator[Problem]:
             message = f"some builds leave out this `{char}` but keep its `{PARTNER[char]}`"
             advice = "put both brackets under the same condition"
         else:
-            message = f"this `{char}` {fate}" + " in some builds" * bool(group)
+            message = f"this `{char}` {fate} in some builds" if group else f"this `{char}` {fate}"
         yield Problem(span, message, advice, witness, tuple(related), explained_by=(group,) if group else ())

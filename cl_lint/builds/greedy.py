@@ -26,7 +26,7 @@ class Greedy:
         return [wish for wish in wishes if self._take(wish)]
 
     def grant_most(self, wishes: list[Cond]) -> None:
-        """The same by bisection, which is quicker where few wishes fail."""
+        """Grant wishes by bisection, which is quicker where few wishes fail."""
         if not self._take(logic.all_of(wishes)) and len(wishes) > 1:
             self.grant_most(wishes[: len(wishes) // 2])
             self.grant_most(wishes[len(wishes) // 2 :])

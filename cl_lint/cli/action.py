@@ -37,7 +37,7 @@ def _arguments() -> list[str]:
     return [
         "check",
         f"--fail-on={os.environ.get('CL_LINT_FAIL_ON') or 'warning'}",
-        *["--compile"] * (compiles == "true"),
+        *(["--compile"] if compiles == "true" else []),
         *([f"--since={since}"] if (since := os.environ.get("CL_LINT_SINCE", "").strip()) else []),
         *_split(os.environ.get("CL_LINT_ARGS", "")),
         "--",

@@ -151,7 +151,7 @@ def _files(args: Namespace) -> Report:
 
 
 def _among(rewrites: list[Rewrite], paths: list[str]) -> list[Rewrite]:
-    """Those of the files and folders named. A file that was only brought in is no part of the change."""
+    """The rewrites of the named files and folders. A file that was only brought in is left alone."""
     named = set(map(identity, paths))
     return [rewrite for rewrite in rewrites if named.intersection(parents(identity(rewrite.path)))]
 

@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
         data = text.encode("utf-8", "surrogateescape")
         by_digest.setdefault(sha256(data).digest(), []).append(number)
         if args.out is None:
-            console.emit(f"// {plain.printable(title)}\n".encode() * (len(numbers) > 1) + data)
+            console.emit(f"// {plain.printable(title)}\n".encode() + data if len(numbers) > 1 else data)
         else:
             console.show([plain.line(f"{_save(args, number, data)}: {title}")])
     for same in by_digest.values():

@@ -43,7 +43,6 @@ class Diagnostic(NamedTuple):
     kind: Kind
     name: str
     notes: list[tuple[Span, str]]
-    is_pasted: bool = False  # whether the token at fault was made by `##`
     overloads: tuple[str, ...] = ()  # why the best candidates do not fit
     is_real: bool = False  # whether the device's own compiler gives it
 
@@ -93,8 +92,6 @@ def errors_in(output: str, locate: Locate, most: int) -> list[Diagnostic]:
             errors.append(Diagnostic(span, message, *messages.classify(message, found["category"]), []))
         elif span and errors[-1].span is None and errors[-1].is_syntax:
             errors[-1] = errors[-1]._replace(span=span)  # the input ended, and this bracket was still open
-        elif found["path"] == "<scratch space>":
-            errors[-1] = errors[-1]._replace(is_pasted=True)
         elif span:
             errors[-1].notes.append((span, message))
     return errors

@@ -62,7 +62,7 @@ class Explainer:
     def line(self, number: int) -> LineExplanation:
         """When a line is compiled, and what reaches it."""
         lines = self._file.source.lines
-        count = len(lines) - (lines[-1] == "")
+        count = len(lines) if lines[-1] else len(lines) - 1
         with self._sound():
             if not 1 <= number <= count:
                 extent = f"its lines are 1 to {count}" if count else "it is empty"

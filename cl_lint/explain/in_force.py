@@ -10,7 +10,7 @@ from cl_lint.symbolic.macro_table import listable_cases
 
 
 def definitions_in_force(file: Engine, name: str, offset: int) -> list[Definition]:
-    """Those of the source. In a `#define`, or in dead code, any of them can be meant."""
+    """A macro's definitions at a place. In a `#define`, or in dead code, any of them can be meant."""
     units = (*file.unit.units, file.unit)
     every = list(dict.fromkeys(macro for unit in units for macro in unit.definitions if macro.name == name))
     replay = Replay(file)

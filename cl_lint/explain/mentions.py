@@ -13,6 +13,7 @@ from cl_lint.explain import limits
 from cl_lint.explain.replay import Replay
 from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.source import tokens
+from cl_lint.source.brackets import NESTING
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.expansions import Expansion, Expansions
 from cl_lint.symbolic.lower import Lowering
@@ -111,13 +112,13 @@ def _end_of_call(text: str, start: int) -> int:
     """After the arguments that follow `start`, if there are any and they are closed."""
     depth = 0
     for match in _PARENTHESIS.finditer(text, start) if _OPENS.match(text, start) else ():
-        depth += (match[1] == "(") - (match[1] == ")")
+        depth += NESTING.get(match[1], 0)
         if depth == 0:
             return match.end()
     return start
 
 
 def _pasting_macros(root: Unit) -> set[str]:
-    """Those with a `##`, and those with parameters that they may hand on to one."""
+    """The macros with a `##`, and those with parameters that they may hand on to one."""
     pasting = {macro.name for unit in root.program for macro in unit.definitions if "##" in macro.body}
     return root.with_users(pasting, lambda macro: macro.parameters)

@@ -41,5 +41,5 @@ def character(token: str) -> int:
     if token[0] == "L":
         return codes[-1] & 0x7FFFFFFF
     return int.from_bytes(
-        bytes(code & 0xFF for code in codes[-4:]).rjust(4 * (len(codes) > 1), b"\0"), "big", signed=True
+        bytes(code & 0xFF for code in codes[-4:]).rjust(4 if len(codes) > 1 else 0, b"\0"), "big", signed=True
     )

@@ -7,6 +7,7 @@ from cl_lint.errors import LimitError
 from cl_lint.expr import literals
 from cl_lint.expr.tree import CHAINS, Node
 from cl_lint.source import tokens
+from cl_lint.source.brackets import NESTING
 
 _LEVELS = (",", "?", "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS, 1) for op in ops.split()}
@@ -161,7 +162,7 @@ class _Parser:
         depth = 0
         while self._next:
             token, _, end = self._take()
-            depth += (token == "(") - (token == ")")
+            depth += NESTING.get(token, 0)
             if depth == 0:
                 return Node("call", (), start, end, name)
         raise self._error("a `(` is never closed")

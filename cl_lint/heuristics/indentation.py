@@ -29,7 +29,7 @@ def stray_brace(code: str, unpaired: int) -> int:
     heads = {closer: opener for opener, closer in before + found if code[opener] == "("}
 
     def indent(offset: int) -> int:
-        """That of the line where the brace's statement starts."""
+        """The indentation of the line where the brace's statement starts."""
         lead = _lead(code, offset)
         if lead.rstrip().endswith(")"):
             offset = heads.get(offset - len(lead) + len(lead.rstrip()) - 1, offset)

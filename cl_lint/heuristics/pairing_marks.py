@@ -92,7 +92,7 @@ def marks_of(outline: Outline) -> list[Landmark]:
 def _guard(kind: str, text: str) -> str:
     """The test, as it would stand after `#if`."""
     if kind.endswith("def"):
-        return f"{'!' * kind.endswith('ndef')}defined {text}"
+        return f"!defined {text}" if kind.endswith("ndef") else f"defined {text}"
     return text if kind in ("if", "elif") else ""
 
 

@@ -113,7 +113,7 @@ class Signs:
             yield Sign.LIKE_CODE
 
     def of_lost_endif(self, group: OpenGroup, mark: Landmark) -> Iterator[float]:
-        """It stood somewhere in the text before the mark."""
+        """The signs that a lost `#endif` stood somewhere in the text before the mark."""
         yield from self._of_arm(group.arm, mark)
         if group.arm.before.last_depth not in mark.before.depths:
             yield Sign.BRACKETS_UNPAIRED

@@ -27,7 +27,7 @@ def quick_fixes(
 
     if fix := finding.fix:
         yield action(
-            fix.title[:1].upper() + fix.title[1:] + " (unsafe)" * (not fix.safe), fix.edits, fix.safe
+            fix.title[:1].upper() + fix.title[1:] + ("" if fix.safe else " (unsafe)"), fix.edits, fix.safe
         )
     yield action(f"Suppress {finding.rule} on this line", [_suppression(finding, document)], False)
 

@@ -51,7 +51,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
         lacking = file.witnesses.accepted.possible(absent) and (
             not numbers or var.name in defaults or _absence_matters(var.name, branches)
         )
-        found[var.name] = (*[None] * bool(lacking), *numbers)
+        found[var.name] = (None, *numbers) if lacking else (*numbers,)
     return {name: domain for name, domain in found.items() if domain}
 
 

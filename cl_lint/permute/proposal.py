@@ -93,7 +93,7 @@ class _Trial:
         self.own = self._harmless({} if outline.imbalances else inferred_values(file, keep_defaults=True))
 
     def refused(self, shared: dict[str, Domain]) -> list[str]:
-        """Those of the other kernels' macros that must not be declared for this one."""
+        """The other kernels' macros that must not be declared for this one."""
         names = [name for name in self._reads.among(shared) if name not in self.own.macros]
         # Without "undefined", a fault in a default would go unseen.
         candidates = [

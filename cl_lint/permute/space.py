@@ -21,7 +21,7 @@ Permutation = dict[str, Value]
 
 
 def permutations(declared: Declared, names: Collection[str]) -> list[Permutation]:
-    """Those of some declared macros, in the order of declaration, the last macro changing fastest."""
+    """The permutations of some declared macros, in their order, the last macro changing fastest."""
     order = [name for name in declared.domains if name in names]
     total = count(declared.domains[name] for name in order)
     if total <= limits.PERMUTATIONS or declared.assumed:
@@ -76,5 +76,5 @@ def definitions(declared: Declared, permutation: Permutation) -> dict[str, Defin
 
 
 def options(declared: Declared, permutation: Permutation) -> list[str]:
-    """Those given with -D come first, since they are part of every build."""
+    """A permutation's options. The -D flags come first, since they are part of every build."""
     return [macro.option for macro in definitions(declared, permutation).values() if macro]

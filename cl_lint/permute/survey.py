@@ -28,7 +28,7 @@ def host_sources(paths: Iterable[str], root: str, macros: set[str], files: Files
     for path in paths:
         if path.endswith(HOST_SUFFIXES) and wanted:
             top, is_below, _ = (relative_to(path, root) or "").partition("/")
-            pattern = f"{glob.escape(top)}/**/" * bool(is_below) + "*" + os.path.splitext(path)[1]
+            pattern = (f"{glob.escape(top)}/**/*" if is_below else "*") + os.path.splitext(path)[1]
             passed[pattern] |= wanted.intersection(_PASSED_NAME.findall(files.utf8(path)))
     chosen = []
     while any(names & wanted for names in passed.values()):
@@ -60,4 +60,5 @@ def _mostly_device_code(holds: dict[str, bool]) -> list[str]:
     is_ours = 2 * sum(own.values()) >= len(own)
     if own and is_ours and 2 * sum(holds.values()) >= len(inside):
         return inside
-    return [*own] * is_ours + [path for part in parts.values() for path in _mostly_device_code(part)]
+    below = [path for part in parts.values() for path in _mostly_device_code(part)]
+    return [*own, *below] if is_ours else below

@@ -20,6 +20,7 @@ from cl_lint.preprocess.lexer import (
     join,
 )
 from cl_lint.preprocess.substitution import Substitution
+from cl_lint.source.brackets import NESTING
 from cl_lint.source.definition import Definition
 
 _END = "END"  # marks where a macro's replacement stops
@@ -136,7 +137,7 @@ class Expander:
             if token.type == _END:
                 self._active.discard(token.value)
                 continue
-            depth += (token.value == "(") - (token.value == ")")
+            depth += NESTING.get(token.value, 0)
             if depth == 0 and arguments:
                 break
             last = definition.variadic and len(arguments) == wanted

@@ -68,7 +68,7 @@ class _Walk:
                 self._directive(item, when)
 
     def _guard(self, branch: Branch, reach: Cond) -> Cond:
-        """One that cannot be evaluated is compared as code is, and has one unknown in both revisions."""
+        """A guard's condition. If it cannot be evaluated, both revisions get the same unknown for it."""
         cond = branch.guard.condition.cond if branch.guard else TRUE
         if all(var.kind is not VarKind.UNKNOWN for var in cond.variables()):
             return cond

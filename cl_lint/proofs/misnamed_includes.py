@@ -34,7 +34,7 @@ class MisnamedInclude(NamedTuple):
 
 
 def misnamed_includes(engine: Engine) -> list[MisnamedInclude]:
-    """Those of the file itself. A header's are found when the header is checked."""
+    """The file's own misnamed includes. A header's are found when the header is checked."""
     found = []
     for event in engine.unit.events:
         if event.missing and event.via is None and not engine.solver.refuted(event.when):
@@ -143,7 +143,7 @@ def _is_optional(engine: Engine, name: str) -> bool:
 
 
 def _found_in_another_case(engine: Engine) -> Iterator[MisnamedInclude]:
-    """Those that only a file system that ignores case finds, so that every system gives one result."""
+    """The includes that are found only where case is ignored, so that all systems agree."""
     near = engine.context.near_files
     for directive in engine.unit.directives:
         header = header_name(directive.text) if directive.name in INCLUDES else None

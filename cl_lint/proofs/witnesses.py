@@ -78,7 +78,7 @@ class Witnesses:
 
     @cached_property
     def accepted(self) -> Assumptions:
-        """Those of the existing builds that hit no `#error`."""
+        """The existing builds that hit no `#error`."""
         return Assumptions([*self.existing.parts, self.no_error], self._solver)
 
     @cached_property

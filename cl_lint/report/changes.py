@@ -27,7 +27,7 @@ def as_markdown(kernels: list[AlteredKernel]) -> list[str]:
     for kernel in kernels:
         builds = [
             *map(shlex.join, kernel.retest[:_BUILDS_SHOWN]),
-            *["..."] * bool(kernel.retest[_BUILDS_SHOWN:]),
+            *(["..."] if len(kernel.retest) > _BUILDS_SHOWN else []),
         ]
         retest = f"{_share(kernel)}: {'; '.join(builds)}".removesuffix(": ") if kernel.builds else ""
         lines.append(markdown.row([kernel.path, _when(kernel).replace("`", ""), _shown_by(kernel), retest]))

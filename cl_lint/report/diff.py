@@ -49,7 +49,7 @@ def render(rewrite: Rewrite) -> bytes:
 def _label(name: bytes) -> bytes:
     """A name as git writes it: as a C string if it needs escapes, and ended by a tab if it holds a space."""
     escaped = _NEEDS_ESCAPE.sub(lambda match: _escape(match[0][0]), name)
-    return (name if escaped == name else b'"%s"' % escaped) + b"\t" * (b" " in name)
+    return (name if escaped == name else b'"%s"' % escaped) + (b"\t" if b" " in name else b"")
 
 
 def _escape(byte: int) -> bytes:
@@ -69,4 +69,4 @@ def _hunks(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
 
 
 def _range(start: int, end: int) -> bytes:
-    return b"%d" % end if end - start == 1 else b"%d,%d" % (start + (end > start), end - start)
+    return b"%d" % end if end - start == 1 else b"%d,%d" % (start + 1 if end > start else start, end - start)

@@ -41,7 +41,7 @@ def render(explanation: Explanation) -> list[str]:
     else:
         lines = list(_macro(explanation))
     notes = [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in explanation.unchecked]
-    return [plain.line(line) for line in lines + [""] * bool(notes) + notes]
+    return [plain.line(line) for line in ([*lines, "", *notes] if notes else lines)]
 
 
 def _inputs(file: FileExplanation) -> Iterator[str]:
@@ -137,7 +137,8 @@ def _macro(macro: MacroExplanation) -> Iterator[str]:
     for effect in macro.effects:
         yield from _wrapped(f"{_when(effect.condition)}:", "  ", "      ")
         for path, runs in groupby(effect.lines, key=lambda run: run.path):
-            yield from _wrapped(f"{path}: " * (path != macro.path) + _runs(runs), "    ", "    ")
+            place = "" if path == macro.path else f"{path}: "
+            yield from _wrapped(place + _runs(runs), "    ", "    ")
 
 
 def _when(condition: Condition) -> str:

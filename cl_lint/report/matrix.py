@@ -25,7 +25,7 @@ def as_text(rows: list[Row], columns: list[list[str]]) -> list[str]:
     width = len(str(len(columns)))
     lines = [
         f"{index + 1:>{width}}: {label(options)}"
-        + f"  (same as {first[index] + 1})" * (first[index] != index)
+        + ("" if first[index] == index else f"  (same as {first[index] + 1})")
         for index, options in enumerate(columns)
     ]
     lines += ["", f" line  {' '.join(f'{group[0] + 1:>{width}}' for group in groups)}  guard"]

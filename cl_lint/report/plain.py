@@ -38,8 +38,11 @@ def witness_note(finding: Finding) -> str | None:
     causes = [option for option in shown if option not in shown.incidental]
     causes += (f"-U{name}" for name in shown.off[:_OFF_SHOWN])
     note = f"shown by {shlex.join(causes)}" if causes else "shown with no further options"
-    note += f" and {len(shown.off) - _OFF_SHOWN} more left undefined" * (len(shown.off) > _OFF_SHOWN)
-    return note + f" (with {shlex.join(shown.incidental)} to get past an #error)" * bool(shown.incidental)
+    if len(shown.off) > _OFF_SHOWN:
+        note += f" and {len(shown.off) - _OFF_SHOWN} more left undefined"
+    if shown.incidental:
+        note += f" (with {shlex.join(shown.incidental)} to get past an #error)"
+    return note
 
 
 def device_note(finding: Finding) -> str | None:
@@ -89,7 +92,8 @@ def summary(report: Report, verbose: bool = True) -> str:
     if report.caveat:
         parts.append(report.caveat)
     parts.append(
-        f"{len(report.unchecked):,} unchecked" + " (-v lists them)" * (bool(report.unchecked) and not verbose)
+        f"{len(report.unchecked):,} unchecked"
+        + (" (-v lists them)" if report.unchecked and not verbose else "")
     )
     return ", ".join(parts) + _passed_over(report.passed_over)
 
@@ -111,7 +115,9 @@ def device_lines(report: Report) -> list[str]:
     """A summary for each device, if there are several."""
     lines = []
     for name, (branches, compiled) in report.devices.items() if len(report.devices) > 1 else ():
-        of_branches = f", {compiled:,} of {counted(branches, 'branch', 'branches')} compiled" * bool(branches)
+        of_branches = (
+            f", {compiled:,} of {counted(branches, 'branch', 'branches')} compiled" if branches else ""
+        )
         lines.append(line(f"{name}: {counted(len(report.on(name)), 'finding')}{of_branches}"))
     return lines
 

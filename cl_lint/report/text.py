@@ -58,15 +58,15 @@ def _layout(excerpt: Excerpt) -> tuple[str, int, int]:
     last = first + _WIDTH
 
     def shown(stop: int) -> str:
-        return "..." * (first > 0) + plain.printable(excerpt.text[first : min(stop, last)]).expandtabs(4)
+        return ("..." if first else "") + plain.printable(excerpt.text[first : min(stop, last)]).expandtabs(4)
 
     indent = _cells(shown(start))
-    code = shown(last).rstrip() + "..." * (len(excerpt.text) > last)
+    code = shown(last).rstrip() + ("..." if len(excerpt.text) > last else "")
     return code, indent, max(1, _cells(shown(end)) - indent)
 
 
 def _cells(text: str) -> int:
     return sum(
-        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
         for char in text
     )

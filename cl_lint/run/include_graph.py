@@ -114,7 +114,7 @@ class IncludeGraph:
         return found
 
     def _files_ending_in(self, name: str) -> list[str]:
-        """Those that inference may take for an include which the settings do not find."""
+        """The files that inference may take for an include which the settings do not find."""
         paths = self._by_name.get(os.path.basename(name), ()) if self._session.hosts.infers else ()
         return [path for path in paths if path.endswith(os.sep + os.path.normpath(name))]
 

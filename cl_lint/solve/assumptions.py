@@ -46,7 +46,7 @@ class Assumptions:
         return not cond.mask & self._mask and self._solver.refuted(self.around(cond))
 
     def narrowed(self, conds: list[Cond]) -> "Assumptions":
-        """These, and those of `conds` that are `consistent` with them."""
+        """The assumptions, and those of `conds` that are `consistent` with them."""
         return Assumptions([*self.parts, *self.consistent(conds)], self._solver) if conds else self
 
     def consistent(self, conds: list[Cond], held: Cond = TRUE) -> list[Cond]:

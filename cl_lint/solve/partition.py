@@ -23,7 +23,7 @@ def independent(parts: Sequence[Cond]) -> list[Cond]:
 
 
 def independent_operands(cond: Cond) -> list[Cond]:
-    """The same for the operands of an `and`. It is worked out once a session."""
+    """The operands of an `and`, in groups that share no variable. It is worked out once a session."""
     known = cond.formulas.partitions
     return known.get(cond) or known.setdefault(cond, independent(cond.args))
 

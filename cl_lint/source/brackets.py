@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from cl_lint.source.tokens import QUOTE, QUOTED
 
+NESTING = {"(": 1, ")": -1}  # what a token adds to the depth of parentheses
 PARTNER = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
 OPENERS = "([{"
 

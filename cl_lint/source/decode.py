@@ -34,7 +34,7 @@ class Decoded(NamedTuple):
 
 
 def readable(stored: str) -> str:
-    """The same number of characters, with each stray byte as its Latin-1 letter."""
+    """A text of the same length, with each stray byte as its Latin-1 letter."""
     return stored if stored.isascii() else _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), stored)
 
 

@@ -22,7 +22,7 @@ _NAME_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_$" else 32 f
 
 
 def without_digraphs(code: str) -> str:
-    """The same number of characters, with `<%` and its kin as the tokens that they stand for."""
+    """A text of the same length, with `<%` and its kin as the tokens that they stand for."""
     if not any(digraph in code for digraph in _DIGRAPHS):
         return code
     return _DIGRAPH.sub(lambda found: _DIGRAPHS.get(found[0], found[0]), code)

@@ -110,7 +110,7 @@ def _is_ignored(path: str, is_folder: bool, nearest_first: list[Patterns]) -> bo
 
 
 def _ignore_files_above(top: str) -> list[Patterns]:
-    """Those of its repository, nearest first, or none if they ignore the folder as a whole."""
+    """The ignore files above a folder, nearest first, or none if they ignore the folder as a whole."""
     root = repository_root(top) or top
     found = _read_ignore_file(root, os.path.join(".git", "info", "exclude"))
     for folder in reversed([folder for folder in parents(top) if relative_to(folder, root)]):

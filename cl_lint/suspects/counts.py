@@ -86,7 +86,8 @@ def wrong_count(scan: NameScan, call: Call, build: FailingBuild) -> WrongCount |
         return None
     left_out = None
     if macro := call.macro:
-        wanted, declaration = len(macro.parameters or ()) - macro.variadic, macro.span
+        named = [name for name in macro.parameters or () if not name.endswith("...")]
+        wanted, declaration = len(named), macro.span
     else:
         signatures = [found for found in scan.program.signatures(call.name) if build.has(found.when)]
         signature = min(signatures, key=lambda found: abs(_length(found.parameters, build) - given))

@@ -136,7 +136,7 @@ class Prover:
         return mask
 
     def failing_build(self, usual: Cond, failing: Cond) -> FailingBuild | None:
-        """One of the `usual` builds that fails, with only the options that failing needs."""
+        """A failing build among the `usual` ones, with only the options that failing needs."""
         witnesses = self.file.witnesses
         wanted = regardless(logic.both(usual, failing))
         if not witnesses.accepted.possible(wanted):

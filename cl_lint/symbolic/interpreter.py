@@ -48,7 +48,7 @@ from cl_lint.symbolic.scopes import Scopes
 from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Group, Inclusion, Step, Unit
 
 
-class Program:
+class Traversal:
     """What the interpreters of one root and of its headers share."""
 
     def __init__(self, root: Outline, header_cache: HeaderCache, table: Table) -> None:
@@ -62,7 +62,9 @@ class Program:
 class Interpreter:
     """The interpreter of one file, as it stands for a header. `root` adds what a root needs."""
 
-    def __init__(self, outline: Outline, program: Program, solver: Solver, outer: Interpreter | None) -> None:
+    def __init__(
+        self, outline: Outline, program: Traversal, solver: Solver, outer: Interpreter | None
+    ) -> None:
         self._program = program
         self._header_cache = program.header_cache
         self._scopes = program.scopes

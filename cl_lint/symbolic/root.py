@@ -17,7 +17,7 @@ from cl_lint.source.paths import display
 from cl_lint.source.system_headers import is_listed
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
-from cl_lint.symbolic.interpreter import Interpreter, Program
+from cl_lint.symbolic.interpreter import Interpreter, Traversal
 from cl_lint.symbolic.macro_table import Key, State
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Step, Unit
@@ -40,7 +40,7 @@ class RootInterpreter(Interpreter):
         self, outline: Outline, header_cache: HeaderCache, declared: Declared, solver: Solver
     ) -> None:
         table = declared.table_for(declared.settings.language_of(outline.source.path))
-        super().__init__(outline, Program(outline, header_cache, table), solver, None)
+        super().__init__(outline, Traversal(outline, header_cache, table), solver, None)
         self._settings = declared.settings
         self._unread = UnreadIncludes(self._unit, table, declared.context.formulas)
 

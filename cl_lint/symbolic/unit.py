@@ -63,7 +63,7 @@ class Branch:
 
     @property
     def condition(self) -> GuardCondition:
-        """That of its guard. An `#else` has one that always holds."""
+        """The condition of its guard. An `#else` has one that always holds."""
         return self.guard.condition if self.guard else _NO_TEST
 
     @property
@@ -202,7 +202,7 @@ class Unit:
 
     @property
     def include_guards(self) -> dict[Directive, str]:
-        """Those of its headers: the directive that tests each, and its macro."""
+        """Its headers' include guards: the directive that tests each, and its macro."""
         return {guard.directive: guard.name for header in self.headers if (guard := header.include_guard)}
 
     @cached_property
@@ -253,7 +253,7 @@ class Unit:
         return _groups(self.items, when)
 
     def with_users(self, names: set[str], counts: Callable[[Definition], object] = bool) -> set[str]:
-        """These macros, and the program's that lead to one through definitions that count."""
+        """Some macros, and the program's others that lead to one through definitions that count."""
         fresh = names = set(names)
         while fresh := {macro.name for macro in self.users(fresh) if counts(macro)} - names:
             names |= fresh

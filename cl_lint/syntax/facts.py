@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.source.brackets import NESTING
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.symbolic.macro_table import State
@@ -36,7 +37,7 @@ class Site(NamedTuple):
         first = self.span
         source, depth = first.source, 0
         for found in stream.TOKEN.finditer(source.code, first.end, self.code.end):
-            depth += (found[0] == "(") - (found[0] == ")")
+            depth += NESTING.get(found[0], 0)
             if depth <= 0 or first.text == name:
                 break
             if found[0] == name:
@@ -151,7 +152,7 @@ class Facts:
 
     @cached_property
     def unguarded_uses(self) -> list[Use]:
-        """Those of a finished scan that the includer must serve."""
+        """The uses of a finished scan that the includer must serve."""
         return [use for use in self.uses.values() if use.place is TRUE and use.name not in self.globals]
 
     def with_headers(self) -> Iterator[Facts]:

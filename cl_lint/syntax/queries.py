@@ -75,7 +75,7 @@ class Syntax:
 
     @cached_property
     def declarations(self) -> dict[str, list[Declaration]]:
-        """Those of variables, parameters, functions, typedefs, tags, enumerators and members, by name."""
+        """The declarations of variables, parameters, functions, types and members, by name."""
         found: dict[str, list[Declaration]] = {}
         for when, facts, site in self._parts:
             for table in (facts.globals, facts.locals, facts.members, facts.tags):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
+from cl_lint.source.brackets import NESTING
 from cl_lint.source.definition import Definition
 from cl_lint.source.tokens import QUOTE
 
@@ -132,6 +133,6 @@ def split_at_commas(items: Sequence[Item]) -> list[list[Item]]:
         if item == "," and depth == 0:
             parts.append([])
         else:
-            depth += (item == "(") - (item == ")")
+            depth += NESTING.get(item, 0) if isinstance(item, str) else 0
             parts[-1].append(item)
     return parts

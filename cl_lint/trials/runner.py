@@ -46,11 +46,11 @@ class Runner:
         return trials
 
     def varied(self, trial: Trial, variations: Iterable[Sequence[StandIn]]) -> list[Trial]:
-        """The same build, with some of its stand-ins replaced in each."""
+        """A trial's build, with some of its stand-ins replaced in each."""
         return self.run([self._prepared(trial, others) for others in variations])
 
     def with_flags(self, trial: Trial, flags: tuple[str, ...]) -> Trial:
-        """The same build for another version or target."""
+        """A trial's build for another version or target."""
         return self.run([self._prepared(trial, (), flags)])[0]
 
     def _prepared(self, trial: Trial, others: Sequence[StandIn], flags: tuple[str, ...] = ()) -> Prepared:

@@ -149,7 +149,7 @@ def _loop_body(cursor: Cursor, items: list[Item], at: int, outside: tuple[Scope,
     if has_braces or is_simple_statement(items, at):
         push(cursor, BLOCK if has_braces else LOOP_BODY, START, START)
         cursor.scopes = inside
-        return at + has_braces
+        return at + 1 if has_braces else at
     for scope in scopes_besides(inside, outside) if outside else ():
         for name, when in scope.items():
             add_name(outside[-1], name, when)

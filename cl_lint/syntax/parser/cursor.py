@@ -76,7 +76,7 @@ class Tally:
             self.varying.append(when)
 
     def count(self, empty: bool) -> Count:
-        return Count(self.fixed + (not empty), tuple(self.varying))
+        return Count(self.fixed if empty else self.fixed + 1, tuple(self.varying))
 
 
 @dataclass(eq=False, slots=True)

@@ -174,7 +174,7 @@ def _statement(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> 
         cursor.mode = START
     elif items[at] in ("case", "default"):
         cursor.mode = CASE
-        symbols.facts.labels[lookahead.word(items, at + 1 + (items[at + 1] == "("))] = None
+        symbols.facts.labels[lookahead.word(items, at + 2 if items[at + 1] == "(" else at + 1)] = None
     return at + 1
 
 
