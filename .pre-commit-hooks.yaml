@@ -17,7 +17,7 @@
   description: Check OpenCL kernels in every configuration.
   entry: cl-lint check --includers --hook cl-lint
   language: python
-  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json|jsonl)$'
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|py|rs|toml|txt|json|jsonl)$'
   require_serial: true
   always_run: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -28,7 +28,7 @@
   description: Check OpenCL kernels, and apply the fixes that keep their meaning.
   entry: cl-lint check --fix --includers --hook cl-lint-fix
   language: python
-  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json|jsonl)$'
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|py|rs|toml|txt|json|jsonl)$'
   require_serial: true
   always_run: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -39,7 +39,7 @@
   description: Check OpenCL kernels, and put every branch through the system's clang.
   entry: cl-lint check --compile --includers --hook cl-lint-compile
   language: python
-  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json|jsonl)$'
+  files: '\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|py|rs|toml|txt|json|jsonl)$'
   require_serial: true
   always_run: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -17,6 +17,7 @@ from cl_lint.run.start import session_for
 from cl_lint.settings.model import Options
 from cl_lint.source.decode import decode, read_bytes, readable
 from cl_lint.source.language import STDIN_NAME, is_c_like
+from cl_lint.source.literals import literals_in
 from cl_lint.source.paths import display
 
 if TYPE_CHECKING:
@@ -171,11 +172,13 @@ def _rewrite(data: bytes, task: Task, session: Session, baselines: Baselines, un
     checker = Checker(session)
 
     def lint(text: str) -> list[Finding] | None:
-        result = checker.check(task._replace(text=readable(text)))
-        return None if result.failure else baselines.new(collect([result]).findings)
+        edited = task._replace(text=readable(text))
+        report = collect(map(checker.check, tasks_for_text(edited, session) if has_literals else [edited]))
+        return None if report.failures else baselines.new(report.findings)
 
     decoded = decode(data)
-    if session.resolver.excluded(task.path) or not is_c_like(task.path, decoded.stored):
+    has_literals = bool(literals_in(task.path, decoded.text.encode(errors="replace")))
+    if session.resolver.excluded(task.path) or not (has_literals or is_c_like(task.path, decoded.stored)):
         return Rewrite(task.shown, data, data, 0)
     text, fixes = fix_text(decoded.stored, lint, unsafe)
     return Rewrite(task.shown, data, decoded.encode(text) if fixes else data, fixes)

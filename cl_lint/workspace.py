@@ -15,6 +15,7 @@ from cl_lint.settings.file import SettingsFile
 from cl_lint.settings.model import Options
 from cl_lint.settings.resolve import Resolver
 from cl_lint.source.language import HEADER_SUFFIXES
+from cl_lint.source.literals import Literal, literals_in
 from cl_lint.source.paths import identity
 from cl_lint.source.stamps import Stamps
 
@@ -74,12 +75,14 @@ class Workspace:
 
     def never_compiled(self, path: str) -> list[Lines]:
         """What `explain` says that no configuration compiles. After a check, the file is not read again."""
+        if self._literals(path):
+            return []
         file = self._current(path).latest
         explainer = Explainer(file) if file and file.source.path == path else self.explain(path)
         return explainer.never_compiled()
 
     def is_device_code(self, path: str) -> bool:
-        """Whether it is a kernel by its suffix, a header beside one, or included by a checked file."""
+        """Whether it is a kernel, a header beside one or of a checked file, or has a kernel in a string."""
         kept, folder = self._current(path), os.path.dirname(path)
         names = kept.files.entries(folder) if path.endswith(HEADER_SUFFIXES) else []
         neighbours = [os.path.join(folder, name) for name in names]
@@ -89,7 +92,15 @@ class Workspace:
         except ClLintError:
             is_near = any(map(self._with_defaults().session.resolver.is_kernel, [path, *neighbours]))
         kept.watch(path)
-        return is_near or bool(self.includers(path))
+        return is_near or bool(self.includers(path) or self._literals(path))
+
+    def _literals(self, path: str) -> dict[str, Literal]:
+        text = self._texts.get(identity(path))
+        return (
+            self._kept.files.literals(path)
+            if text is None
+            else literals_in(path, text.encode(errors="replace"))
+        )
 
     def includers(self, path: str) -> list[str]:
         """The files that included this one when they were last checked."""

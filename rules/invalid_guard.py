@@ -62,7 +62,8 @@ def _faulty(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
             yield problem, None
     for event, guard in file.hazards():
         for fault in guard.condition.faults if event.directive not in broken else ():
-            witness = file.failing(event, guard, fault)
+            is_placeholder = fault.culprit is not None and file.host.replaces(fault.culprit.body)
+            witness = None if is_placeholder else file.failing(event, guard, fault)
             if witness is not None:
                 broken.add(event.directive)
                 problem = _once_expanded(event.directive, fault)

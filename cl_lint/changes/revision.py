@@ -20,6 +20,7 @@ from cl_lint.source.bounds import Bounds
 from cl_lint.source.files import Files
 from cl_lint.source.git import Repository
 from cl_lint.source.language import KERNEL_SUFFIXES, SOURCE_SUFFIXES
+from cl_lint.source.literal_text import split_address
 from cl_lint.source.paths import display, repository_root
 from cl_lint.source.tokens import words_in
 
@@ -97,6 +98,9 @@ class Change:
 
     def has(self, path: str) -> bool:
         """Whether the file has changed, or a link on the way to it."""
+        host, name = split_address(path)
+        if name:
+            return self.has(host) and (self.is_first or self.before.utf8(path) != self.after.utf8(path))
         real = self.after.real(path)
         return self.is_first or real in self.paths or real != self.before.real(path)
 
@@ -104,6 +108,9 @@ class Change:
         """The file's name before the change, or None if it is new. A renamed file keeps half of its lines."""
         if self.is_first or self.after.real(path) in self.opaque:
             return None
+        host, name = split_address(path)
+        if name and (old_host := self.earlier(host)) and self.before.is_file(f"{old_host}#{name}"):
+            return f"{old_host}#{name}"
         if self.before.is_file(path):
             return path
         lines = _lines(self.after.utf8(path))
@@ -124,7 +131,17 @@ class Change:
 
     @cached_property
     def deleted(self) -> list[str]:
-        return sorted(path for path in self.paths if self.before.exists(path) and not self.after.exists(path))
+        """The files that are gone, and the kernels in strings."""
+        literals = (address for path in self.sources for address in self.before.literals(path))
+        return sorted(
+            it for it in (*self.paths, *literals) if self.before.exists(it) and not self.after.exists(it)
+        )
+
+    @cached_property
+    def literals(self) -> list[str]:
+        """The kernels in strings whose code has changed, and not only moved."""
+        addresses = (address for path in self.sources for address in self.after.literals(path))
+        return [it for it in addresses if self.before.utf8(it).lstrip() != self.after.utf8(it).lstrip()]
 
 
 def _lines(data: bytes) -> set[bytes]:

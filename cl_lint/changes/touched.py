@@ -19,6 +19,7 @@ from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.programs import code_of, parts_of
 from cl_lint.run.session import Session
 from cl_lint.source.language import is_header
+from cl_lint.source.literal_text import split_address
 from cl_lint.source.paths import display, identity
 from cl_lint.source.tokens import split, words_in
 
@@ -45,7 +46,7 @@ class Touched:
 
     def _graph_of(self, session: Session) -> IncludeGraph:
         project = FolderFiles(self._change.root, session.resolver, skip_broken=True)
-        return IncludeGraph(project.kernels, project.tree.files, session)
+        return IncludeGraph(project.kernels + project.literals, project.tree.files, session)
 
     @cached_property
     def _graph(self) -> IncludeGraph:
@@ -63,7 +64,11 @@ class Touched:
 
     @cached_property
     def _reached(self) -> set[str]:
-        changed = {*self._change.paths, *filter(self._change.has, self._graph.included)}
+        changed = {
+            *self._change.paths,
+            *self._change.literals,
+            *filter(self._change.has, self._graph.included),
+        }
         return set(map(identity, {*changed, *self._graph.includers(changed), *self.orphans()}))
 
     def _is_part_of_another(self, path: str) -> bool:
@@ -77,9 +82,8 @@ class Touched:
         return set()
 
     def _is_touched(self, path: str) -> bool:
-        return (
-            self._change.has(path) or identity(path) in self._reached or self._sides.has_other_options(path)
-        )
+        is_edited = self._change.has(path) and (self._change.is_first or not split_address(path)[1])
+        return is_edited or identity(path) in self._reached or self._sides.has_other_options(path)
 
     def _own_tasks(self, named: list[Task]) -> list[Task]:
         """For the named files, and the programs that they are joined into, if those are touched."""

@@ -20,7 +20,7 @@ from cl_lint.source.paths import display
 
 # As in .pre-commit-hooks.yaml.
 DEFAULT_FILES = (
-    r"\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|toml|txt|json|jsonl)$"
+    r"\.(cl|clh|opencl|ocl|clcpp|c|cc|cpp|cxx|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|py|rs|toml|txt|json|jsonl)$"
 )
 _CONFIGURATIONS = (".pre-commit*.y*ml", "*pre-commit*.y*ml")
 

@@ -46,9 +46,8 @@ class Joined:
         if span is None:
             return None
         # What fills a hole may be longer than the hole.
-        line, column = span.source.position(min(span.start + offset - starts[index], span.end - 1))
-        before = span.source.lines[line - 1][: column - 1]
-        return span.source.path, line, len(before.encode("utf-8", "replace")) + 1
+        place = min(span.start + offset - starts[index], span.end - 1)
+        return span.source.path, *span.source.compiler_position(place)
 
 
 class Command(NamedTuple):
@@ -103,5 +102,5 @@ def reproduction(compiler: str, command: Command, kernel: str, needs_unwrap: boo
 
 
 def _argument(path: str) -> str:
-    shown = "." if path == os.getcwd() else display(path)
+    shown = "." if path == os.getcwd() else display(path, address=True)
     return f"./{shown}" if shown.startswith(("-", "@", "=")) else shown

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -23,8 +24,9 @@ _WORD_OR_SIGN = re.compile(r"[\w$]+|\S|")
 
 
 def compiler_text(source: Source) -> bytes:
-    """A file as a compiler needs it, with each character at its line and column."""
-    return (unwrapped(source.text) if source.wrapped else source.text).encode("utf-8", "replace")
+    """A file as a compiler needs it, with each character at its `compiler_position`."""
+    text = source.spliced if source.is_literal else source.text
+    return (unwrapped(text) if source.wrapped else text).encode("utf-8", "replace")
 
 
 class Sources:
@@ -38,7 +40,8 @@ class Sources:
         self.texts = {source.path: self._with_pinned_includes(source) for source in sources}
         # Clang reads neither a raw string's content nor UTF-16.
         self.needs_unwrap = any(
-            source.wrapped or b"\0" in (on_disk(source.path) or b"") for source in sources
+            source.wrapped or source.is_literal or b"\0" in (on_disk(source.path) or b"")
+            for source in sources
         )
 
     def _with_pinned_includes(self, source: Source) -> bytes:
@@ -85,10 +88,9 @@ class Sources:
         if path not in self._by_path:
             self._by_path[path] = self._by_path.get(identity(path)) or self._other(path)
         source = self._by_path[path]
-        if source is None or not 0 < line <= len(source.lines):
+        if source is None:
             return None
-        before = source.lines[line - 1].encode("utf-8", "replace")[: max(0, column - 1)]
-        start = source.offset(line, len(before.decode("utf-8", "ignore")) + 1)
+        start = bisect_left(range(len(source.code)), (line, column), key=source.compiler_position)
         word = _WORD_OR_SIGN.match(source.code, start)
         return Span(source, start, word.end() if word else start)
 

@@ -105,6 +105,7 @@ class Function(NamedTuple):
 
 Node = Text | Number | Name | Call | Assign | Block | Branch | Loop | Exit | Function
 UNKNOWN, NOTHING, TRUE, FALSE = Call(OPAQUE), Block(()), Number("1"), Number("0")
+UNSET = Name("<unset>")  # a variable that is only declared: it is empty, unless a call has filled it
 
 
 class Code(NamedTuple):

@@ -18,6 +18,7 @@ from cl_lint.host.code import Call, Function, Jump, Name, Node, Number, Text
 from cl_lint.host.facts import BUILD_CALL, SAYS_SOURCE
 from cl_lint.host.values import (
     COMMA,
+    UNSET,
     Choice,
     Condition,
     Entry,
@@ -377,7 +378,7 @@ class _Interpreter:
                 values.pop(key, None)
                 continue
             arms = [state.values.get(key, (Hole(key),)) for state in states]
-            if any(may_be_text(arm) or constant(arm) or not arm for arm in arms):
+            if any(may_be_text(arm) or constant(arm) or arm in ((), (UNSET,)) for arm in arms):
                 values[key] = merged(list(zip(whens, arms, strict=True)), serial)
             else:
                 values[key] = self._hole("")
@@ -454,6 +455,7 @@ class _Interpreter:
             return receiver + edit.added
         key = self._key(edit.target.name)
         earlier = self._state.values.get(key, ())
+        earlier = () if earlier == (UNSET,) else earlier
         if edit.replaces and not may_be_text(edit.added):
             self._use(key, [earlier], is_sure=False)  # some of it may be left
         added = self._hole("") if has_number(edit.added) else library.with_macros(edit.added, key)

@@ -9,6 +9,7 @@ from cl_lint.host.facts import SAYS_SOURCE, Program
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.repository import Repository
 from cl_lint.host.values import (
+    UNSET,
     Comma,
     Hole,
     Piece,
@@ -43,6 +44,8 @@ def joins_in(host: str, repository: Repository, mentions: Mentions) -> Iterator[
                 if part == _GAP:
                     gaps.add(len(files))
                 elif part != _COMMA:
+                    if part in files:  # what seemed a gap after it is a hole in it
+                        gaps.discard(len(files))
                     files[part] = None
             if files and (*parts,) not in seen:
                 seen.add((*parts,))
@@ -86,7 +89,7 @@ class _Reader:
         text = ""
         for piece in pieces:
             found = self._parts_of(piece, when, depth, is_loaded)
-            text += piece.text if isinstance(piece, Text) else ""
+            text += piece.text if isinstance(piece, Text) and found == [_GAP] else ""
             # A file under the text's own #else is an alternative to what came before.
             parts += [_GAP] if found and _IN_AN_ELSE.search(text[-400:]) else found
         return parts
@@ -95,11 +98,13 @@ class _Reader:
         if isinstance(piece, Comma):
             return [_COMMA]
         # A bare word is a file only where it is loaded.
-        if isinstance(piece, Hole) or (isinstance(piece, Text) and (is_loaded or "." in piece.text)):
+        if isinstance(piece, Hole) or (
+            isinstance(piece, Text) and (is_loaded or not piece.text.isidentifier())
+        ):
             path = self._mentions.file(self._host, piece, is_loaded)
             if path:
                 return [path]
-        if isinstance(piece, Text) and not piece.text.strip():
+        if piece == UNSET or (isinstance(piece, Text) and not piece.text.strip()):
             return []
         if isinstance(piece, Hole) and depth < _MOST_NESTED:
             inner = self.parts(

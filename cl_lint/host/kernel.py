@@ -1,16 +1,17 @@
 """What the host says of one program. Nothing is read until a question is asked."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
 from itertools import product
 
 from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.reading import Owned, Reading, shortened
-from cl_lint.host.values import conflict
+from cl_lint.host.values import When, conflict
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
-from cl_lint.source.language import entry_points
+from cl_lint.source.language import entry_points, is_header
+from cl_lint.source.literal_text import split_address
 
 _EXTENSION = re.compile(r"OPENCL\s+EXTENSION\s+(\w+)\s*:\s*enable")
 
@@ -29,6 +30,7 @@ class Host:
         self._root = files[-1]
         self._files = {*files, *headers}
         self._infers = infers
+        self._branches = cache(self._branches_of)
 
     @cached_property
     def _naming(self) -> list[str]:
@@ -46,14 +48,33 @@ class Host:
     @cached_property
     def names_program(self) -> bool:
         """Whether a host file names the kernel's file, or has one of its entry points in a string."""
-        text = self.repository.files.utf8(self._root).decode()
+        text = Source(self._root, self.repository.files.utf8(self._root).decode()).code
         return bool(self._naming) or any(map(self.evidence, entry_points(text)))
 
     def evidence(self, name: str) -> Evidence | None:
         """The surest sign that the host supplies a name. None proves nothing."""
-        if not (self._infers or self.repository.stated) or not tokens.is_name(name):
+        if not tokens.is_name(name):
             return None
-        return self._reading.written(name) or self._reading.built(name, self.repository.stated or self._hosts)
+        return self._written(name) or (self._reading.built(name, self.repository.stated or self._hosts))
+
+    def _written(self, name: str) -> Evidence | None:
+        host, literal = split_address(self._root)
+        if literal and "$" in name:  # a hole
+            return Evidence(host, 1, Form.UNPARSED, True)
+        if not (self._infers or self.repository.stated):
+            return None
+        return self._reading.written(name) or (self._beside_the_string(name, host) if literal else None)
+
+    def _beside_the_string(self, name: str, host: str) -> Evidence | None:
+        """The host may join a fragment in ways that are not seen, or expand a macro in what it stringizes."""
+        files = self.repository.files
+        fragments = (it for it in self.repository.literals if is_header(it) and it not in self._files)
+        texts = [files.utf8(address) for address in fragments]
+        own = files.literals(host).get(self._root)
+        if own and own.is_stringized:
+            texts += re.findall(rb"#\s*define\s+\w+", files.utf8(host))
+        has_it = name.encode(errors="replace") in tokens.words_in(b" ".join(texts))
+        return Evidence(host, 1, Form.UNPARSED, True) if has_it else None
 
     def is_include_guard(self, name: str) -> bool:
         """Whether it guards a header of the host's, as where the host compiles a kernel too."""
@@ -61,40 +82,54 @@ class Host:
 
     def spells(self, name: str) -> bool:
         """Whether it has a name written out whole, as one of this program's."""
-        is_sought = self._infers or self.repository.stated
-        return self._counts(self._reading.written(name) if is_sought else None)
+        return self._counts(self._written(name))
 
     def _counts(self, evidence: Evidence | None) -> bool:
         """A mere word counts only in the files that write this program's text."""
-        return evidence is not None and (evidence.form is not Form.WORD or evidence.path in self._naming)
+        return evidence is not None and (evidence.form is not Form.WORD or self._is_named_in(evidence.path))
 
     @cached_property
     def groups(self) -> list[OptionGroup]:
         """The options that go together, the tied first. Those for other kernels are left out."""
-        found: dict[object, OptionGroup] = {}
-        for each, is_tied in sorted(self._groups(), key=lambda pair: not pair[1]):
-            if each.key not in found:
-                found[each.key] = each.group._replace(tied=is_tied)
-        return list(found.values())
+        return _distinct(self._groups(self._hosts))
+
+    def groups_with(self, names: Collection[str]) -> list[OptionGroup]:
+        """The `groups` of the host files that spell one of some names. No other file is parsed."""
+        return _distinct(self._groups(self._spelling(names)))
+
+    def _spelling(self, names: Collection[str]) -> list[str]:
+        """Those of `_hosts` that have one of some names."""
+        if not self._infers:
+            return []
+        words = {name.encode(errors="replace") for name in names}
+        reading = self._reading
+        likely = dict.fromkeys([*reading.mentions.likely(self._root), *reading.general])
+        found = (host for host in likely if not words.isdisjoint(reading.words(host)))
+        return [host for host in found if host in reading.general or self._is_named_in(host)]
+
+    def _is_named_in(self, host: str) -> bool:
+        mentions = self._reading.mentions
+        return host in mentions.likely(self._root) and self._root in mentions.named_in(host)
 
     def switches(self, name: str) -> bool:
         """Whether it passes an option, and always adds that to others which it also passes without it."""
-        passing = [group for group in self.groups if name in group.macros]
-        others = {
-            (each.path, macro) for each in self.groups if name not in each.macros for macro in each.macros
-        }
+        groups = self.groups_with([name])
+        passing = [group for group in groups if name in group.macros]
+        others = {(each.path, macro) for each in groups if name not in each.macros for macro in each.macros}
         return bool(passing) and all(any((each.path, it) in others for it in each.macros) for each in passing)
 
     def excludes(self, name: str, other: str) -> bool:
         """Whether it passes both options, and always in branches that rule each other out."""
-        ours = [each for each, _ in self._groups()]
-        pairs = product(*({each.when for each in ours if it in each.group.macros} for it in (name, other)))
+        pairs = product(self._branches(name), self._branches(other))
         outcomes = {conflict(*pair) for pair in pairs}
         return outcomes == {True}
 
-    def _groups(self) -> Iterator[tuple[Owned, bool]]:
+    def _branches_of(self, name: str) -> set[When]:
+        return {each.when for each, _ in self._groups(self._spelling([name])) if name in each.group.macros}
+
+    def _groups(self, hosts: list[str]) -> Iterator[tuple[Owned, bool]]:
         """Each group that may be for this program, and whether it surely is."""
-        for each in (each for host in self._hosts for each in self._reading.owned(host)):
+        for each in (each for host in hosts for each in self._reading.owned(host)):
             is_sure, is_ours = each.group.tied, each.owners <= self._files
             if not each.owners:
                 yield (
@@ -103,7 +138,7 @@ class Host:
                 )
             elif self._root in each.owners or (is_ours and each.builds):
                 yield each, is_sure and is_ours
-            elif each.group.path not in self._naming:  # a builder may serve kernels that it does not name
+            elif not self._is_named_in(each.group.path):  # a builder may serve kernels that it does not name
                 yield each, False
 
     @cached_property
@@ -120,6 +155,11 @@ class Host:
     def asks_for(self, extension: str) -> bool:
         """Whether a string other than a pragma names it, as when the host looks it up in a device's list."""
         return any(extension in text and "pragma" not in text for text in self._strings_with(extension))
+
+    def replaces(self, text: str) -> bool:
+        """Whether a text that no number or name could be is a whole string of the host's: a placeholder."""
+        is_marked = bool(re.search(r"[A-Za-z]", text)) and bool(re.match(r"[<@%{$]", text))
+        return is_marked and any(text == it.strip() or f'"{text}"' in it for it in self._strings_with(text))
 
     def _strings_with(self, words: str) -> Iterator[str]:
         """The strings of the files that have some words. Of a file that is not parsed, each line is one."""
@@ -145,3 +185,11 @@ class Host:
         if evidence is None or evidence.form > Form.KEY or self.repository.kernels_with(name):
             return None
         return self.repository.line(evidence.path, evidence.line)
+
+
+def _distinct(groups: Iterable[tuple[Owned, bool]]) -> list[OptionGroup]:
+    found: dict[object, OptionGroup] = {}
+    for each, is_tied in sorted(groups, key=lambda pair: not pair[1]):
+        if each.key not in found:
+            found[each.key] = each.group._replace(tied=is_tied)
+    return list(found.values())

@@ -15,6 +15,7 @@ from cl_lint.host.code import Text
 from cl_lint.host.repository import Repository, parts_of
 from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, When, within
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.literal_text import split_address
 
 _WORD = re.compile(r"(?:\w+::)?\w+(?![\w:])|\w+")
 _WORD_BYTES = bytes(
@@ -33,6 +34,7 @@ class Mentions:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._named = cache(self._named_by_variable)
+        self.likely = cache(self._likely)
         self.may_name = cache(self._may_name)
         self._pruned: dict[int, tuple[Piece, bool, Piece]] = {}
         self.named_in = cache(self._named_in)
@@ -41,7 +43,12 @@ class Mentions:
         """The host files that name a kernel's file."""
         return [host for host in self.likely(kernel) if kernel in self.named_in(host)]
 
-    def likely(self, kernel: str) -> list[str]:
+    def _likely(self, kernel: str) -> list[str]:
+        if literal := self._repository.literals.get(kernel):
+            users = (
+                self._repository.spelling(literal.variable) if literal.variable in self._by_variable else []
+            )
+            return list(dict.fromkeys([split_address(kernel)[0], *users]))
         holders = self._repository.holding(b" ".join(_key(_stem(kernel))).decode())
         return [host for host in holders if kernel in self.may_name(host)]
 
@@ -50,6 +57,11 @@ class Mentions:
         words = set(self._repository.text(host).translate(_WORD_BYTES).decode().split())
         names = (name[0] for word in filter(_SAYS_KERNEL.search, words) for name in _WORD.finditer(word))
         found = {path for name in names for path in self._named(name)}
+        found.update(self._repository.files.literals(host))
+        variables = (
+            (word.rpartition(":")[2].rpartition(".")[2] for word in words) if self._by_variable else ()
+        )
+        found.update(self._by_variable[word] for word in variables if word in self._by_variable)
         for word in words:
             if '"' in word:
                 stems = (
@@ -104,7 +116,11 @@ class Mentions:
         """The file that a literal or a variable names. One that `is_loaded` may have any suffix."""
         if isinstance(piece, Hole):
             name = piece.name.rpartition(".")[2].removesuffix("()")
+            if not piece.serial and (literal := self._by_variable.get(name.rpartition(":")[2])):
+                return literal
             return _nearest(self._named(name) or self._embedded_header(host, name), host)
+        if literal := self._repository.parsed(host).literal_at(piece):
+            return literal
         if piece.text.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES) or (is_loaded and "." in piece.text):
             return _nearest(self._named_by_path(piece.text), host)
         return _nearest(self._by_stem.get(piece.text, []), host)
@@ -137,7 +153,15 @@ class Mentions:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        return grouped((_stem(path), path) for path in self._repository.kernels)
+        return grouped(
+            (_stem(it), it) for it in self._repository.kernels if it not in self._repository.literals
+        )
+
+    @cached_property
+    def _by_variable(self) -> dict[str, str]:
+        """The kernels in strings that a variable's name tells from all others."""
+        literals = grouped((each.variable, address) for address, each in self._repository.literals.items())
+        return {name: found[0] for name, found in literals.items() if name and len(found) == 1}
 
     @cached_property
     def _by_key(self) -> dict[tuple[bytes, ...], list[str]]:

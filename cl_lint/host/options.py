@@ -137,7 +137,10 @@ class Options:
 
     def _read(self, pieces: Value, when: When) -> tuple[list[Passed], list[tuple[str, int]]]:
         """The macros in a text, and its flags with their lines."""
-        parts = spelled(pieces)
+        parts = [
+            BREAK if isinstance(piece, Text) and self._file.literal_at(piece) else part
+            for piece, part in zip(pieces, spelled(pieces), strict=True)
+        ]
         text, ends = "".join(parts) + BREAK, list(accumulate(map(len, parts)))
         macros = []
         for pattern, form in _FORMS:

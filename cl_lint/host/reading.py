@@ -9,11 +9,12 @@ from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cl_lint.groups import grouped
-from cl_lint.host.facts import Evidence, Form, OptionGroup
+from cl_lint.host.facts import BUILD_CALL, Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
 from cl_lint.host.values import When, conflict
+from cl_lint.source.tokens import words_in
 
 if TYPE_CHECKING:
     from cl_lint.host.strings import Patterns
@@ -46,6 +47,7 @@ class Reading:
         self.written = cache(self._written)
         self._stringizes = cache(self._makes_an_option)
         self._patterns = cache(self._read_patterns)
+        self.words = cache(lambda host: words_in(repository.text(host).replace(b"-D", b" ")))
         self.slips = cache(self._slips)
 
     @cached_property
@@ -61,7 +63,8 @@ class Reading:
 
     @cached_property
     def has_one_builder(self) -> bool:
-        return sum(any(each.builds for each in self.owned(host)) for host in self.general) == 1
+        builders = (host for host in self.general if BUILD_CALL.search(self.repository.text(host)))
+        return sum(any(each.builds for each in self.owned(host)) for host in builders) == 1
 
     def _owned(self, host: str) -> list[Owned]:
         """A group is for the files that are named nearest to it."""
@@ -117,7 +120,7 @@ class Reading:
         holders = [
             (text, found)
             for text in file.code.strings
-            if name in text.text and (found := word.search(text.text))
+            if name in text.text and not file.literal_at(text) and (found := word.search(text.text))
         ]
         for each in self.repository.options(host).passed.get(name, ()) if holders else ():
             yield Evidence(host, each.line, each.form if each.is_sure else Form.UNPARSED, True)
@@ -130,6 +133,8 @@ class Reading:
                 yield Evidence(host, data.count(b"\n", 0, call.end()) + 1, Form.KEY, True)
         # A stated source may be a build script, whose options are in no string.
         if file.code.errors or self.repository.stated or not self.repository.is_parsed(host):
+            for _, start, end, *_ in self.repository.files.literals(host).values():
+                data = data[:start] + re.sub(rb"\w", b" ", data[start:end]) + data[end:]
             for before, form in (OPTION_LIKE, Form.UNPARSED), (rb"\b", Form.WORD):
                 if place := re.search(before + spelling + rb"\b", data):
                     yield Evidence(host, data.count(b"\n", 0, place.start()) + 1, form, True)

@@ -17,6 +17,7 @@ from cl_lint.host.facts import BUILD_CALL, OptionGroup
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
+from cl_lint.source.literals import GENERATED, MAY_HOLD_KERNEL, Literal
 from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
 from cl_lint.source.tree import Tree
@@ -33,7 +34,6 @@ OPTION_LIKE = rb"""(?:-D ?|["'n]#define +|["'])"""  # what stands before a name 
 # Installed packages, and build scripts, whose -D options are for the host's own compiler.
 _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
-_GENERATED = re.compile(rb"@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
 _VENDORED = re.compile(r"(?i)[\\/](?:(?:third|3rd)[_-]?party|vendor|extern(?:al)?|deps)[\\/]")
 OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)(?! ")""")
@@ -137,7 +137,18 @@ class Repository:
 
     @cached_property
     def kernels(self) -> list[str]:
-        return [path for path in self.paths if path.endswith(KERNEL_SUFFIXES) and self.is_inside(path)]
+        """The kernel files, and the addresses of the kernels in the host's strings."""
+        files = [path for path in self.paths if path.endswith(KERNEL_SUFFIXES) and self.is_inside(path)]
+        return files + list(self.literals)
+
+    @cached_property
+    def literals(self) -> dict[str, Literal]:
+        hosts = (
+            path
+            for path, data in self._texts.items()
+            if path in self._words_only or MAY_HOLD_KERNEL.search(data)
+        )
+        return {address: each for host in hosts for address, each in self.files.literals(host).items()}
 
     def _named(self, ignored: bool) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -190,7 +201,7 @@ class Repository:
             raise ClLintError(f"is larger than the limit of {_MOST_BYTES >> 20} MiB")
         if b"\0" in data and b"\0" in (data := self.files.utf8(path) or data):
             raise ClLintError("is binary")
-        if _GENERATED.search(data[:300].lower()) or _is_embedded_text(data):
+        if GENERATED.search(data, 0, 300) or _is_embedded_text(data):
             raise ClLintError("is generated")
         return data
 

@@ -15,7 +15,7 @@ from cl_lint.host.code import Text
 from cl_lint.host.facts import SAYS_OPTIONS, Evidence, Form
 from cl_lint.host.file import HostFile
 from cl_lint.host.library import NUMERIC
-from cl_lint.host.values import COMMA, Choice, Comma, Entry, Hole, Piece, Value
+from cl_lint.host.values import COMMA, UNSET, Choice, Comma, Entry, Hole, Piece, Value
 
 # What may fill the place between two strings. Each is written as a control character.
 ANYTHING = "\1"
@@ -66,7 +66,7 @@ def _starts_a_word(piece: Piece) -> bool:
     if isinstance(piece, Text):
         return piece.text[:1].isspace() or piece.text.startswith(("-D", "-cl-", "#", "typedef"))
     if isinstance(piece, Hole):
-        return bool(SAYS_OPTIONS.search(piece.name.rpartition(".")[2]))
+        return piece == UNSET or bool(SAYS_OPTIONS.search(piece.name.rpartition(".")[2]))
     return isinstance(piece, Comma | Entry)
 
 
@@ -85,6 +85,7 @@ class Patterns:
                 self._add((text,))
 
     def _add(self, value: Value) -> None:
+        value = tuple(COMMA if isinstance(it, Text) and self._file.literal_at(it) else it for it in value)
         for piece in value:
             if isinstance(piece, Text):
                 self._seen.add(piece.start)

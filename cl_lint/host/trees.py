@@ -29,6 +29,7 @@ from cl_lint.host.code import (
     Text,
     either,
 )
+from cl_lint.source.literals import Literal
 
 _INCLUDE = re.compile(rb'#[ \t]*include(?=[ \t]*")')
 _LATE_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"[^"\n]*"(?:\s|//.*\n)*[;,)}]')
@@ -76,11 +77,14 @@ def _language(grammar: str) -> tree_sitter.Language:
     return tree_sitter.Language(importlib.import_module(f"tree_sitter_{grammar}").language())
 
 
-def parse(data: bytes, grammar: str) -> code.Code:
-    """`grammar` is c, cpp or rust."""
+def parse(data: bytes, grammar: str, literals: Iterable[Literal]) -> code.Code:
+    """`grammar` is c, cpp or rust. A macro that makes one of the `literals` is read as a string."""
     parser = tree_sitter.Parser(_language(grammar))
     reader = _Reader(data, parser)
     text = data.replace(b"\\\r\n", b"\\\n ")  # the grammars end a string there
+    for _, start, end, _, is_stringized in literals:
+        if is_stringized:
+            text = text[:start] + b'"'.ljust(end - start - 1, b"x") + b'"' + text[end:]
     if _LATE_INCLUDE.search(text):
         text = _INCLUDES.sub(_without_includes, text)
     root = parser.parse(text).root_node
@@ -302,7 +306,7 @@ class _Reader:
         found = [self._node(kind)] if kind and kind.child_by_field_name("body") else []
         for declarator in tree.children_by_field_name("declarator"):
             given = declarator.child_by_field_name("value") or tree.child_by_field_name("default_value")
-            value = self._node(given) if given else Call(code.LIST)
+            value = self._node(given) if given else code.UNSET
             if (
                 given
                 and given.type in ("argument_list", "initializer_list")

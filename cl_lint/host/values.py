@@ -16,6 +16,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from cl_lint.host import code
 from cl_lint.host.code import Number, Text
 from cl_lint.host.facts import SAYS_OPTIONS, SAYS_SOURCE
 
@@ -67,7 +68,7 @@ class Comma(NamedTuple):
 
 Piece = Text | Number | Hole | Choice | Entry | Comma
 Value = tuple[Piece, ...]
-COMMA = Comma()
+COMMA, UNSET = Comma(), Hole(code.UNSET.name)
 
 
 class Variant(NamedTuple):

@@ -146,7 +146,7 @@ def collect(
     report.findings.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
     report.unchecked = sorted(set(report.unchecked))
     report.failures = sorted(set(report.failures))
-    report.files.sort()
+    report.files = sorted(set(report.files))
     return report
 
 

@@ -3,12 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Failure
 from cl_lint.run.check import Task
 from cl_lint.settings.resolve import Resolver
-from cl_lint.source.language import SOURCE_SUFFIXES
+from cl_lint.source.language import HOST_ONLY_SUFFIXES, SOURCE_SUFFIXES
 from cl_lint.source.paths import display, identity
 from cl_lint.source.trace import untraced
 
@@ -32,6 +33,11 @@ class FolderFiles:
             if not self._is_excluded(path):
                 (self.kernels if resolver.is_kernel(path) else self.others).append(path)
 
+    @cached_property
+    def literals(self) -> list[str]:
+        """The addresses of the kernels and fragments in the strings of the other files."""
+        return [address for path in self.others for address in untraced(self._resolver.files).literals(path)]
+
     def _is_excluded(self, path: str) -> bool:
         try:
             return self._is_excluded_folder(os.path.dirname(path)) or self._resolver.excluded(path)
@@ -46,6 +52,14 @@ class FolderFiles:
             above = self._is_excluded_folder(os.path.dirname(folder))
             self._excluded_folders[folder] = above or self._resolver.excludes_folder(folder)
         return self._excluded_folders[folder]
+
+
+def named_kernels(path: str, resolver: Resolver) -> list[str]:
+    """What a named file means: itself, or if it is a host file, the kernels in its strings."""
+    if resolver.is_kernel(path):
+        return [path]
+    literals = [*untraced(resolver.files).literals(path)]
+    return literals or ([] if path.endswith(HOST_ONLY_SUFFIXES) else [path])
 
 
 class Discovery:
@@ -66,7 +80,7 @@ class Discovery:
             elif files.is_folder(path):
                 found += self._kernels_under(path)
             elif not resolver.excluded(path):
-                found.append(path)
+                found += named_kernels(path, resolver)
         outside = {path for path in found if not files.bounds.holds(files.real(path))}
         self.notes += [
             f"{display(path)}: not checked: it is a link out of the repository" for path in sorted(outside)
@@ -81,6 +95,7 @@ class Discovery:
     def passed_over(self) -> dict[str, int]:
         """By suffix, how many sources and headers of the named folders have not been checked."""
         sources = [path for path in self._others if path.endswith(SOURCE_SUFFIXES)]
+        sources = [path for path in sources if not self._files.literals(path)]
         counts = Counter(os.path.splitext(path)[1] for path in sources if identity(path) not in self._seen)
         return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
@@ -98,9 +113,9 @@ class Discovery:
         self._others.update(folder.others)
         self.failures += folder.tree.failures
         self.notes += folder.tree.notes
-        if not folder.kernels and not folder.tree.failures:
+        if not folder.kernels and not folder.literals and not folder.tree.failures:
             reason = "has no kernels (.cl, .clh, .opencl or `extend-suffixes`)"
             if {*self._files.tree(top, ignored=True).files, *folder.tree.files} - {*folder.others}:
                 reason += " outside `exclude`, .gitignore and submodules"
             self.failures.append(Failure(display(top), reason))
-        return folder.kernels
+        return folder.kernels + folder.literals

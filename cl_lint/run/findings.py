@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from cl_lint.analysis.results import Note
-from cl_lint.finding import Excerpt, Finding, Related, Remedy, Symptom, Unchecked
+from cl_lint.finding import Excerpt, Finding, Fix, Related, Remedy, Symptom, Unchecked
 from cl_lint.rule import Problem, Rule
 from cl_lint.source.file import Source, Span
 from cl_lint.source.paths import display
@@ -47,13 +47,21 @@ class Locator:
             tuple(
                 Related(self.path(other.source), other.line, message) for other, message in problem.related
             ),
-            problem.fix,
+            problem.fix if problem.fix and _keeps_the_string(problem.fix, source) else None,
             Excerpt(line, text, column, last[1] if last[0] == line else len(text) + 1, label),
             _code(whole.text if whole.text.strip() else text),
             _context(whole),
             problem.symptom and _symptom(problem.symptom),
             subject=problem.subject,
         )
+
+
+def _keeps_the_string(fix: Fix, source: Source) -> bool:
+    """A fix in a host's string must need no escape, and touch only lines that the string holds as written."""
+    lines = source.text.split("\n") if source.is_literal else []
+    touched = (line for edit in fix.edits for line in lines[edit.start[0] - 1 : edit.end[0]])
+    has_special = any(re.search(r"""["'\\{}%$]""", edit.text) for edit in fix.edits)
+    return not lines or (not has_special and all(line.isascii() and "$" not in line for line in touched))
 
 
 def excuses(comment: Suppression, finding: Finding) -> bool:

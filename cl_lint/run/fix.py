@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cl_lint.finding import Edit, Finding, Fix, Report
-from cl_lint.source.language import is_c_like
+from cl_lint.source.language import HOST_ONLY_SUFFIXES, is_c_like
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _ROUNDS = 10
@@ -14,7 +14,8 @@ _ROUNDS = 10
 
 def withhold_fixes(report: Report) -> Report:
     """Take the fixes from the findings in other languages, where `# error` is a comment."""
-    foreign = {path for path in {found.path for found in report if found.fix} if not is_c_like(path)}
+    paths = {found.path for found in report if found.fix and not found.path.endswith(HOST_ONLY_SUFFIXES)}
+    foreign = {path for path in paths if not is_c_like(path)}
     report.findings = [replace(found, fix=None) if found.path in foreign else found for found in report]
     return report
 

@@ -33,7 +33,9 @@ def with_includers(names: Sequence[str], session: Session, scope: Scope) -> list
     named = {os.path.abspath(name) for name in names if session.files.is_file(name)}
     folders = [os.path.abspath(name) for name in names if session.files.is_folder(name)]
     projects = [FolderFiles(top, resolver, skip_broken=True) for top in _tops([*named, *folders], resolver)]
-    kernels = {path for project in projects for path in project.kernels if scope.admits(path)}
+    kernels = {
+        path for project in projects for path in project.kernels + project.literals if scope.admits(path)
+    }
     files = {path for project in projects for path in project.tree.files}
     changed = named | {path for path in files if any(relative_to(path, folder) for folder in folders)}
 
@@ -41,12 +43,13 @@ def with_includers(names: Sequence[str], session: Session, scope: Scope) -> list
     governed = {kernel for path in changed for kernel in governing.get(identity(path), ())}
     graph = IncludeGraph(sorted(kernels), files, session)
     brought = graph.includers(changed) | governed | graph.headers(governed)
-    listed = {path for project in projects for path in (*project.kernels, *project.others)}
+    listed = {path for project in projects for path in (*project.kernels, *project.literals, *project.others)}
 
     def is_checked(path: str) -> bool:
         if identity(path) in governing or _is_settings_file(path, session):
             return False
-        return resolver.is_kernel(path) or scope.insists_on(path) or graph.is_included(path)
+        has_kernel = resolver.is_kernel(path) or bool(session.files.literals(path))
+        return has_kernel or scope.insists_on(path) or graph.is_included(path)
 
     return [
         *(name for name in names if not session.files.is_file(name) or is_checked(os.path.abspath(name))),

@@ -18,7 +18,8 @@ from cl_lint.run.check import BranchPlace, Part, Task
 from cl_lint.run.include_graph import IncludeGraph
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
-from cl_lint.source.language import is_header
+from cl_lint.source.language import HOST_ONLY_SUFFIXES, is_header
+from cl_lint.source.literals import literals_in
 from cl_lint.source.paths import display, identity
 
 _MOST_PROGRAMS = 3  # that one fragment brings in
@@ -27,9 +28,20 @@ _MOST_INCLUDERS = 8  # that are tried for one file
 
 def tasks_for_text(task: Task, session: Session) -> list[Task]:
     """For a text that may be unsaved: the file after those that its longest program puts before it."""
+    if not session.resolver.is_kernel(task.path) and (
+        literals := literals_in(task.path, _content(task, session))
+    ):
+        inner = (task._replace(path=f"{task.path}#{name}", text=literals[name].text) for name in literals)
+        return [part for each in inner for part in tasks_for_text(each, session)]
+    if task.path.endswith(HOST_ONLY_SUFFIXES) and not session.resolver.is_kernel(task.path):
+        return [task._replace(text="")]
     program = next(iter(session.programs(task.path)), None)
     parts = [task._replace(part=Part.CODE, program=program), task._replace(part=Part.GUARDS)]
     return parts if program else [task]
+
+
+def _content(task: Task, session: Session) -> bytes:
+    return session.files.utf8(task.path) if task.text is None else task.text.encode(errors="replace")
 
 
 class Planner:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.analysis.results import Compiled, Note
-from cl_lint.finding import Finding
-from cl_lint.rule import Earlier, Rule, Stage
+from cl_lint.finding import Finding, Remedy
+from cl_lint.rule import Earlier, Problem, Rule, Stage
 from cl_lint.run.causes import Raised, most_specific
 from cl_lint.run.findings import Locator, excuses
 from cl_lint.run.headers import HeaderProblems, run_rule
 from cl_lint.source.file import Span
+from cl_lint.source.language import is_host_code
 from cl_lint.source.suppressions import Suppression, suppressions
+
+_RECORD = Remedy("record its builds, with `cl-lint record -- COMMAND`")
 
 
 class Checked(NamedTuple):
@@ -40,14 +43,17 @@ def check_program(
             for problem in problems:
                 if (problem.severity or rule.severity) == "error":
                     errors += filter(None, (problem.span, problem.symptom))
-        return most_specific(raised), errors
+        notes.extend(
+            Note(it.span, f"the host fills in this line: {it.message}") for _, it in raised if _has_hole(it)
+        )
+        return most_specific([each for each in raised if not _has_hole(each[1])]), errors
 
     raised, errors = run(rule for rule in rules if rule.stage not in (Stage.BUILD, Stage.LAST))
     compiled = Compiled()
     if of_builds := [rule for rule in rules if rule.stage is Stage.BUILD]:
         compiled = file.compile(errors)
         raised += run(of_builds, Earlier(compiled, {}))[0]
-    if not file.source.conflicts:
+    if not file.source.conflicts and not (file.source.is_template and not stages):
         notes = [*file.unchecked.notes.values(), *notes, *compiled.unchecked]
     own = [locator.finding(rule, problem) for rule, problem in raised if problem.span.source is file.source]
     stale = _stale(file, own, _judged_in_full(file, rules, compiled), notes)
@@ -55,13 +61,26 @@ def check_program(
     return Checked(list(dict.fromkeys(_unsuppressed(raised, file, locator))), notes, compiled)
 
 
+def _has_hole(problem: Problem) -> bool:
+    """Whether a problem lies on a line of a string that the host fills in, or is about what it fills in."""
+    source = problem.span.source
+    return source.is_literal and "$" in source.logical_line(problem.span.start).text + problem.message
+
+
 def _stages(file: Analysis) -> tuple[set[Stage], list[Note]]:
     """The stages that a file is fit for, and why it is not for the others."""
     if conflicts := file.source.conflicts:
         return {Stage.TEXT}, [Note(conflicts[0], "the file has a merge conflict, so no other rule was run")]
+    if any(unit.source.is_template for unit in file.unit.joined):
+        start = len(file.source.code) - len(file.source.code.lstrip())
+        reason = "the host completes this string when it runs, so no rule was run"
+        if not file.is_template():
+            return set(), [Note(Span(file.source, start, start), reason, _RECORD)]
     if file.is_template():
         note = Note(Span(file.source, 0, 0), "the file is a template, so only --compile checks it")
         return {Stage.BUILD}, [] if file.can_compile() else [note]
+    if file.can_compile() and is_host_code(file.source.path, file.source.code):
+        return set(Stage) - {Stage.BUILD}, [Note(Span(file.source, 0, 0), "not compiled: it is host code")]
     without_nesting = set(Stage) - {Stage.CONTEXT, Stage.BUILD}
     if imbalances := file.outline.imbalances:
         reason = "conditionals do not pair, so rules that depend on nesting were not run"

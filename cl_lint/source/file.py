@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cl_lint import limits
 from cl_lint.errors import LimitError
-from cl_lint.source import comments
+from cl_lint.source import comments, literal_text
 from cl_lint.source.paths import identity
 from cl_lint.source.tokens import IDENTIFIER, without_digraphs, words_in
 
@@ -115,7 +115,7 @@ class Source:
     """A file after C's first three translation phases.
 
     `text` has `\\n` line ends, `spliced` has its lines joined too, and `code` has its comments blanked and
-    its digraphs replaced.
+    its digraphs replaced. If it `is_literal`, a string of a host's, `spliced` is what the string holds.
     """
 
     def __init__(self, path: str, text: str) -> None:
@@ -128,11 +128,15 @@ class Source:
         self.text = text
         self.splices: list[Splice] = []
         self._removed = [0]
-        for match in _SPLICE.finditer(text):
+        self.is_literal = bool(literal_text.split_address(path)[1])
+        dropped = literal_text.DROPPED if self.is_literal else _SPLICE
+        for match in dropped.finditer(text):
             start, end = match.span()
-            self.splices.append(Splice(start - self._removed[-1], end - start - 2))
+            self.splices.append(Splice(start - self._removed[-1], sum(map(match[0].count, " \t"))))
             self._removed.append(self._removed[-1] + end - start)
-        self.spliced = _SPLICE.sub("", text) if self.splices else text
+        self.spliced = dropped.sub("", text) if self.splices else text
+        if self.is_literal:
+            self.spliced = self.spliced.replace(literal_text.NEWLINE, "\n").replace(literal_text.BLANK, " ")
         self.code, self.comments, self.unclosed_comment, self.wrapped = comments.clean(self.spliced)
         self.code = without_digraphs(self.code)
         self.directives: list[Directive] = []
@@ -166,6 +170,11 @@ class Source:
         """Where a line that ends in `= "` opens a kernel that a host template holds as a plain string."""
         return [match.start() for match in _STRING_START.finditer(self.code)]
 
+    @property
+    def is_template(self) -> bool:
+        """Whether it is a string that the host completes in ways that no macro can stand for."""
+        return self.text.endswith(literal_text.TEMPLATE)
+
     @cached_property
     def identity(self) -> str:
         return identity(self.path)
@@ -177,11 +186,11 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return (literal_text.shown(self.text) if self.is_literal else self.text).split("\n")
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def position(self, offset: int) -> Position:
         """The line and column, from 1, of the character at `offset`."""
@@ -191,6 +200,14 @@ class Source:
     def offset(self, line: int, column: int = 1) -> int:
         """The inverse of `position`."""
         return bisect_left(range(len(self.code)), (line, column), key=self.position)
+
+    def compiler_position(self, offset: int) -> Position:
+        """The line and the column in bytes that a compiler gives an offset. A literal is `spliced`."""
+        if self.is_literal:
+            lines = self.spliced[:offset].split("\n")
+            return len(lines), len(lines[-1].encode("utf-8", "replace")) + 1
+        line, column = self.position(offset)
+        return line, len(self.lines[line - 1][: column - 1].encode("utf-8", "replace")) + 1
 
     def range(self, start: int, end: int) -> tuple[Position, Position]:
         """The positions of a span's first character and just after its last."""

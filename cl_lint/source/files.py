@@ -9,7 +9,7 @@ from __future__ import annotations
 import fnmatch
 import glob
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
@@ -18,6 +18,8 @@ from cl_lint.cache import key_of
 from cl_lint.errors import ClLintError, UnreadableError
 from cl_lint.source.bounds import Bounds
 from cl_lint.source.decode import decode, read_bytes, without_mark
+from cl_lint.source.literal_text import split_address
+from cl_lint.source.literals import LITERAL_SUFFIXES, Literal, literals_in
 from cl_lint.source.paths import identity, parents, relative_to
 from cl_lint.source.tree import Tree
 
@@ -53,6 +55,7 @@ class Files:
         self.bounds = bounds or Bounds()
         self.real = cache(self._real)
         self._unsaved = unsaved
+        self._literals: dict[str, dict[str, Literal]] = {}
         self._trees: dict[tuple[object, ...], Tree] = {}
         self._stored_entries: dict[str, set[str]] = {}
         for path in (path for path, blob in self.stored.items() if blob):
@@ -65,6 +68,8 @@ class Files:
 
     def read(self, path: str) -> bytes:
         """A file as it is saved. Raises UnreadableError with the cause."""
+        if split_address(path)[1]:
+            return self._literal(path, self.utf8).encode()
         real = self._consult(path)
         self.bounds.check(real)
         if real not in self.stored:
@@ -76,6 +81,8 @@ class Files:
 
     def text(self, path: str) -> str:
         """A file's text, unsaved edits included. Raises UnreadableError with the cause."""
+        if split_address(path)[1]:
+            return self._literal(path, lambda host: self.text(host).encode(errors="replace"))
         unsaved = self._unsaved_text(path)
         return decode(self.read(path)).text if unsaved is None else without_mark(unsaved)
 
@@ -87,6 +94,19 @@ class Files:
         except ClLintError:
             return b""
 
+    def literals(self, host: str) -> dict[str, Literal]:
+        """The kernels and fragments in a saved file's strings, by their addresses."""
+        if host not in self._literals:
+            found = literals_in(host, self.utf8(host)) if host.endswith(LITERAL_SUFFIXES) else {}
+            self._literals[host] = {f"{host}#{name}": literal for name, literal in found.items()}
+        return self._literals[host]
+
+    def _literal(self, address: str, read: Callable[[str], bytes]) -> str:
+        host, name = split_address(address)
+        if literal := literals_in(host, read(host)).get(name):
+            return literal.text
+        raise UnreadableError("has no such string")
+
     def exists(self, path: str) -> bool:
         """Whether anything has this name, even a broken link."""
         if self.is_file(path) or self.is_folder(path):
@@ -95,6 +115,8 @@ class Files:
 
     def is_file(self, path: str) -> bool:
         """Whether there is something to read. That may be a device or a pipe, which `read` refuses."""
+        if split_address(path)[1]:
+            return path in self.literals(split_address(path)[0])
         real = self._consult(path)
         if real in self.stored:
             return self.stored[real] is not None

@@ -9,12 +9,13 @@ from cl_lint.errors import ClLintError
 KERNEL_SUFFIXES = (".cl", ".clh", ".opencl")
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".cuh", ".inc", ".inl")
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".hip", ".cu", ".cuh", ".clcpp")
+HOST_ONLY_SUFFIXES = (".py", ".rs")  # only their strings are checked
 STDIN_NAME = "<stdin>"
 # Sources that may hold kernels or host code, which only `extend-suffixes` can tell apart.
 PROGRAM_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".clcpp", ".ocl")
 SOURCE_SUFFIXES = (*PROGRAM_SUFFIXES, *HEADER_SUFFIXES)
 _ENTRY_POINT = re.compile(
-    r"\b(?:__)?kernel\s[^;{}#]{0,300}?\bvoid\s+(?:__attribute__[^;{}]*?\)\)\s*)?(\w+)\s*\("
+    r"\b(?:__)?kernel\s+(?:__attr[^;{}#]*?\s)?void\s+(?:__attr[^;{}]*?\)\)\s*)?([\w$]+)\s*\("
 )
 
 
@@ -37,6 +38,13 @@ def language_of(path: str) -> Language:
 def entry_points(code: str) -> dict[str, int]:
     """The name of each kernel function, with its offset."""
     return {found[1]: found.start(1) for found in _ENTRY_POINT.finditer(code)}
+
+
+def is_host_code(path: str, code: str) -> bool:
+    """Whether a C file calls OpenCL's API, or has a `main`."""
+    return path.endswith(".c") and bool(
+        re.search(r"\b(?:cl(?:Build|Create|Enqueue|Get|Set)\w+|int\s+main)\s*\(", code)
+    )
 
 
 def check_suffix(text: str) -> str:

@@ -2,10 +2,15 @@
 
 import os
 
+from cl_lint.source.literal_text import split_address
 
-def display(path: str) -> str:
-    """Relative to the working directory if it is under it, and with `/` on every system."""
-    absolute = os.path.abspath(path)
+
+def display(path: str, address: bool = False) -> str:
+    """Relative to the working directory if it is under it, and with `/` on every system.
+
+    A kernel in a string is shown as its host file, unless its `address` is wanted.
+    """
+    absolute = os.path.abspath(path if address else split_address(path)[0])
     return (relative_to(absolute, os.getcwd()) or absolute).replace(os.sep, "/")
 
 
