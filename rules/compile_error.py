@@ -1,8 +1,8 @@
 """An error that clang gives for a build of the kernel. Needs `--compile`.
 
 Every branch is [put through clang](compiling.md), with stand-ins for the macros that the host would pass. An
-error is reported if it shows in every build of its place, or of some branch, or under declared values or a
-listed build. One that a stand-in may have caused is listed as unchecked instead, with the macros to supply.
+error is reported if one of the [grounds](names.md#when-a-broken-build-is-a-finding) holds. If a
+[doubt](compiling.md#doubts) stands, as when a stand-in has a part in it, it is listed as unchecked instead.
 Where another rule reports the same fault, that one speaks alone.
 
 Bad:

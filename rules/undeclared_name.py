@@ -4,9 +4,9 @@ That build does not compile. The name may be declared nowhere, in another functi
 branch. It may be a macro after its `#undef`, or one that an arm of a chain forgets. It may come from a
 macro's body or from pasting. Each name is reported once, at its first failing use.
 
-It is reported if every build that has the use fails, if every build that takes some written branch
-fails, or if declared values or a listed build fail. The rest is left to `maybe-undeclared`. Unknown
-upper-case names, functions and types are taken to be the host's or the compiler's. docs/names.md has more.
+It is reported if one of the [grounds](names.md#when-a-broken-build-is-a-finding) holds, and the rest is left
+to `maybe-undeclared`. Unknown upper-case names, functions and types are taken to be the host's or the
+compiler's, unless a change brings in one that [nobody could supply](names.md#in-a-change).
 
 Bad:
 
