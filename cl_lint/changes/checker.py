@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
 from cl_lint.analysis.file import Analysis
+from cl_lint.changes.contract import with_the_hosts_side
 from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides
@@ -60,6 +61,7 @@ class ChangeChecker(Checker):
                 findings = self._unmatched(
                     findings, self._old_result(Task(origin, display(origin)), file).findings
                 )
+        findings = [with_the_hosts_side(found, file) for found in findings]
         known = set(map(_gist, old.unchecked))
         unchecked = (item for item in result.unchecked if _gist(item) not in known)
         return result._replace(findings=tuple(findings), unchecked=tuple(unchecked))

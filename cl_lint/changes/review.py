@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from cl_lint.changes.accounting import Accountant, doubt_findings, uncheck_lines_behind_nothing
 from cl_lint.changes.checker import ChangeChecker
+from cl_lint.changes.contract import missing_kernels
 from cl_lint.changes.history import INDEX, History, Range
 from cl_lint.changes.merges import new_against_all
 from cl_lint.changes.revision import Change
@@ -43,13 +45,18 @@ def check_change(
     reports = {}
     for change in changes:
         session = Session(session.options, files=change.after)
-        touched = Touched(Sides(change, session), (scope or Scope()).admits)
+        sides = Sides(change, session)
+        touched = Touched(sides, (scope or Scope()).admits)
         accountant = Accountant(change, session, touched.left_out, why_no_compiler)
         checker = partial(ChangeChecker, change)
         with deep_recursion():
             report = check_paths(
                 paths, session, jobs, progress, touched.tasks, checker, accountant.unanswered
             )
+        if session.hosts.infers and change.sources and not change.is_first:
+            with deep_recursion(), suppress(ClLintError):  # bad settings elsewhere do not stop this run
+                report.findings += missing_kernels(sides, partial(_is_meant, paths, scope or Scope()))
+            report.findings.sort(key=lambda found: (found.path, found.line, found.column))
         if touched.left_out:
             report.notes.append(
                 f"{len(touched.left_out):,} more programs that the change touches were not compiled"
@@ -67,6 +74,10 @@ def check_change(
     Baselines(baseline, session.resolver).apply(report)
     uncheck_lines_behind_nothing(report)
     return report
+
+
+def _is_meant(named: Sequence[str], scope: Scope, path: str) -> bool:
+    return scope.admits(path) and not set(map(os.path.realpath, named)).isdisjoint(parents(path))
 
 
 def _finish(report: Report, change: Change, span: Range, is_hook: bool) -> None:

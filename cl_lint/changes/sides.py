@@ -12,12 +12,12 @@ from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
 from cl_lint.host.repository import HOST_SUFFIXES
-from cl_lint.run.check import Task
+from cl_lint.run.check import Part, Task
 from cl_lint.run.session import Session
 from cl_lint.source.paths import display
 
-_OPTION = re.compile(rb"""["' ]-D|-cl-|["'n]#define""")
-_NAMING = re.compile(rb""""[^"\n]*"|'[^'\n]*'|Source\w+""")  # what can name a macro or a kernel's file
+_OPTION = re.compile(rb"""["' ]-D|-cl-|["'n]#define|typedef""")
+_NAMING = re.compile(rb""".*(?:["']|[sS]ource|[sS]rc|_cl\b).*""")  # a line that can name a macro or a kernel
 
 
 class Sides:
@@ -38,12 +38,30 @@ class Sides:
         """For a joined program, that is the one which shared most files with it."""
         names = [*filter(None, map(self.change.earlier, task.program.files if task.program else [task.path]))]
         if task.program is None:
-            return task._replace(path=names[0], shown=display(names[0])) if names else None
+            return self._earlier_alone(task, names[0]) if names else None
         with suppress(ClLintError, StopIteration):
             programs = next(filter(None, map(self.then().programs, reversed(names))))
             program = min(programs, key=lambda other: len({*other.files} ^ {*names}))
             return task._replace(path=program.files[-1], shown=display(program.files[-1]), program=program)
         return self.earlier(task._replace(program=None))
+
+    def _earlier_alone(self, task: Task, path: str) -> Task:
+        """A file that stands alone now is compared with the program that the host has taken it out of."""
+        alone = task._replace(path=path, shown=display(path))
+        if task.part is not Part.ALL or not self._may_touch_host:
+            return alone
+        from cl_lint.host.joins import is_parted
+
+        with suppress(ClLintError):
+            reading = self.now.hosts.reading(task.path, self.now.resolver.settings(task.path))
+            for program in self.then().programs(path):
+                fragments = program.files[: program.files.index(path)]
+                if any(
+                    is_parted(fragment, task.path, reading.repository, reading.mentions)
+                    for fragment in fragments
+                ):
+                    return alone._replace(program=program)
+        return alone
 
     def before(self, task: Task, devices: tuple[Device, ...]) -> Analysis | None:
         """A task's program as it was, unless it is new or could not be read."""
@@ -100,7 +118,11 @@ class Sides:
         for path in self.change.sources:
             if path.endswith(HOST_SUFFIXES):
                 old, new = self.change.before.utf8(path), self.change.after.utf8(path)
-                if _OPTION.search(old) or _OPTION.search(new) or _NAMING.findall(old) != _NAMING.findall(new):
+                if (
+                    self.now.files.literals(path)
+                    or _OPTION.search(old + new)
+                    or _NAMING.findall(old) != _NAMING.findall(new)
+                ):
                     return True
         return False
 

@@ -55,6 +55,18 @@ def joins_in(host: str, repository: Repository, mentions: Mentions) -> Iterator[
                 )
 
 
+def is_parted(fragment: str, kernel: str, repository: Repository, mentions: Mentions) -> bool:
+    """Whether the host plainly no longer puts a fragment before a kernel. It may do so in ways not seen."""
+    hosts = mentions.naming(fragment)
+    if not all(map(repository.is_parsed, hosts)) or any(
+        repository.parsed(it).code.errors for it in mentions.likely(kernel)
+    ):
+        return False
+    joins = [join for host in hosts for join, is_list in joins_in(host, repository, mentions) if not is_list]
+    # A fragment that is still named is out of this program only if it is seen where it goes instead.
+    return not hosts or any(fragment in join.files and len(join.files) > 1 for join in joins)
+
+
 class _Reader:
     def __init__(self, host: str, repository: Repository, mentions: Mentions) -> None:
         self._host = host

@@ -111,6 +111,41 @@ class Host:
         mentions = self._reading.mentions
         return host in mentions.likely(self._root) and self._root in mentions.named_in(host)
 
+    def passes(self, name: str) -> Span | None:
+        """A line that passes a macro, and may be for this program."""
+        for group in self.groups_with([name]):
+            if name in group.macros:
+                return self.repository.line(
+                    group.path, self.repository.options(group.path).passed[name][0].line
+                )
+        return None
+
+    def dropped(self, name: str, before: "Host") -> Span | None:
+        """Where the host of an earlier revision passed a macro, if this one no longer does."""
+        was = [group for group in before.groups_with([name]) if name in group.macros]
+        if not was or self.passes(name) or (before.names_program and not self.names_program):
+            return None
+        evidence, earlier = self.evidence(name), before.evidence(name)
+        if (
+            earlier is None
+            or earlier.form > Form.KEY
+            or (evidence and not evidence.whole and evidence.form is Form.OPTION)
+        ):
+            return None
+        # Other kernels may still get it. It may also have gone to a place that is not understood.
+        if (
+            evidence
+            and evidence.whole
+            and not (any(it.tied for it in was) and self._counts_of(name) < before._counts_of(name))
+        ):
+            return None
+        return before.passes(name)
+
+    def _counts_of(self, name: str) -> int:
+        """How many strings have a word. In a file that did not parse, all of its text counts."""
+        word = re.compile(rf"(?:-D|\b){re.escape(name)}\b")
+        return sum(len(word.findall(text)) for text in self._strings_with(name))
+
     def switches(self, name: str) -> bool:
         """Whether it passes an option, and always adds that to others which it also passes without it."""
         groups = self.groups_with([name])
@@ -164,7 +199,7 @@ class Host:
     def _strings_with(self, words: str) -> Iterator[str]:
         """The strings of the files that have some words. Of a file that is not parsed, each line is one."""
         for host in self.repository.holding(words) if self._infers else ():
-            if self.repository.is_parsed(host):
+            if self.repository.is_parsed(host) and not self.repository.parsed(host).code.errors:
                 yield from (each.text for each in self.repository.parsed(host).code.strings)
             else:
                 yield from self.repository.text(host).decode().splitlines()

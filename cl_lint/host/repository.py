@@ -73,6 +73,9 @@ class Repository:
         self.options = cache(self._options)
         self._literals = cache(self._literals_of)
 
+    def is_host(self, path: str) -> bool:
+        return path in self._texts
+
     def is_parsed(self, path: str) -> bool:
         """Whether a file is given to a parser. Any other gives only words."""
         return bool(self.text(path)) and path.endswith(_PARSED_SUFFIXES) and path not in self._words_only

@@ -207,7 +207,7 @@ class NameJudge:
         supplier = self._file.origins.origin(name)
         if supplier is Supplier.FRAGMENT:
             return not (uses.losses and uses.losses.is_dropped(name))
-        return supplier is Supplier.HOST
+        return supplier is Supplier.HOST and not (uses.losses and uses.losses.was_passed(name))
 
 
 def _in_some_mix(suspect: FormulaSuspect) -> NameVerdict | None:

@@ -43,10 +43,12 @@ def check_program(
             for problem in problems:
                 if (problem.severity or rule.severity) == "error":
                     errors += filter(None, (problem.span, problem.symptom))
-        notes.extend(
-            Note(it.span, f"the host fills in this line: {it.message}") for _, it in raised if _has_hole(it)
-        )
-        return most_specific([each for each in raised if not _has_hole(each[1])]), errors
+        # A recorded build has what the host fills its holes with.
+        listed = (error.span for each in earlier for error in each.compiled.errors if error.origin)
+        filled = {span for span in listed if span.source.path in file.declared.settings.recorded}
+        doubted = [it for _, it in raised if _has_hole(it) and it.span not in filled]
+        notes.extend(Note(it.span, f"the host fills in this line: {it.message}") for it in doubted)
+        return most_specific([each for each in raised if each[1] not in doubted]), errors
 
     raised, errors = run(rule for rule in rules if rule.stage not in (Stage.BUILD, Stage.LAST))
     compiled = Compiled()

@@ -168,11 +168,9 @@ class FormulaSuspect:
         """A group can only add options, so it decides nothing unless the build with all of them fails."""
         file = self._prover.file
         options = [var for var in file.context.formulas.variables(self.options) if var.kind is VarKind.MACRO]
-        return (
-            file.host.groups
-            if options and self.may_fail(logic.all_of(map(logic.is_defined, options)))
-            else []
-        )
+        if options and self.may_fail(logic.all_of(map(logic.is_defined, options))):
+            return file.host.groups_with(tuple(var.name for var in options))
+        return []
 
     def may_fail(self, builds: Cond) -> bool:
         return not self._prover.file.solver.refuted(logic.both(builds, self._shown))

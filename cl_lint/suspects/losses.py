@@ -9,7 +9,6 @@ from collections import Counter
 from functools import cache, cached_property
 
 from cl_lint.groups import grouped
-from cl_lint.host.facts import Form
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
@@ -35,12 +34,13 @@ class Losses:
         self._file = scan.file
         self._before = NameScan(before)
         self.had = cache(self._had)
+        self.was_passed = cache(self._was_passed)
         self.given = cache(self._given)
         self.unsure: dict[str, None] = {}
 
     def _had(self, name: str) -> Cond:
         """The builds that had a name, and lacked it nowhere."""
-        if self._was_passed(name):
+        if self.was_passed(name):
             return TRUE
         had = logic.any_of([self.given(name), *(each.when for each in self._before.program.locals(name))])
         return had if had is FALSE else logic.unless(had, logic.any_of(self._lacked.get(name, ())))
@@ -52,7 +52,7 @@ class Losses:
 
     def _given(self, name: str) -> Cond:
         """The builds in which the source declared or defined a name at file scope, or the host passed it."""
-        if self._was_passed(name):
+        if self.was_passed(name):
             return TRUE
         old = self._before.program
         leaves = cases(old.unit.writes.get(name))
@@ -63,10 +63,8 @@ class Losses:
 
     def _was_passed(self, name: str) -> bool:
         """Whether the change has taken a name out of the host's options."""
-        if not any(gain < 0 and path.endswith(HOST_SUFFIXES) for path, gain in self._gains(name)):
-            return False
-        old = self._before.file.host.evidence(name)
-        return bool(old and old.whole and old.form <= Form.TEXT and not self._file.host.evidence(name))
+        has_changed = any(path.endswith(HOST_SUFFIXES) for path in self._before.file.context.files.changed)
+        return has_changed and self._file.host.dropped(name, self._before.file.host) is not None
 
     def is_withdrawn(self, name: str) -> bool:
         """Whether nobody else is to supply a name: it is no option, and has not moved elsewhere."""

@@ -81,7 +81,9 @@ class UndeclaredUses:
             failing = logic.both(failing, not_a_macro(use))
         else:
             failing = logic.both(failing, self._unsupplied(use, failing, lenient=True))
-        return FALSE if file.solver.refuted(failing) or file.host.evidence(use.name) else failing
+        if file.solver.refuted(failing):
+            return FALSE
+        return failing if self.losses.was_passed(use.name) or not file.host.evidence(use.name) else FALSE
 
     def _unsupplied(self, use: Use, missing: Cond, lenient: bool) -> Cond:
         """The builds in which the name is no macro, and the host is not to be expected to make it one."""

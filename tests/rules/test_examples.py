@@ -5,8 +5,9 @@ import shutil
 import textwrap
 
 import pytest
-from support import lint
+from support import commit, lint, write
 
+from cl_lint import lint_paths
 from cl_lint.rule import all_rules
 
 FILES = {"c": "kernel.cl", "toml": "cl-lint.toml", "cpp": "host.cpp"}
@@ -21,6 +22,12 @@ def example(rule, heading):
     compiles = rule.name == "compile-error"
     if compiles and not shutil.which("clang"):
         pytest.skip("needs clang")
+    if before := {name: files.pop(name) for name in list(files) if name.startswith("before/")}:
+        if not shutil.which("git"):
+            pytest.skip("needs git")
+        commit(files | {name.removeprefix("before/"): text for name, text in before.items()})
+        write(files)
+        return lint_paths(".", since="HEAD")
     return lint(files.pop("kernel.cl"), files, extend_select=[rule.name], compile=compiles)
 
 
