@@ -39,6 +39,7 @@ class Checkout:
         self.files = files
         self.source = cache(self._source)
         self.template = cache(Template)
+        self._host_words = cache(self._words_outside_kernels)
         self._lines = cache(self._code_lines)
 
     def path(self, name: str) -> str:
@@ -55,10 +56,17 @@ class Checkout:
             return [line.split() for line in self.source(name).code.split("\n") if line.strip()]
         return []
 
+    def _words_outside_kernels(self, host: str) -> list[bytes]:
+        """To edit a kernel in a string is not to change its host."""
+        data = self.files.utf8(self.path(host))
+        for literal in reversed(self.files.literals(self.path(host)).values()):
+            data = data[: literal.start] + data[literal.end :]
+        return data.split()
+
     def digests(self, record: Record) -> tuple[str, str]:
         """What a record's `digest` and `host_digest` would be today. Indents and line ends do not count."""
         code = [self._lines(name) for name in (*record.files, *record.headers)]
-        hosts = [self.files.utf8(self.path(name)).split() for name in record.hosts]
+        hosts = [self._host_words(name) for name in record.hosts]
         return _digest(code), _digest(hosts) if hosts else ""
 
     def age(self, record: Record) -> Age:
@@ -182,7 +190,8 @@ class Recording:
     def is_template(self, path: str) -> bool:
         """Whether a recorded file has markup, so that it is no OpenCL C as it stands."""
         records = (self.records[line] for line in self._lines_of.get(path, ()))
-        return any(
+        is_open = bool(self.of(path)) and self.checkout.source(path).is_template
+        return is_open or any(
             is_markup(written)
             for record in records
             for part in record.parts

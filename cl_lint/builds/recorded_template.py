@@ -20,7 +20,14 @@ _COMMENT = r"^[ \t]*\#\#.*|<%doc>(?s:.*?)</%doc>|\{\#(?s:.*?)\#\}"
 _STATEMENT = r"^[ \t]*%[ \t]*(?:if|elif|else|for|while|end\w+)\b.*|</?%\w.*>|<%(?s:.*?)%>|\{%(?s:.*?)%\}"
 # The expressions of those two, and of string.Template, printf and CMake.
 _EXPRESSION = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\{\{[^{}\n]*\}\}|\$\w+|%(?:\(\w+\))?[sdf]\b|%%|@\w+@"
+_FIELD = r"\b\w+\$(?![{\w])"  # of a kernel in a string, as source/literals.py names it
+_UNNAMED_FIELD = re.compile(r"\b[A-Z]\$")  # its letter changes with its place in the host
 _HIDDEN = "@"
+
+
+def _name(written: str) -> str:
+    """How a record spells a mark or a hole."""
+    return _UNNAMED_FIELD.sub("_$", " ".join(written.split()))
 
 
 def is_markup(written: str) -> bool:
@@ -43,7 +50,7 @@ class Template:
 
     def __init__(self, source: Source, placeholders: Iterable[str] = ()) -> None:
         words = (rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(placeholders, reverse=True))
-        hole = "|".join([_EXPRESSION, *words])
+        hole = "|".join([_EXPRESSION, _FIELD, *words])
         holes = rf"(?:{hole})(?:[ \t]*(?:{hole}))*"
         markup = re.compile(rf"(?P<comment>{_COMMENT})|(?P<statement>{_STATEMENT})|{holes}", re.MULTILINE)
         # Markup is hidden from the C lexer, to which `${n // 2}` would open a comment.
@@ -61,7 +68,7 @@ class Template:
             self.segments[-1].code.append(Span(source, start, found.start()))
             start = found.end()
             if found["statement"] or self._has_own_line(found):
-                self.marks.append(" ".join(found[0].split()))
+                self.marks.append(_name(found[0]))
                 self.segments.append(Segment([], []))
             else:
                 self.segments[-1].holes.append(Span(source, *found.span()))
@@ -77,7 +84,7 @@ class Template:
 
     def names(self, segment: Segment) -> list[str]:
         """How each of a segment's holes is written."""
-        return [self.source.spliced[hole.start : hole.end] for hole in segment.holes]
+        return [_name(self.source.spliced[hole.start : hole.end]) for hole in segment.holes]
 
     def fits(self, segment: Segment, fills: Mapping[str, list[str]]) -> bool:
         """Whether each hole has one fill for all its places, or one for each."""

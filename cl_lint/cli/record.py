@@ -17,7 +17,7 @@ from cl_lint.settings.file import about
 from cl_lint.settings.model import RECORD_NAME
 from cl_lint.settings.records import Record
 from cl_lint.source.files import Files
-from cl_lint.source.language import KERNEL_SUFFIXES, is_header
+from cl_lint.source.language import is_header
 from cl_lint.source.paths import display, repository_root
 
 EXAMPLE = "cl-lint record -- ctest"
@@ -99,13 +99,13 @@ def keep(log: Log, path: str, checkout: Checkout, is_verbose: bool) -> None:
         records, added, dropped = add_records(new, path, checkout, survey)
         gone = f", and {dropped:,} that no longer matched are gone" if dropped else ""
         console.note(f"{display(path)} has {counted(len(records), 'build')}: {added:,} new{gone}")
-        _note_unseen(records, checkout, is_verbose)
+        _note_unseen(records, survey, checkout, is_verbose)
 
 
-def _note_unseen(records: list[Record], checkout: Checkout, is_verbose: bool) -> None:
+def _note_unseen(records: list[Record], survey: Survey, checkout: Checkout, is_verbose: bool) -> None:
     seen = {checkout.path(name) for record in records for name in (*record.files, *record.headers)}
-    kernels = (path for path in checkout.files.tree(checkout.root).files if path.endswith(KERNEL_SUFFIXES))
-    unseen = sorted(display(path) for path in kernels if path not in seen and not is_header(path))
+    kernels = (checkout.path(name) for name in survey.kernels if not is_header(name))
+    unseen = sorted(display(path, address=True) for path in kernels if path not in seen)
     if unseen:
         shown = unseen if is_verbose else unseen[:_NAMES_SHOWN]
         more = f", and {len(unseen) - len(shown):,} more that -v lists" if shown != unseen else ""

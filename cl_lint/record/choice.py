@@ -23,10 +23,11 @@ from cl_lint.settings.model import Settings
 from cl_lint.settings.records import Record
 from cl_lint.solve.terms import Evaluation
 from cl_lint.source import tokens
+from cl_lint.source.language import entry_points
+from cl_lint.source.literal_text import split_address
 from cl_lint.source.paths import relative_to
 
 _TYPE = re.compile(r"\b(?:unsigned|bool|(?:u?(?:char|short|int|long)|half|float|double)(?:[2348]|16)?)\b")
-_ENTRY_POINT = re.compile(r"kernel\s+void\s+(\w+)")
 
 
 class Chooser:
@@ -123,9 +124,11 @@ class Chooser:
         headers = sorted(
             {relative_to(path, self._checkout.root) or "" for path in paths} - {"", *record.files}
         )
-        stem = os.path.basename(record.kernel).partition(".")[0]
-        entries = _ENTRY_POINT.findall(self._checkout.source(record.kernel).code)
+        stem = os.path.basename(record.kernel).rpartition("#")[2].partition(".")[0]
+        entries = entry_points(self._checkout.source(record.kernel).code)
         names = [*build.macros, *made_names(record), stem, *entries]
-        record = replace(record, headers=headers, hosts=survey.hosts(names, [*record.files, *headers]))
+        holders = (host for host, literal in map(split_address, record.files) if literal)
+        hosts = sorted({*survey.hosts(names, [*record.files, *headers]), *holders})
+        record = replace(record, headers=headers, hosts=hosts)
         digest, host_digest = self._checkout.digests(record)
         return replace(record, digest=digest, host_digest=host_digest)

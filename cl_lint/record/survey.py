@@ -26,16 +26,24 @@ _MOST_HOSTS = 3
 
 
 class Survey:
-    """`parts` are the files that may be in sources which have these words, the kernels first."""
+    """`parts` are the `kernels`, and then the other files that may be in sources with these words.
+
+    A kernel in a host's string counts as a file, by its address.
+    """
 
     def __init__(self, checkout: Checkout, words: set[bytes]) -> None:
         self._hosts: dict[str, set[bytes]] = {}
-        kernels, others = [], []
+        kernels: list[str] = []
+        literals: list[str] = []
+        others: list[str] = []
         for path in sorted(checkout.files.tree(checkout.root).files, key=lambda it: (os.path.islink(it), it)):
             name = relative_to(path, checkout.root) or ""
-            if name.endswith(KERNEL_SUFFIXES) or _TEMPLATE.search(name):
+            if name.endswith(KERNEL_SUFFIXES):
                 kernels.append(name)
+            elif _TEMPLATE.search(name):
+                others.append(name)
             elif data := _code_of(path, checkout):
+                literals += (relative_to(each, checkout.root) or "" for each in checkout.files.literals(path))
                 # A sample of its end rules out most files at little cost.
                 if (
                     _is_mostly_in(data[-_SAMPLE_BYTES:], words)
@@ -45,7 +53,8 @@ class Survey:
                     others.append(name)
                 if any(sign in data for sign in _SIGNS_OF_A_HOST):
                     self._hosts[name] = words_in(data)
-        self.parts = kernels + others
+        self.kernels = kernels + literals
+        self.parts = self.kernels + others
 
     def hosts(self, names: Iterable[str], excepted: list[str]) -> list[str]:
         """The few files that have the most of these names, where a rare name counts for more."""

@@ -232,3 +232,34 @@ def test_a_default_type_that_the_host_replaces_is_no_fault(cli, record):
     write({"k.cl": text})
     record({"source": text}, {"source": text, "options": "-DN=1 -DT=char"})
     assert check(cli)[0] == []
+
+
+IN_A_STRING = {
+    "f-string": (
+        "ops.py",
+        '''def source(kind, step):\n    return f"""\nkernel void add(global {kind}* out) {{\n    out[0] += {step};\n}}"""\n''',
+    ),
+    "percent": (
+        "ops.py",
+        '''# Adds.\nADD = """\nkernel void add(global %s* out) {\n    out[0] += %d;\n}""" % (kind, step)\n''',
+    ),
+    "mako": (
+        "ops.py",
+        '''ADD = Template("""\nkernel void add(global ${kind}* out) {\n% for i in range(1):\n    out[0] += ${step};\n% endfor\n}""")\n''',
+    ),
+    "c": (
+        "host.c",
+        """/* Adds. */\nconst char* add =\n    "kernel void add(global float* out) {\\n"\n    "    out[0] += 2;\\n"\n    "}";\n""",
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "text"), IN_A_STRING.values(), ids=IN_A_STRING)
+def test_a_kernel_in_a_string_is_recorded_and_replayed(cli, record, name, text):
+    write({name: text})
+    [entry] = record("kernel void add(global float* out) {\n    out[0] += 2;\n}")
+    assert {part["file"].partition("#")[0] for part in entry["parts"]} == {name}
+    commit({})
+    assert check(cli) == ([], [])
+    write({name: "\n" + text.replace("out[0] +=", "out[0] ^=")})
+    assert check(cli, "--since", "HEAD")[0] == [f"{name}:5"]
