@@ -5,6 +5,7 @@ and two branches' lines merged. Any new key needs a new version, since a reader 
 """
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -111,6 +112,7 @@ def _entry(line: str) -> dict[str, Any]:
         raise ClLintError("has a merge conflict; keep the lines of both sides")
     try:
         entry = json.loads(line)
+        os.fsencode(json.dumps(entry, ensure_ascii=False))  # an escape may name no character
     except (ValueError, RecursionError):
         entry = None
     if not isinstance(entry, dict):

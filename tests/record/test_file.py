@@ -144,6 +144,7 @@ def line(**changes):
         (VERSION + "[" * 100_000, ":2: is damaged"),
         (VERSION + "<<<<<<< HEAD\n", ":2: has a merge conflict"),
         (line(options="-DA"), ":2: is damaged: `options`"),
+        (line(options=["-DA=\ud800"]), ":2: is damaged"),
         (line(later=1), ":2: is damaged: `later`"),
         (line(parts=[{"file": "fill.cl", "segment": "1"}]), ":2: is damaged: `parts`"),
         (line(parts=[]), ":2: is damaged: `kernel`"),
@@ -151,7 +152,7 @@ def line(**changes):
         (line(headers=["/etc/passwd"]), ":2: is damaged: `/etc/passwd` is not a path inside"),
         (b"PK\3\4\0\0\xff\0", ": is a binary file"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 @pytest.mark.parametrize("command", [["record", "--", "touch", "ran"], ["fill.cl"]])
 def test_a_bad_file_is_named_and_left_alone(cli, text, message, command):
