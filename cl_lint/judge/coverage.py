@@ -12,15 +12,18 @@ from functools import cache
 from cl_lint.builds.cover import counts
 from cl_lint.builds.planner import surely
 from cl_lint.compiler import limits
+from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.finding import TRY_AGAIN, Coverage
 from cl_lint.judge import remedies
 from cl_lint.judge.compiled import Compiled, CompileError, LineState
-from cl_lint.judge.doubts.doubt import listed
+from cl_lint.judge.doubts.doubt import Doubt, listed
+from cl_lint.judge.doubts.standing import standing_doubt
 from cl_lint.judge.findings import witness
-from cl_lint.judge.rulings import OLD, OpenError, Rulings
+from cl_lint.judge.rulings import OpenError, Rulings
 from cl_lint.project.origins import is_capitalised
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
 from cl_lint.source.file import Directive, Span
+from cl_lint.suspects.compile_error import CompileSuspect
 from cl_lint.symbolic.unchecked import Note
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.experiments import CPP, VERSION_2
@@ -29,6 +32,7 @@ from cl_lint.trials.stand_ins import KEYWORDS
 from cl_lint.trials.trial import Trial
 
 _BRANCHES_LISTED = 10
+_OLD = Doubt("that build failed so before the change too", remedies.MEND_THE_OLD_ERROR)
 
 
 class Account:
@@ -112,7 +116,7 @@ class Account:
                 if found := self._rulings.open.get((error.span, error.gist)):
                     return self._note(found)
             if errors and self._file.before:
-                return self._note(OpenError(trial, errors[0], OLD, trial.place(errors[0])))
+                return self._old_error(trial, errors[0])
             if errors:
                 return Note(place, "not compiled: each build of it failed")
         if self._compilation.is_spent:
@@ -120,6 +124,11 @@ class Account:
         if when is TRUE:
             return Note(place, "not compiled: no options were found that the kernel accepts")
         return Note(place, f"not compiled: {self._cover.why_not(when)}")
+
+    def _old_error(self, trial: Trial, error: Diagnostic) -> Note:
+        """The note on an error from before the change, which may be no fault of the kernel's either."""
+        doubt = error.span and standing_doubt(CompileSuspect(self._compilation, None, trial, error))
+        return self._note(OpenError(trial, error, doubt or _OLD, trial.place(error)))
 
     def _note(self, found: OpenError) -> Note:
         trial, error, doubt, about, is_mix = found

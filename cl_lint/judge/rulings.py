@@ -25,7 +25,6 @@ from cl_lint.trials.old_revision import OldRevision
 from cl_lint.trials.trial import Trial
 
 _OUTSIDE = Doubt("the error lies outside the project's files")
-OLD = Doubt("that build failed so before the change too", remedies.MEND_THE_OLD_ERROR)
 
 
 class OpenError(NamedTuple):

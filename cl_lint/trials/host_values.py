@@ -16,6 +16,7 @@ from cl_lint.host.facts import OptionGroup
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation, VarKind
+from cl_lint.source.brackets import unpaired
 from cl_lint.source.definition import Definition
 
 
@@ -63,7 +64,9 @@ class HostValues:
         self._flags = versions.pop() if is_settled else ()
 
     def _choice(self, group: OptionGroup) -> _Choice:
-        literal = ((name, macro) for name, macro in group.macros.items() if macro and name in self._texts)
+        literal = (
+            (name, macro) for name, macro in group.macros.items() if _text(macro) and name in self._texts
+        )
         texts = {name: _text(macro) for name, macro in literal}
         conds = [passing(group, self._file)]
         for name in (name for name in texts if len(self._texts[name]) > 1):
@@ -124,5 +127,8 @@ class HostValues:
 
 
 def _text(macro: Definition | None) -> str:
-    """What follows its name in a -D, or nothing if that is not known."""
-    return macro.option[2 + len(macro.name) :] if macro else ""
+    """What follows a macro's name in a -D, or nothing if that is not known.
+
+    A value that leaves a bracket unpaired works only with its partner's, and so counts as not known.
+    """
+    return macro.option[2 + len(macro.name) :] if macro and not unpaired(macro.body) else ""

@@ -100,3 +100,17 @@ HOST = lines(
 def test_each_of_the_hosts_literal_values_is_tried_for_a_change(end, expected):
     before = {"host.cpp": HOST, "a.cl": kernel("p[0] = 1;"), "b.cl": kernel("")}
     assert brief(changed(before, {"a.cl": kernel(f"p[0] = 1; / FENCE{end}")})) == expected
+
+
+def test_a_value_of_the_hosts_that_only_closes_a_bracket_is_not_used():
+    host = 'void run(cl_program p) { load("kernel.cl"); m["OPEN"] = loop_head(); m["CLOSE"] = "}"; build(p, m); }'
+    report = lint(
+        kernel("#if A / OPEN / p[0] = 1; / CLOSE / #endif / p[1] = 2;"), {"host.cpp": host}, compile=True
+    )
+    assert (brief(report), report.compiled) == ([], 1)
+
+
+def test_a_file_of_statements_is_unchecked_with_that_cause():
+    body = "float3 d = far - near; / {}out = d.x;".format
+    report = changed({"a.cl": lines(body(""))}, {"a.cl": lines(body("#if WRAP / d.x -= 1; / #endif / "))})
+    assert (brief(report), ["inside of another" in item.reason for item in report.unchecked]) == ([], [True])

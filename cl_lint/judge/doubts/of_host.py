@@ -102,6 +102,8 @@ def stand_ins(suspect: CompileSuspect) -> Doubt | None:
 def other_fragments(suspect: CompileSuspect) -> Doubt | None:
     """The host may put other files before or around this one."""
     file, error, name = suspect.file, suspect.error, suspect.error.undeclared
+    if not file.syntax.has_kernel and not suspect.trial.text.is_in_function(suspect.span):
+        return Doubt("the file may be meant for the inside of another", remedies.RECORD)
     if name:
         is_the_compilers = comes_with_a_type(name) or (suspect.device and is_builtin(name))
         # What compiled before a change got its own names from no other file.
@@ -109,8 +111,6 @@ def other_fragments(suspect: CompileSuspect) -> Doubt | None:
             each.syntax.declares(name) or name in each.program.macros for each in (file, file.before)
         )
         may_come = not (is_the_compilers or is_own)
-    elif not file.syntax.has_kernel and not suspect.trial.text.is_in_function(suspect.span):
-        return Doubt("the file may be meant for the inside of another")
     elif file.before:
         may_come = error.kind is Kind.NO_OVERLOAD and not error.is_miscounted and suspect.place is TRUE
     else:
