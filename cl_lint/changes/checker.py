@@ -41,9 +41,12 @@ class ChangeChecker(Checker):
         super().__init__(session)
         self._flags.append(f"--since={change.ref}")
         self._change = change
-        self._sides = Sides(change, session)
+        self._sides = session.context.remembered(Sides, change, session)
         self._old_checker = cache(lambda: _OldChecker(self._sides.then()))
         self._lines = ChangedLines(change)
+
+    def save(self) -> None:
+        self._sides.save()
 
     def _analyse(self, task: Task, outline: Outline, settings: Settings) -> Analysis:
         before = self._sides.before(task, settings.devices)
@@ -75,9 +78,7 @@ class ChangeChecker(Checker):
         except ClLintError:  # the change has mended it, or its settings
             return FileResult(task)
         task = task._replace(covers=None, is_brief=False)  # they bear only on what is compiled
-        result = checker.recall([task]).get(task) or checker.check(task)
-        checker.save()
-        return result
+        return checker.recall([task]).get(task) or checker.check(task)
 
     def _origins(self, findings: list[Finding]) -> Iterator[str]:
         """The files that a finding's line may have been moved out of."""

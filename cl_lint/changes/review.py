@@ -44,8 +44,8 @@ def check_change(
     why_no_compiler = scope.why_no_compiler if scope else ""
     reports = {}
     for change in changes:
-        session = Session(session.options, files=change.after)
-        sides = Sides(change, session)
+        session = Session(session.options, files=change.after, keeps=True)
+        sides = session.context.remembered(Sides, change, session)
         touched = Touched(sides, (scope or Scope()).admits)
         accountant = Accountant(change, session, touched.left_out, why_no_compiler)
         checker = partial(ChangeChecker, change)
@@ -57,6 +57,7 @@ def check_change(
             with deep_recursion(), suppress(ClLintError):  # bad settings elsewhere do not stop this run
                 report.findings += missing_kernels(sides, partial(_is_meant, paths, scope or Scope()))
             report.findings.sort(key=lambda found: (found.path, found.line, found.column))
+        sides.save()
         if touched.left_out:
             report.notes.append(
                 f"{len(touched.left_out):,} more programs that the change touches were not compiled"

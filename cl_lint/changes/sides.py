@@ -27,12 +27,20 @@ class Sides:
         self.change = change
         self.now = now
         self.then = cache(self._session)
+        self._started = [now]
 
     def _session(self) -> Session:
         """It has the same formulas, so that conditions can be compared. Raises ClLintError."""
         session = Session(self.now.options, files=self.change.before, keeps=True)
         session.context.formulas = self.now.context.formulas
+        self._started.append(session)
         return session
+
+    def save(self) -> None:
+        """Write what either side has found out to the cache."""
+        for session in self._started:
+            if session.results:
+                session.results.save()
 
     def earlier(self, task: Task) -> Task | None:
         """For a joined program, that is the one which shared most files with it."""

@@ -16,8 +16,6 @@ from cl_lint.source.outline import Outline
 from cl_lint.source.paths import relative_to, repository_root
 from cl_lint.source.trace import index
 
-HOST = "host"  # the name of its index
-
 
 class Hosts:
     """The host code of one revision. Unless it `infers`, only stated host sources are read."""
@@ -26,7 +24,7 @@ class Hosts:
         self.infers = infers
         self._roots: dict[str, str | None] = {}
         self._repositories: list[Repository] = []
-        self._reading = index(files, HOST, self._read)
+        self._reading = index(files, "host", self._read)
         self._settings: dict[object, Settings] = {}
 
     def reading(self, path: str, settings: Settings) -> Reading:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
-from itertools import product
+from itertools import product, starmap
 
 from cl_lint.host.facts import Evidence, Form, OptionGroup
 from cl_lint.host.reading import Owned, Reading, shortened
-from cl_lint.host.values import When, conflict
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
-from cl_lint.source.language import entry_points, is_header
+from cl_lint.source.language import is_header
 from cl_lint.source.literal_text import split_address
 
 _EXTENSION = re.compile(r"OPENCL\s+EXTENSION\s+(\w+)\s*:\s*enable")
@@ -30,6 +29,7 @@ class Host:
         self._root = files[-1]
         self._files = {*files, *headers}
         self._infers = infers
+        self._is_named_in = cache(self._names_root)
         self._branches = cache(self._branches_of)
 
     @cached_property
@@ -48,8 +48,7 @@ class Host:
     @cached_property
     def names_program(self) -> bool:
         """Whether a host file names the kernel's file, or has one of its entry points in a string."""
-        text = Source(self._root, self.repository.files.utf8(self._root).decode()).code
-        return bool(self._naming) or any(map(self.evidence, entry_points(text)))
+        return bool(self._naming) or any(map(self.evidence, self._reading.entry_points(self._root)))
 
     def evidence(self, name: str) -> Evidence | None:
         """The surest sign that the host supplies a name. None proves nothing."""
@@ -107,7 +106,7 @@ class Host:
         found = (host for host in likely if not words.isdisjoint(reading.words(host)))
         return [host for host in found if host in reading.general or self._is_named_in(host)]
 
-    def _is_named_in(self, host: str) -> bool:
+    def _names_root(self, host: str) -> bool:
         mentions = self._reading.mentions
         return host in mentions.likely(self._root) and self._root in mentions.named_in(host)
 
@@ -155,12 +154,12 @@ class Host:
 
     def excludes(self, name: str, other: str) -> bool:
         """Whether it passes both options, and always in branches that rule each other out."""
-        pairs = product(self._branches(name), self._branches(other))
-        outcomes = {conflict(*pair) for pair in pairs}
-        return outcomes == {True}
+        first, second = self._branches(name), self._branches(other)
+        return bool(first and second) and all(starmap(self._reading.are_rivals, product(first, second)))
 
-    def _branches_of(self, name: str) -> set[When]:
-        return {each.when for each, _ in self._groups(self._spelling([name])) if name in each.group.macros}
+    def _branches_of(self, name: str) -> list[tuple[str, int]]:
+        groups = (each for each, _ in self._groups(self._spelling([name])) if name in each.group.macros)
+        return sorted({each.branch for each in groups})
 
     def _groups(self, hosts: list[str]) -> Iterator[tuple[Owned, bool]]:
         """Each group that may be for this program, and whether it surely is."""

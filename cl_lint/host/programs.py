@@ -12,7 +12,7 @@ program that needs a name of it.
 
 import os
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -23,9 +23,11 @@ from cl_lint.host.mentions import Mentions
 from cl_lint.host.repository import Repository
 from cl_lint.source import tokens
 from cl_lint.source.file import Source
+from cl_lint.source.files import Files
 from cl_lint.source.folder import ENTRY_POINT
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.outline import Outline
+from cl_lint.source.trace import summary
 from cl_lint.syntax.skim import skim
 
 # A call that gives text, or a header's name.
@@ -42,16 +44,24 @@ class _Names(NamedTuple):
     lacks: set[str]
 
 
+class _Shape(NamedTuple):
+    """All that most joins need to know of a file."""
+
+    has_kernel: bool
+    has_includes: bool
+
+
 class Programs:
     """The joins of one repository."""
 
     def __init__(self, repository: Repository, mentions: Mentions) -> None:
         self._repository = repository
         self._mentions = mentions
-        self._source = cache(self._read)
+        self._source = cache(partial(_saved, repository.files))
+        self._shape = cache(partial(_shape_of, repository.files))
         self._names = cache(self._skimmed)
         self._joins = cache(self._joins_in)
-        self.has_kernel = cache(lambda path: bool(ENTRY_POINT.search(self._source(path).code)))
+        self.has_kernel = cache(lambda path: self._shape(path).has_kernel)
         self.of = cache(self._holding)
 
     def _holding(self, path: str) -> list[Program]:
@@ -59,7 +69,7 @@ class Programs:
         hosts = self._mentions.likely(path)
         if self._is_plainly_alone(path):
             return []
-        if self.has_kernel(path) and self._source(path).includes:
+        if self.has_kernel(path) and self._shape(path).has_includes:
             # It brings its own headers, so only a host that names it beside a library is worth parsing.
             hosts = [*filter(self._names_a_library, hosts)]
             if not hosts:
@@ -80,7 +90,7 @@ class Programs:
 
     def _is_plainly_alone(self, path: str) -> bool:
         """Whether it brings its own headers and no host names it. That takes no reading of its code."""
-        return not self._mentions.likely(path) and b"\n#include" in self._repository.files.utf8(path)
+        return not self._mentions.likely(path) and _has_include_line(self._repository.files, path)
 
     def _joins_around(self, host: str, path: str) -> list[Program]:
         """A host file's own, or if one of its functions returns the file, those of the callers."""
@@ -162,13 +172,6 @@ class Programs:
             self._needs(paths[:count], paths[count:]) for count in range(1, len(paths))
         )
 
-    def _read(self, path: str) -> Source:
-        """As it is saved, so that an editor's session outlasts an edit."""
-        try:
-            return Source(path, self._repository.files.utf8(path).decode())
-        except ClLintError:  # that is reported when it is checked itself
-            return Source(path, "")
-
     def _skimmed(self, path: str) -> _Names:
         source = self._source(path)
         try:
@@ -179,6 +182,25 @@ class Programs:
         defines = (each.text for each in source.directives if each.name == "define")
         gives = declared | {name for text in defines for name in tokens.names(text[:200])[:1]}
         return _Names(declared, gives, set(tokens.IDENTIFIER.findall(source.code)) - gives - {*facts.locals})
+
+
+def _saved(files: Files, path: str) -> Source:
+    """A file as it is saved, so that an editor's session outlasts an edit."""
+    try:
+        return Source(path, files.utf8(path).decode())
+    except ClLintError:  # that is reported when it is checked itself
+        return Source(path, "")
+
+
+@summary
+def _shape_of(files: Files, path: str) -> _Shape:
+    source = _saved(files, path)
+    return _Shape(bool(ENTRY_POINT.search(source.code)), bool(source.includes))
+
+
+@summary
+def _has_include_line(files: Files, path: str) -> bool:
+    return b"\n#include" in files.utf8(path)
 
 
 def _longest(joins: list[Program]) -> list[Program]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cl_lint.groups import grouped
@@ -13,8 +13,12 @@ from cl_lint.host.facts import BUILD_CALL, Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
-from cl_lint.host.values import When, conflict
+from cl_lint.host.values import conflict
+from cl_lint.source.file import Source
+from cl_lint.source.files import Files
+from cl_lint.source.language import entry_points
 from cl_lint.source.tokens import words_in
+from cl_lint.source.trace import summary
 
 if TYPE_CHECKING:
     from cl_lint.host.strings import Patterns
@@ -27,13 +31,16 @@ _QUOTED_OR_PASSED = re.compile(rb"""(?:["'](?:.|\\\r?\n)*|\b[A-Z_]\w*\s*\([^()]*
 
 
 class Owned(NamedTuple):
-    """A group, the files that it is for, and whether its function `builds`. Equal groups have one `key`."""
+    """A group, the files that it is for, and whether its function `builds`. Equal groups have one `key`.
+
+    `branch` is the host file and the number of its branch there, to ask whether two `are_rivals`.
+    """
 
     group: OptionGroup
     owners: set[str]
     builds: bool
     key: object
-    when: When
+    branch: tuple[str, int]
 
 
 class Reading:
@@ -44,6 +51,10 @@ class Reading:
         self.mentions = Mentions(repository)
         self.programs = Programs(repository, self.mentions)
         self.owned = cache(self._owned)
+        self._branches = cache(
+            lambda host: [*dict.fromkeys(it.when for it in repository.options(host).groups)]
+        )
+        self.entry_points = partial(_entry_points, repository.files)
         self.written = cache(self._written)
         self._stringizes = cache(self._makes_an_option)
         self._patterns = cache(self._read_patterns)
@@ -100,9 +111,14 @@ class Reading:
                 all(any(it.when <= use.when for it in alike) for use in calls) if calls else not own.when
             )
             macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
+            branch = host, self._branches(host).index(when)
             group = group._replace(always=group.always and is_passed_by_all)
-            found.append(Owned(group, owners, bool(calls), (macros, group.flags), when))
+            found.append(Owned(group, owners, bool(calls), (macros, group.flags), branch))
         return found
+
+    def are_rivals(self, first: tuple[str, int], second: tuple[str, int]) -> bool:
+        """Whether no run takes both of two branches."""
+        return conflict(*(self._branches(host)[number] for host, number in (first, second)))
 
     def _written(self, name: str) -> Evidence | None:
         repository = self.repository
@@ -161,9 +177,14 @@ class Reading:
         matches = (found for host in hosts for found in _PASSED.findall(self.repository.text(host)))
         found: dict[bytes, list[bytes]] = {}
         for name in sorted({option or key for option, key in matches}):
-            for form in shortened(name):
+            for form in sorted(shortened(name)):
                 found.setdefault(form, []).append(name)
         return found
+
+
+@summary
+def _entry_points(files: Files, path: str) -> list[str]:
+    return sorted(entry_points(Source(path, files.utf8(path).decode()).code))
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,7 @@ from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.literals import GENERATED, MAY_HOLD_KERNEL, Literal
 from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
+from cl_lint.source.trace import summary
 from cl_lint.source.tree import Tree
 
 if TYPE_CHECKING:  # most runs parse nothing
@@ -61,7 +62,7 @@ class Repository:
         self.files = files
         self.stated = stated
         self.skipped: set[str] = set()
-        self.is_whole = True  # whether no limit has cut the search short
+        self._is_cut = False
         self._for_tests = for_tests
         self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
@@ -122,12 +123,17 @@ class Repository:
                     return True
         return not self.is_whole
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether no limit cuts the search short. Only the search can tell."""
+        return self._texts is not None and not self._is_cut
+
     @cached_property
     def paths(self) -> list[str]:
         # git's listing has no limit, and a home folder may be a work tree.
         if self.files.exists(os.path.join(self.root, ".git")) and self.root != os.path.expanduser("~"):
             return self.files.tree(self.root, most=limits.HOST_FOLDERS).files
-        self.is_whole = not self._walked.is_cut
+        self._is_cut = self._walked.is_cut
         return self._walked.files
 
     @cached_property
@@ -171,7 +177,7 @@ class Repository:
         size = 0
         for count, path in enumerate(self.stated or self._hosts):
             if not self.stated and (count >= limits.HOST_FILES or size > limits.HOST_BYTES):
-                self.is_whole = False
+                self._is_cut = True
                 self.skipped.add(f"{display(path)}: the search for the host stopped here, at its limit")
                 break
             found[path] = self.text(path)
@@ -250,17 +256,14 @@ class Repository:
 
     def kernels_with(self, name: str) -> set[str]:
         """The kernels that have a word, and the headers in a folder with one, by their identity."""
-        word, texts = name.encode(), self._device_texts
-        return {identity(path) for path, data in texts.items() if word in data and word in words_in(data)}
+        return {identity(path) for path in self._device_files if _has_word(self.files, path, name)}
 
     @cached_property
-    def _device_texts(self) -> dict[str, bytes]:
+    def _device_files(self) -> list[str]:
         folders = set(map(os.path.dirname, self.kernels))
         headers = (path for path in self.paths if path.endswith(HEADER_SUFFIXES))
         beside = (path for path in headers if os.path.dirname(path) in folders and self.is_inside(path))
-        # Such a header may be the host's, with options in its strings.
-        code = {path: re.sub(STRING.encode(), b"", self.files.utf8(path)) for path in beside}
-        return {path: self.files.utf8(path) for path in self.kernels} | code
+        return [*self.kernels, *beside]
 
     def line(self, host: str, number: int) -> Span:
         lines = self.text(host).decode("utf-8", "replace").split("\n")
@@ -282,6 +285,14 @@ class Repository:
     def passers(self) -> list[str]:
         """The files that seem to have options in their strings."""
         return [path for path, data in self._texts.items() if b"-cl-" in data or _OPTION.search(data)]
+
+
+@summary
+def _has_word(files: Files, path: str, name: str) -> bool:
+    word, data = name.encode(), files.utf8(path)
+    if word in data and path.endswith(HEADER_SUFFIXES):  # it may be the host's, with options in its strings
+        data = re.sub(STRING.encode(), b"", data)
+    return word in data and word in words_in(data)
 
 
 def _is_embedded_text(data: bytes) -> bool:

@@ -59,9 +59,7 @@ def check_paths(
             headers = {header for result in results[done:] for header in result.headers}
             tasks = plan(discovery.included(headers))
     report = collect(results, discovery.failures, unanswered(results))
-    report.skipped = sorted(
-        {*report.skipped, *session.hosts.skipped(), *(session.results.skipped if session.results else ())}
-    )
+    report.skipped = sorted({*report.skipped, *session.hosts.skipped()})
     report.passed_over = discovery.passed_over()
     checked = [result.task.path for result in results]
     report.notes += [*discovery.notes, *_builds_notes(session, checked)]

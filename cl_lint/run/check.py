@@ -76,13 +76,14 @@ class Checker:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._results = session.results if session.keeps_results else None
         self._flags = flags_of(session.options)
         self._headers = HeaderProblems(session)
         self.latest: Analysis | None = None
 
     def recall(self, tasks: Iterable[Task]) -> dict[Task, FileResult]:
         """The results of earlier runs that still hold."""
-        results = self._session.results
+        results = self._results
         found = results.recall({task: self._name(task) for task in tasks}) if results else {}
         return {task: FileResult(task._replace(covers=None), *fields) for task, fields in found.items()}
 
@@ -91,17 +92,16 @@ class Checker:
 
         The result is kept for later runs, unless other `settings` than the file's own are given.
         """
-        results = self._session.results
-        if results is None or settings:
+        if self._results is None or settings:
             return self._fresh(task, settings)
         with self._session.trace.scope() as needs:
             result = self._fresh(task, None)
         if not result.failure and all(item.remedy != TRY_AGAIN for item in result.unchecked):
-            results.keep(self._name(task), result._replace(skipped=())[1:], needs)
+            self._results.keep(self._name(task), result._replace(skipped=())[1:], needs)
         return result
 
     def save(self) -> None:
-        """Write the new results to the cache."""
+        """Write the new results and answers to the cache."""
         if self._session.results:
             self._session.results.save()
 

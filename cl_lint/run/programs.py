@@ -56,26 +56,13 @@ class Planner:
     def tasks(self, named: list[Task]) -> list[Task]:
         own: list[Task] = []
         programs: dict[Program, None] = {}
-        joined = self._programs([task.path for task in named])
         for task in named:
-            found = joined[task.path][:_MOST_PROGRAMS]
+            found = self._session.programs(task.path)[:_MOST_PROGRAMS]
             programs.update(dict.fromkeys(found))
             own.append(task._replace(part=Part.GUARDS) if found else task)
         if not self._session.options.compile:
             return [*map(code_of, programs), *own]
         return list(self._with_branches(list(programs), own))
-
-    def _programs(self, paths: list[str]) -> dict[str, list[Program]]:
-        """The programs that each file is joined into. They are kept, so that a run need not read the host."""
-        session, results = self._session, self._session.results
-        found = results.recall({path: (path, "programs") for path in paths}) if results else {}
-        for path in paths:
-            if path not in found:
-                with session.trace.scope() as needs:
-                    found[path] = session.programs(path)
-                if results:
-                    results.keep((path, "programs"), found[path], needs)
-        return found
 
     def _with_branches(self, programs: list[Program], own: list[Task]) -> Iterator[Task]:
         named = {task.path for task in own}

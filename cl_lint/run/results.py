@@ -1,8 +1,12 @@
-"""Results that outlast a run. One is reused while all that it rests on is as it was.
+"""Results and answers that outlast a run. Each is reused while all that it rests on is as it was.
 
-`source/trace.py` finds out what that is. An entry of the cache has the value, the reads of its own sources,
-its questions to each index, and the keys of the session's logs, which are entries of their own. It holds if
-its sources and the shared log do, and if each index either reads as it did or gives the same answers.
+`source/trace.py` finds out what that is. The cache has three kinds of entry.
+
+| Entry | It holds | It counts while |
+|---|---|---|
+| A result | The value, its reads, its questions to the indexes, and the key of a shared log | All those do |
+| A shared log | What a session has read for all its checks, such as settings | Those reads do |
+| An index | Its log, and its answers | The log does. If not, its questions are asked again |
 """
 
 import os
@@ -10,106 +14,137 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache as memoised
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import platformdirs
 
-from cl_lint import cache, finding
+from cl_lint import cache
 from cl_lint.compiler.toolchain import Toolchain
-from cl_lint.host.facts import Program
-from cl_lint.host.hosts import HOST, Hosts
+from cl_lint.host.reading import Reading
+from cl_lint.run.plain_data import as_data, restored
 from cl_lint.settings.model import Options
 from cl_lint.source.paths import repository_root
-from cl_lint.source.trace import SHARED, UNKNOWN, Log, Needs, Trace
+from cl_lint.source.trace import SHARED, UNKNOWN, Answer, Log, Needs, Trace
 
-_SECONDS_UNSAVED = 5  # the most work that an interrupt loses
+_SECONDS_UNSAVED = 10  # the most work that an interrupt loses
 
-# All that stored data can make.
-_KINDS: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (*vars(finding).values(), Program)
-    if isinstance(kind, type) and kind.__module__ in (finding.__name__, Program.__module__)
-}
-_COLLECTIONS = {"tuple": tuple, "frozenset": frozenset}
 Name = tuple[str, object]  # a file's path, and plain values that say which result of that file is meant
 _Subject = TypeVar("_Subject")
 
 
-class _Entry(NamedTuple):
-    """`logs` has the key of each log, in hex. `skipped` is what the host's reader had passed over."""
+class _Index(NamedTuple):
+    """An index as it is stored. Each answer is a digest, and then its value, if that is plain data.
 
-    value: object
-    sources: Log
-    questions: dict[str, Log]
-    logs: dict[str, str]
+    `skipped` are the notes on the host's files that the work behind the answers has left.
+    """
+
+    log: Log
+    answers: dict[str, list[Any]]
     skipped: list[str]
 
 
 class Results:
-    """The kept results for one session. `skipped` are the host's files that the reused ones passed over."""
+    """The cache, as one session sees it."""
 
-    def __init__(self, trace: Trace, hosts: Hosts, options: Options, toolchain: Toolchain) -> None:
-        self.skipped: set[str] = set()
+    def __init__(self, trace: Trace, options: Options, toolchain: Toolchain) -> None:
         self._trace = trace
-        self._hosts = hosts
-        compiler = toolchain.name, toolchain.identity
-        self._run = cache.key_of(_own_code(), os.getcwd(), options, trace.files.bounds, compiler)
+        self._place = cache.key_of(_own_code(), os.getcwd(), trace.files.bounds)
+        self._flags = cache.key_of(options, toolchain.name, toolchain.identity)
         self._root = memoised(repository_root)
-        self._unsaved: dict[bytes, _Entry] = {}
+        self._unsaved: dict[bytes, tuple[object, Log, Log]] = {}
+        self._saved_answers: dict[str, int] = {}  # how many the cache has of each index
         self._saved_at = time.monotonic()
         self._read_again = memoised(trace.read_again)
-        self._log_holds = memoised(self._check_log)
+        self._ask_again = memoised(trace.ask_again)
+        self._shared_holds = memoised(self._check_shared)
+        trace.earlier = self._answers
 
     def recall(self, names: Mapping[_Subject, Name]) -> dict[_Subject, Any]:
-        """The values that still hold."""
+        """The results that still hold."""
         subjects = {self._key(name): subject for subject, name in names.items()}
-        found = {}
-        for key, data in cache.load(list(subjects)).items():
-            entry = _Entry(*data)
-            if not (self._agree(entry.sources, self._read_again) and self._log_holds(entry.logs[SHARED])):
-                continue
-            changed = [name for name in entry.questions if not self._log_holds(entry.logs[name])]
-            if not all(self._agree(entry.questions[name], self._trace.ask_again) for name in changed):
-                continue
-            found[subjects[key]] = _restored(entry.value)
-            skipped = entry.skipped if HOST in entry.questions and HOST not in changed else []
-            self.skipped.update(skipped)
-            if changed:  # with today's logs, the next run need not ask
-                logs = {name: log for name, log in entry.logs.items() if name not in changed}
-                self._unsaved[key] = entry._replace(logs=logs, skipped=skipped)
-        return found
+        return {
+            subjects[key]: restored(value)
+            for key, (value, reads, questions, shared) in cache.load(list(subjects)).items()
+            if _agree(reads, self._read_again) and self._shared_holds(shared)
+            if _agree(questions, self._ask_again)
+        }
 
     def keep(self, name: Name, value: object, needs: Needs) -> None:
-        entry = _Entry(_as_data(value), self._trace.sources_read(needs), needs.questions, {}, [])
-        self._unsaved[self._key(name)] = entry
+        self._unsaved[self._key(name)] = as_data(value), *self._trace.logs_of(needs)
         if time.monotonic() - self._saved_at > _SECONDS_UNSAVED:
             self.save()
 
     def save(self) -> None:
-        """Write what is new, with the logs as they stand. They only grow, so they cover each entry."""
-        unsaved, self._unsaved, self._saved_at = self._unsaved, {}, time.monotonic()
-        if not unsaved or not self._trace.files.is_steady:
-            return
-        wanted = {SHARED}.union(*(entry.questions.keys() - entry.logs.keys() for entry in unsaved.values()))
-        keys = {name: cache.key_of(sorted(self._trace.logs[name].items())) for name in wanted}
-        rows: dict[bytes, object] = {key: self._trace.logs[name] for name, key in keys.items()}
-        logs = {name: key.hex() for name, key in keys.items()}
-        for key, entry in unsaved.items():
-            skipped = entry.skipped if HOST in entry.logs else sorted(self._hosts.skipped())
-            rows[key] = entry._replace(logs=logs | entry.logs, skipped=skipped)
-        cache.save(rows)
+        """Write what is new, with the logs as they stand. They only grow, so they cover all before them."""
+        trace = self._trace
+        rows: dict[bytes, object] = {}
+        if self._unsaved and trace.files.is_steady:
+            shared = cache.key_of(sorted(trace.logs[SHARED].items()))
+            rows = {key: (*entry, shared.hex()) for key, entry in self._unsaved.items()}
+            rows[shared] = trace.logs[SHARED]
+        for title, answers in trace.answers.items():
+            if len(answers) > self._saved_answers[title]:
+                self._saved_answers[title] = len(answers)
+                rows[self._index_keys(title)[0]] = self._merged(title)
+        self._unsaved, self._saved_at = {}, time.monotonic()
+        if rows:
+            cache.save(rows)
 
     def _key(self, name: Name) -> bytes:
-        return cache.key_of(self._run, name, self._root(os.path.dirname(name[0])))
+        return cache.key_of(self._place, self._flags, name, self._root(os.path.dirname(name[0])))
 
-    def _check_log(self, key: str) -> bool:
-        return any(self._agree(log, self._read_again) for log in cache.load([bytes.fromhex(key)]).values())
+    def _check_shared(self, key: str) -> bool:
+        return any(_agree(log, self._read_again) for log in cache.load([bytes.fromhex(key)]).values())
 
-    @staticmethod
-    def _agree(log: Log, ask: Callable[[str], str]) -> bool:
-        return UNKNOWN not in log.values() and all(ask(question) == was for question, was in log.items())
+    def _index_keys(self, title: str) -> list[bytes]:
+        """This side's key, and the other's. The old side of a change is often the last run's new side."""
+        files = self._trace.files
+        is_old = bool(files.changed) and files.before is None
+        return [cache.key_of(self._place, title, side) for side in (is_old, not is_old)]
+
+    def _stored(self, title: str) -> _Index:
+        for key in self._index_keys(title):
+            for index in map(_Index._make, cache.load([key]).values()):
+                if _agree(index.log, self._read_again):
+                    return index
+        return _Index({}, {}, [])
+
+    def _answers(self, title: str) -> dict[str, Answer]:
+        index = self._stored(title)
+        self._trace.logs[title] = index.log | self._trace.logs[title]
+        self._skipped(title).update(index.skipped)
+        self._saved_answers[title] = len(index.answers)
+        return {
+            question: Answer(digest, memoised(partial(restored, *value)) if value else None)
+            for question, (digest, *value) in index.answers.items()
+        }
+
+    def _merged(self, title: str) -> _Index:
+        """This session's answers, with those that the cache has by now, as from another worker."""
+        index = self._stored(title)
+        for question, answer in self._trace.answers[title].items():
+            if question not in index.answers:
+                index.answers[question] = [answer.digest, *_if_plain(answer)]
+        skipped = sorted({*index.skipped, *self._skipped(title)})
+        return _Index(index.log | self._trace.logs[title], index.answers, skipped)
+
+    def _skipped(self, title: str) -> set[str]:
+        index = self._trace.subjects[title]
+        return index.repository.skipped if isinstance(index, Reading) else set()
+
+
+def _if_plain(answer: Answer) -> list[object]:
+    try:
+        return [as_data(answer.value())] if answer.value else []
+    except TypeError:
+        return []
+
+
+def _agree(log: Log, ask: Callable[[str], str]) -> bool:
+    return UNKNOWN not in log.values() and all(ask(question) == was for question, was in log.items())
 
 
 @memoised
@@ -125,30 +160,3 @@ def _digests(tops: Iterable[str]) -> Iterator[bytes]:
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = sorted({*subfolders} - {"__pycache__"})
             yield from (cache.digest(Path(folder, name).read_bytes()) for name in sorted(names))
-
-
-def _as_data(value: Any) -> Any:
-    """A value for JSON. Each tuple, set and record becomes its kind's name, its items and its fields."""
-    if isinstance(value, list):
-        return list(map(_as_data, value))
-    if value is None or isinstance(value, str | int):
-        return value
-    items = list(value) if isinstance(value, tuple | frozenset) else []
-    fields = {name: _as_data(field) for name, field in getattr(value, "__dict__", {}).items()}
-    return {"kind": type(value).__name__, "items": _as_data(items), "fields": fields}
-
-
-def _restored(data: Any) -> Any:
-    if isinstance(data, list):
-        return list(map(_restored, data))
-    if not isinstance(data, dict):
-        return data
-    items = _restored(data["items"])
-    fields = {name: _restored(field) for name, field in data["fields"].items()}
-    if data["kind"] in _COLLECTIONS:
-        return _COLLECTIONS[data["kind"]](items)
-    if data["kind"] == "Shown":
-        shown = finding.Shown(items)
-        vars(shown).update(fields)
-        return shown
-    return _KINDS[data["kind"]](*items, **fields)

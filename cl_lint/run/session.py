@@ -42,13 +42,16 @@ class Session:
         # A driver's answers cannot be traced.
         keeps = keeps and options.cache and not any(is_real(os.fspath(word)) for word in options.devices)
         self.trace = Trace(self.files)
-        reader = self.trace.reader(SHARED) if keeps else self.files
+        # A result under review rests on all of the change, so there only the host's answers are kept.
+        self.keeps_results = keeps and self.files.before is None
+        traced = self.trace.reader(SHARED) if keeps else self.files
+        reader = traced if self.keeps_results else self.files
         self.resolver = Resolver(options, rule_defaults(), reader, self._real_devices)
         self.context = Context(reader)
         self.toolchain = _toolchain(options)
-        self.hosts = Hosts(reader, options.host and read_folders)
+        self.hosts = Hosts(traced, options.host and read_folders)
         self.project = Project(reader, self.hosts, self.toolchain, read_folders)
-        self.results = Results(self.trace, self.hosts, options, self.toolchain) if keeps else None
+        self.results = Results(self.trace, options, self.toolchain) if keeps else None
         self._header_caches: dict[tuple[str, ...], HeaderCache] = {}
         self._declared: dict[Settings, Declared] = {}
 
@@ -75,7 +78,7 @@ class Session:
     def header_cache(self, settings: Settings) -> HeaderCache:
         if settings.include_dirs not in self._header_caches:
             folders = settings.include_dirs
-            loader = TracedLoader(folders, self.trace) if self.results else Loader(folders, self.files)
+            loader = TracedLoader(folders, self.trace) if self.keeps_results else Loader(folders, self.files)
             self._header_caches[folders] = HeaderCache(loader, self.context)
         return self._header_caches[settings.include_dirs]
 

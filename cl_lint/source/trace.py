@@ -8,10 +8,10 @@ declared. A traced session hands out proxies for its reader and its indexes, whi
 | The session's reader, as for settings | The log `SHARED` | Every check, so no memo can hide it |
 | The reader of a `Loader` | The log `SOURCES` | The checks whose includes can lead to that file |
 | An `index`, such as a folder's or the host's | The `Needs` of the check | That check |
-| The reader of an index | The log of that index | No check: while the log holds, all answers do |
+| The reader of an index | The log of that index | All its answers, which hold while the log does |
 
 A question is the route of a call, as JSON: `[["folder", ["/src"]], ["definers", ["TILE"]]]`. It can be asked
-again in a later run. If it cannot be written down, or its answer cannot, the answer counts as changed.
+again in a later run. If it cannot be written down, or its answer cannot, the index's log counts in its place.
 """
 
 import json
@@ -20,11 +20,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import Enum
-from functools import cache, partial
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import cache, cached_property, partial
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from cl_lint.cache import digest
-from cl_lint.errors import ClLintError
+from cl_lint.errors import ClLintError, LimitError
+from cl_lint.limits import Budget
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
@@ -34,10 +35,14 @@ from cl_lint.source.tree import Tree
 
 SHARED, SOURCES = "shared", "sources"
 UNKNOWN = "?"  # the digest that no answer has
+_MOST_PARTS = 200_000  # of an answer, whose shared parts could otherwise take for ever
 
 Log = dict[str, str]  # the digest of each question's answer
 _Route = tuple[tuple[Any, ...], ...]  # each step is an attribute, or a method with its arguments
-_Index = TypeVar("_Index")
+_Ask = Callable[[_Route, Callable[[], Any]], Any]  # it gives the answer, which the function can work out
+_Value = TypeVar("_Value")
+_More = ParamSpec("_More")
+_SUMMARIES: dict[str, Callable[..., object]] = {}
 
 # All that there is to an answer of these kinds.
 _CONTENT: dict[type, Callable[[Any], object]] = {
@@ -49,35 +54,52 @@ _CONTENT: dict[type, Callable[[Any], object]] = {
 
 
 class Needs(NamedTuple):
-    """The paths of the `sources` that a check has asked for, and its `questions` to each index."""
+    """The paths of the `sources` that a check has asked for, and its `questions` to the indexes."""
 
     sources: set[str]
-    questions: defaultdict[str, Log]
+    questions: Log
+
+
+class Answer(NamedTuple):
+    """An index's answer. Of one from an earlier run, only the digest may be known."""
+
+    digest: str
+    value: Callable[[], object] | None
 
 
 class Trace:
-    """The logs of one session. `includes` has the files that each file's includes have been found at."""
+    """The logs of one session, and its indexes with their `answers`. `earlier` gives those that still hold.
+
+    An index goes by its title, the first step of its questions. `includes` has the files that each file's
+    includes have been found at.
+    """
 
     def __init__(self, files: Files) -> None:
         self.files = files
         self.logs: defaultdict[str, Log] = defaultdict(dict)
+        self.subjects: dict[str, object] = {}
+        self.answers: dict[str, dict[str, Answer]] = {}
+        self.earlier: Callable[[str], dict[str, Answer]] = lambda title: {}
         self.includes: defaultdict[str, set[str]] = defaultdict(set)
-        self.needs = Needs(set(), defaultdict(dict))
+        self.needs = Needs(set(), {})
         self._indexes: dict[str, Callable[..., object]] = {}
-        self._digests: Log = {}  # an index gives one answer all session
 
     def reader(self, log: str) -> Files:
-        return cast(Files, _Proxy(self, self.files, (), partial(self._note_read, log)))
+        return cast(Files, _Proxy(self, self.files, (), partial(self._read, log)))
 
-    def index(self, name: str, make: Callable[..., _Index]) -> Callable[..., _Index]:
-        made = self._indexes[name] = cache(partial(make, self.reader(name)))
-        note = partial(self._note_question, name)
-        return cache(lambda *key: cast(_Index, _Proxy(self, made(*key), ((name, key),), note)))
+    def index(self, name: str, make: Callable[..., _Value]) -> Callable[..., _Value]:
+        def made(*key: object) -> _Value:
+            title = _written((name, key))
+            subject = self.subjects[title] = make(self.reader(title), *key)
+            return cast(_Value, _Proxy(self, subject, ((name, key),), partial(self._ask, title)))
+
+        self._indexes[name] = indexes = cache(made)
+        return indexes
 
     @contextmanager
     def scope(self) -> Iterator[Needs]:
         """What is needed within, which the enclosing scope then needs too."""
-        outer, self.needs = self.needs, Needs(set(), defaultdict(dict))
+        outer, self.needs = self.needs, Needs(set(), {})
         try:
             yield self.needs
         finally:
@@ -86,30 +108,44 @@ class Trace:
 
     def add(self, needs: Needs) -> None:
         self.needs.sources.update(needs.sources)
-        for name, log in needs.questions.items():
-            self.needs.questions[name].update(log)
+        self.needs.questions.update(needs.questions)
 
-    def sources_read(self, needs: Needs) -> Log:
-        """The reads of the files that were asked for, and of all that their includes lead to."""
+    def logs_of(self, needs: Needs) -> tuple[Log, Log]:
+        """The reads and the questions that some needs come to, beside the shared log."""
         found = set(needs.sources)
         for path in (pending := list(found)):
             pending += self.includes[path] - found
             found |= self.includes[path]
-        log = self.logs[SOURCES]
-        questions = (_written((("text", (path,)),)) for path in sorted(found))
-        return {question: log[question] for question in questions if question in log}
+        texts = (_written((("text", (path,)),)) for path in sorted(found))
+        reads = {each: self.logs[SOURCES][each] for each in texts if each in self.logs[SOURCES]}
+        for title in needs.questions.keys() & self.answers.keys():
+            reads = self.logs[title] | reads
+        return reads, {each: was for each, was in needs.questions.items() if each not in self.answers}
 
     def read_again(self, question: str) -> str:
         """The digest of today's answer to a question for a reader."""
         route = _as_tuples(json.loads(question))
-        return self._digest_of_read(route, _followed(self.files, route))
+        read = _SUMMARIES.get(route[0][0])
+        answer = read(self.files, *route[0][1]) if read else _followed(self.files, route)
+        return self._digest_of_read(route, answer)
 
     def ask_again(self, question: str) -> str:
         """The digest of today's answer to a question for an index."""
-        if question not in self._digests:
-            (name, key), *route = _as_tuples(json.loads(question))
-            self._digests[question] = _digest(_followed(self._indexes[name](*key), tuple(route)))
-        return self._digests[question]
+        (name, key), *route = _as_tuples(json.loads(question))
+        proxy, answers = self._indexes[name](*key), self._answers_of(_written((name, key)))
+        if question not in answers:
+            with suppress(LookupError, RecursionError):  # it may no longer make sense
+                _followed(proxy, tuple(route))
+        return answers[question].digest if question in answers else UNKNOWN
+
+    def _read(self, log: str, route: _Route, work: Callable[[], object]) -> object:
+        try:
+            answer = work()
+        except ClLintError as error:
+            self._note_read(log, route, str(error))
+            raise
+        self._note_read(log, route, answer)
+        return answer
 
     def _note_read(self, log: str, route: _Route, answer: object) -> None:
         question = _written(route)
@@ -119,14 +155,29 @@ class Trace:
 
     def _digest_of_read(self, route: _Route, answer: object) -> str:
         """It matters where a link leads, even if the text there is the same."""
-        arguments = route[-1][1] if len(route[-1]) > 1 else ()
-        return _digest(answer, *(self.files.real(each) for each in arguments if isinstance(each, str)))
+        paths = route[-1][1][:1] if len(route[-1]) > 1 else ()
+        return _digest(answer, *map(self.files.real, paths))
 
-    def _note_question(self, name: str, route: _Route, answer: object) -> None:
-        question = _written(route)
-        if question not in self._digests:
-            self._digests[question] = _digest(answer) if question else UNKNOWN
-        self.needs.questions[name][question] = self._digests[question]
+    def _ask(self, title: str, route: _Route, work: Callable[[], object]) -> object:
+        question, answers = _written(route), self._answers_of(title)
+        known = answers.get(question)
+        if known and known.value:
+            self.needs.questions[question] = known.digest
+            return known.value()
+        now = UNKNOWN
+        try:
+            answer = work()
+            now = _digest(answer) if question else UNKNOWN
+            if now != UNKNOWN:
+                answers[question] = Answer(now, lambda: answer)
+            return answer
+        finally:
+            self.needs.questions[title if now == UNKNOWN else question] = now
+
+    def _answers_of(self, title: str) -> dict[str, Answer]:
+        if title not in self.answers:
+            self.answers[title] = self.earlier(title)
+        return self.answers[title]
 
 
 class TracedLoader(Loader):
@@ -155,36 +206,32 @@ class TracedLoader(Loader):
 
 
 class _Proxy:
-    """A proxy that tells `note` of each attribute and call. Objects that it gives out are proxies too."""
+    """A proxy that gets each attribute and each result through `ask`, and wraps those that are objects."""
 
-    def __init__(
-        self, trace: Trace, subject: object, route: _Route, note: Callable[[_Route, object], None]
-    ) -> None:
+    def __init__(self, trace: Trace, subject: object, route: _Route, ask: _Ask) -> None:
         self._trace = trace
         self._subject = subject
         self._route = route
-        self._note = note
+        self._ask = ask
         self._parts: dict[str, _Proxy] = {}
 
     def __getattr__(self, name: str) -> object:
-        value = getattr(self._subject, name)
-        return partial(self._call, name, value) if callable(value) else self._noted((name,), value)
+        is_lazy = isinstance(getattr(type(self._subject), name, None), property | cached_property)
+        if not is_lazy and callable(method := getattr(self._subject, name)):
+            return partial(self._call, name, method)
+        answer = self._answer((name,), partial(getattr, self._subject, name))
+        return self._parts.setdefault(name, answer) if isinstance(answer, _Proxy) else answer
 
-    def _call(self, name: str, method: Callable[..., object], *arguments: object, **named: object) -> object:
+    def _call(
+        self, name: str, method: Callable[..., object], /, *arguments: object, **named: object
+    ) -> object:
         step = (name, arguments, tuple(named.items())) if named else (name, arguments)
-        try:
-            return self._noted(step, method(*arguments, **named))
-        except ClLintError as error:
-            self._note((*self._route, step), str(error))
-            raise
+        return self._answer(step, partial(method, *arguments, **named))
 
-    def _noted(self, step: tuple[Any, ...], answer: object) -> object:
+    def _answer(self, step: tuple[Any, ...], work: Callable[[], object]) -> object:
         route = (*self._route, step)
-        self._note(route, answer)
-        if not _is_part(answer):
-            return answer
-        part = _Proxy(self._trace, answer, route, self._note)
-        return part if len(step) > 1 else self._parts.setdefault(step[0], part)
+        answer = self._ask(route, work)
+        return _Proxy(self._trace, answer, route, self._ask) if _is_part(answer) else answer
 
 
 def _is_part(answer: object) -> bool:
@@ -192,9 +239,20 @@ def _is_part(answer: object) -> bool:
     return type(answer).__module__.startswith("cl_lint.") and not isinstance(answer, (tuple, Enum, *_CONTENT))
 
 
-def index(files: Files, name: str, make: Callable[..., _Index]) -> Callable[..., _Index]:
+def index(files: Files, name: str, make: Callable[..., _Value]) -> Callable[..., _Value]:
     """The indexes of one kind, each made once by `make(files, *key)`. If `files` is traced, so are they."""
     return files._trace.index(name, make) if isinstance(files, _Proxy) else cache(partial(make, files))
+
+
+def summary(read: Callable[Concatenate[Files, _More], _Value]) -> Callable[Concatenate[Files, _More], _Value]:
+    """Decorate a function of a file, so that a log has its answer and not the whole text."""
+    _SUMMARIES[read.__name__] = read
+
+    def noted(files: Files, /, *arguments: _More.args, **named: _More.kwargs) -> _Value:
+        work = partial(read, untraced(files), *arguments, **named)
+        return files._ask(((read.__name__, arguments),), work) if isinstance(files, _Proxy) else work()
+
+    return noted
 
 
 def untraced(files: Files) -> Files:
@@ -202,10 +260,11 @@ def untraced(files: Files) -> Files:
     return files._trace.files if isinstance(files, _Proxy) else files
 
 
-def _written(route: _Route) -> str:
+def _written(route: tuple[Any, ...]) -> str:
     try:
+        marshal.dumps(route)  # it refuses a named tuple, which JSON would turn into a plain one
         return json.dumps(route)
-    except TypeError:
+    except (TypeError, ValueError):
         return ""
 
 
@@ -226,21 +285,23 @@ def _followed(subject: Any, route: _Route) -> object:
 
 def _digest(answer: object, *more: str) -> str:
     try:
-        return digest(_as_bytes((... if _is_part(answer) else answer, more))).hex()
-    except TypeError:
+        return digest(_as_bytes((... if _is_part(answer) else answer, more), Budget(_MOST_PARTS))).hex()
+    except (TypeError, LimitError, RecursionError):
         return UNKNOWN
 
 
-def _as_bytes(value: Any) -> bytes:
+def _as_bytes(value: Any, budget: Budget) -> bytes:
     """Bytes that differ for different values. They are only ever hashed. Raises TypeError."""
+    budget.spend()
     if isinstance(value, set | frozenset):
-        return marshal.dumps(("set", sorted(map(_as_bytes, value))), 2)
+        return marshal.dumps(("set", sorted(_as_bytes(item, budget) for item in value)), 2)
     with suppress(ValueError):
         return marshal.dumps(value, 2)  # this version writes equal values alike
     if isinstance(value, Enum):
-        return _as_bytes(value.value)
+        return _as_bytes(value.value, budget)
     if type(value) in _CONTENT:
-        return _as_bytes(_CONTENT[type(value)](value))
+        return _as_bytes(_CONTENT[type(value)](value), budget)
     if not isinstance(value, tuple | list | dict):
         raise TypeError
-    return marshal.dumps([*map(_as_bytes, value.items() if isinstance(value, dict) else value)], 2)
+    items = value.items() if isinstance(value, dict) else value
+    return marshal.dumps([_as_bytes(item, budget) for item in items], 2)

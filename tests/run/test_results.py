@@ -186,8 +186,8 @@ def test_no_memo_of_a_session_hides_what_a_check_rests_on(seed):
     def needs_of(path, session, checker):
         with session.trace.scope() as needs:
             checker.check(Task(os.path.abspath(path), path))
-        questions = {question for log in needs.questions.values() for question in log}
-        return {*questions, *session.trace.sources_read(needs), *session.trace.logs["shared"]}
+        reads, questions = session.trace.logs_of(needs)
+        return {*reads, *questions, *session.trace.logs["shared"]}
 
     shared = Session(Options(), keeps=True)
     checker = Checker(shared)
