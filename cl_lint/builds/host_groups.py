@@ -26,7 +26,8 @@ def passing(group: OptionGroup, file: Engine) -> Cond:
 def kept_apart(options: list[Var], file: Engine) -> list[Cond]:
     """For each two options that the host passes in rival branches, that a build does not have both."""
     host = file.host
-    passed = {name for group in host.groups for name in group.macros} if len(options) > 1 else set()
+    groups = host.groups_with([var.name for var in options]) if len(options) > 1 else []
+    passed = {name for group in groups for name in group.macros}
     pairs = combinations([var for var in options if var.name in passed], 2)
     rivals = (pair for pair in pairs if host.excludes(*(var.name for var in pair)))
     return [logic.negate(logic.all_of(map(logic.is_defined, pair))) for pair in rivals]

@@ -9,7 +9,9 @@ Host code is parsed, and never run. Presence is evidence, and absence proves not
 | `repository` | Which files are searched, and which of them hold a word |
 | `file`, `code` | A host file, parsed into one small language by `trees` (C, C++ and Rust) or `python` |
 | `flow`, `values`, `library` | Where its texts go; what a variable may hold; what the usual calls do |
+| `conditions` | What must hold for a run to take a branch |
 | `strings`, `options` | The text that a value spells; the options in it, and which go together |
 | `mentions`, `joins`, `programs` | Where host code names a kernel's file; what it joins; the programs |
+| `requests` | The entry points and files that it asks for |
 | `includes` | The folders and macros that find a kernel's headers |
 """

@@ -15,21 +15,17 @@ from zlib import crc32
 
 from cl_lint.host import code, library
 from cl_lint.host.code import Call, Function, Jump, Name, Node, Number, Text
+from cl_lint.host.conditions import Condition, Outcomes, When, all_of, any_of, conflict, either_way
 from cl_lint.host.facts import BUILD_CALL, SAYS_SOURCE
 from cl_lint.host.values import (
     COMMA,
     UNSET,
     Choice,
-    Condition,
     Entry,
     Hole,
     Piece,
     Value,
-    When,
-    all_of,
-    any_of,
-    are_equal,
-    conflict,
+    compared,
     constant,
     has_number,
     identity,
@@ -45,7 +41,7 @@ _MOST_TURNS = 32
 _MOST_PIECES = 2000
 _MOST_STEPS_OF_A_CALL = 600  # a function that took more is not entered again
 _MOST_STEPS = 5000  # of one function, past which no call is entered and no loop unrolled
-_OPERATORS = (code.ARITHMETIC, "<", ">", "||", "&&", code.INDEX)
+_ALTERS = (code.ARITHMETIC, "<", ">", "||", "&&", code.INDEX, "replace", "sub")  # a text may not get past
 _RESULT = "@result"  # a variable that no host can name
 _SELF = (None, Name("self"), Name("this"))
 
@@ -53,8 +49,7 @@ _SELF = (None, Name("self"), Name("this"))
 class Use(NamedTuple):
     """Values that leave a function together, by the call or the variable that `name` spells.
 
-    One that `is_sure` happens in some
-    run, as far as the code shows. None is in a function that did not parse.
+    One that `is_sure` happens in some run, as far as the code shows. It then `is_parsed`: so is its function.
     """
 
     name: str
@@ -147,37 +142,20 @@ class _Interpreter:
         for key, value in values.items():
             if ("@" not in key or "." in key) and value is not before.get(key) and may_be_text(value):
                 self._exports.setdefault(key.rpartition(".")[2], []).append(value)
-                if self._function or key not in self._read:
-                    self._use(
-                        key, [value], is_sure=bool(self._function) or COMMA not in value
-                    )  # it may be a table
+                # Other files may take the items of an outer list one at a time.
+                is_table = not self._function and COMMA in value
+                if (self._function or key not in self._read) and not library.IGNORES.search(key):
+                    self._use(key, [value], is_sure=not is_table)
 
     def _enter(
         self, function: Function, keys: dict[str, str], nodes: list[Node], given: list[Value]
     ) -> Value:
         """Run a function's body, and give what it returns."""
-        named = library.keywords([value for value in given if value[:1] != (COMMA,)])
-        inner = dict(keys)
-        scope = next(self._serials)
-        for at, name in enumerate(function.parameters):
-            node = nodes[at] if at < len(nodes) else None
-            if name in function.outputs and isinstance(node, Name):
-                inner[name] = self._key(node.name)
-                continue
-            is_placed = at < len(given) and not (isinstance(node, Call) and node.name == code.PAIR)
-            value = given[at] if is_placed else named.pop(name, None)
-            if name == "**" and nodes:
-                value = tuple(
-                    it for key in named for it in (COMMA, Entry((Text(key or "", 0, 0),), named[key]))
-                )
-            inner[name] = f"{name}@{scope}" if nodes or name not in function.outputs else f"{name}.{name}"
-            self._state.values[inner[name]] = self._hole(name) if value is None else value
         around = self._keys, self._scope, self._exits
-        self._keys, self._scope, self._exits = (
-            inner,
-            scope if function.name or keys else 0,
-            {jump: [] for jump in Jump},
-        )
+        scope = next(self._serials)
+        self._keys = keys | self._bind(function, scope, nodes, given)
+        self._scope = scope if function.name or keys else 0  # a class's variables outlast its body
+        self._exits = {jump: [] for jump in Jump}
         self._entered.append(function)
         self._state.values[_RESULT] = ()
         self._run(function.body)
@@ -186,6 +164,25 @@ class _Interpreter:
         self._keys, self._scope, self._exits = around
         result, self._state.values[_RESULT] = self._state.values[_RESULT], ()
         return result
+
+    def _bind(self, function: Function, scope: int, nodes: list[Node], given: list[Value]) -> dict[str, str]:
+        """Set the parameters, and give their keys. With no `nodes`, the caller is not known."""
+        named = library.keywords([value for value in given if value[:1] != (COMMA,)])
+        keys = {}
+        for at, name in enumerate(function.parameters):
+            node = nodes[at] if at < len(nodes) else None
+            if name in function.outputs and isinstance(node, Name):
+                keys[name] = self._key(node.name)
+                continue
+            is_placed = at < len(given) and not (isinstance(node, Call) and node.name == code.PAIR)
+            value = given[at] if is_placed else named.pop(name, None)
+            if name == "**" and nodes:
+                entries = (Entry((Text(key or "", 0, 0),), rest) for key, rest in named.items())
+                value = tuple(piece for entry in entries for piece in (COMMA, entry))
+            outlasts = name in function.outputs and not nodes
+            keys[name] = f"{name}.{name}" if outlasts else f"{name}@{scope}"
+            self._state.values[keys[name]] = self._hole(name) if value is None else value
+        return keys
 
     def _hole(self, name: str, inner: Value = ()) -> Value:
         return (Hole(name, next(self._serials), inner),)
@@ -197,17 +194,8 @@ class _Interpreter:
     def _use(self, name: str, values: list[Value], builds: bool = False, is_sure: bool = True) -> None:
         if builds or any(map(may_be_text, values)):
             is_parsed = all(function.error is None for function in self._entered)
-            self._uses.append(
-                Use(
-                    name,
-                    tuple(values),
-                    self._state.when,
-                    self._function,
-                    builds,
-                    is_sure and is_parsed,
-                    is_parsed,
-                )
-            )
+            is_sure, when = is_sure and is_parsed, self._state.when
+            self._uses.append(Use(name, tuple(values), when, self._function, builds, is_sure, is_parsed))
 
     def _run(self, node: Node) -> Value:
         self._steps += 1
@@ -235,16 +223,14 @@ class _Interpreter:
                 self._loop(node)
             case code.Exit(jump, value):
                 self._state.values[_RESULT] = self._run(value)
-                self._exits[jump] += [self._state] if self._is_live else []
+                if self._is_live:
+                    self._exits[jump].append(self._state)
                 self._is_live = False
-            case Function():
-                local = (
-                    {key: value for key, value in self._state.values.items() if "@" in key}
-                    if self._keys
-                    else {}
-                )
-                if len(self._entered) <= 1:
-                    self._pending.append((node, dict(self._keys), local))
+            case Function() if len(self._entered) <= 1:
+                seen = {
+                    key: self._state.values[key] for key in self._keys.values() if key in self._state.values
+                }
+                self._pending.append((node, dict(self._keys), seen))
         return ()
 
     def _block(self, block: code.Block) -> Value:
@@ -263,12 +249,10 @@ class _Interpreter:
 
     def _assign(self, node: code.Assign) -> None:
         value = library.with_macros(self._run(node.value), node.name)
-        if node.may_change and has_number(value) and not isinstance(node.value, Call):
+        if (node.may_change and has_number(value) and not isinstance(node.value, Call)) or _is_nameless(
+            value, node.name
+        ):
             value = self._hole(node.name)
-        elif len(value) == 1 and isinstance(value[0], Hole) and value[0].serial and not may_be_text(value):
-            value = (
-                value if value[0].name.endswith("()") and not says_text(node.name) else self._hole(node.name)
-            )
         if "." in node.name:
             self._members.setdefault(node.name.partition(".")[0], {})[node.name] = None
         if node.declares and self._scope:
@@ -300,12 +284,12 @@ class _Interpreter:
         self._meet(ends, exits)
         return self._state.values.pop("@arm", ())
 
-    def _outcomes(self, test: Node) -> tuple[When | None, When | None]:
+    def _outcomes(self, test: Node) -> Outcomes:
         """What surely holds if a test is true, and if it is false. None if it cannot be so."""
         match test:
             case Call("!", (operand,)):
                 return self._outcomes(operand)[::-1]
-            case Call("&&" | "||" as operator, operands):
+            case Call("&&" | "||" as operator, operands) if operands:
                 thens, otherwises = zip(*map(self._outcomes, operands), strict=True)
                 if operator == "&&":
                     return all_of(thens), any_of(otherwises)
@@ -314,46 +298,18 @@ class _Interpreter:
                 below = range(-(1 << 64), int(limit) + 1 if operator == ">" else int(limit))
                 value = self._run(left)
                 if len(value) == 1 and isinstance(value[0], Hole):
-                    inside, outside = (
-                        frozenset({Condition(identity(value), below, it, self._variables(test))})
-                        for it in (True, False)
-                    )
+                    inside, outside = either_way(identity(value), below, self._variables(test))
                     return (inside, outside) if operator == "<" else (outside, inside)
             case Call("==", (left, right)):
-                return self._comparison(self._run(left), self._run(right), self._variables(test))
+                return compared(self._run(left), self._run(right), self._variables(test))
         value = self._call(test) if isinstance(test, Call) else self._run(test)
-        return self._comparison(value, (code.FALSE,), self._variables(test))[::-1]
+        return compared(value, (code.FALSE,), self._variables(test))[::-1]
 
     def _variables(self, node: Node) -> frozenset[object]:
         """The identities of the variables that a sum or a comparison reads."""
         if isinstance(node, Call) and node.name in (code.ARITHMETIC, "<", ">", "==", "+", "%"):
             return frozenset().union(*map(self._variables, node.arguments))
         return frozenset([identity(self._run(node))] if isinstance(node, Name) else [])
-
-    def _comparison(
-        self, left: Value, right: Value, variables: frozenset[object], depth: int = 2
-    ) -> tuple[When | None, When | None]:
-        if (is_equal := are_equal(left, right)) is not None:
-            return (frozenset(), None) if is_equal else (None, frozenset())
-        subject, label = identity(left), identity(right)
-        if len(right) == 1 and isinstance(right[0], Number):
-            label = range(int(right[0].text), int(right[0].text) + 1)
-        elif right and isinstance(right[0], Hole) and right[0].serial:  # a variable may equal any other
-            subject, label = (subject, label), None
-        equal, unequal = (frozenset({Condition(subject, label, holds, variables)}) for holds in (True, False))
-        if label is None:
-            zeros = [self._comparison(side, (code.FALSE,), frozenset(), 0) for side in (left, right)]
-            both, neither = (all_of(outcomes) for outcomes in zip(*zeros, strict=True))
-            return all_of([equal, any_of([both, neither])]), all_of([unequal, any_of(it for _, it in zeros)])
-        if not (depth and len(left) == 1 and isinstance(left[0], Choice)):
-            return equal, unequal
-        # The outcome tells which arm was taken.
-        arms = [
-            (when, *self._comparison(arm, right, frozenset([identity(arm)]), depth - 1))
-            for when, arm in left[0].arms
-        ]
-        if_equal = any_of(all_of([when, equal, inner]) for when, inner, _ in arms)
-        return if_equal, any_of(all_of([when, unequal, inner]) for when, _, inner in arms)
 
     def _count_exits(self) -> int:
         return sum(map(len, self._exits.values()))
@@ -379,7 +335,7 @@ class _Interpreter:
                 continue
             arms = [state.values.get(key, (Hole(key),)) for state in states]
             if any(may_be_text(arm) or constant(arm) or arm in ((), (UNSET,)) for arm in arms):
-                values[key] = merged(list(zip(whens, arms, strict=True)), serial)
+                values[key] = merged(list(zip(whens, arms, strict=True)), next(self._serials))
             else:
                 values[key] = self._hole("")
         if earlier_exits not in (None, self._count_exits()):  # some runs have left on the way
@@ -388,34 +344,36 @@ class _Interpreter:
 
     def _loop(self, loop: code.Loop) -> None:
         listed = self._run(loop.items)
-        turns = items(listed) if COMMA in leaves(listed) else []
-        body = loop.body
-        if loop.items == code.NOTHING:
+        turns, body = items(listed) if COMMA in leaves(listed) else [], loop.body
+        is_once = loop.items == code.NOTHING  # as a `switch`, whose `continue` is the outer loop's
+        if is_once:
             turns = [()]
         elif not 0 < len(turns) <= _MOST_TURNS or self._steps > _MOST_STEPS:
             self._use("", turns, is_sure=False)
             turns, body = [self._result("", [listed])], code.either(code.UNKNOWN, body)
         around, exits = self._exits, self._count_exits()
         self._exits = {**around, Jump.BREAK: []}
+        self._keys.update({name: f"{name}@{self._scope}" for name in loop.names})
         for item in turns:
-            parts = [*item[0][:2]] if len(item) == 1 and isinstance(item[0], Entry) else []
-            if len(loop.names) == 1:
-                bound = {
-                    loop.names[0]: item,
-                    **dict(zip((f"{loop.names[0]}.first", f"{loop.names[0]}.second"), parts, strict=False)),
-                }
-            else:
-                bound = dict(zip(loop.names, [*parts, *map(self._hole, loop.names)], strict=False))
-            self._keys.update({name: f"{name}@{self._scope}" for name in loop.names})
-            self._state.values.update({self._key(name): value for name, value in bound.items()})
-            if loop.items != code.NOTHING:
+            self._set_item(loop.names, item)
+            if not is_once:
                 self._exits[Jump.CONTINUE] = []
             if self._is_live:
                 self._run(body)
-            if loop.items != code.NOTHING:
+            if not is_once:
                 self._meet(self._exits[Jump.CONTINUE])
         left, self._exits = self._exits[Jump.BREAK], around
         self._meet(left, exits)
+
+    def _set_item(self, names: tuple[str, ...], item: Value) -> None:
+        """Set a loop's variables. An entry has two parts, which C++ calls `first` and `second`."""
+        parts = [item[0].key, item[0].value] if len(item) == 1 and isinstance(item[0], Entry) else []
+        if len(names) == 1:
+            names, parts = (names[0], f"{names[0]}.first", f"{names[0]}.second"), [item, *parts]
+        else:
+            parts += map(self._hole, names)
+        for name, value in zip(names, parts, strict=False):
+            self._state.values[self._key(name)] = value
 
     def _call(self, call: Call) -> Value:
         name = call.name.rpartition("::")[2]
@@ -440,7 +398,7 @@ class _Interpreter:
             return self._edit(edit, receiver)
         values = [library.with_macros(value, name) for value in (receiver, *given)]
         builds = bool(BUILD_CALL.search(f"{name}(".encode()))
-        self._use(" ".join([holder, *names, call.name]), values + members, builds, name not in _OPERATORS)
+        self._use(" ".join([holder, *names, call.name]), values + members, builds, name not in _ALTERS)
         return self._result(name, values)
 
     def _result(self, name: str, given: list[Value]) -> Value:
@@ -489,6 +447,14 @@ class _Interpreter:
             else piece
             for piece in result
         )
+
+
+def _is_nameless(value: Value, variable: str) -> bool:
+    """Whether a variable's name says more than the hole that it is given."""
+    match value:
+        case (Hole(name, serial),) if serial and not may_be_text(value):
+            return says_text(variable) or not name.endswith("()")
+    return False
 
 
 def _is_written(piece: Piece) -> bool:

@@ -5,21 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from cl_lint.host.code import Text
+from cl_lint.host.conditions import When
 from cl_lint.host.facts import SAYS_SOURCE, Program
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.repository import Repository
-from cl_lint.host.values import (
-    UNSET,
-    Comma,
-    Hole,
-    Piece,
-    Value,
-    When,
-    choice_of,
-    decided,
-    variants,
-    within,
-)
+from cl_lint.host.values import UNSET, Comma, Hole, Piece, Value, choice_of, decided, variants, within
 
 _GAP, _COMMA = "", ","  # the parts that are no file
 _LOADS = re.compile(r"(?i)source|src|load|read|include|open")

@@ -37,13 +37,19 @@ class Host:
         return self._reading.mentions.naming(self._root) if self._infers else []
 
     @cached_property
+    def _likely(self) -> list[str]:
+        """The files that may be among `_hosts`. None is parsed for this."""
+        found = [*self._reading.mentions.likely(self._root), *self._reading.general] if self._infers else []
+        return list(dict.fromkeys(found))
+
+    @cached_property
     def _hosts(self) -> list[str]:
         return list(dict.fromkeys([*self._naming, *self._reading.general])) if self._infers else []
 
     @property
     def found(self) -> bool:
         """Whether any host code is stated, names the kernel, builds programs or passes options."""
-        return bool(self.repository.stated or self._naming or self._hosts)
+        return bool(self.repository.stated or (self._infers and self._reading.general) or self._naming)
 
     @cached_property
     def names_program(self) -> bool:
@@ -54,7 +60,7 @@ class Host:
         """The surest sign that the host supplies a name. None proves nothing."""
         if not tokens.is_name(name):
             return None
-        return self._written(name) or (self._reading.built(name, self.repository.stated or self._hosts))
+        return self._written(name) or (self._reading.built(name, self.repository.stated or self._likely))
 
     def _written(self, name: str) -> Evidence | None:
         host, literal = split_address(self._root)
@@ -98,12 +104,9 @@ class Host:
 
     def _spelling(self, names: Collection[str]) -> list[str]:
         """Those of `_hosts` that have one of some names."""
-        if not self._infers:
-            return []
         words = {name.encode(errors="replace") for name in names}
         reading = self._reading
-        likely = dict.fromkeys([*reading.mentions.likely(self._root), *reading.general])
-        found = (host for host in likely if not words.isdisjoint(reading.words(host)))
+        found = (host for host in self._likely if not words.isdisjoint(reading.words(host)))
         return [host for host in found if host in reading.general or self._is_named_in(host)]
 
     def _names_root(self, host: str) -> bool:

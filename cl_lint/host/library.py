@@ -67,7 +67,7 @@ def result(name: str, receiver: Value, given: list[Value], serial: int) -> Value
         return tuple(piece for value in (first, *rest) for piece in as_text(value))
     if name == "to_string" and len(first) == 1 and isinstance(first[0], Hole):
         return unknown
-    if name == PAIR:
+    if name == PAIR and rest:
         return (Entry(first, as_text(rest[0])),)
     if name == LIST or name in LISTS:
         return first if name != LIST and not rest and COMMA in first else _listed(given)
@@ -77,7 +77,7 @@ def result(name: str, receiver: Value, given: list[Value], serial: int) -> Value
         return given[0]
     if name in SAME and (receiver or not rest):
         return as_text(first) if "str" in name else first
-    if name == "%" and may_be_text(first):
+    if name == "%" and may_be_text(first) and rest:
         return formatted(first, items(rest[0]), PERCENT_FIELD)
     if name == "format":
         has_braces = any(isinstance(piece, Text) and "{" in piece.text for piece in first)

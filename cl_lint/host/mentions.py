@@ -12,8 +12,9 @@ from functools import cache, cached_property
 
 from cl_lint.groups import grouped
 from cl_lint.host.code import Text
+from cl_lint.host.conditions import When
 from cl_lint.host.repository import Repository, parts_of
-from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, When, within
+from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, within
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.literal_text import split_address
 

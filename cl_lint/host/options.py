@@ -8,22 +8,12 @@ from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.host.code import Text
+from cl_lint.host.conditions import When
 from cl_lint.host.facts import Form, OptionGroup
 from cl_lint.host.file import HostFile
 from cl_lint.host.flow import Use
 from cl_lint.host.strings import BREAK, UNDECIDED, spelled
-from cl_lint.host.values import (
-    Choice,
-    Entry,
-    Hole,
-    Piece,
-    Value,
-    When,
-    choice_of,
-    decided,
-    leaves,
-    variants,
-)
+from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, choice_of, decided, leaves, variants
 from cl_lint.settings.model import parse_define
 from cl_lint.source.definition import Definition
 

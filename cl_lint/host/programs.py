@@ -30,8 +30,10 @@ from cl_lint.source.outline import Outline
 from cl_lint.source.trace import summary
 from cl_lint.syntax.skim import skim
 
-# A call that gives text, or a header's name.
-_OTHER_TEXT = re.compile(rb"""(?:[sS]ource|[sS]rc|_code)\w*\(|\.(?:h|in|t)\w*["']\s*[],)]""")
+_CALL_FOR_TEXT = re.compile(rb"(?:[sS]ource|[sS]rc|_code)\w*\(")
+_READS_KERNELS = re.compile(
+    rb"""[lL]oad|[rR]ead\w*\(|\bf?open\(|stream|ource|_(?:cl|src|code)\b|include\S* ?"[^"]*cl"|kernel\s+void"""
+)
 _HEADER_AS_TEXT = re.compile(rb"""\.(?:h|in|t)\w*["']\s*[],)]|_h(?:pp)?(?:_len|_size|\.h)\b""")
 _SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
 
@@ -94,19 +96,16 @@ class Programs:
 
     def _joins_around(self, host: str, path: str) -> list[Program]:
         """A host file's own, or if one of its functions returns the file, those of the callers."""
-        if self._mentions.may_name(host) == {path} and not _OTHER_TEXT.search(self._repository.text(host)):
+        repository, mentions = self._repository, self._mentions
+        text = repository.text(host)
+        has_other_text = _CALL_FOR_TEXT.search(text) or self._names_a_library(host)
+        if not has_other_text and (mentions.may_name(host) == {path} or not _READS_KERNELS.search(text)):
             return []
-        exports = self._repository.parsed(host).flow.exports
-        names = [
-            it
-            for it in filter(SAYS_SOURCE.search, exports)
-            if path in self._mentions.files(host, self._repository.returned(it, [host]), frozenset())
-        ]
-        callers = {
-            other: None for name in names for other in self._repository.spelling(name) if other != host
-        }
-        outer = [join for other in callers for join in self._joins(other) if path in join.files]
-        return _longest([*self._joins(host), *outer])
+        joins = list(self._joins(host))
+        for name in filter(SAYS_SOURCE.search, repository.parsed(host).flow.exports):
+            if path in mentions.files(host, repository.returned(name, [host]), frozenset()):
+                joins += (join for other in repository.spelling(name) for join in self._joins(other))
+        return _longest([join for join in joins if path in join.files])
 
     def _names_a_library(self, host: str) -> bool:
         names_a_header = _HEADER_AS_TEXT.search(self._repository.text(host))
@@ -114,16 +113,13 @@ class Programs:
 
     @cached_property
     def _preambles(self) -> list[Program]:
-        hosts = filter(
-            self._names_a_library, filterfalse(self._repository.is_wrapper, self._repository.builders)
-        )
-        return [
-            join
-            for host in hosts
-            for join in self._joins(host)
-            if len(join.files) in join.gaps and not any(map(self.has_kernel, join.files))
-            if not any(map(self._is_shim, join.files))
-        ]
+        builders = filterfalse(self._repository.is_wrapper, self._repository.builders)
+        found: list[Program] = []
+        for host in filter(self._names_a_library, builders):
+            joins = (join for join in self._joins(host) if len(join.files) in join.gaps)
+            libraries = (join for join in joins if not any(map(self.has_kernel, join.files)))
+            found += _longest([join for join in libraries if not any(map(self._is_shim, join.files))])
+        return found
 
     def _with_preamble(self, program: Program) -> Program:
         for preamble in self._preambles:
@@ -145,15 +141,12 @@ class Programs:
     def _joins_in(self, host: str) -> list[Program]:
         from cl_lint.host.joins import joins_in
 
-        found = joins_in(host, self._repository, self._mentions)
-        joins = [join for join, is_list in found if self._is_program(join.files, is_list)]
-        return _longest(
-            [
-                join
-                for join in joins
-                if not any(self._is_shim(it) for it in join.files if it.endswith(HEADER_SUFFIXES))
-            ]
-        )
+        found = []
+        for join, is_list in joins_in(host, self._repository, self._mentions):
+            headers = (path for path in join.files if path.endswith(HEADER_SUFFIXES))
+            if self._is_program(join.files, is_list) and not any(map(self._is_shim, headers)):
+                found.append(join)
+        return found
 
     def _is_shim(self, path: str) -> bool:
         """Whether a file makes OpenCL C out of another language."""

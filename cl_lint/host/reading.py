@@ -9,18 +9,19 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cl_lint.groups import grouped
+from cl_lint.host.conditions import When, conflict
 from cl_lint.host.facts import BUILD_CALL, Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
-from cl_lint.host.values import conflict
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
-from cl_lint.source.language import entry_points
+from cl_lint.source.language import SOURCE_SUFFIXES, entry_points
 from cl_lint.source.tokens import words_in
 from cl_lint.source.trace import summary
 
 if TYPE_CHECKING:
+    from cl_lint.host.flow import Use
     from cl_lint.host.strings import Patterns
 
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
@@ -59,6 +60,7 @@ class Reading:
         self._stringizes = cache(self._makes_an_option)
         self._patterns = cache(self._read_patterns)
         self.words = cache(lambda host: words_in(repository.text(host).replace(b"-D", b" ")))
+        self._ends = cache(lambda host: _ends_of_strings(repository.text(host)))
         self.slips = cache(self._slips)
 
     @cached_property
@@ -78,43 +80,42 @@ class Reading:
         return sum(any(each.builds for each in self.owned(host)) for host in builders) == 1
 
     def _owned(self, host: str) -> list[Owned]:
-        """A group is for the files that are named nearest to it."""
-        groups = self.repository.options(host).groups
+        groups = [
+            each for each in self.repository.options(host).groups if not OTHER_API.search(each.use.name)
+        ]
         uses = self.repository.parsed(host).flow.uses if groups else []
-        functions = grouped((use.function, use) for use in uses)
-        naming = {
-            function: [use for use in inside if any(self.mentions.names_any(host, it) for it in use.values)]
-            for function, inside in functions.items()
-        }
+        naming = grouped(
+            (use.function, use) for use in uses if any(self.mentions.names_any(host, it) for it in use.values)
+        )
+        building = grouped(
+            (use.function, use) for use in uses if use.builds and not OTHER_API.search(use.name)
+        )
         found = []
         for group, own, when in groups:
-            if OTHER_API.search(own.name):
-                continue
-            calls = [use for use in functions[own.function] if use.builds and not OTHER_API.search(use.name)]
-            values = [
-                value for use in naming[own.function] if not conflict(use.when, when) for value in use.values
-            ]
-            owners = (
-                self.mentions.files(host, own.values, when)
-                or self.mentions.files(host, values, when)
-                or self.mentions.files(
-                    host, (it for use in naming[own.function] for it in use.values), frozenset()
-                )
-                or (set() if calls else self.mentions.named_in(host))
-            )
-            alike = (
-                [use for other, use, _ in groups if other.always and other.line == group.line]
-                if group.always
-                else []
-            )
-            is_passed_by_all = (
-                all(any(it.when <= use.when for it in alike) for use in calls) if calls else not own.when
-            )
+            calls = building.get(own.function, [])
+            owners = self._owners(host, own, when, naming.get(own.function, []))
+            if not owners and not calls:
+                owners = self.mentions.named_in(host)
+            if group.always:  # so far, that only says that its own use always has it
+                alike = [use.when for other, use, _ in groups if other.always and other.line == group.line]
+                is_in_all = all(any(it <= call.when for it in alike) for call in calls)
+                group = group._replace(always=is_in_all if calls else not own.when)
+            if not own.function and own.name.isidentifier() and len(self.repository.spelling(own.name)) < 2:
+                group = group._replace(tied=False)  # it is an outer variable that nothing reads
             macros = frozenset((name, macro and macro.option) for name, macro in group.macros.items())
             branch = host, self._branches(host).index(when)
-            group = group._replace(always=group.always and is_passed_by_all)
             found.append(Owned(group, owners, bool(calls), (macros, group.flags), branch))
         return found
+
+    def _owners(self, host: str, own: Use, when: When, naming: list[Use]) -> set[str]:
+        """The files that reach the same use, or else that the function names in such a run, or at all."""
+        in_the_run = (value for use in naming if not conflict(use.when, when) for value in use.values)
+        in_the_function = (value for use in naming for value in use.values)
+        return (
+            self.mentions.files(host, own.values, when)
+            or self.mentions.files(host, in_the_run, when)
+            or self.mentions.files(host, in_the_function, frozenset())
+        )
 
     def are_rivals(self, first: tuple[str, int], second: tuple[str, int]) -> bool:
         """Whether no run takes both of two branches."""
@@ -123,7 +124,7 @@ class Reading:
     def _written(self, name: str) -> Evidence | None:
         repository = self.repository
         hosts = repository.spelling(name)
-        hosts = [host for host in hosts if repository.stated or _may_quote(repository.text(host), name)]
+        hosts = [host for host in hosts if repository.stated or _may_quote(host, repository.text(host), name)]
         return min(
             (each for host in hosts for each in self._places(name, host)),
             key=lambda it: it.form,
@@ -164,6 +165,8 @@ class Reading:
 
     def built(self, name: str, hosts: Iterable[str]) -> Evidence | None:
         """Where one expression of these files could build a name from parts."""
+        word = name.encode(errors="replace")
+        hosts = (host for host in hosts if any(_may_be_part(end, word) for end in self._ends(host)))
         found = (each for host in hosts for each in self._patterns(host).building(name))
         return min(found, key=lambda each: each.form, default=None)
 
@@ -193,9 +196,24 @@ def shortened(word: bytes) -> set[bytes]:
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
 
 
-def _may_quote(text: bytes, name: str) -> bool:
-    """Whether a name may be in a string or a macro's call. If not, the file need not be parsed."""
+def _ends_of_strings(text: bytes) -> set[bytes]:
+    """The words beside a quote or a field, where a name can go on. If no name has one, nothing is parsed."""
+    marked = re.sub(rb"""%[-\d.]*l*[sdiu]|['{}]""", b'"', text).replace(b"-D ", b"-D")
+    ends = {*re.findall(rb'"(\w+)', marked), *(end[::-1] for end in re.findall(rb'"(\w+)', marked[::-1]))}
+    return ends | set(map(bytes.upper, ends)) if b"pper" in text else ends
+
+
+def _may_be_part(end: bytes, name: bytes) -> bool:
+    if end.startswith(b"D") and end[1:] and name.startswith(end[1:]):  # after a -D
+        return True
+    return end in name and (len(end) > 2 or b"_" in end or name.removeprefix(end).isdigit())
+
+
+def _may_quote(path: str, text: bytes, name: str) -> bool:
+    """Whether a name may be a key, or in a string or a macro's call. If not, the file need not be parsed."""
     word = re.escape(name.encode("utf-8", "replace"))
+    if not path.endswith(SOURCE_SUFFIXES) and re.search(word + rb" ?[=:]", text):
+        return True
     starts = (found.start() for found in re.finditer(word + rb"(?!\w)", text))
     befores = (text[max(0, at - 300) : at] for at in starts)
     return bool(_LONG_STRING.search(text)) or any(map(_QUOTED_OR_PASSED.search, befores))

@@ -17,7 +17,7 @@ from cl_lint.host.facts import BUILD_CALL, OptionGroup
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
-from cl_lint.source.literals import GENERATED, MAY_HOLD_KERNEL, Literal
+from cl_lint.source.literals import GENERATED, Literal, may_hold_kernel
 from cl_lint.source.paths import display, identity, relative_to
 from cl_lint.source.tokens import STRING, words_in
 from cl_lint.source.trace import summary
@@ -40,7 +40,8 @@ OTHER_API = re.compile(r"(?i)cuda|nvrtc|hiprtc|(?<![a-z])hip|metal|vulkan")
 _OPTION = re.compile(rb"""-D(?<=["' ]-D)(?! ")""")
 _PART_BYTES = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else 32 for b in range(256))
 _MOST_BYTES = limits.HOST_FILE_BYTES // 2
-_SEARCHES = 6  # after so many, an index is cheaper
+_SEARCHES = 6  # after so many, it is cheaper to split each file into its parts
+_LOOK_UPS = 300  # and after so many, to index those
 
 
 def parts_of(data: bytes) -> list[bytes]:
@@ -153,9 +154,7 @@ class Repository:
     @cached_property
     def literals(self) -> dict[str, Literal]:
         hosts = (
-            path
-            for path, data in self._texts.items()
-            if path in self._words_only or MAY_HOLD_KERNEL.search(data)
+            path for path, data in self._texts.items() if path in self._words_only or may_hold_kernel(data)
         )
         return {address: each for host in hosts for address, each in self.files.literals(host).items()}
 
@@ -219,8 +218,10 @@ class Repository:
         key = b" ".join(parts := parts_of(text.encode("utf-8", "replace")))
         if key not in self._holding:
             likely: Iterable[str]
-            if parts and len(self._holding) >= _SEARCHES:
+            if parts and len(self._holding) >= _LOOK_UPS:
                 likely = self._index.get(min(parts, key=lambda part: len(self._index.get(part, ()))), [])
+            elif len(self._holding) >= _SEARCHES:
+                likely = self._texts
             else:
                 longest = max(parts, key=len, default=b"")
                 likely = (path for path, data in self._texts.items() if longest in data.lower())

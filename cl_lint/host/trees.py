@@ -37,7 +37,7 @@ _INCLUDES = re.compile(
     rb'[=({,](?:\s|//.*\n|"[^"\n]*")*#(?:[ \t]*include|\s|//.*\n|"[^"\n]*"|[#,])+(?=[;)}])'
 )
 # A function with none of these can neither make a text nor build one.
-_HAS_TEXT = re.compile(rb'"|uild|[sS]ource|[sS]rc|_cl\b|_code\b')
+_HAS_TEXT = re.compile(rb'"|uild|[sS]ource|[sS]rc|_(?:cl|code|h|hpp)(?:\b|_len)')
 _BEARS_ON_TEXT = re.compile(
     _HAS_TEXT.pattern + rb"|tring|tream|char|return|break|continue|throw|goto|exit|const\w* \w+ \w+ = \d+;"
 )
@@ -204,10 +204,10 @@ class _Reader:
 
     def _number(self, tree: Tree) -> Node:
         spelling = _CONSTANTS.get(self._spelling(tree), self._spelling(tree))
-        return code.Number(spelling) if re.fullmatch(r"0|-?[1-9]\d*", spelling) else UNKNOWN
+        return code.Number(spelling) if re.fullmatch(r"0|-?[1-9]\d{0,19}", spelling) else UNKNOWN
 
     def _character(self, tree: Tree) -> Node:
-        return Text(code.unescaped(self._spelling(tree)[1:-1]), tree.start_byte, tree.start_byte)
+        return Text(code.unescaped(self._spelling(tree)[1:-1]), 0, 0)
 
     def _string(self, tree: Tree) -> Node:
         spelling, start = self._spelling(tree), self._base + tree.start_byte
@@ -247,11 +247,8 @@ class _Reader:
     def _operation(self, tree: Tree) -> Node:
         operator = (tree.child_by_field_name("operator") or tree.children[0]).type
         operands = self._all(tree.named_children)
-        if (
-            operator == "<<"
-            and tree.parent
-            and tree.parent.type in ("expression_statement", "binary_expression")
-        ):
+        is_statement = tree.parent and tree.parent.type in ("expression_statement", "binary_expression")
+        if operator == "<<" and is_statement:
             return Call("<<", operands[1:], operands[0])
         return code.operation(operator, operands)
 
@@ -407,9 +404,8 @@ class _Reader:
         around = self._texts, self._tested
         self._texts, self._tested = set(self._texts), set()
         for parameter in listed.named_children if listed else ():
-            if variable := parameter.child_by_field_name("declarator") or parameter.child_by_field_name(
-                "pattern"
-            ):
+            field = parameter.child_by_field_name
+            if variable := field("declarator") or field("pattern"):
                 parameters.append(self._declared(variable))
                 if re.search(rb"(?i)str|char|map|defin|opt", self._bytes(parameter)):
                     self._texts.add(parameters[-1].encode())

@@ -11,31 +11,28 @@ never claimed to be.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from cl_lint.host import code
 from cl_lint.host.code import Number, Text
+from cl_lint.host.conditions import (
+    Condition,
+    Outcomes,
+    When,
+    all_of,
+    any_of,
+    are_related,
+    conflict,
+    either_way,
+    is_possible,
+)
 from cl_lint.host.facts import SAYS_OPTIONS, SAYS_SOURCE
 
 _MOST_VARIANTS = 512
 _MOST_VISITS = 8
-_MOST_TRIES = 20
-_MOST_ALTERNATIVES = 6
-
-
-class Condition(NamedTuple):
-    """That a `subject` equals a `label` or is in its range, or unless it `holds`, the opposite."""
-
-    subject: object
-    label: object
-    holds: bool
-    variables: frozenset[object] = frozenset()  # what its test reads
-
-
-When = frozenset[Condition]
 
 
 class Hole(NamedTuple):
@@ -106,79 +103,39 @@ def constant(value: Value) -> str | None:
 
 def identity(value: Value) -> object:
     """What two values share if they are surely equal."""
-    return tuple(piece[:2] if isinstance(piece, Hole) else constant((piece,)) or id(piece) for piece in value)
+    return tuple(map(_identity, value))
 
 
-def are_equal(left: Value, right: Value) -> bool | None:
-    if left and identity(left) == identity(right):
-        return True
-    return None if constant(left) is None or constant(right) is None else False
+def _identity(piece: Piece) -> object:
+    if isinstance(piece, Hole):
+        return piece.name, piece.serial
+    return piece.text if isinstance(piece, Text | Number) else getattr(piece, "serial", id(piece))
 
 
-def conflict(first: When, second: When) -> bool:
-    """Whether the two cannot both hold."""
-    subjects = {one.subject for one in first}
-    rivals = [other for other in second if other.subject in subjects]
-    return any(_exclude(one, other) for other in rivals for one in first if one.subject == other.subject)
-
-
-def _exclude(one: Condition, other: Condition) -> bool:
-    if one.label == other.label:
-        return one.holds != other.holds
-    if isinstance(one.label, range) and isinstance(other.label, range):
-        edges = (
-            edge + step for it in (one.label, other.label) for edge in (it.start, it.stop) for step in (-1, 0)
-        )
-        return not any((n in one.label) == one.holds and (n in other.label) == other.holds for n in edges)
-    return one.holds and other.holds and type(one.label) is type(other.label)
-
-
-def _are_related(first: When, second: When) -> bool:
-    """Whether two tests read one variable, as `n > 4` and `n > 8` do. They may then rule each other out."""
-    return any(a.subject != b.subject and a.variables & b.variables for a in first for b in second)
-
-
-def all_of(parts: Collection[When | None]) -> When | None:
-    """What holds if all parts do. None, here and as a part, is what cannot hold."""
-    every = frozenset(condition for part in parts for condition in part or ())
-    return None if None in parts or conflict(every, every) else every
-
-
-def any_of(parts: Iterable[When | None]) -> When | None:
-    """What holds if one of the parts does: what they share, and a condition whose subject is the parts."""
-    possible = frozenset(part for part in parts if part is not None)
-    if len(possible) < 2:
-        return next(iter(possible), None)
-    return frozenset.intersection(*possible) | {Condition(possible, None, True)}
-
-
-def is_possible(when: When) -> bool | None:
-    """Whether a part of each `any_of` in a condition fits the rest. None if that takes too long to tell."""
-    counts = Counter(subject for each in when for subject in _subjects(each))
-    bound = frozenset(each for each in when if any(counts[subject] > 1 for subject in _subjects(each)))
-    if sum(isinstance(each.subject, frozenset) for each in bound) > _MOST_ALTERNATIVES:
-        return None
-    pending = [bound]
-    for _ in range(_MOST_TRIES):
-        if not pending:
-            return False
-        taken = pending.pop()
-        alternatives = (each.subject for each in taken if isinstance(each.subject, frozenset))
-        unmet = (parts for parts in alternatives if not any(part <= taken for part in parts))
-        fitting = min(
-            ([it for it in parts if not conflict(it, taken)] for parts in unmet), key=len, default=None
-        )
-        if fitting is None:
-            return True
-        pending += (taken | part for part in fitting)
-    return None
-
-
-@lru_cache(maxsize=4096)
-def _subjects(condition: Condition) -> set[object]:
-    if not isinstance(condition.subject, frozenset):
-        return {condition.subject}
-    return {subject for part in condition.subject for each in part for subject in _subjects(each)}
+def compared(left: Value, right: Value, variables: frozenset[object], depth: int = 2) -> Outcomes:
+    """What holds if two values are equal, and if they are not. Their test reads `variables`."""
+    subject, label = identity(left), identity(right)
+    if left and subject == label:
+        return frozenset(), None
+    if constant(left) is not None and constant(right) is not None:
+        return None, frozenset()
+    match right:
+        case (Number(number),):
+            label = range(int(number), int(number) + 1)
+        case (Hole(_, serial),) if serial:  # unlike a constant, a variable may equal any other
+            equal, unequal = either_way((subject, label), None, variables)
+            zeros = [compared(side, (code.FALSE,), frozenset(), 0) for side in (left, right)]
+            both, neither = (all_of(outcomes) for outcomes in zip(*zeros, strict=True))
+            return all_of([equal, any_of([both, neither])]), all_of([unequal, any_of(it for _, it in zeros)])
+    equal, unequal = either_way(subject, label, variables)
+    if not (depth and len(left) == 1 and isinstance(left[0], Choice)):
+        return equal, unequal
+    # The outcome tells which arm was taken.
+    arms = [
+        (when, *compared(arm, right, frozenset([identity(arm)]), depth - 1)) for when, arm in left[0].arms
+    ]
+    if_equal = any_of(all_of([when, equal, inner]) for when, inner, _ in arms)
+    return if_equal, any_of(all_of([when, unequal, inner]) for when, _, inner in arms)
 
 
 def merged(arms: list[tuple[When, Value]], serial: int) -> Value:
@@ -257,7 +214,7 @@ def _decisions(
         if isinstance(piece, Choice):
             possible = [arm for arm in piece.arms if not conflict(arm[0], when)]
             for needs, arm in possible:
-                is_open = len(possible) > 1 and (piece.is_shared or _are_related(needs - when, when))
+                is_open = len(possible) > 1 and (piece.is_shared or are_related(needs - when, when))
                 yield from _decisions(arm, when | needs, is_doubtful or is_open, visits)
         else:
             inner = piece.inner if isinstance(piece, Hole) else piece.value

@@ -151,8 +151,8 @@ class Grounds:
                 continue
             builds = [suspect.throughout(logic.both(apart, logic.is_defined(var))) for var in pair]
             for build, own, other in zip(builds, pair, pair[::-1], strict=True):
-                for group in host.groups:
-                    if build and all(builds) and own.name in group.macros and other.name not in group.macros:
+                for group in host.groups_with([own.name]) if all(builds) else ():
+                    if build and own.name in group.macros and other.name not in group.macros:
                         return Verdict(Ground.HOST, build, group=group)
         return None
 

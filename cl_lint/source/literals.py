@@ -32,7 +32,7 @@ _TOKENS = {
     **dict.fromkeys("c cc cpp cxx h hh hpp hxx".split(), _C_TOKEN),
 }
 LITERAL_SUFFIXES = tuple(f".{suffix}" for suffix in _TOKENS)
-MAY_HOLD_KERNEL = re.compile(rb"kernel(?:\s|\\n|\")+(?:void|__attribute__)|get_(?:global|local)_id")
+_ENTRY_POINT = re.compile(rb'kernel(?:\s|\\n|")+(?:void|__attribute__)')
 GENERATED = re.compile(rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated")
 
 _ESCAPE = re.compile(r"\\(?:\r?\n|(?s:.))")
@@ -85,11 +85,15 @@ class _Run(NamedTuple):
     prefix: str  # Python's, or `#` for the argument of a macro
 
 
+def may_hold_kernel(data: bytes) -> bool:
+    return b"get_global_id" in data or b"get_local_id" in data or bool(_ENTRY_POINT.search(data))
+
+
 @lru_cache(maxsize=64)
 def literals_in(path: str, data: bytes) -> dict[str, Literal]:
     """The kernels and fragments of a host file in UTF-8, by the names that their addresses end in."""
     pattern = _TOKENS.get(path.rpartition(".")[2])
-    if not pattern or not MAY_HOLD_KERNEL.search(data) or GENERATED.search(data, 0, 300):
+    if not pattern or not may_hold_kernel(data) or GENERATED.search(data, 0, 300):
         return {}
     text = data.decode(errors="replace")
     placeholders = [*map(re.escape, _PLACEHOLDER.findall(text))]

@@ -117,3 +117,18 @@ def test_a_preamble_for_another_language_is_left_out():
 def test_a_stated_prelude_wins():
     files = {"host.cpp": "auto s = types_src + shade_src;", "cl-lint.toml": 'prelude = ["cl/trace.cl"]'}
     assert programs(files) == []
+
+
+def test_an_embedded_header_that_the_builder_puts_first():
+    files = {
+        "cl/types.cl": "",
+        "cl/sizes.hpp": "typedef float real;\n",
+        "build.cpp": "void make(char *text) { parts.emplace_back(sizes_hpp, sizes_hpp_len);\n"
+        "parts.emplace_back(text); Program(parts).build(); }",
+    }
+    assert programs(files) == ["sizes _ shade"]
+
+
+def test_a_fragment_of_any_suffix():
+    files = {"cl/types.txt": "typedef float real;\n", "a.py": 'text = read("types.txt") + read("shade.cl")\n'}
+    assert programs(files) == ["types shade"]
