@@ -78,7 +78,7 @@ def test_the_hook_says_that_clang_is_missing(cli, monkeypatch, body):
     commit({"k.cl": KERNEL("p[0] = 1;")})
     write({"k.cl": KERNEL(body)})
     git("add", ".")
-    monkeypatch.setattr("cl_lint.compiler.finder._on_path", lambda name: None)
+    monkeypatch.setattr("cl_lint.compiler.finder.on_path", lambda name: None)
     run = cli("--since", "HEAD", "--hook", "cl-lint-changes")
     assert (run.returncode, "there is none on PATH" in run.stdout) == (0, True)
 

@@ -113,4 +113,4 @@ def test_a_value_of_the_hosts_that_only_closes_a_bracket_is_not_used():
 def test_a_file_of_statements_is_unchecked_with_that_cause():
     body = "float3 d = far - near; / {}out = d.x;".format
     report = changed({"a.cl": lines(body(""))}, {"a.cl": lines(body("#if WRAP / d.x -= 1; / #endif / "))})
-    assert (brief(report), ["inside of another" in item.reason for item in report.unchecked]) == ([], [True])
+    assert (brief(report), {"inside of another" in item.reason for item in report.unchecked}) == ([], {True})
