@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Kind(Enum):
@@ -109,6 +110,7 @@ def classify(message: str, category: str) -> tuple[Kind, str]:
     return Kind.SEMANTIC, ""
 
 
+@lru_cache(maxsize=4096)
 def without_quotes(message: str) -> str:
     """The message without the types and names that it quotes."""
     return _QUOTED.sub("", message)

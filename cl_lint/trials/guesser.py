@@ -56,8 +56,9 @@ class Guesser:
         """The builds with the best stand-ins that can be found. Those that lack only names go together."""
         needs = [self._foresee(build) for build in builds]
         trials = self._try(builds, needs)
+        lacking = list(range(len(trials)))
         for _ in range(limits.STAND_IN_ROUNDS):
-            lacking = [at for at, trial in enumerate(trials) if self._add_missing(trial, needs[at])]
+            lacking = [at for at in lacking if self._add_missing(trials[at], needs[at])]
             again = self._try([builds[at] for at in lacking], [needs[at] for at in lacking])
             for at, trial in zip(lacking, again, strict=True):
                 trials[at] = trial
