@@ -5,6 +5,8 @@ A driver drops the functions that no kernel reaches, so only the calls that lead
 
 import re
 
+from cl_lint.devices.builtins import is_builtin
+
 # The IR before any pass has run. Above -O0, it has the bodies of `inline` functions, as a driver does.
 EMIT = ("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes")
 _DEFINITION = re.compile(r"^define [^@]*@([\w.$]+)(.*)\n((?s:.*?))^}", re.MULTILINE)
@@ -20,4 +22,9 @@ def without_body(ir: str) -> list[str]:
         reached += [
             called for called in dict.fromkeys(_CALL.findall(bodies.get(name, ""))) if called not in reached
         ]
-    return [name for name in reached if name not in bodies]
+    return [name for name in reached if name not in bodies and not _is_the_drivers(name)]
+
+
+def _is_the_drivers(name: str) -> bool:
+    """Most built-ins are overloaded, and so mangled."""
+    return name.startswith(("_Z", "llvm.")) or is_builtin(name)

@@ -32,6 +32,8 @@ PROGRAMS = {
     "a missing body that no kernel needs": ("", "int one(int x); / int two(int x) { return one(x); }", "", "nvidia intel"),
     "inline, unoptimised": ("-cl-opt-disable", "inline int one(int x) { return x; }", "p[0] = one(p[1]);", "intel"),
     "inline": ("", "int unused(int); / inline int one(int x) { return x; }", "p[0] = one(p[1]);", "nvidia intel"),
+    "an undeclared call that no kernel reaches": ("", "int two(int x) { return one(x); }", "", "nvidia"),
+    "an undeclared call": ("", "int two(int x) { return one(x); }", "p[0] = two(p[1]);", ""),
     "-U": ("-UTILE", "", "", "nvidia"),
     "a vendor's option": ("-cl-nv-maxrregcount=32", "", "", "nvidia"),
 }  # fmt: skip

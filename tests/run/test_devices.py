@@ -165,6 +165,7 @@ def test_since_names_only_the_devices_on_which_it_is_new(cli):
     ("code", "extension"),
     [
         ("double wide = p[0];", "cl_khr_fp64"),
+        ("half narrow = p[0];", "cl_khr_fp16"),
         ("p[0] = intel_sub_group_shuffle(p[1], 0);", "cl_intel_subgroups"),
     ],
 )
