@@ -44,9 +44,12 @@ def test_the_verdict_is_the_real_compilers(name):
     options, before, body, expected = PROGRAMS[name]
     source = lines(f"{before} / kernel void run(global int* p) {{ / {body} / }}")
     builds = {"b.txt": f"kernel.cl {options}\n"}
-    report = lint(source, builds, compile=True, host=False, builds="b.txt", devices=["nvidia", "intel"])
-    assert [device for device in ("nvidia", "intel") if not report.on(device)] == expected.split()
-    assert report.unchecked == []
+    for device in ("nvidia", "intel"):
+        report = lint(source, builds, compile=True, host=False, builds="b.txt", devices=device)
+        if device in expected:
+            assert (report.findings, report.unchecked) == ([], []), device
+        else:
+            assert [found.rule for found in report] == ["compile-error"], device
 
 
 def test_a_body_that_another_file_has_is_unchecked():

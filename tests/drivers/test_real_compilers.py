@@ -54,6 +54,7 @@ def test_an_error_that_only_the_real_compiler_gives_has_its_place(device):
     assert f"--device {device}" in found.help
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("device", [LOCAL, OCLOC])
 def test_a_listed_option_that_it_refuses(device):
     builds = {"b.txt": "kernel.cl -cl-mad-enable\nkernel.cl -O3 -DTWO\n"}
