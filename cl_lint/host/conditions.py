@@ -11,6 +11,8 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from cl_lint.groups import grouped
+
 _MOST_TRIES = 20
 _MOST_ALTERNATIVES = 6
 
@@ -37,9 +39,13 @@ def either_way(subject: object, label: object, variables: frozenset[object]) -> 
 
 def conflict(first: When, second: When) -> bool:
     """Whether the two cannot both hold."""
-    subjects = {one.subject for one in first}
-    rivals = [other for other in second if other.subject in subjects]
-    return any(_exclude(one, other) for other in rivals for one in first if one.subject == other.subject)
+    known = _by_subject(second)
+    return any(_exclude(one, other) for one in first for other in known.get(one.subject, ()))
+
+
+@lru_cache(maxsize=256)
+def _by_subject(when: When) -> dict[object, list[Condition]]:
+    return grouped((condition.subject, condition) for condition in when)
 
 
 def _exclude(one: Condition, other: Condition) -> bool:
@@ -69,22 +75,27 @@ def any_of(parts: Iterable[When | None]) -> When | None:
     possible = frozenset(part for part in parts if part is not None)
     if len(possible) < 2:
         return next(iter(possible), None)
-    return frozenset.intersection(*possible) | {Condition(possible, None, True)}
+    shared = frozenset.intersection(*possible)
+    rests = frozenset(part - shared for part in possible)
+    return shared | {Condition(rests, None, True)} if all(rests) else shared
 
 
 def is_possible(when: When) -> bool | None:
     """Whether a part of each `any_of` in a condition fits the rest. None if that takes too long to tell."""
+    alternatives = [each for each in when if isinstance(each.subject, frozenset)]
+    if not alternatives:
+        return True
     counts = Counter(subject for each in when for subject in _subjects(each))
     bound = frozenset(each for each in when if any(counts[subject] > 1 for subject in _subjects(each)))
-    if sum(isinstance(each.subject, frozenset) for each in bound) > _MOST_ALTERNATIVES:
+    if len(bound.intersection(alternatives)) > _MOST_ALTERNATIVES:
         return None
     pending = [bound]
     for _ in range(_MOST_TRIES):
         if not pending:
             return False
         taken = pending.pop()
-        alternatives = (each.subject for each in taken if isinstance(each.subject, frozenset))
-        unmet = (parts for parts in alternatives if not any(part <= taken for part in parts))
+        choices = (each.subject for each in taken if isinstance(each.subject, frozenset))
+        unmet = (parts for parts in choices if not any(part <= taken for part in parts))
         fitting = min(
             ([it for it in parts if not conflict(it, taken)] for parts in unmet), key=len, default=None
         )

@@ -216,7 +216,7 @@ class _Interpreter:
             case code.Block():
                 return self._block(node)
             case code.Assign():
-                self._assign(node)
+                return self._assign(node)
             case code.Branch():
                 return self._branch(node)
             case code.Loop():
@@ -247,7 +247,7 @@ class _Interpreter:
         self._keys, self._scope = around
         return value
 
-    def _assign(self, node: code.Assign) -> None:
+    def _assign(self, node: code.Assign) -> Value:
         value = library.with_macros(self._run(node.value), node.name)
         if (node.may_change and has_number(value) and not isinstance(node.value, Call)) or _is_nameless(
             value, node.name
@@ -258,6 +258,7 @@ class _Interpreter:
         if node.declares and self._scope:
             self._keys[node.name] = f"{node.name}@{self._scope}"
         self._store(self._key(node.name), value)
+        return value
 
     def _store(self, key: str, value: Value) -> None:
         self._state.values[key] = value[:_MOST_PIECES]

@@ -169,7 +169,7 @@ def formatted(template: Value, arguments: list[Value], field: re.Pattern[str]) -
             value = named.get(match["key"]) if match["key"] else next(ordered, None)
             is_number = match["kind"] in ("d", "i", "u")
             is_plain = not match["how"] and (is_number or match["kind"] in ("s", ""))
-            if value is None or not is_plain or (is_number and isinstance(value[0] if value else None, Hole)):
+            if value is None or not is_plain or (is_number and not has_number(value)):
                 value = (Hole(NUMERIC if is_number else ""),)
             found += as_text(value)
         found.append(piece._replace(text=piece.text[done:]))

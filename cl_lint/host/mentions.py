@@ -14,7 +14,7 @@ from cl_lint.groups import grouped
 from cl_lint.host.code import Text
 from cl_lint.host.conditions import When
 from cl_lint.host.repository import Repository, parts_of
-from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, within
+from cl_lint.host.values import UNSET, Choice, Entry, Hole, Piece, Value, within
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.literal_text import split_address
 
@@ -81,7 +81,8 @@ class Mentions:
     def files(self, host: str, values: Iterable[Value], when: When) -> set[str]:
         """The kernel files that some values may name, in the runs that meet a condition."""
         seen: set[int] = set()
-        pieces = (piece for value in values for piece in within(self.pruned(host, value), when, seen))
+        naming = (value for value in values if self.names_any(host, value))
+        pieces = (piece for value in naming for piece in within(self.pruned(host, value), when, seen))
         paths = (self.file(host, piece) for piece in pieces)
         return {path for path in paths if path and path.endswith(KERNEL_SUFFIXES)}
 
@@ -95,23 +96,22 @@ class Mentions:
     def _pruned_piece(self, host: str, piece: Piece) -> tuple[Piece, bool, Piece]:
         """The piece without what names no file, and whether it names any. The last keeps its id in use."""
         if id(piece) not in self._pruned:
-            found: Piece = piece
-            names = isinstance(piece, Text | Hole) and bool(self.file(host, piece, is_loaded=True))
-            if isinstance(piece, Choice):
-                names = any(self.names_any(host, arm) for _, arm in piece.arms)
-                found = piece._replace(
-                    arms=tuple((when, self.pruned(host, arm)) for when, arm in piece.arms if names)
-                )
-            elif isinstance(piece, Hole | Entry) and not names:
-                inner = piece.inner if isinstance(piece, Hole) else piece.key + piece.value
-                names = self.names_any(host, inner)
-                found = Hole(getattr(piece, "name", ""), 0, self.pruned(host, inner) if names else ())
-            self._pruned[id(piece)] = (
-                (found if names or not isinstance(piece, Choice) else _UNKNOWN),
-                names,
-                piece,
-            )
+            self._pruned[id(piece)] = *self._prune(host, piece), piece
         return self._pruned[id(piece)]
+
+    def _prune(self, host: str, piece: Piece) -> tuple[Piece, bool]:
+        if isinstance(piece, Text | Hole) and self.file(host, piece, is_loaded=True):
+            return piece, True
+        if isinstance(piece, Choice) and any(self.names_any(host, arm) for _, arm in piece.arms):
+            return piece._replace(
+                arms=tuple((when, self.pruned(host, arm)) for when, arm in piece.arms)
+            ), True
+        if isinstance(piece, Hole) and self.names_any(host, piece.inner):
+            return piece._replace(inner=self.pruned(host, piece.inner)), True
+        if isinstance(piece, Entry) and self.names_any(host, piece.key + piece.value):
+            return Hole("", 0, self.pruned(host, piece.key + piece.value)), True
+        is_plain = piece == UNSET or not isinstance(piece, Choice | Entry | Hole)
+        return piece if is_plain else _UNKNOWN, False
 
     def file(self, host: str, piece: Text | Hole, is_loaded: bool = False) -> str | None:
         """The file that a literal or a variable names. One that `is_loaded` may have any suffix."""
@@ -129,11 +129,9 @@ class Mentions:
     def _embedded_header(self, host: str, name: str) -> list[str]:
         """A build step turns `sizes.h` into `sizes_h`, in a file of that name or with `sizes_h_len`."""
         found = _EMBEDDED_HEADER.fullmatch(name)
-        if not found or not re.search(
-            rf"{name}(?:_len|_size|\.\w+[\">])".encode(), self._repository.text(host)
-        ):
-            return []
-        return self._repository.ending_in(f"{found[1]}.{found[2]}")
+        paths = self._repository.ending_in(f"{found[1]}.{found[2]}") if found else []
+        sign = name.encode() + rb'(?:_len|_size|\.\w+[">])'
+        return paths if paths and re.search(sign, self._repository.text(host)) else []
 
     def _named_by_path(self, text: str) -> list[str]:
         """By the longest ending that some file has."""

@@ -80,7 +80,7 @@ class Options:
             if not entry.is_macro:
                 yield from self._groups(entry.value, use, when | _conditions_of(entry, value))
         texts = (piece.text for piece in leaves(value) if isinstance(piece, Text))
-        has_keys = any(entry.is_macro or self._takes_any_name for entry in entries)
+        has_keys = any(self._is_keyed(entry) for entry in entries)
         if not has_keys and not any(map(_MAY_PASS.search, texts)):
             return
         readings = [
@@ -108,6 +108,11 @@ class Options:
                     always=variant.when == use.when,
                 )
                 yield Found(group, use, variant.when)
+
+    def _is_keyed(self, entry: Entry) -> bool:
+        """Whether an entry may be a macro. Any may, in a file that makes macros out of names."""
+        is_named = any(isinstance(piece, Text) for piece in entry.key)
+        return is_named and (entry.is_macro or self._takes_any_name)
 
     def _linked(self, value: Value) -> Value:
         """A value in which a call that gives an option's name or value is a choice of what it returns."""
@@ -139,7 +144,7 @@ class Options:
                 piece = pieces[bisect_right(ends, match.start())]
                 macros.append(self._macro(match, "\1" if is_open else match["body"], form, piece))
         for entry in pieces:
-            if isinstance(entry, Entry) and (entry.is_macro or self._takes_any_name):
+            if isinstance(entry, Entry) and self._is_keyed(entry):
                 body = "".join(spelled(decided(entry.value, when) or (), whole=True))
                 if (head := re.fullmatch(_HEAD, "".join(spelled(entry.key)))) and not _MAY_PASS.match(
                     body.strip()

@@ -41,6 +41,7 @@ _HAS_TEXT = re.compile(rb'"|uild|[sS]ource|[sS]rc|_(?:cl|code|h|hpp)(?:\b|_len)'
 _BEARS_ON_TEXT = re.compile(
     _HAS_TEXT.pattern + rb"|tring|tream|char|return|break|continue|throw|goto|exit|const\w* \w+ \w+ = \d+;"
 )
+_OPTION_OR_FILE = re.compile(rb'-D|-cl-|[dD]efine|cl"')
 _WORD = re.compile(rb"\w+")
 _CHANGED = re.compile(rb"(\w+) ?(?:[-+*|&]?=[^=]|\+\+|--)")
 _ARM = rb"(?:(?![ \t]*#[ \t]*(?:if|el|endif)).*\n)*"
@@ -186,8 +187,8 @@ class _Reader:
                 known_errors = len(self.errors)
                 body += self._all([statement])
                 if statement.has_error and statement.type in ("expression_statement", "declaration"):
-                    del self.errors[known_errors:]  # one with no string hides no option and no branch
-                    self.errors += [self._base + statement.start_byte] if b'"' in data else []
+                    del self.errors[known_errors:]  # it hides no branch
+                    self.errors += [self._base + statement.start_byte] if _OPTION_OR_FILE.search(data) else []
                 if has_text:
                     self._texts.update(_targets(body[-1:]))
         if tree.children[-1].is_missing:

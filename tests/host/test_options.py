@@ -105,6 +105,8 @@ def test_rust(body, groups):
             {"a.c": '#define N 4\n#define O "-DA" \\\n " -DN=%d"\nvoid f() { sprintf(o, O, N); build(o); }'},
             ["A=1 N=4"],
         ),
+        ({"a.c": 'void f() { n = m = 1; sprintf(o, "-DN=%zu", n); printf("%" PRId64, n); }'}, ["N=?"]),
+        ({"a.c": 'void f() { char t[9]; ask(t); sprintf(o, "-DT=%s", t); }'}, ["T=?"]),
         ({"a.c": 'void f() { int n = 4; ask(&n); sprintf(o, "-DN=%d", n); build(o); }'}, ["N=?"]),
         ({"a.c": 'void f() { char *t = ""; if (a) t = "int"; sprintf(o, "-DT=%s", t); }'}, ["T=int", "T=?"]),
         (
