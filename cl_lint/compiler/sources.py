@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from cl_lint import limits
@@ -36,6 +37,7 @@ class Sources:
         self.all = sources
         self.kernel = sources[0]
         self.loader = loader
+        self.locate = cache(self._locate)
         self._by_path: dict[str, Source | None] = {source.identity: source for source in sources[::-1]}
         self.texts = {source.path: self._with_pinned_includes(source) for source in sources}
         # Clang reads neither a raw string's content nor UTF-16.
@@ -83,7 +85,7 @@ class Sources:
                 return f"{display(path)} {OUTSIDE}"
         return ""
 
-    def locate(self, path: str, line: int, column: int) -> Span | None:
+    def _locate(self, path: str, line: int, column: int) -> Span | None:
         """The word or sign at a place of clang's, which counts bytes and knows nothing of spliced lines."""
         if path not in self._by_path:
             self._by_path[path] = self._by_path.get(identity(path)) or self._other(path)

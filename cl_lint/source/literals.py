@@ -89,12 +89,16 @@ def may_hold_kernel(data: bytes) -> bool:
     return b"get_global_id" in data or b"get_local_id" in data or bool(_ENTRY_POINT.search(data))
 
 
-@lru_cache(maxsize=64)
 def literals_in(path: str, data: bytes) -> dict[str, Literal]:
     """The kernels and fragments of a host file in UTF-8, by the names that their addresses end in."""
     pattern = _TOKENS.get(path.rpartition(".")[2])
     if not pattern or not may_hold_kernel(data) or GENERATED.search(data, 0, 300):
         return {}
+    return _literals(pattern, data)
+
+
+@lru_cache(maxsize=256)
+def _literals(pattern: str, data: bytes) -> dict[str, Literal]:
     text = data.decode(errors="replace")
     placeholders = [*map(re.escape, _PLACEHOLDER.findall(text))]
     found = [each for run in _runs(text, re.compile(pattern)) if (each := _literal(text, run, placeholders))]
