@@ -231,6 +231,8 @@ class _Proxy:
     def _answer(self, step: tuple[Any, ...], work: Callable[[], object]) -> object:
         route = (*self._route, step)
         answer = self._ask(route, work)
+        if isinstance(answer, _Proxy):  # what others read with an index's reader is not for the index's log
+            return self._trace.reader(SHARED)
         return _Proxy(self._trace, answer, route, self._ask) if _is_part(answer) else answer
 
 
