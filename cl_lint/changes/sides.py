@@ -11,6 +11,7 @@ from cl_lint.builds.listed import builds_of
 from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
+from cl_lint.host.reading import Reading
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import Part, Task
 from cl_lint.run.session import Session
@@ -28,6 +29,7 @@ class Sides:
         self.now = now
         self.then = cache(self._session)
         self._started = [now]
+        self._host_change = cache(self._compare_hosts)
 
     def _session(self) -> Session:
         """It has the same formulas, so that conditions can be compared. Raises ClLintError."""
@@ -56,7 +58,7 @@ class Sides:
     def _earlier_alone(self, task: Task, path: str) -> Task:
         """A file that stands alone now is compared with the program that the host has taken it out of."""
         alone = task._replace(path=path, shown=display(path))
-        if task.part is not Part.ALL or not self._may_touch_host:
+        if task.part is not Part.ALL or not self._edited_hosts:
             return alone
         from cl_lint.host.joins import is_parted
 
@@ -93,46 +95,74 @@ class Sides:
     def has_other_options(self, path: str, reads: Callable[[str], bool] = lambda name: True) -> bool:
         """Whether its settings, builds or joins have changed, or the host's macros that it `reads`."""
         try:
-            return self._options(self.now, path, reads) != self._options(
-                self.then(), self.change.earlier(path) or path, reads
-            )
+            now, then = _Side(self.now, path), _Side(self.then(), self.change.earlier(path) or path)
+            if now.stated() != then.stated():
+                return True
+            if not self._edited_hosts:
+                return False
+            hosts, rejoined = self._host_change(now.reading, then.reading)
+            if (rejoined is None or path in rejoined) and now.joined() != then.joined():
+                return True
+            return now.passed(hosts, reads) != then.passed(hosts, reads)
         except ClLintError:
             return True
 
-    def _options(self, session: Session, path: str, reads: Callable[[str], bool]) -> list[object]:
-        stated = session.resolver.settings(path)
-        builds = builds_of(path, stated, session.context)
-        found: list[object] = [
+    def _compare_hosts(self, now: Reading, then: Reading) -> tuple[set[str], set[str] | None]:
+        """The host files that may pass other options, and the files that may be joined in other ways.
+
+        The first are the edited ones, and the callers of their functions that return other text. The second
+        is None if any file may be.
+        """
+        hosts = set(self._edited_hosts)
+        for path in self._edited_hosts:
+            for function in {str(each[0]) for each in now.returns(path) ^ then.returns(path)}:
+                hosts.update(now.repository.spelling(function))
+        if now.programs.preamble_files != then.programs.preamble_files:
+            return hosts, None
+        lists = (now.programs.named_or_joined(host) ^ then.programs.named_or_joined(host) for host in hosts)
+        return hosts, {path for each in lists for files in each for path in files}
+
+    @cached_property
+    def _edited_hosts(self) -> list[str]:
+        """The changed host files that may bear on a build. Most changes to host code pass no option."""
+        found = []
+        for path in (path for path in self.change.sources if path.endswith(HOST_SUFFIXES)):
+            old, new = self.change.before.utf8(path), self.change.after.utf8(path)
+            has_options = self.now.files.literals(path) or _OPTION.search(old + new)
+            if has_options or _NAMING.findall(old) != _NAMING.findall(new):
+                found.append(path)
+        return found
+
+
+class _Side:
+    """How one revision builds a kernel, in forms that can be compared."""
+
+    def __init__(self, session: Session, path: str) -> None:
+        self._session = session
+        self._path = path
+        self._settings = session.resolver.settings(path)
+        self.reading = session.hosts.reading(path, self._settings)
+
+    def joined(self) -> list[tuple[str, ...]]:
+        return [program.files[:-1] for program in self._session.programs(self._path)]
+
+    def passed(self, hosts: set[str], reads: Callable[[str], bool]) -> set[tuple[str, ...]]:
+        """The groups of options in some host files, as far as it `reads` them."""
+        found = set()
+        for group in self._session.hosts.of(self._path, self._settings).groups_in(hosts):
+            options = (macro.option if macro else name for name, macro in group.macros.items() if reads(name))
+            found.add((*options, *group.flags))
+        return found - {()}
+
+    def stated(self) -> list[object]:
+        session, stated = self._session, self._settings
+        builds = builds_of(self._path, stated, session.context)
+        return [
             vars(replace(stated, pins={}, host_sources=(), folder="", builds=None)),
             {name: macro and macro.option for name, macro in stated.pins.items()},
             {(build.options, build.include_dirs, build.flags) for build in builds},
             {(name, session.files.utf8(name)) for build in builds for name in build.includes},
         ]
-        if self._may_touch_host:
-            groups = session.hosts.of(path, stated).groups
-            passed = [
-                [macro.option if macro else name for name, macro in each.macros.items() if reads(name)]
-                for each in groups
-            ]
-            found.append(
-                {(*options, *each.flags) for options, each in zip(passed, groups, strict=True)} - {()}
-            )
-            found.append([program.files[:-1] for program in session.programs(path)])
-        return found
-
-    @cached_property
-    def _may_touch_host(self) -> bool:
-        """Reading the host of every kernel twice takes time, and most changes to host code pass no option."""
-        for path in self.change.sources:
-            if path.endswith(HOST_SUFFIXES):
-                old, new = self.change.before.utf8(path), self.change.after.utf8(path)
-                if (
-                    self.now.files.literals(path)
-                    or _OPTION.search(old + new)
-                    or _NAMING.findall(old) != _NAMING.findall(new)
-                ):
-                    return True
-        return False
 
 
 def analysed(task: Task, session: Session, devices: tuple[Device, ...] | None = None) -> Analysis:

@@ -1,8 +1,8 @@
 """The programs that a change touches: through a kernel, a header, a fragment, the settings or the host.
 
-A header may have a thousand includers. All are checked, but if they are too many or too large to compile,
-those are chosen that use most of the changed words, or reach a branch of the header which the others do not.
-So it is with kernels that only repeat the edit of another.
+A header may have a thousand includers. Of those that the change cannot tell apart, one is checked. If these
+are still too many or too large to compile, those are chosen that use most of the changed words, or reach a
+branch of the header which the others do not. So it is with kernels that only repeat the edit of another.
 """
 
 from collections import Counter
@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 
+from cl_lint.builds.listed import builds_of
+from cl_lint.changes.bearing import Bearing
 from cl_lint.changes.sides import Sides, analysed
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
@@ -22,8 +24,11 @@ from cl_lint.source.language import is_header
 from cl_lint.source.literal_text import split_address
 from cl_lint.source.paths import display, identity
 from cl_lint.source.tokens import split, words_in
+from cl_lint.spelling import slips_of
+from cl_lint.syntax.stream import looks_like_macro
 
 # Of the programs that have no edit of their own.
+_FEW = 4  # so many are all checked, however alike
 _THOROUGH = 2
 _FEWEST_COMPILED = 12
 _CHARACTERS = 12_000_000  # in all, with their headers
@@ -41,6 +46,8 @@ class Touched:
         self._admits = admits
         self._is_planned = False
         self._headers = cache(self._headers_of)
+        self._words = cache(lambda path: words_in(self._session.files.utf8(path)))
+        self._readers = cache(self._readers_of)
         self._is_part = cache(self._is_part_of_another)
         self.left_out: set[Task] = set()  # the programs that the sample lacks
 
@@ -83,7 +90,7 @@ class Touched:
 
     def _is_touched(self, path: str) -> bool:
         is_edited = self._change.has(path) and (self._change.is_first or not split_address(path)[1])
-        return is_edited or identity(path) in self._reached or self._sides.has_other_options(path)
+        return is_edited or identity(path) in self._reached or self._has_other_options(path)
 
     def _own_tasks(self, named: list[Task]) -> list[Task]:
         """For the named files, and the programs that they are joined into, if those are touched."""
@@ -127,7 +134,9 @@ class Touched:
         old = [task for task in roots if self._change.earlier(task.path)]
         edited = grouped((self._edit(task.path), task) for task in old if self._change.has(task.path))
         repeats = [task for alike in edited.values() for task in alike[1:]] if compiles else []
-        others = [task for task in old if not self._change.has(task.path)] + repeats
+        unedited = [task for task in old if not self._change.has(task.path)]
+        spoken_for = self._spoken_for(unedited)
+        others = [task for task in unedited if task not in spoken_for] + repeats
         chosen = self._chosen(others) if compiles or {*roots} - {*own} else others
         spared = {*others} - {*chosen}
         brief = {*chosen[_THOROUGH:]}.difference(() if spared else repeats)
@@ -136,7 +145,50 @@ class Touched:
         return [
             task._replace(covers=frozenset() if task in spared else None, is_brief=task in brief)
             for task in tasks
+            if task not in spoken_for
         ]
+
+    def _spoken_for(self, tasks: list[Task]) -> set[Task]:
+        """The programs that have changed only through their headers, and just as an earlier one has."""
+        orphans = self.orphans() if len(tasks) > _FEW else set()
+        only_includers = [
+            task
+            for task in (tasks if len(tasks) > _FEW else ())
+            if task.path not in orphans and not task.program and not self._has_other_options(task.path)
+        ]
+        headers = {task: self._graph.headers([task.path]) for task in only_includers}
+        with suppress(ClLintError):
+            bearing = Bearing(self._change, set[str]().union(*headers.values()))
+            alike = grouped(
+                ((bearing.likeness(task.path, headers[task]), self._given(task.path, bearing.needed)), task)
+                for task in only_includers
+            )
+            return {task for each in alike.values() for task in each[1:]}
+        return set()
+
+    def _given(self, path: str, names: set[str]) -> object:
+        """What a kernel's settings, its listed builds and its host may say of some names."""
+        session, settings = self._session, self._session.resolver.settings(path)
+        if builds_of(path, settings, session.context):
+            return path
+        macros = sorted(filter(looks_like_macro, names))
+        groups = [group for group in session.hosts.of(path, settings).groups_with(macros) if group.tied]
+        passed = ((name, macro) for group in groups for name, macro in group.macros.items() if name in names)
+        return settings, frozenset(macro.option if macro else name for name, macro in passed)
+
+    def _has_other_options(self, path: str) -> bool:
+        """Whether its builds have changed, but for the options that it does not read."""
+        if not self._sides.has_other_options(path, lambda name: bool(self._readers(name))):
+            return False  # with no search for its programs
+        files = {path}.union(*(task.program.files for task in self._joined(path) if task.program))
+        return self._sides.has_other_options(path, lambda name: not files.isdisjoint(self._readers(name)))
+
+    def _readers_of(self, name: str) -> set[str]:
+        """The files that have a name or a slip for it, and those that include them."""
+        spellings = {name.encode(errors="replace"), *slips_of(name)}
+        files = self._graph.included.union(self._graph.kernels)
+        having = {path for path in files if not spellings.isdisjoint(self._words(path))}
+        return having | self._graph.includers(having)
 
     def _edit(self, path: str) -> frozenset[tuple[str, bool]]:
         """The tokens that a file has gained or lost. One replacement in many files gives each the same."""

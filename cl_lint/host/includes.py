@@ -141,7 +141,7 @@ class IncludeSearch:
     def add_constants(self, group: OptionGroup) -> None:
         """Note the literal values of a group that every build has, unless its file has other values too."""
         for name, macro in group.macros.items():
-            rivals = (other.definition for other in self._repository.options(group.path).passed[name])
+            rivals = self._repository.values_passed(group.path, name)
             if (
                 macro
                 and not self._is_stated(name)
@@ -150,7 +150,7 @@ class IncludeSearch:
                 self._note(macro, group.path)
 
     def _note(self, macro: Definition, path: str) -> None:
-        line = self._repository.options(path).passed[macro.name][0].line
+        line = self._repository.line_passing(path, macro.name)
         self.macros[macro.name] = macro, Inferred("defines", macro.option[2:], path, line)
 
 

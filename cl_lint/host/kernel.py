@@ -106,8 +106,14 @@ class Host:
         """Those of `_hosts` that have one of some names."""
         words = {name.encode(errors="replace") for name in names}
         reading = self._reading
-        found = (host for host in self._likely if not words.isdisjoint(reading.words(host)))
-        return [host for host in found if host in reading.general or self._is_named_in(host)]
+        return self._own(host for host in self._likely if not words.isdisjoint(reading.words(host)))
+
+    def groups_in(self, hosts: Collection[str]) -> list[OptionGroup]:
+        """The `groups` of some host files. No other file is parsed."""
+        return _distinct(self._groups(self._own(host for host in self._likely if host in hosts)))
+
+    def _own(self, hosts: Iterable[str]) -> list[str]:
+        return [host for host in hosts if host in self._reading.general or self._is_named_in(host)]
 
     def _names_root(self, host: str) -> bool:
         mentions = self._reading.mentions
@@ -117,9 +123,7 @@ class Host:
         """A line that passes a macro, and may be for this program."""
         for group in self.groups_with([name]):
             if name in group.macros:
-                return self.repository.line(
-                    group.path, self.repository.options(group.path).passed[name][0].line
-                )
+                return self.repository.line(group.path, self.repository.line_passing(group.path, name))
         return None
 
     def dropped(self, name: str, before: "Host") -> Span | None:
@@ -199,12 +203,9 @@ class Host:
         return is_marked and any(text == it.strip() or f'"{text}"' in it for it in self._strings_with(text))
 
     def _strings_with(self, words: str) -> Iterator[str]:
-        """The strings of the files that have some words. Of a file that is not parsed, each line is one."""
+        """The strings of the files that have some words."""
         for host in self.repository.holding(words) if self._infers else ():
-            if self.repository.is_parsed(host) and not self.repository.parsed(host).code.errors:
-                yield from (each.text for each in self.repository.parsed(host).code.strings)
-            else:
-                yield from self.repository.text(host).decode().splitlines()
+            yield from self._reading.strings(host)
 
     def near_misses(self, source: Source) -> Iterator[tuple[str, str]]:
         """Each name that it may pass and the source lacks, with a word of the source that is close to it."""

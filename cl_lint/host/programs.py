@@ -32,7 +32,8 @@ from cl_lint.syntax.skim import skim
 
 _CALL_FOR_TEXT = re.compile(rb"(?:[sS]ource|[sS]rc|_code)\w*\(")
 _READS_KERNELS = re.compile(
-    rb"""[lL]oad|[rR]ead\w*\(|\bf?open\(|stream|ource|_(?:cl|src|code)\b|include\S* ?"[^"]*cl"|kernel\s+void"""
+    rb"""[lL]oad|[rR]ead\w*\(|\bf?open\(|stream|ource|_(?:cl|src|code)\b"""
+    rb"""|include\S* ?"[^"]*cl"|kernel\s+void"""
 )
 _HEADER_AS_TEXT = re.compile(rb"""\.(?:h|in|t)\w*["']\s*[],)]|_h(?:pp)?(?:_len|_size|\.h)\b""")
 _SHIMMED = {"get_global_id", "__kernel", "__global"}  # what a preamble for another language defines
@@ -65,6 +66,16 @@ class Programs:
         self._joins = cache(self._joins_in)
         self.has_kernel = cache(lambda path: self._shape(path).has_kernel)
         self.of = cache(self._holding)
+
+    def named_or_joined(self, host: str) -> set[tuple[str, ...]]:
+        """Each kernel that a host file names, and each list of files that it joins."""
+        if not self._repository.is_host(host) or not self._mentions.may_name(host):
+            return set()
+        return {*((path,) for path in self._mentions.named_in(host)), *(it.files for it in self._joins(host))}
+
+    @property
+    def preamble_files(self) -> list[tuple[str, ...]]:
+        return [preamble.files for preamble in self._preambles]
 
     def _holding(self, path: str) -> list[Program]:
         """The programs that a file is a part of, the longest first."""

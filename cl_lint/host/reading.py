@@ -14,6 +14,7 @@ from cl_lint.host.facts import BUILD_CALL, Evidence, Form, OptionGroup
 from cl_lint.host.mentions import Mentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
+from cl_lint.host.values import within
 from cl_lint.source.file import Source
 from cl_lint.source.files import Files
 from cl_lint.source.language import SOURCE_SUFFIXES, entry_points
@@ -116,6 +117,21 @@ class Reading:
             or self.mentions.files(host, in_the_run, when)
             or self.mentions.files(host, in_the_function, frozenset())
         )
+
+    def strings(self, host: str) -> list[str]:
+        """A host file's strings. Of one that is not parsed, each line is one."""
+        if self.repository.is_parsed(host) and not self.repository.parsed(host).code.errors:
+            return [each.text for each in self.repository.parsed(host).code.strings]
+        return self.repository.text(host).decode().splitlines()
+
+    def returns(self, host: str) -> set[tuple[object, ...]]:
+        """Each text that a file's functions return: the function's name, and its literals and variables."""
+        exports = self.repository.parsed(host).flow.exports
+        return {
+            (name, *(piece[0] for piece in within(value, frozenset(), set())))
+            for name, values in exports.items()
+            for value in values
+        }
 
     def are_rivals(self, first: tuple[str, int], second: tuple[str, int]) -> bool:
         """Whether no run takes both of two branches."""

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.host.facts import BUILD_CALL, OptionGroup
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
@@ -95,6 +96,13 @@ class Repository:
         from cl_lint.host.options import Options
 
         return Options(self.parsed(path), self._literals)
+
+    def line_passing(self, host: str, name: str) -> int:
+        """The first line of a file that passes a macro."""
+        return self.options(host).passed[name][0].line
+
+    def values_passed(self, host: str, name: str) -> list[Definition | None]:
+        return [each.definition for each in self.options(host).passed[name]]
 
     def returned(self, function: str, hosts: Iterable[str]) -> list[Value]:
         """The texts that the functions of a name in some files can return."""

@@ -40,7 +40,8 @@ class IncludeGraph:
         self._includes: dict[str, set[str]] = defaultdict(set)
         self._included_by: dict[str, set[str]] = defaultdict(set)
         self._direct: dict[tuple[str, str, Settings], set[str] | None] = {}
-        for kernel in kernels:
+        self.kernels = list(kernels)
+        for kernel in self.kernels:
             self._add_kernel(kernel)
 
     def is_included(self, path: str) -> bool:

@@ -43,8 +43,8 @@ def test_of_too_many_includers_those_that_use_the_changed_words_are_compiled(mon
     commit(
         {
             "h.h": HEADER("weight"),
-            "z.cl": KERNEL("p->weight = 1;"),
-            **{f"{n}.cl": KERNEL("") for n in range(14)},
+            "z.cl": KERNEL("int mass = p->weight;"),
+            **{f"{n}.cl": KERNEL("int mass;") for n in range(14)},
         }
     )
     write({"h.h": HEADER("mass")})
