@@ -1,19 +1,24 @@
 """A progress bar that appears only on a terminal, and only once a run has proved long."""
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TextIO
 
 from cl_lint.cli import console
 from cl_lint.run.batch import Progress
 
 DELAY_SECONDS = 1.0
+# Make room for two lines, so that nothing scrolls once the cursor is saved.
+_BELOW_THIS_LINE = "\x1bD\x1bD\x1bM\x1bM\x1b7\n"
+_BACK = "\x1b8"
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty() or console.in_actions():
+    if not (sys.stderr.isatty() or _in_pre_commit()) or console.in_actions():
         yield None
         return
     counts = [0, 0]  # files done, and files known
@@ -25,7 +30,8 @@ def progress_bar() -> Iterator[Progress | None]:
             bar(done, total)
 
     def show() -> None:
-        bars.append(_start(stack))
+        with suppress(OSError):  # there is no terminal
+            bars.append(_start(stack, stack.enter_context(_terminal())))
         update(*counts)
 
     # By the clock, since one kernel can take long to compile.
@@ -39,7 +45,25 @@ def progress_bar() -> Iterator[Progress | None]:
             timer.join()
 
 
-def _start(stack: ExitStack) -> Progress:
+def _in_pre_commit() -> bool:
+    return "PRE_COMMIT" in os.environ
+
+
+@contextmanager
+def _terminal() -> Iterator[TextIO]:
+    """Where to draw. pre-commit holds back a hook's output, and has begun a line that it will finish."""
+    if not _in_pre_commit():
+        yield sys.stderr
+        return
+    with open("CONOUT$" if os.name == "nt" else "/dev/tty", "w", encoding="utf-8") as terminal:
+        terminal.write(_BELOW_THIS_LINE)
+        try:
+            yield terminal
+        finally:
+            terminal.write(_BACK)
+
+
+def _start(stack: ExitStack, terminal: TextIO) -> Progress:
     from rich import progress
     from rich.console import Console
 
@@ -51,7 +75,7 @@ def _start(stack: ExitStack) -> Progress:
         progress.TimeRemainingColumn(),
     )
     bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
+        *columns, console=Console(file=terminal), transient=True, redirect_stdout=False, redirect_stderr=False
     )
     task = stack.enter_context(bar).add_task("")
     return lambda done, total: bar.update(task, completed=done, total=total)
