@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from measure import CL_LINT
@@ -67,12 +67,17 @@ JOBS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
 
 def cost(files: Files, args: list[str]) -> tuple[float, int, str]:
     """The CPU time, the peak memory of the largest process, and the last line of output."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as cache:
         for name, text in files.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
         process = subprocess.Popen(
-            [*CL_LINT, *args], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            [*CL_LINT, *args],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | {"XDG_CACHE_HOME": cache},
         )
         assert process.stdout is not None
         output = process.stdout.read()
@@ -80,9 +85,9 @@ def cost(files: Files, args: list[str]) -> tuple[float, int, str]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss, output.splitlines()[-1]
 
 
-def main() -> None:
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 3
-    for name, (make, size, args) in JOBS.items():
+def show(names: Iterable[str], rounds: int) -> None:
+    for name in names:
+        make, size, args = JOBS[name]
         small, large = (min(cost(make(count), args) for _ in range(rounds)) for count in (size, size * 10))
         ratio = large[0] / small[0]
         print(f"{size:,} to {size * 10:,} {name}: {small[0]:.2f} to {large[0]:.2f} s, ratio {ratio:.1f}")
@@ -90,4 +95,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    show(JOBS, int(sys.argv[1]) if sys.argv[1:] else 3)

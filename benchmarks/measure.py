@@ -5,6 +5,7 @@ import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -21,19 +22,27 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     stopped: int = 0
+    cpu: float = 0  # seconds, with those of the processes that it started
 
 
-def run(command: Sequence[str], limit: float = 600, setup: Callable[[], None] | None = None) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=setup
+def run(
+    command: Sequence[str], limit: float = 600, setup: Callable[[], None] | None = None, cache: str = ""
+) -> Cost:
+    """The cost of a command that starts with an empty cache, unless it is given the folder of one."""
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"XDG_CACHE_HOME": cache or empty}
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=setup, env=environment
+        )
+        timer = threading.Timer(limit, process.kill)
+        timer.start()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        timer.cancel()
+    return Cost(
+        seconds, usage.ru_maxrss / _RSS_A_MEGABYTE, int(seconds >= limit), usage.ru_utime + usage.ru_stime
     )
-    timer = threading.Timer(limit, process.kill)
-    timer.start()
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    timer.cancel()
-    return Cost(seconds, usage.ru_maxrss / _RSS_A_MEGABYTE, int(seconds >= limit))
 
 
 def own_megabytes() -> float:
@@ -43,7 +52,8 @@ def own_megabytes() -> float:
 
 def in_turn(commands: Sequence[Sequence[str]], limit: float = 600) -> Cost:
     costs = [run(command, limit) for command in commands]
-    return Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs), sum(c.stopped for c in costs))
+    seconds, megabytes, stopped, cpu = zip(*costs, strict=True)
+    return Cost(sum(seconds), max(megabytes), sum(stopped), sum(cpu))
 
 
 def medians(jobs: dict[str, Sequence[Sequence[str]]], rounds: int) -> dict[str, Cost]:

@@ -1,7 +1,6 @@
 """Time cl-lint on a folder beside gcc -E, clang -E and cppcheck --force, in one run.
 
-Arguments that this script does not know, such as -D and -I, go to every tool. With --targets, the folder
-holds checkouts named MIOpen, hashcat and sgminer, and each target for the default rules is printed.
+Arguments that this script does not know, such as -D and -I, go to every tool.
 """
 
 import argparse
@@ -15,14 +14,6 @@ from measure import CL_LINT, in_turn, medians, table
 
 PREPROCESSORS = {"gcc -E": ["gcc", "-x", "c", "-E"], "clang -E": ["clang", "-x", "cl", "-E"]}
 CPPCHECK = ["cppcheck", "--force", "--quiet", "--language=c"]
-_HASHCAT = ["-DKERNEL_STATIC", "-DINCLUDE_PATH=.", "-DXM2S(x)=#x", "-DM2S(x)=XM2S(x)"]
-# The work, its flags, the baseline, the greatest ratio to that, and the rounds.
-TARGETS: list[tuple[str, list[str], str, float, int]] = [
-    ("MIOpen/src/kernels", [], "gcc -E", 1.0, 5),
-    ("MIOpen/src/kernels/MIOpenBatchNormBwdSpatial.cl", [], "clang -E", 8, 20),
-    ("sgminer/kernel", [], "gcc -E", 3, 3),
-    ("hashcat/OpenCL", _HASHCAT, "gcc -E", 0.1, 1),
-]
 
 # Seven guards of the kinds that kernels have. Each copy has macros of its own, and shares some.
 BLOCK = """#ifndef TILE_{n}
@@ -69,21 +60,6 @@ def kernels(path: Path) -> list[Path]:
     return sorted(each for each in (path, *path.rglob("*")) if each.suffix in (".cl", ".clh", ".opencl"))
 
 
-def targets(checkouts: Path) -> None:
-    for work, flags, baseline, most, rounds in TARGETS:
-        path = checkouts / work
-        if not path.exists():
-            print(f"\n{work}: not found")
-            continue
-        lint = [*CL_LINT, "--no-cache", *flags, str(path)]
-        loop = [[*PREPROCESSORS[baseline], *flags, str(file)] for file in kernels(path)]
-        costs = medians({"cl-lint": [lint], "with --no-host": [[*lint, "--no-host"]], baseline: loop}, rounds)
-        table(work, costs)
-        ratio, alone = (costs[name].seconds / costs[baseline].seconds for name in list(costs)[:2])
-        verdict = "holds" if ratio <= most else "missed"
-        print(f"  ratio {ratio:.3g}, target {most}: {verdict}; with --no-host {alone:.3g}", flush=True)
-
-
 def scaling(folder: Path, flags: list[str], rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for copy in range(10):
@@ -109,11 +85,7 @@ def main() -> None:
         "--cppcheck-limit", type=float, default=120, help="seconds a file; 0 leaves cppcheck out"
     )
     parser.add_argument("--other", metavar="PROGRAM", help="also time this other install of cl-lint")
-    parser.add_argument("--targets", action="store_true", help="time the targets, on a folder of checkouts")
     args, flags = parser.parse_known_args()
-    if args.targets:
-        targets(args.folder)
-        return
 
     # This also warms the disk cache.
     run = subprocess.run(
