@@ -72,7 +72,9 @@ class ChangeChecker(Checker):
     def _old_result(self, task: Task, now: Analysis) -> FileResult:
         try:
             session, checker = self._sides.then(), self._old_checker()
-            if session.resolver.settings(task.path).devices or now.devices:
+            stated = session.resolver.settings(task.path)
+            session.validate(stated)
+            if stated.devices or now.devices:
                 settings = session.settings(session.outline(task.path), task.program)
                 return checker.check(task, settings.on(*(now.before or now).devices))
         except ClLintError:  # the change has mended it, or its settings

@@ -107,7 +107,12 @@ class Checker:
 
     def _name(self, task: Task) -> Name:
         covers = None if task.covers is None else sorted(task.covers)
-        return task.path, (type(self).__name__, task._replace(covers=None), covers)
+        settings, forced = self._session.resolver.settings(task.path), None
+        if settings.compile_flags:  # an -include is sought on disk, which is not traced
+            from cl_lint.builds.listed import settings_build
+
+            forced = settings_build(settings).includes
+        return task.path, (type(self).__name__, task._replace(covers=None), covers, forced)
 
     def _fresh(self, task: Task, settings: Settings | None) -> FileResult:
         self.latest = None

@@ -66,6 +66,7 @@ VERSIONS = {
         'exclude = ["cl/b.cl"]\nextend-select = ["unknown-macro"]\n',
         'host-sources = ["src/*"]\n',
         'builds = "builds.txt"\n',
+        'compile-flags = ["-Icl", "-Iinc", "-include", "size.h"]\n',
     ],
     "builds.txt": ["a.cl -DWIDE_ROWS\n", "*.cl -Dgain=1 -include cl/lib.cl\n"],
     "cl-lint-builds.jsonl": [None, record("-DWIDE_ROWS"), record("-Dgain=1", files=("cl/lib.cl", "cl/b.cl"))],
