@@ -141,11 +141,12 @@ class Reading:
         repository = self.repository
         hosts = repository.spelling(name)
         hosts = [host for host in hosts if repository.stated or _may_quote(host, repository.text(host), name)]
-        return min(
-            (each for host in hosts for each in self._places(name, host)),
-            key=lambda it: it.form,
-            default=None,
-        )
+        found: list[Evidence] = []
+        for host in sorted(hosts, key=lambda host: host not in repository.passers):
+            found += self._places(name, host)
+            if any(each.form is Form.OPTION for each in found):  # no other file can be surer
+                break
+        return min(found, key=lambda it: it.form, default=None)
 
     def _places(self, name: str, host: str) -> Iterator[Evidence]:
         file, data = self.repository.parsed(host), self.repository.text(host)
