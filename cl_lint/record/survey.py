@@ -13,7 +13,8 @@ from cl_lint import limits
 from cl_lint.builds.recorded import Checkout
 from cl_lint.errors import ClLintError
 from cl_lint.settings.records import SUFFIX
-from cl_lint.source.language import KERNEL_SUFFIXES, is_c_like
+from cl_lint.source.language import KERNEL_SUFFIXES, SOURCE_SUFFIXES
+from cl_lint.source.literals import LITERAL_SUFFIXES
 from cl_lint.source.paths import relative_to
 from cl_lint.source.tokens import words_in
 
@@ -43,13 +44,12 @@ class Survey:
             elif _TEMPLATE.search(name):
                 others.append(name)
             elif data := _code_of(path, checkout):
-                literals += (relative_to(each, checkout.root) or "" for each in checkout.files.literals(path))
+                has_kernel = b"kernel" in data or b"_id(" in data
+                held = checkout.files.literals(path) if has_kernel else {}
+                literals += (relative_to(address, checkout.root) or "" for address in held)
+                is_c = name.endswith(SOURCE_SUFFIXES) or (has_kernel and not name.endswith(LITERAL_SUFFIXES))
                 # A sample of its end rules out most files at little cost.
-                if (
-                    _is_mostly_in(data[-_SAMPLE_BYTES:], words)
-                    and _is_mostly_in(data, words)
-                    and is_c_like(path)
-                ):
+                if is_c and _is_mostly_in(data[-_SAMPLE_BYTES:], words) and _is_mostly_in(data, words):
                     others.append(name)
                 if any(sign in data for sign in _SIGNS_OF_A_HOST):
                     self._hosts[name] = words_in(data)
