@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import brief, commit, needs, write
+from support import brief, commit, git, needs, write
 
 from cl_lint import Options, lint_paths, lint_text
 from cl_lint.source.file import Source
@@ -136,3 +136,16 @@ def test_the_editor_checks_an_unsaved_string():
     workspace.update(path, HOSTS["a.py"])
     assert workspace.is_device_code(path)
     assert brief(workspace.check(path)) == ["always-true-guard:3"]
+
+
+@needs("git")
+@pytest.mark.parametrize(
+    "args",
+    [("--since", "HEAD", "--hook", "cl-lint-changes"), ("--includers", "--hook", "cl-lint", "a.py", "b.py")],
+)
+def test_the_hooks(cli, args):
+    commit({"b.py": "# if only\n"})
+    write({"a.py": HOSTS["a.py"]})
+    git("add", ".")
+    run = cli("check", *args)
+    assert (run.returncode, run.stdout.count("error["), "a.py:3:" in run.stdout) == (1, 1, True)
