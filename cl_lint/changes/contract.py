@@ -118,9 +118,7 @@ class _Contract:
             for host in self._now.repository.spelling(name):
                 for request in self._requests(self._now, host):
                     # A word that is no entry point for sure may still be the key of a file.
-                    if request.name == name and (
-                        request.is_entry_point or not self._file(self._now, host, request)
-                    ):
+                    if request.name == name and (request.is_entry_point or not self._is_there(host, request)):
                         message = f"no kernel defines {name} any more, but the host asks for it"
                         yield self._problem(
                             host, request, message, Span(old, start, start), f"{name} was defined here"
@@ -176,6 +174,9 @@ class _Contract:
     def _is_there(self, host: str, request: Request) -> bool:
         """Whether a file has the name, or the build may make one."""
         repository, name = self._now.repository, os.path.basename(request.name)
+        stems = (os.path.basename(path).partition(".")[0] for path in repository.paths)
+        if not request.is_path and name in stems:  # the host may add another suffix to it
+            return True
         return bool(self._file(self._now, host, request)) or is_elsewhere(repository, name)
 
     def _is_defined(self, name: str) -> bool:

@@ -120,7 +120,8 @@ class Mentions:
             if not piece.serial and (literal := self._by_variable.get(name.rpartition(":")[2])):
                 return literal
             return _nearest(self._named(name) or self._embedded_header(host, name), host)
-        if literal := self._repository.parsed(host).literal_at(piece):
+        literal = self._repository.parsed(host).literal_at(piece)
+        if literal and literal in self._repository.files.literals(host):
             return literal
         if piece.text.endswith(KERNEL_SUFFIXES + HEADER_SUFFIXES) or (is_loaded and "." in piece.text):
             return _nearest(self._named_by_path(piece.text), host)

@@ -199,6 +199,8 @@ class Repository:
             self.skipped.add(f"{display(path)}: not read as host code: {error}")
             self._words_only.add(path)
             data = self.files.utf8(path) if self.is_inside(path) else b""
+            if _is_embedded_text(data) or may_hold_kernel(data):  # its strings are a kernel's own words
+                return b""
             return b" ".join(re.findall(OPTION_LIKE + rb"[A-Za-z_]\w*|\n", data))
 
     @cached_property

@@ -55,7 +55,7 @@ def check_program(
     if of_builds := [rule for rule in rules if rule.stage is Stage.BUILD]:
         compiled = file.compile(errors)
         raised += run(of_builds, Earlier(compiled, {}))[0]
-    if not file.source.conflicts and not (file.source.is_template and not stages):
+    if not file.source.conflicts and (stages or not file.source.is_literal):
         notes = [*file.unchecked.notes.values(), *notes, *compiled.unchecked]
     own = [locator.finding(rule, problem) for rule, problem in raised if problem.span.source is file.source]
     stale = _stale(file, own, _judged_in_full(file, rules, compiled), notes)
@@ -73,6 +73,9 @@ def _stages(file: Analysis) -> tuple[set[Stage], list[Note]]:
     """The stages that a file is fit for, and why it is not for the others."""
     if conflicts := file.source.conflicts:
         return {Stage.TEXT}, [Note(conflicts[0], "the file has a merge conflict, so no other rule was run")]
+    path, settings = file.source.path, file.declared.settings
+    if file.source.is_literal and file.is_header() and not file.project.hosts.programs(path, settings):
+        return set(), []  # only a join shows that such a string is OpenCL C
     if any(unit.source.is_template for unit in file.unit.joined):
         start = len(file.source.code) - len(file.source.code.lstrip())
         reason = "the host completes this string when it runs, so no rule was run"

@@ -97,3 +97,10 @@ def test_an_entry_point_in_a_string():
     commit({"a.py": text})
     write({"a.py": text.replace("void blur", "void soften")})
     assert [(found.rule, found.line) for found in lint_paths(".", since="HEAD")] == [("missing-kernel", 2)]
+
+
+def test_a_bare_stem_may_name_the_file_that_takes_a_kernels_place():
+    commit({"blur.cl": "kernel void run(void) {}\n", "host.cpp": 'void f() { add_kernel("blur"); }\n'})
+    os.rename("blur.cl", "blur.hip")
+    write({"other.cl": ""})
+    assert lint_paths(".", since="HEAD").findings == []

@@ -6,6 +6,7 @@ import pytest
 from support import brief, commit, git, needs, write
 
 from cl_lint import Options, lint_paths, lint_text
+from cl_lint.run.session import Session
 from cl_lint.source.file import Source
 from cl_lint.source.literals import literals_in
 from cl_lint.workspace import Workspace
@@ -149,3 +150,22 @@ def test_the_hooks(cli, args):
     git("add", ".")
     run = cli("check", *args)
     assert (run.returncode, run.stdout.count("error["), "a.py:3:" in run.stdout) == (1, 1, True)
+
+
+def test_a_generated_copy_of_a_kernel_file_is_neither_a_kernel_nor_evidence():
+    lines = ["kernel void k(void) {", *(f"  int v{n} = {n};" for n in range(30)), "  lost = 1;", "}"]
+    copy = "".join(f'"{line}\\n"\n' for line in lines).replace("  lost", "lost")
+    write(
+        {
+            "cl/blur.cl": "\n".join([*lines, GUARD, "#endif\n"]),
+            "src/blur_cl.cpp": f"auto Source_blur =\n{copy};",
+        }
+    )
+    assert lint_paths(".").files == ["cl/blur.cl"]
+    session = Session(Options())
+    assert session.analyse(session.outline(os.path.abspath("cl/blur.cl"))).host.evidence("lost") is None
+
+
+def test_a_fragment_that_nothing_joins_is_left_alone():
+    write({"a.cpp": 'auto a = "#ifdef A\\n#define B\\n#define C\\n";\nauto k = "kernel void k(void) {}";'})
+    assert brief(lint_paths(".")) == []
