@@ -35,13 +35,19 @@ _SHORTEST_STEM = 3  # of a name that `##` may complete
 class _Item(NamedTuple):
     """A statement or a directive, with the guards around it and the names that it declares for others.
 
-    `function` is the head of the function that it is a part of, if there is one.
+    `function` is the head of the function that it is a part of, if there is one. A struct's member is
+    reached only through its type, so it `gives` no name.
     """
 
     guards: str
     text: str
     declares: frozenset[str]
     function: str = ""
+    is_member: bool = False
+
+    @property
+    def gives(self) -> frozenset[str]:
+        return frozenset() if self.is_member else self.declares
 
     @property
     def names(self) -> set[str]:
@@ -63,6 +69,8 @@ class Bearing:
                     changed += old[old_start:old_end] + new[start:end]
         if any(item.text.startswith("#") and not item.declares for item in changed):
             raise ClLintError("an include or a pragma may bear on anything")
+        # Code outside functions may be included inside one, and then it sees the locals there.
+        self._sees_locals = any(not item.function and not item.text.startswith("#") for item in changed)
         declarations = [item for each in items.values() for item in each if item.declares]
         users = grouped((name, item.declares) for item in declarations for name in item.names)
         offered = _spread(
@@ -70,23 +78,23 @@ class Bearing:
             lambda name: (it for stem in _stems(name) for names in users.get(stem, ()) for it in names),
         )
         self._offered = {stem.encode() for name in offered for stem in _stems(name)}
-        givers = grouped((name, item) for item in declarations for name in item.declares)
+        givers = grouped((name, item) for item in declarations for name in item.gives)
         functions = {item.function for item in changed} - {""}
         around = [item for each in items.values() for item in each if item.function in functions]
         self.needed = _spread(
             (name for item in changed + around for name in item.names),
             lambda name: (it for item in givers.get(name, ()) for it in item.names),
         )
-        self._givers = {path for path in headers if any(item.declares & self.needed for item in items[path])}
+        self._givers = {path for path in headers if any(item.gives & self.needed for item in items[path])}
 
     def likeness(self, root: str, headers: Collection[str]) -> object:
         """What the programs have in common that the change cannot tell apart."""
         text = self._change.after.utf8(root)
-        before_includes = _items(text[: max(0, text.rfind(b"include"))])
+        before_includes = _items(text[: max(0, text.rfind(b"include"))], is_paired=not self._sees_locals)
         return (
             frozenset(path for path in (root, *headers) if not self._offered.isdisjoint(self._words(path))),
             frozenset(path for path in headers if path in self._givers or self._change.has(path)),
-            tuple(item for item in before_includes if item.declares & self.needed),
+            tuple(item for item in before_includes if item.gives & self.needed),
         )
 
 
@@ -103,10 +111,11 @@ def _spread(names: Iterable[str], neighbours: Callable[[str], Iterable[str]]) ->
     return found
 
 
-def _items(data: bytes) -> Iterator[_Item]:
-    """A file's statements and directives. Where its braces do not pair, none counts as part of a body."""
+def _items(data: bytes, is_paired: bool | None = None) -> Iterator[_Item]:
+    """The statements and directives of a file. Unless its braces pair, none is in a body or a struct."""
     source = Source("", data.decode(errors="replace"))
-    is_paired = source.code.count("{") == source.code.count("}")
+    if is_paired is None:
+        is_paired = source.code.count("{") == source.code.count("}")
     guards: list[str] = []
     depth = start = 0
     function = last = ""
@@ -122,7 +131,7 @@ def _items(data: bytes) -> Iterator[_Item]:
                 if is_paired and not depth and (last + text).rstrip(" {").endswith(")"):
                     function = last + text
                 depth += 1
-            yield _Item(around, text, declares, function)
+            yield _Item(around, text, declares, function, is_paired and depth > 0 and text.endswith(";"))
             if text.endswith("}"):
                 depth -= 1
                 function = function if depth else ""

@@ -84,6 +84,12 @@ def test_the_one_includer_that_gives_the_change_another_type_is_compiled(odd, pl
     assert ([found.rule for found in report], "z.cl" in report.files) == (["compile-error"], True)
 
 
+def test_a_header_that_is_included_in_a_body_is_checked_with_each_set_of_locals():
+    inside = 'kernel void k(global int* p) {{ / int {} = 0; / #include "h.h" / }}'.format
+    report = changed("p[0] = 1;", "p[0] = gid;", lines(inside("lid")), lines(inside("gid")))
+    assert "z.cl" in report.files
+
+
 def test_a_new_include_is_checked_in_every_includer():
     assert len(changed("", '#include "g.h"', kernel(), files={"g.h": ""}).files) == 10
 
