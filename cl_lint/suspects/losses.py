@@ -63,7 +63,8 @@ class Losses:
 
     def _was_passed(self, name: str) -> bool:
         """Whether the change has taken a name out of the host's options."""
-        has_changed = any(path.endswith(HOST_SUFFIXES) for path in self._before.file.context.files.changed)
+        review = self._file.review
+        has_changed = review is not None and review.has_other_options(lambda other: other == name)
         return has_changed and self._file.host.dropped(name, self._before.file.host) is not None
 
     def is_withdrawn(self, name: str) -> bool:
