@@ -26,7 +26,7 @@ _HEADER_NAME = re.compile(r'["<]([^"<>\n]+)[">]')
 
 
 class Answers:
-    """What clang has said of a program's builds. `files` learns of all that the answers rest on."""
+    """What clang has said of a program's builds. All that they rest on is asked of `files`."""
 
     def __init__(self, toolchain: Toolchain, sources: Sources, files: Files) -> None:
         self._files = files

@@ -59,7 +59,7 @@ class LostInclude(NamedTuple):
 def lost_includes(engine: Engine, before: Engine | None) -> Iterator[LostInclude]:
     """The includes that fail since a change. `before` is the program as it was, unless it is new."""
     files = engine.context.files
-    events = [event for event in engine.unit.events if event.missing] if files.changed else []
+    events = [event for event in engine.unit.events if event.missing and files.changed]
     old = {event.missing for event in before.unit.events} if before and events else set()
     headers = (header.source.path for header in before.unit.headers) if before and events else ()
     gone = {os.path.basename(path): path for path in headers if not files.is_file(path)}

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 # A file's times are taken from a clock that may lag by one tick of the system.
 _CLOCK_TICK_NS = 20_000_000
@@ -15,8 +15,8 @@ _UNCERTAIN: Stamp = [-1]
 class Stamps:
     """The size, times and identity of files and folders, from when each was first read."""
 
-    def __init__(self, taken: Mapping[str, Stamp] | None = None) -> None:
-        self.taken = dict(taken or {})
+    def __init__(self) -> None:
+        self.taken: dict[str, Stamp] = {}
         self._started = time.time_ns()
 
     def add(self, paths: Iterable[str]) -> None:
