@@ -79,23 +79,28 @@ class Grounds:
         place = suspect.places[0]
         for region in suspect.branches():
             leaves_the_place = region.when.mask & ~place.mask
-            if leaves_the_place or region.when is place or not self._is_meant(region, suspect):
+            if leaves_the_place or region.when is place or not self._is_written_to_be_taken(region):
                 continue
-            if build := suspect.throughout(regardless(region.when)):
+            build = suspect.throughout(regardless(region.when))
+            if build and not self._may_be_for_other_programs(region, suspect):
                 return Verdict(Ground.BRANCH, build, region.branch)
         return None
 
-    def _is_meant(self, region: Region, suspect: Suspect[_Failure]) -> bool:
-        """Whether a branch is for this program. A header's or a fragment's may be there for others."""
-        file, source = self._file, region.span.source
+    def _is_written_to_be_taken(self, region: Region) -> bool:
+        """Whether a branch is no default. A header's counts only if the change has written it."""
+        file = self._file
         if region.branch is None or region.branch in self._defaults or not region.steps:
             return False
-        if source is file.source:
-            return True
-        if all(unit.source is not source for unit in file.unit.joined):
-            return file.is_changed(region.branch.directive.span)
+        is_joined = any(unit.source is region.span.source for unit in file.unit.joined)
+        return is_joined or file.is_changed(region.branch.directive.span)
+
+    def _may_be_for_other_programs(self, region: Region, suspect: Suspect[_Failure]) -> bool:
+        """Whether a branch is another fragment's, and the host does not switch its options on and off."""
+        file, source = self._file, region.span.source
+        if source is suspect.source or source.path not in file.program.prelude:
+            return False
         options = file.context.formulas.variables(region.when.vars & suspect.options)
-        return source is suspect.source or all(file.host.switches(var.name) for var in options)
+        return not all(file.host.switches(var.name) for var in options)
 
     @cached_property
     def _defaults(self) -> set[Branch | None]:

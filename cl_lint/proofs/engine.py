@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from cl_lint import limits
 from cl_lint.heuristics.knobs import Knobs
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.includes import advice
@@ -30,6 +31,8 @@ from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.root import RootInterpreter
 from cl_lint.symbolic.unchecked import UncheckedLog
 from cl_lint.syntax.queries import Syntax
+
+_MOST_SOLVER_SHARES = 4  # a joined program gets the steps of each of its files, up to so many
 
 BranchPlace = tuple[str, int]  # a file's identity, and an offset in it
 
@@ -87,7 +90,8 @@ class Engine:
         self.header_cache = header_cache
         self.declared = declared
         self.context = declared.context
-        self.solver = Solver()
+        files = 1 + len(declared.settings.prelude_of(outline.source.path))
+        self.solver = Solver(limits.FILE_SOLVER_STEPS * min(files, _MOST_SOLVER_SHARES))
         self.unit = RootInterpreter(outline, header_cache, declared, self.solver).run()
         self.syntax = Syntax(self.unit, declared, project.scans)
         self.names = NameUsage(self.unit, project.folder_of(self.source.path))

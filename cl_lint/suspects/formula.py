@@ -21,6 +21,7 @@ from cl_lint.program.regions import Region
 from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
+from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, Var, VarKind
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Source
@@ -61,6 +62,7 @@ class Prover:
 
     def __init__(self, file: Engine) -> None:
         self.file = file
+        self.pruner = Solver()  # for the quick tests, which must not use up the file's steps
         self.can_be_certain = cache(self._can_be_certain)
         self._usual_samples = cache(self._samples_about)
         self._declared = file.declared.domain_vars
@@ -155,7 +157,6 @@ class FormulaSuspect:
         self.options = fault.failing.vars
         self._prover = prover
         self._fault = fault
-        self._asked: set[Cond] = set()
         self._shown = logic.unless(fault.failing, fault.unknown)
         if prover.file.allowed.refuted(self._shown):
             self._shown, self.options = FALSE, 0
@@ -173,7 +174,7 @@ class FormulaSuspect:
         return []
 
     def may_fail(self, builds: Cond) -> bool:
-        return not self._prover.file.solver.refuted(logic.both(builds, self._shown))
+        return not self._prover.pruner.refuted(logic.both(builds, self._shown))
 
     def example(self, builds: Cond) -> Model | None:
         witnesses = self._prover.file.witnesses
@@ -181,11 +182,10 @@ class FormulaSuspect:
 
     def throughout(self, builds: Cond, group: OptionGroup | None = None) -> FailingBuild | None:
         fault = self._fault
-        if group:  # most of its options have no bearing, so many groups ask the same
+        if group:  # its options must decide by themselves, and most of them have no bearing
             builds = logic.all_of(part for part in logic.conjuncts(builds) if part.vars & self.options)
-            if builds in self._asked:
+            if not self._prover.pruner.refuted(logic.unless(builds, fault.failing)):
                 return None
-            self._asked.add(builds)
         if self._shown is FALSE:
             return None
         usual = self._prover.always(builds, fault.failing, fault.when if builds is fault.place else TRUE)
