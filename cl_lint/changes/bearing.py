@@ -67,8 +67,6 @@ class Bearing:
             for kind, old_start, old_end, start, end in hunks(old, new):
                 if kind != "equal":
                     changed += old[old_start:old_end] + new[start:end]
-        if any(item.text.startswith("#") and not item.declares for item in changed):
-            raise ClLintError("an include or a pragma may bear on anything")
         # Code outside functions may be included inside one, and then it sees the locals there.
         self._sees_locals = any(not item.function and not item.text.startswith("#") for item in changed)
         declarations = [item for each in items.values() for item in each if item.declares]
@@ -78,9 +76,15 @@ class Bearing:
             lambda name: (it for stem in _stems(name) for names in users.get(stem, ()) for it in names),
         )
         self._offered = {stem.encode() for name in offered for stem in _stems(name)}
+        every = [item for each in items.values() for item in each]
+        changed += [item for item in every if not offered.isdisjoint(item.names)] if offered else []
+        if any(
+            item.text.startswith("#") and not (item.declares or "unroll" in item.text) for item in changed
+        ):
+            raise ClLintError("an include or a pragma may bear on anything")
         givers = grouped((name, item) for item in declarations for name in item.gives)
         functions = {item.function for item in changed} - {""}
-        around = [item for each in items.values() for item in each if item.function in functions]
+        around = [item for item in every if item.function in functions]
         self.needed = _spread(
             (name for item in changed + around for name in item.names),
             lambda name: (it for item in givers.get(name, ()) for it in item.names),

@@ -90,6 +90,20 @@ def test_a_header_that_is_included_in_a_body_is_checked_with_each_set_of_locals(
     assert "z.cl" in report.files
 
 
+def test_an_include_under_a_changed_macro_is_checked_in_every_includer():
+    header = '#define ON {} / #if ON / #include "g.h" / #endif'.format
+    report = changed(header(1), header(0), kernel("p[0] = rate;"), files={"g.h": "constant int rate = 1;\n"})
+    assert [found.path for found in report] == ["z.cl"]
+
+
+@needs("clang")
+def test_a_changed_macro_needs_all_that_the_functions_which_use_it_do():
+    header = "#define HALF(a) {} / T f(T a) {{ return HALF(a); }}".format
+    odd, plain = kernel(before="#define T float"), kernel(before="#define T int")
+    report = changed(header("a/2"), header("a >> 1"), odd, plain, compile=True)
+    assert [found.rule for found in report] == ["compile-error"]
+
+
 def test_a_new_include_is_checked_in_every_includer():
     assert len(changed("", '#include "g.h"', kernel(), files={"g.h": ""}).files) == 10
 
