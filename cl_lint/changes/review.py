@@ -55,7 +55,9 @@ def check_change(
             )
         if session.hosts.infers and change.sources and not change.is_first:
             with deep_recursion(), suppress(ClLintError):  # bad settings elsewhere do not stop this run
-                report.findings += missing_kernels(sides, partial(_is_meant, paths, scope or Scope()))
+                report.findings += missing_kernels(
+                    sides, partial(_is_under_named_paths, paths, scope or Scope())
+                )
             report.findings.sort(key=lambda found: (found.path, found.line, found.column))
         sides.save()
         if touched.left_out:
@@ -77,7 +79,7 @@ def check_change(
     return report
 
 
-def _is_meant(named: Sequence[str], scope: Scope, path: str) -> bool:
+def _is_under_named_paths(named: Sequence[str], scope: Scope, path: str) -> bool:
     return scope.admits(path) and not set(map(os.path.realpath, named)).isdisjoint(parents(path))
 
 

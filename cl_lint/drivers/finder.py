@@ -17,7 +17,7 @@ _CALL = (sys.executable, "-I", "-u", "-X", "utf8", str(Path(__file__).with_name(
 
 
 def find_drivers(word: str) -> list[Driver]:
-    """Raises ClLintError if there is none, or if it does not answer."""
+    """The real compilers that `local` or `ocloc:NAME` means. Raises ClLintError if none answers."""
     if word == "local":
         described = [json.loads(line) for line in _ask(word, _CALL).splitlines() if line.startswith('["')]
         if not described:

@@ -31,7 +31,7 @@ _CODECS: dict[str, tuple[str, int]] = {
 
 
 def path_of(uri: str, root: str) -> str:
-    """A document that is no file, such as an untitled one, gets a name of its own in the root folder."""
+    """The path of a document. One that is no file, such as an untitled one, gets a name in the root."""
     local = re.sub("(?i)^file://localhost/", "file:///", uri)  # pygls would read a host of that name
     path = uris.to_fs_path(local) if uris.uri_scheme(uri) == "file" else None
     return os.path.abspath(path or os.path.join(root, f"{quote(uri, safe=':')}.cl"))

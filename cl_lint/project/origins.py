@@ -11,7 +11,8 @@ The first row that fits decides.
 | Is new in a change, and no file of the repository could supply it | Nobody |
 | Is none of these | It is not known |
 
-Presence is evidence, and absence alone proves nothing, since hosts build names from parts.
+Presence is evidence, and absence alone proves nothing, since hosts build names from parts. So capitals
+of no known origin are taken on trust: see `may_be_passed`.
 """
 
 import re
@@ -100,6 +101,10 @@ class Origins:
         if self.is_sources(name) or not is_capitalised(name):
             return self.origin(name) is Supplier.HOST
         return name not in self._file.new_names or self.origin(name) is not Supplier.NOBODY
+
+    def may_get_a_stand_in(self, name: str) -> bool:
+        """Whether a name that is used as a value may be the host's, on any sign of it however weak."""
+        return self.may_be_passed(name) or self._file.host.evidence(name) is not None
 
     def _is_hosts(self, name: str) -> bool:
         declared, host = self._file.declared, self._file.host

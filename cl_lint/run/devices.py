@@ -32,7 +32,7 @@ def across_devices(
 
 
 def flags_of(options: Options) -> list[str]:
-    """Those that say how kernels are read."""
+    """The command-line flags that repeat the options which say how kernels are read."""
     lists = {"-D": options.defines, "-U": options.undefines, "-I": options.include_dirs}
     files = {"--builds": options.builds, "--config": options.config, "--compiler": options.compiler}
     words = [

@@ -44,11 +44,12 @@ def numbers(draws: bytes) -> list[int]:
 
 
 def macro_mask(draws: bytes, values: Values) -> int:
-    return int(draws.translate(_digits(values)), 2)
+    return int(draws.translate(_membership_table(values)), 2)
 
 
 @lru_cache(maxsize=1024)
-def _digits(values: Values) -> bytes:
+def _membership_table(values: Values) -> bytes:
+    """A table for `bytes.translate`: "1" for each place in the palette whose value is in the set."""
     return bytes(48 + (bisect_right(values, point) & 1) for point in _PALETTE).ljust(256)
 
 

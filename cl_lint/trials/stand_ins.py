@@ -142,7 +142,7 @@ class StandIns:
         if error.kind is Kind.UNKNOWN_TYPE and role is not FILLER:
             role = TYPE
         is_variable = role is VALUE and not (name.startswith("__") or name in file.program.macros)
-        if is_variable and not (file.origins.may_be_passed(name) or file.host.evidence(name)):
+        if is_variable and not file.origins.may_get_a_stand_in(name):
             return None
         return self.for_role(name, role)
 

@@ -46,7 +46,7 @@ def rejected_build(suspect: CompileSuspect) -> Doubt | None:
     return None
 
 
-def other_language(suspect: CompileSuspect) -> Doubt | None:
+def not_opencl_c(suspect: CompileSuspect) -> Doubt | None:
     """The code is C++ or CUDA, or has a hole that the host fills in."""
     text, statements = suspect.trial.text, suspect.trial.statements(suspect.error)
     names = text.expanded(text.names(statements))

@@ -12,7 +12,7 @@ _UNLESS_THE_COMPILER_IS_REAL = (
 )
 _UNLESS_THE_BUILD_IS_LISTED = (
     of_host.rejected_build,
-    of_host.other_language,
+    of_host.not_opencl_c,
     of_host.the_hosts_choice,
     of_host.the_hosts_declarations,
     of_host.stand_ins,
