@@ -5,8 +5,8 @@
 Each trial removes one `;` at the end of a line, chosen at random from the branches of the folder's kernels
 that some build takes. It is caught if that gives a new finding within three lines. Nothing is written.
 
-With `--strings`, the `;` is any in the kernels of the host's strings, and it is caught if `--since HEAD` gives
-a finding. FOLDER must then be a scratch checkout with no edits: each is made in it, and undone.
+With `--strings`, the `;` is any in the kernels of the host's strings, and it is caught if `--since HEAD`
+gives a finding. FOLDER must then be a scratch checkout with no edits: each is made in it, and undone.
 """
 
 import argparse

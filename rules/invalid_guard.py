@@ -37,7 +37,7 @@ Not reported:
 from collections.abc import Iterator
 
 from cl_lint.analysis.file import Analysis
-from cl_lint.analysis.results import Branch, Fault
+from cl_lint.analysis.results import Branch, GuardFault
 from cl_lint.expr.parser import syntax_error
 from cl_lint.rule import Problem, quoted
 from cl_lint.source.definition import Definition
@@ -87,7 +87,7 @@ def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     return Problem(directive.body, message, advice, file.reaching(branch), label=(span, ""), cause=directive)
 
 
-def _once_expanded(directive: Directive, fault: Fault) -> Problem:
+def _once_expanded(directive: Directive, fault: GuardFault) -> Problem:
     culprit = fault.culprit
     reason, advice = fault.reason, "make every macro in it expand to an integer expression"
     if culprit and culprit.body:

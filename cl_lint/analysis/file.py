@@ -28,7 +28,7 @@ from cl_lint.source.file import Directive, Span
 from cl_lint.source.language import is_header
 from cl_lint.source.outline import Outline
 from cl_lint.source.suppressions import Suppression, suppressions
-from cl_lint.symbolic.condition import Fault
+from cl_lint.symbolic.condition import GuardFault
 from cl_lint.symbolic.guards import with_symbols
 from cl_lint.symbolic.macro_table import Leaf, cases
 from cl_lint.symbolic.unchecked import Note
@@ -176,7 +176,7 @@ class Analysis(Engine):
         )
         return self.reaching(branch, logic.differ(on, off))
 
-    def failing(self, event: Event, guard: Guard, fault: Fault) -> Witness | None:
+    def failing(self, event: Event, guard: Guard, fault: GuardFault) -> Witness | None:
         """Options for an accepted build in which a guard has this fault."""
         cond = logic.all_of([event.when, fault.when, self.witnesses.without_placeholders(guard)])
         return self._at_hazard(event, cond, "whether this guard compiles")

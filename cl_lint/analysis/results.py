@@ -6,7 +6,7 @@ from cl_lint.judge.lacks import Lack
 from cl_lint.judge.names import NameVerdict, Undeclared
 from cl_lint.proofs.constant_guards import Constant
 from cl_lint.proofs.dead_branches import CauseKind
-from cl_lint.symbolic.condition import Fault
+from cl_lint.symbolic.condition import GuardFault
 from cl_lint.symbolic.unchecked import Note
 from cl_lint.symbolic.unit import Branch
 
@@ -15,8 +15,8 @@ __all__ = [
     "CauseKind",
     "Compiled",
     "Constant",
-    "Fault",
     "Ground",
+    "GuardFault",
     "Lack",
     "NameVerdict",
     "Note",

@@ -20,7 +20,7 @@ from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.file import Directive, Span
-from cl_lint.symbolic.unit import Branch, Change
+from cl_lint.symbolic.unit import Branch, MacroChange
 
 _WHOLE_RANGE = 8  # of a wider range, only the ends are built
 _PAIRS = 2000
@@ -169,7 +169,7 @@ def counts(file: Engine, branch: Branch) -> bool:
 def _provides(branch: Branch, names: set[str]) -> bool:
     """Whether it defines one of these macros, or some type."""
     typedefs = (step.text for step in branch.items if isinstance(step, Span) and "typedef" in step.text)
-    macros = (step.name for step in branch.items if isinstance(step, Change))
+    macros = (step.name for step in branch.items if isinstance(step, MacroChange))
     return not names.isdisjoint(macros) or any(typedefs)
 
 

@@ -103,7 +103,9 @@ def with_asked_versions(settings: Settings, path: str, context: Context, hosts: 
         asked = [build.flags for build in listed]
     if not asked:
         groups = [each for each in hosts.of(path, settings).groups if each.tied and each.flags]
-        asked = [each.flags for each in groups] + [()] * (not any(each.always for each in groups))
+        asked = [each.flags for each in groups]
+        if not any(each.always for each in groups):
+            asked.append(())
     newest = (max(map(each.given, asked), key=lambda each: each.version) for each in settings.devices)
     return settings.on(*newest)
 

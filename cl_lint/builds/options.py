@@ -112,7 +112,8 @@ def read_options(
         places = [_path(start, name) for start in (folder, *found.include_dirs)]
         path = next((path for path in places if read(path) is not None), places[0])
         found.includes.append(path)
-        found.flags.extend([option, path] * (option == "-imacros"))
+        if option == "-imacros":
+            found.flags.extend([option, path])
     return found
 
 

@@ -25,7 +25,7 @@ from cl_lint.solve.unknowns import regardless
 from cl_lint.solve.values import UNDEFINED
 from cl_lint.source.language import Language
 from cl_lint.symbolic.macro_table import REMOVED
-from cl_lint.symbolic.unit import Change
+from cl_lint.symbolic.unit import MacroChange
 
 # A file may serve other compilers too, which these macros tell apart.
 _OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
@@ -123,7 +123,7 @@ class Planner:
             tested[step.name]
             for region in file.program.regions
             for step in region.steps
-            if isinstance(step, Change) and step.state is not REMOVED and step.name in tested
+            if isinstance(step, MacroChange) and step.state is not REMOVED and step.name in tested
             if logic.both(region.when, logic.is_defined(tested[step.name])) is not FALSE
         )
         found |= {var: None for var in tested.values() if file.host.is_include_guard(var.name)}

@@ -32,7 +32,7 @@ class Sides:
         self._host_change = cache(self._compare_hosts)
 
     def _session(self) -> Session:
-        """It has the same formulas, so that conditions can be compared. Raises ClLintError."""
+        """A side's session. Both share formulas, so that conditions can be compared. Raises ClLintError."""
         session = Session(self.now.options, files=self.change.before, keeps=True)
         session.context.formulas = self.now.context.formulas
         self._started.append(session)

@@ -205,7 +205,8 @@ def _each_build(ended: Exit, count: int) -> list[Exit]:
     if "error: " in first:  # in the options, or in clang's own header
         return [Exit(1, first, False)] * count
     exits: list[Exit] = []
-    for output in outputs[: min(count, len(outputs) - is_cut)]:
+    finished = outputs[:-1] if is_cut else outputs
+    for output in finished[:count]:
         is_last = messages.is_last_word(output)
         if not (is_last and exits):  # earlier builds may have used up the limit on errors
             exits.append(Exit(int(ended.status != 0 and "error: " in output), first + output, False))

@@ -26,7 +26,7 @@ _PROBED = {_VALUE.sub("", option): option for option in probes.OPTIONS}
 
 
 class DeviceCompiler(ProfileCompiler):
-    """It adds the real compiler's verdict and the options that the device refuses, and places each error."""
+    """Clang for one device, with the real compiler's verdict and the options that the device refuses."""
 
     def __init__(self, toolchain: Toolchain, sources: Sources, device: Device) -> None:
         super().__init__(toolchain, sources, device)

@@ -21,7 +21,7 @@ from cl_lint.symbolic.formula import ALWAYS, Formula
 from cl_lint.symbolic.macro_table import Key, Table
 from cl_lint.symbolic.on_options import on_options
 from cl_lint.symbolic.scopes import Scopes
-from cl_lint.symbolic.unit import Branch, Change, Group, Inclusion, Step
+from cl_lint.symbolic.unit import Branch, Group, Inclusion, MacroChange, Step
 
 
 class CodeRegion:
@@ -111,7 +111,7 @@ class Replay:
         """A step does not say which directive it came from, so those are taken from the outline's `items`."""
         directives = deque(item for item in items if isinstance(item, Directive))
         for step in steps:
-            if isinstance(step, Change):
+            if isinstance(step, MacroChange):
                 self._apply({step.name: step.state})
                 continue
             while (

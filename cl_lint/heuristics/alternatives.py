@@ -8,7 +8,7 @@ from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Key
-from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
+from cl_lint.symbolic.unit import Group, Inclusion, MacroChange, Step, Unit
 
 MOST = 32
 
@@ -82,7 +82,7 @@ def plainly_defined(steps: list[Step]) -> set[str]:
     """The macros that a branch defines without undefining them first, which would be an override."""
     defined: dict[Key, bool] = {}
     for step in steps:
-        if isinstance(step, Change):
+        if isinstance(step, MacroChange):
             defined.setdefault(step.name, isinstance(step.state, Definition))
         elif isinstance(step, Group) and step.changes:
             inner = {name for branch in step.branches for name in plainly_defined(branch.items)}

@@ -116,7 +116,10 @@ def _count(places: Iterable[tuple[str, int]]) -> Usage:
         in_guard = before[:1] == ["#"] and "".join(before[1:2]) in GUARDS
         # `#endif X` and the like repeat a guard's spelling, right or wrong.
         if before[:2] not in (["#", "endif"], ["#", "else"]):
-            tested, other = tested + in_guard, other + (not in_guard)
+            if in_guard:
+                tested += 1
+            else:
+                other += 1
         defined |= before == ["#", "define"]
     return Usage(tested, other, defined)
 

@@ -48,7 +48,7 @@ class Hosts:
         return [line for repository in self._repositories for line in repository.skipped]
 
     def programs(self, path: str, stated: Settings) -> list[Program]:
-        """Those that the host joins the file into, the longest first."""
+        """The programs that the host joins the file into, the longest first."""
         is_sought = self.infers and not stated.prelude and path.endswith(KERNEL_SUFFIXES)
         return self.reading(path, stated).programs.of(path) if is_sought else []
 

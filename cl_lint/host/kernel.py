@@ -103,7 +103,7 @@ class Host:
         return _distinct(self._groups(self._spelling(names)))
 
     def _spelling(self, names: Collection[str]) -> list[str]:
-        """Those of `_hosts` that have one of some names."""
+        """The files of `_hosts` that have one of some names."""
         words = {name.encode(errors="replace") for name in names}
         reading = self._reading
         return self._own(host for host in self._likely if not words.isdisjoint(reading.words(host)))
@@ -189,7 +189,7 @@ class Host:
 
     @cached_property
     def extensions(self) -> frozenset[str]:
-        """Those that its strings enable with a pragma."""
+        """The extensions that the host's strings enable with a pragma."""
         strings = self._strings_with("pragma OPENCL EXTENSION")
         return frozenset(name for text in strings for name in _EXTENSION.findall(text))
 

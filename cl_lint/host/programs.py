@@ -208,7 +208,7 @@ def _has_include_line(files: Files, path: str) -> bool:
 
 
 def _longest(joins: list[Program]) -> list[Program]:
-    """Those that are no mere part of another."""
+    """The programs that are no mere part of another."""
     alike = grouped((frozenset(join.files), join) for join in joins)
     found = {files: max(each, key=lambda join: len(join.gaps)) for files, each in alike.items()}
     return [join for files, join in found.items() if not any(files < other for other in found)]

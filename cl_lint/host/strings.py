@@ -114,7 +114,9 @@ def _patterns(text: str) -> Iterator[tuple[list[str], bool]]:
         arguments = word.split(BREAK)
         for first in range(len(arguments)):
             for last in range(first, min(first + _ARGUMENTS_JOINED, len(arguments))):
-                pattern = NUMBER.join(arguments[first : last + 1]) + NUMBER * (last + 1 < len(arguments))
+                pattern = NUMBER.join(arguments[first : last + 1])
+                if last + 1 < len(arguments):
+                    pattern += NUMBER
                 if len(pattern) < _LENGTH and re.search("[A-Za-z]", pattern):
                     is_option = bool(option) and first == 0
                     yield _HOLES.split(_with_likely_holes(pattern, is_option)), is_option

@@ -11,7 +11,7 @@ from cl_lint.solve.terms import Evaluation, Model
 from cl_lint.source import brackets, tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
-from cl_lint.symbolic.unit import Change
+from cl_lint.symbolic.unit import MacroChange
 
 _FUNCTION_HEAD = re.compile(r"(?!\s*(if|else|for|while|switch)\b).*\)\s*\{", re.DOTALL)
 _INITIALIZER = re.compile(r"=\s*\{")
@@ -36,7 +36,9 @@ class BuildText:
     @cached_property
     def macros(self) -> dict[str, list[Definition]]:
         """The definitions that the build meets, by name."""
-        changes = (step.state for region in self.taken for step in region.steps if isinstance(step, Change))
+        changes = (
+            step.state for region in self.taken for step in region.steps if isinstance(step, MacroChange)
+        )
         met = dict.fromkeys([*self._program.pins, *changes])
         return grouped((macro.name, macro) for macro in met if isinstance(macro, Definition))
 

@@ -13,7 +13,7 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.root import Interpreted
-from cl_lint.symbolic.unit import Change
+from cl_lint.symbolic.unit import MacroChange
 
 
 class FlatProgram:
@@ -54,7 +54,7 @@ class FlatProgram:
         for region in self.regions:
             if region.when is not TRUE:
                 text = " ".join(span.text for span in region.own_text)
-                names = [str(step.name) for step in region.steps if isinstance(step, Change)]
+                names = [str(step.name) for step in region.steps if isinstance(step, MacroChange)]
                 for name in dict.fromkeys([*names, *(tokens.names(text) if "EXTENSION" in text else ())]):
                     found.setdefault(name, []).append(region)
         return found

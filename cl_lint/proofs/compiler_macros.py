@@ -10,7 +10,7 @@ from cl_lint.solve.values import UNDEFINED, Values
 from cl_lint.source.definition import Definition
 from cl_lint.source.language import Language
 from cl_lint.symbolic.declared import Declared
-from cl_lint.symbolic.unit import Change, Unit
+from cl_lint.symbolic.unit import MacroChange, Unit
 
 _ON_OR_OFF = values.of([UNDEFINED, 1])
 
@@ -86,7 +86,7 @@ def derived_flags(unit: Unit, declared: Declared) -> list[Var]:
         for when, group in unit.entered()
         for branch in group.branches
         for step in branch.items
-        if isinstance(step, Change) and isinstance(step.state, Definition)
+        if isinstance(step, MacroChange) and isinstance(step.state, Definition)
     )
     return [
         var

@@ -19,7 +19,7 @@ from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import REMOVED, Key, Place, State
-from cl_lint.symbolic.unit import Branch, Change, Inclusion, Step
+from cl_lint.symbolic.unit import Branch, Inclusion, MacroChange, Step
 
 _DEFINITIONS_TRIED = 8
 
@@ -62,7 +62,7 @@ def _settings(name: str, steps: list[Step], when: Cond, via: Directive | None) -
     for step in steps:
         if isinstance(step, Span):
             offset = step.end
-        elif isinstance(step, Change):
+        elif isinstance(step, MacroChange):
             if isinstance(step.state, Definition) and step.state.directive:
                 offset = step.state.directive.start
             if step.name == name:

@@ -10,7 +10,7 @@ from cl_lint.finding import ChangedLine, Coverage, Failure, Finding, Report
 from cl_lint.run.causes import merged
 from cl_lint.run.check import BranchPlace, Checker, FileResult, Part, Task
 from cl_lint.run.discover import Discovery
-from cl_lint.run.programs import Planner
+from cl_lint.run.programs import TaskPlanner
 from cl_lint.run.session import Session
 
 Progress = Callable[[int, int], None]  # files done, and files known so far
@@ -37,7 +37,7 @@ def check_paths(
     tasks = discovery.tasks
     for task in tasks:
         session.validate(session.resolver.settings(task.path))
-    plan = plan or Planner(session).tasks
+    plan = plan or TaskPlanner(session).tasks
     tasks = plan(tasks)
     results: list[FileResult] = []
     own_checker, run = checker(session), None
@@ -132,7 +132,8 @@ def collect(
         reachable |= result.reachable
         compiled |= result.compiled
         report.unchecked += result.unchecked
-        report.guards += result.guards * is_named
+        if is_named:
+            report.guards += result.guards
         stand_ins |= result.stand_ins
         lines |= result.lines
         skipped.update(result.skipped)

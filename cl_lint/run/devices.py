@@ -40,17 +40,19 @@ def flags_of(options: Options) -> list[str]:
         for flag, values in (lists | {"--permute=": options.permute}).items()
         for value in values
     ]
-    return (
-        words
-        + [f"{flag}={name}" for flag, name in files.items() if name]
-        + ["--no-host"] * (not options.host)
-    )
+    words += [f"{flag}={name}" for flag, name in files.items() if name]
+    if not options.host:
+        words.append("--no-host")
+    return words
 
 
 def _command(device: Device, found: Finding, flags: list[str], kernel: str) -> str:
     rule, paths = all_rules()[found.rule], dict.fromkeys([kernel, found.path])
     words = ["cl-lint", "check", "--device", device.spelling, *flags]
-    words += ["--compile"] * (rule.stage is Stage.BUILD) + [f"--extend-select={rule.name}"] * (
-        not rule.default
-    )
-    return shlex.join([*words, *["--"] * any(path.startswith("-") for path in paths), *paths])
+    if rule.stage is Stage.BUILD:
+        words.append("--compile")
+    if not rule.default:
+        words.append(f"--extend-select={rule.name}")
+    if any(path.startswith("-") for path in paths):
+        words.append("--")
+    return shlex.join([*words, *paths])

@@ -44,7 +44,7 @@ def _content(task: Task, session: Session) -> bytes:
     return session.files.utf8(task.path) if task.text is None else task.text.encode(errors="replace")
 
 
-class Planner:
+class TaskPlanner:
     """The plan of one run. It remembers which files and branches already have a program."""
 
     def __init__(self, session: Session) -> None:

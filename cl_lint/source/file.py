@@ -45,7 +45,7 @@ class Span(NamedTuple):
 
     @property
     def directives(self) -> list[Directive]:
-        """Those that start in it, at any depth."""
+        """The directives that start in this span, at any depth."""
         every = self.source.directives
         first, last = (bisect_left(every, at, key=lambda found: found.start) for at in self[1:])
         return every[first:last]

@@ -59,7 +59,7 @@ class Folder:
         return path in self._files
 
     def text(self, path: str) -> bytes | None:
-        """One of its files, as UTF-8."""
+        """The text of one file of the folder, as UTF-8."""
         return self._files.get(path)
 
     def mentions(self, name: str) -> list[str]:

@@ -15,7 +15,7 @@ def display(path: str, address: bool = False) -> str:
 
 
 def identity(path: str) -> str:
-    """The same for every name of one file."""
+    """A key that is the same for every name of one file."""
     return os.path.normcase(os.path.realpath(path))
 
 

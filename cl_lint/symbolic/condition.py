@@ -18,7 +18,7 @@ from cl_lint.symbolic.lower import Division, Lowering, NeedsExpansion
 from cl_lint.symbolic.macro_table import Key, Place, Reads, State
 
 
-class Fault(NamedTuple):
+class GuardFault(NamedTuple):
     """A way in which a guard does not compile: `when`, why, and the `culprit` if a macro is to blame."""
 
     when: Cond
@@ -35,7 +35,7 @@ class GuardCondition(NamedTuple):
     cond: Cond
     reads: Reads
     divisions: tuple[Division, ...] = ()
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[GuardFault, ...] = ()
     gave_up: str = ""
     work: int = 0
     compiles: bool = True  # in some configuration
@@ -126,11 +126,13 @@ def _combine(expansions: list[Expansion], lowering: Lowering) -> GuardCondition:
                 raise GuardSyntaxError(expansion.error, 0, 0)
             cond = lowering.truth(parse(expansion.text), expansion.text)
         except GuardSyntaxError as error:
-            faults.append(Fault(expansion.when, str(error), None if expansion.error else _culprit(expansion)))
+            faults.append(
+                GuardFault(expansion.when, str(error), None if expansion.error else _culprit(expansion))
+            )
             cond = unreadable(lowering)
         except NeedsExpansion:
             # Only a call of a macro that was left as an operand gets here.
-            faults.append(Fault(expansion.when, "a macro that takes no arguments is called"))
+            faults.append(GuardFault(expansion.when, "a macro that takes no arguments is called"))
             cond = unreadable(lowering)
         lowering.only_when(expansion.when, count)
         conds.append(cond)

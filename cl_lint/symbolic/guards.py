@@ -15,7 +15,7 @@ from cl_lint.source.definition import Definition, Origin
 from cl_lint.source.file import Directive
 from cl_lint.source.loader import HAS_INCLUDE, header_name
 from cl_lint.source.outline import Arm
-from cl_lint.symbolic.condition import NO_EXPANSION_LEFT, Fault, GuardCondition, condition_of, unreadable
+from cl_lint.symbolic.condition import NO_EXPANSION_LEFT, GuardCondition, GuardFault, condition_of, unreadable
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import Key, Place, State
@@ -74,7 +74,7 @@ class GuardReader:
             return self._expression(directive)
         name = tokens.IDENTIFIER.match(directive.text)
         if name is None:
-            fault = Fault(TRUE, f"#{directive.name} needs a macro's name")
+            fault = GuardFault(TRUE, f"#{directive.name} needs a macro's name")
             return Guard("", None, self._unknown(directive)._replace(faults=(fault,), compiles=False), None)
         text = f"!defined {name[0]}" if arm.kind.endswith("ndef") else f"defined {name[0]}"
         if tokens.split(directive.text[name.end() :])[:1] in (["&&"], ["||"], ["=="], ["!="]):

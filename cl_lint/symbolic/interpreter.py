@@ -45,7 +45,7 @@ from cl_lint.symbolic.macro_table import (
     cases,
 )
 from cl_lint.symbolic.scopes import Scopes
-from cl_lint.symbolic.unit import Branch, Change, Event, EventKind, Group, Inclusion, Step, Unit
+from cl_lint.symbolic.unit import Branch, Event, EventKind, Group, Inclusion, MacroChange, Step, Unit
 
 
 class Traversal:
@@ -96,11 +96,11 @@ class Interpreter:
     def _lookup_for_guard(self, name: Key) -> State:
         return self._lookup(name)
 
-    def _set(self, name: Key, state: State) -> Change:
+    def _set(self, name: Key, state: State) -> MacroChange:
         self._lookup(name)
         self._unit.exact.add(name)
         self._scopes.set(name, state)
-        return Change(name, state)
+        return MacroChange(name, state)
 
     def _record(self, event: Event) -> None:
         if self._live:
@@ -136,7 +136,7 @@ class Interpreter:
             return self._apply(effect, directive)
         return None
 
-    def _define(self, directive: Directive, branch: Branch | None, when: Cond) -> Change | None:
+    def _define(self, directive: Directive, branch: Branch | None, when: Cond) -> MacroChange | None:
         try:
             definition = definition_of(directive)
         except DefinitionError as error:
@@ -157,11 +157,11 @@ class Interpreter:
                 self._gap(when, directive, branch, str(error))
         return self._set(definition.name, definition)
 
-    def _apply(self, effect: Effect, directive: Directive | None) -> Change:
+    def _apply(self, effect: Effect, directive: Directive | None) -> MacroChange:
         changes = pragmas.changes_of(effect, self._lookup, self._unit.source, directive)
         return [self._set(key, state) for key, state in changes.items()][-1]
 
-    def _pragma_operators(self, code: Span) -> list[Change]:
+    def _pragma_operators(self, code: Span) -> list[MacroChange]:
         """Apply the `_Pragma`s in a stretch of code."""
         changes: Table = {}
         lowering = partial(Lowering, self._header_cache.context, self._lookup)
@@ -173,7 +173,7 @@ class Interpreter:
                     self._apply(effect, None)
                 outcomes.append((cond, self._scopes.close()))
             changes |= self._scopes.merge(outcomes, True, None)
-        return [Change(key, state) for key, state in changes.items()]
+        return [MacroChange(key, state) for key, state in changes.items()]
 
     def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
         group = Group(parent, when)

@@ -1,6 +1,6 @@
 """An interpreted file: its branches with their presence conditions, and what happens in them.
 
-A `Unit` is a tree of steps in source order. A step is a `Span` of code, a `Change` to the macro table,
+A `Unit` is a tree of steps in source order. A step is a `Span` of code, a `MacroChange` to the macro table,
 a `Group` of `Branch`es that hold more steps, or an `Inclusion` of headers' units.
 """
 
@@ -120,14 +120,14 @@ class Inclusion(NamedTuple):
     changes: Table
 
 
-class Change(NamedTuple):
+class MacroChange(NamedTuple):
     """A new state for one entry of the macro table."""
 
     name: Key
     state: State
 
 
-Step = Span | Change | Group | Inclusion
+Step = Span | MacroChange | Group | Inclusion
 
 
 class EventKind(str, Enum):

@@ -12,7 +12,7 @@ from cl_lint.solve.terms import Evaluation, Model
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.symbolic.macro_table import Choice, Key, State, Table
-from cl_lint.symbolic.unit import Change, Group, Step, Unit
+from cl_lint.symbolic.unit import Group, MacroChange, Step, Unit
 from cl_lint.syntax.facts import Site
 from cl_lint.syntax.parser.cursor import first_cursor
 from cl_lint.syntax.scan import ScanMemory, Scanner
@@ -90,7 +90,7 @@ class FunctionReader(Scanner):
         for step in steps:
             if isinstance(step, Span):
                 yield step
-            elif isinstance(step, Change):
+            elif isinstance(step, MacroChange):
                 self._table[step.name] = step.state
             elif isinstance(step, Group):
                 for branch in step.branches:

@@ -20,7 +20,7 @@ from cl_lint.source.file import Span
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.macro_table import Choice, State, Table, same_value
 from cl_lint.symbolic.scopes import Scopes
-from cl_lint.symbolic.unit import Change, Group, Inclusion, Step, Unit
+from cl_lint.symbolic.unit import Group, Inclusion, MacroChange, Step, Unit
 from cl_lint.syntax import limits, stream
 from cl_lint.syntax.expansion import ExpansionMemory, ForkingExpander, unchanged
 from cl_lint.syntax.facts import Facts, Site
@@ -95,7 +95,7 @@ class Scanner:
     def _steps(self, cursors: list[Cursor], steps: Iterable[Step]) -> list[Cursor]:
         when, implied = cursors[0].when, cursors[0].implied
         for step in steps:
-            if isinstance(step, Change):
+            if isinstance(step, MacroChange):
                 self._macros.set(step.name, step.state)
                 continue
             if isinstance(step, Span):
@@ -139,7 +139,7 @@ class Scanner:
         else:
             arms = [(cond, unit.items) for cond, unit in step.files]
             otherwise = logic.negate(logic.any_of(cond for cond, _ in arms))
-        if all(isinstance(inner, Change) for _, items in arms for inner in items):
+        if all(isinstance(inner, MacroChange) for _, items in arms for inner in items):
             return [cursor]
         return self._parsers.split(cursor, [*arms, (otherwise, [])], self._branch)
 

@@ -18,7 +18,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.source.tokens import NAME, QUOTE
 from cl_lint.symbolic.macro_table import REMOVED, State, Table, cases
-from cl_lint.symbolic.unit import Change, Group, Unit
+from cl_lint.symbolic.unit import Group, MacroChange, Unit
 from cl_lint.syntax import stream
 from cl_lint.syntax.facts import Facts
 from cl_lint.syntax.stream import looks_like_macro
@@ -182,7 +182,7 @@ def _uneven_names(group: Group) -> set[object]:
     for branch in group.branches:
         if branch.entered and len(group.branches) > 1:
             code = " ".join(step.text for step in branch.items if isinstance(step, Span))
-            changed = (step.name for step in branch.items if isinstance(step, Change))
+            changed = (step.name for step in branch.items if isinstance(step, MacroChange))
             found.append({*_seemingly_declared(code), *changed})
     some = set().union(*found)
     return some - some.intersection(*found) if len(found) > 1 else set()

@@ -44,7 +44,7 @@ class CompilerFlags:
             standard = device.given(flags).standard
             return (*others, f"-cl-std={standard}") if standard else tuple(others)
         last = {flag.partition("=")[0]: flag for flag in flags if flag.startswith(_OF_A_DEVICE)}
-        no_sdk = ["-nogpulib"] * last["--target"].startswith("--target=amdgcn")
+        no_sdk = ["-nogpulib"] if last["--target"].startswith("--target=amdgcn") else []
         return (*last.values(), *no_sdk, *others)
 
     def as_given(self, given: Iterable[str], model: Model) -> tuple[str, ...]:

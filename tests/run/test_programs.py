@@ -5,7 +5,7 @@ from support import lines, needs, write
 
 from cl_lint import Options, explain_kernel, lint_paths, lint_text
 from cl_lint.run.check import Part, Task
-from cl_lint.run.programs import Planner
+from cl_lint.run.programs import TaskPlanner
 from cl_lint.run.session import Session
 from cl_lint.workspace import Workspace
 
@@ -95,7 +95,7 @@ def test_init_writes_what_was_inferred(cli):
 @pytest.mark.parametrize("named", [["shared.h"], [*USERS]])
 def test_each_shared_branch_has_one_program(tmp_path, named):
     write({"shared.h": SHARED, **USERS})
-    tasks = Planner(Session(Options(compile=True))).tasks(
+    tasks = TaskPlanner(Session(Options(compile=True))).tasks(
         [Task(str(tmp_path / name), name) for name in named]
     )
     assert {task.shown: len(task.covers) for task in tasks if task.covers} == {"k00.cl": 1, "k01.cl": 1}

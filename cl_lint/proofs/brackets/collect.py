@@ -16,7 +16,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.symbolic.macro_table import Table, cases
 from cl_lint.symbolic.root import Interpreted
-from cl_lint.symbolic.unit import Change, Group, Inclusion, Step
+from cl_lint.symbolic.unit import Group, Inclusion, MacroChange, Step
 
 _Brackets = TypeVar("_Brackets", str, list[Part])
 _MACRO_WORK = 100_000
@@ -47,7 +47,7 @@ class Collector:
         parts: list[Part] = []
         siblings = SiblingGroups(self._declared_vars)
         for step in steps:
-            if isinstance(step, Change):
+            if isinstance(step, MacroChange):
                 if step.name in table:
                     table[step.name] = step.state
                 continue
