@@ -11,10 +11,11 @@ pytestmark = needs_posix
 HOOK = "from cl_lint.cli import main, progress; progress.DELAY_SECONDS = -1; main([])"
 
 
-def run_hook(prelude=""):
+def run_hook(prelude="", stdin=subprocess.DEVNULL):
     write({"a.cl": CLEAN})
     return subprocess.Popen(
         [sys.executable, "-c", prelude + HOOK],
+        stdin=stdin,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env={**os.environ, "TERM": "xterm", "PRE_COMMIT": "1"},
@@ -24,9 +25,8 @@ def run_hook(prelude=""):
 
 def test_the_bar_is_drawn_on_the_terminal_and_the_cursor_goes_back():
     ours, theirs = os.openpty()
-    adopt = f"fcntl.ioctl(os.open({os.ttyname(theirs)!r}, os.O_RDWR), termios.TIOCSCTTY, 0); "
-    with run_hook("import fcntl, os, termios; " + adopt) as hook:
-        shown = os.read(ours, 4096)
+    shown = b""
+    with run_hook("import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); ", stdin=theirs) as hook:
         os.close(theirs)
         with suppress(OSError):  # how Linux ends a terminal
             while chunk := os.read(ours, 4096):
