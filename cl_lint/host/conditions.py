@@ -40,7 +40,11 @@ def either_way(subject: object, label: object, variables: frozenset[object]) -> 
 def conflict(first: When, second: When) -> bool:
     """Whether the two cannot both hold."""
     known = _by_subject(second)
-    return any(_exclude(one, other) for one in first for other in known.get(one.subject, ()))
+    for one in first:
+        for other in known.get(one.subject, ()):
+            if _exclude(one, other):
+                return True
+    return False
 
 
 @lru_cache(maxsize=256)

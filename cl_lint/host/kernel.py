@@ -29,6 +29,7 @@ class Host:
         self._root = files[-1]
         self._files = {*files, *headers}
         self._infers = infers
+        self.evidence = cache(self._evidence)
         self._is_named_in = cache(self._names_root)
         self._branches = cache(self._branches_of)
 
@@ -56,7 +57,7 @@ class Host:
         """Whether a host file names the kernel's file, or has one of its entry points in a string."""
         return bool(self._naming) or any(map(self.evidence, self._reading.entry_points(self._root)))
 
-    def evidence(self, name: str) -> Evidence | None:
+    def _evidence(self, name: str) -> Evidence | None:
         """The surest sign that the host supplies a name. None proves nothing."""
         if not tokens.is_name(name):
             return None

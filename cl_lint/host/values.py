@@ -236,7 +236,8 @@ def decided(value: Value, when: When) -> Value | None:
         if len(possible) > 1:
             found.append(piece._replace(arms=tuple(possible)))
         elif possible[0][1]:
-            when |= possible[0][0]
+            if not possible[0][0] <= when:  # a new set would have to be indexed again
+                when |= possible[0][0]
             pending += reversed(possible[0][1])
         elif found and isinstance(found[-1], Text) and found[-1].text.endswith("="):
             found.append(Hole(""))  # a variable that no branch has set yet is no empty value

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cache, cached_property
 
 from cl_lint.builds.cover import covering
 from cl_lint.compiler import limits
@@ -12,7 +12,7 @@ from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import DERAILING, Kind
 from cl_lint.proofs.engine import Engine, Review
 from cl_lint.solve import logic
-from cl_lint.solve.terms import holds
+from cl_lint.solve.terms import Cond, holds
 from cl_lint.trials.compilation import Compilation, clang_for
 from cl_lint.trials.trial import Trial
 
@@ -25,6 +25,7 @@ class OldRevision(ExitStack):
         self._before = before
         self._lines = review.lines
         self._now = now
+        self._planned = cache(self._plan)  # a build may have hundreds of errors, and each asks
         self.has_other_options = review.has_other_options(now.file.syntax.mentions)
 
     @cached_property
@@ -57,24 +58,28 @@ class OldRevision(ExitStack):
             return not (_is_whole(old) or is_changed)
         if not self.has_other_options:
             return True
-        own = self._under_own_options(trial, error)
+        own = self._under_own_options(trial, trial.place(error))
         return any(
             not _is_whole(Outcome(each.errors, each.failure)) or self._has(each.errors, error) for each in own
         )
 
-    def _under_own_options(self, trial: Trial, error: Diagnostic) -> list[Trial]:
+    def _under_own_options(self, trial: Trial, place: Cond) -> list[Trial]:
         """The old revision's builds that stood where this one does, with its own settings and host."""
         old, now = self._own_compilation, self._now
         if trial.is_listed:
             return old.as_listed(old.planner.listed[: limits.LISTED_BUILDS])
-        group, place = trial.build.group, trial.place(error)
+        group = trial.build.group
         if group is None or now.planner.possible(logic.unless(now.host.when(group), place)) is not False:
-            return old.trials([old.planner.build(trial.build.wanted)])
+            return self._planned(trial.build.wanted)
         groups = [*old.host.groups(tied=True), *old.host.groups(tied=False)]
         builds = [
             build._replace(group=each) for each, when in groups for build in covering(old.planner, [when])
         ]
         return old.trials(builds or [old.planner.build(place) if holds(place, {}) else None])
+
+    def _plan(self, wanted: Cond) -> list[Trial]:
+        old = self._own_compilation
+        return old.trials([old.planner.build(wanted)])
 
     def _has(self, errors: list[Diagnostic], error: Diagnostic) -> bool:
         """Whether a build failed with the same words, for lack of the same name, or at the same place."""
