@@ -28,7 +28,6 @@ from cl_lint.symbolic.macro_table import REMOVED
 from cl_lint.symbolic.unit import MacroChange
 
 # A file may serve other compilers too, which these macros tell apart.
-_OTHER_COMPILERS = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")
 _STARTS_TRIED = 3
 _UNLIMITED = 1 << 40
 
@@ -138,7 +137,7 @@ class Planner:
         for var in self.tested if file.language is Language.OPENCL_C else ():
             if var.name == "__OPENCL_VERSION__":
                 fixed.append(logic.is_defined(var))
-            elif _OTHER_COMPILERS.fullmatch(var.name):
+            elif opencl.OF_OTHER_LANGUAGES.fullmatch(var.name):
                 fixed.append(logic.negate(logic.is_defined(var)))
         for first, second in pairwise(self._calls):
             if first.name.partition("(")[0] == second.name.partition("(")[0]:

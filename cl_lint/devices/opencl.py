@@ -67,6 +67,7 @@ _OFFLOAD = """__HIP__ __HIPCC_RTC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ 
     HIP_VERSION_MAJOR HIP_VERSION_MINOR HIP_VERSION_PATCH __CUDA__ __NVCC__ __CUDACC_RTC__ __CUDACC_DEBUG__
     __CUDACC_RDC__ __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_VER_BUILD__ __CUDA_ARCH_LIST__
     CUDA_VERSION CUDART_VERSION"""
+OF_OTHER_LANGUAGES = re.compile(r"__(CUDA|NVCC|HIP|HCC|METAL)\w*__|_MSC_VER")  # no OpenCL compiler has these
 # Headers that the host shares test these, and each is one letter from a name above.
 _HOSTS = "__GNU__ __GNUG__ LLONG_MAX LLONG_MIN ULLONG_MAX"
 _LANGUAGE = """cl_khr_gl_sharing __FAST_RELAXED_MATH__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __FILE__

@@ -96,3 +96,16 @@ def test_options_that_the_host_keeps_apart_are_no_mix(second, expected):
     body = "#ifdef WIDE / float4 v = 0; / #else / float v = 0; / #endif / #ifdef SUM / {} / #endif".format
     before = {"host.cpp": code, "a.cl": kernel(body("v += 1;"))}
     assert brief(changed(before, {"a.cl": kernel(body("p[0] = v;"))})) == expected
+
+
+@pytest.mark.parametrize(
+    ("for_hip", "expected"), [("", []), ("#define kernel __global__ / ", ["undeclared-name:3"])]
+)
+def test_a_build_for_another_language_counts_only_if_the_kernel_can_be_one(for_hip, expected):
+    choice = f"#ifdef __HIP_PLATFORM_HCC__ / {for_hip}{{}}#else / #define LOW 0 / #endif"
+    before = {
+        "types.h": lines(choice.format("#define LOW 1 / ")),
+        "a.cl": kernel("p[0] = LOW;", '#include "types.h" / '),
+    }
+    report = changed(before, {"types.h": lines(choice.format(""))}, compile=False)
+    assert brief(report.findings) == expected
