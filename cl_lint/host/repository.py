@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.host.facts import BUILD_CALL, OptionGroup
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
@@ -65,6 +66,7 @@ class Repository:
         self.stated = stated
         self.skipped: set[str] = set()
         self._is_cut = False
+        self._sought: set[str] = set()  # in the kernels
         self._for_tests = for_tests
         self.text = cache(self._text)
         self._holding: dict[bytes, list[str]] = {}
@@ -267,7 +269,15 @@ class Repository:
 
     def kernels_with(self, name: str) -> set[str]:
         """The kernels that have a word, and the headers in a folder with one, by their identity."""
+        self._sought.add(name)
+        if len(self._sought) > _SEARCHES:
+            return set(self._device_files_by_word.get(name.encode(), ()))
         return {identity(path) for path in self._device_files if _has_word(self.files, path, name)}
+
+    @cached_property
+    def _device_files_by_word(self) -> dict[bytes, list[str]]:
+        words = {identity(path): _device_words(self.files.utf8(path), path) for path in self._device_files}
+        return grouped((word, path) for path in words for word in words[path])
 
     @cached_property
     def _device_files(self) -> list[str]:
@@ -301,9 +311,12 @@ class Repository:
 @summary
 def _has_word(files: Files, path: str, name: str) -> bool:
     word, data = name.encode(), files.utf8(path)
-    if word in data and path.endswith(HEADER_SUFFIXES):  # it may be the host's, with options in its strings
-        data = re.sub(STRING.encode(), b"", data)
-    return word in data and word in words_in(data)
+    return word in data and word in _device_words(data, path)
+
+
+def _device_words(data: bytes, path: str) -> set[bytes]:
+    """A header may be the host's, so the options in its strings are left out."""
+    return words_in(re.sub(STRING.encode(), b"", data) if path.endswith(HEADER_SUFFIXES) else data)
 
 
 def _is_embedded_text(data: bytes) -> bool:
