@@ -113,7 +113,9 @@ class Rulings:
             return False
         verdict = self._grounds.verdict(suspect)
         if verdict is None:
-            remedy = remedies.of_mix(suspect.setting, self._compilation.file.declared)
+            declared = self._compilation.file.declared
+            # No `assume` line rules out a value of the host's.
+            remedy = remedies.RECORD if trial.build.group else remedies.of_mix(suspect.setting, declared)
             doubt = Doubt("not every build of this place fails, and the host may never pass this one", remedy)
             self.open[key] = OpenError(trial, error, doubt, suspect.setting, is_mix=True)
             return False

@@ -44,6 +44,9 @@ class OldRevision(ExitStack):
     def compiled(self, trial: Trial, error: Diagnostic) -> bool:
         """Whether the old revision accepted a trial's options, and clang read it without this error."""
         (old,) = self.outcomes([trial])
+        if trial.build.group and not trial.build.group.tied:
+            # Only a clean build shows that options which are maybe passed suit this kernel.
+            return not (old.errors or old.failure)
         is_rejected = any(each.kind is Kind.REJECTED for each in old.errors)
         return _is_whole(old) and not is_rejected and not self._has(old.errors, error)
 

@@ -109,3 +109,19 @@ def test_a_build_for_another_language_counts_only_if_the_kernel_can_be_one(for_h
     }
     report = changed(before, {"types.h": lines(choice.format(""))}, compile=False)
     assert brief(report.findings) == expected
+
+
+TYPED_HOST = """
+const char* type_name(int kind) { if (kind == 0) return "float"; return "uchar"; }
+void a(cl_program p, int kind) { submit(p, "a.cl", std::string("-DT=") + type_name(kind)); }
+void show(int kind) { puts(type_name(kind)); }
+"""
+
+
+@needs("clang")
+@pytest.mark.parametrize(("old_line", "expected"), [("", ["compile-error:3"]), ("p[1] = exp(p[1]);", [])])
+def test_a_value_that_is_maybe_passed_counts_only_if_it_compiled_before(old_line, expected):
+    source = "kernel void a(global T* p) {{\n{}\n{}\n}}\n"
+    before = {"host.cpp": TYPED_HOST, "a.cl": source.format(old_line, "p[0] = max(p[0], p[2]);")}
+    report = changed(before, {"a.cl": source.format(old_line, "p[0] = fmax(p[0], p[2]);")})
+    assert brief(report.findings) == expected
