@@ -64,6 +64,7 @@ class NameJudge:
         self._grounds = Grounds(file)
         self._scan = NameScan(file)
         self._budget = Budget(limits.SUSPECTS, "there are more suspect names than the limit of {}")
+        self._suspected: set[str] = set()
 
     @cached_property
     def _uses(self) -> UndeclaredUses:
@@ -186,7 +187,9 @@ class NameJudge:
         self, scan: NameScan, name: str, site: Site, fault: Fault, rule: _Ruling
     ) -> NameVerdict | Note | None:
         """The verdict in the builds that the scan could follow, or a note if only the others fail."""
-        self._budget.spend()
+        if name not in self._suspected:  # a type may have a hundred uses, and must not crowd out the rest
+            self._budget.spend()
+            self._suspected.add(name)
         program, source = scan.program, site.code.source
         fault = fault.excusing(scan.no_builds)
         verdict = rule(FormulaSuspect(scan.prover, fault.excusing(program.unread), source))
