@@ -166,10 +166,12 @@ class Reading:
             if call and self._stringizes(call[1].decode()) and b"//" not in call[0]:
                 yield Evidence(host, data.count(b"\n", 0, call.end()) + 1, Form.KEY, True)
         # A stated source may be a build script, whose options are in no string.
-        if file.code.errors or self.repository.stated or not self.repository.is_parsed(host):
+        is_plain_text = bool(self.repository.stated) or not self.repository.is_parsed(host)
+        if file.code.errors or is_plain_text:
+            word_start = rb"\b" if is_plain_text else rb'"[^"\n]*\b'  # in code, only a string has options
             for _, start, end, *_ in self.repository.files.literals(host).values():
                 data = data[:start] + re.sub(rb"\w", b" ", data[start:end]) + data[end:]
-            for before, form in (OPTION_LIKE, Form.UNPARSED), (rb"\b", Form.WORD):
+            for before, form in (OPTION_LIKE, Form.UNPARSED), (word_start, Form.WORD):
                 if place := re.search(before + spelling + rb"\b", data):
                     yield Evidence(host, data.count(b"\n", 0, place.start()) + 1, form, True)
 

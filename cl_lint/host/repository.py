@@ -33,7 +33,8 @@ if TYPE_CHECKING:  # most runs parse nothing
 _PARSED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py", ".rs")
 HOST_SUFFIXES = (*_PARSED_SUFFIXES, *".m .mm .pyx .go .java .kt .cs .swift .jl .js .ts .rb".split())
 _NO_TEXT_OF_A_BUILD = (".md", ".rst", ".html", ".rtf", ".pdf")
-OPTION_LIKE = rb"""(?:-D ?|["'n]#define +|["'])"""  # what stands before a name that the host may pass
+# What stands before a name that the host may pass. The apostrophe in "don't" opens no string.
+OPTION_LIKE = rb"""(?:-D ?|["'n]#define +|"|(?<![a-z]{2})')"""
 # Installed packages, and build scripts, whose -D options are for the host's own compiler.
 _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)

@@ -223,3 +223,9 @@ def test_options_in_the_arms_of_one_switch_exclude_each_other():
     body = 'switch (k) { case 1: o += " -DA"; break; case 2: o += " -DB"; } if (c) o += " -DC";'
     host = host_of({"host.cpp": f"void f() {{ {body} }}"})
     assert [host.excludes("A", other) for other in "BCD"] == [True, False, False]
+
+
+def test_the_comments_and_variables_of_a_file_that_does_not_parse_supply_no_name():
+    text = '// we don\'t mind\nvoid f() { int t; load("blur.cl"); ) ( puts("with gain"); }\n'
+    host = host_of({"host.c": text})
+    assert (host.spells("t"), host.spells("gain")) == (False, True)

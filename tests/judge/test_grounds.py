@@ -129,6 +129,8 @@ def test_a_value_that_is_maybe_passed_counts_only_if_it_compiled_before(old_line
 
 def test_many_uses_of_one_doubtful_name_do_not_hide_a_fault():
     head = "#ifdef SHARED / constant float gain = 2; / #endif / "
-    uses = "".join(f"float f{n}(void) {{ / #if STEP > {n} / return gain; / #endif / return 0; }} / " for n in range(210))
+    uses = "".join(
+        f"float f{n}(void) {{ / #if STEP > {n} / return gain; / #endif / return 0; }} / " for n in range(210)
+    )
     source = kernel("#ifdef A / float low = 0; / #else / p[0] = low; / #endif", head + uses)
     assert [found.message.split()[0] for found in lint(source)] == ["`low`"]
