@@ -199,7 +199,8 @@ class Repository:
         try:
             return self.files.utf8(path) if self.stated else self._read(path)
         except ClLintError as error:
-            self.skipped.add(f"{display(path)}: not read as host code: {error}")
+            if self.files.exists(path):  # a kept question may be about a file that has since gone
+                self.skipped.add(f"{display(path)}: not read as host code: {error}")
             self._words_only.add(path)
             data = self.files.utf8(path) if self.is_inside(path) else b""
             if _is_embedded_text(data) or may_hold_kernel(data):  # its strings are a kernel's own words

@@ -37,7 +37,8 @@ def draft_settings(path: str, root: str, options: Options) -> tuple[Draft, Repor
         sorted(name for name in checked if not resolver.file_above(os.path.dirname(name))), options
     )
     draft = _with_values(proposal, root, options)
-    hosts = {*tree.others} - checked - {*devices}
+    with_strings = {name for name in checked if resolver.files.literals(name)}
+    hosts = {*tree.others} - (checked - with_strings) - {*devices}
     draft.host_sources = survey.host_sources(hosts, root, proposal.free, resolver.files)
     _add_suffixes(draft, [name for name in devices if name not in checked], hosts, root)
 

@@ -10,7 +10,7 @@ from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond
 from cl_lint.suspects.formula import Fault
-from cl_lint.syntax.facts import Call
+from cl_lint.syntax.facts import Call, Site
 from cl_lint.syntax.program import ScannedProgram
 
 
@@ -23,10 +23,21 @@ def bodiless_calls(now: ScannedProgram, before: Engine) -> Iterator[tuple[Call, 
 
 def _unlinked(program: ScannedProgram) -> Iterator[tuple[Call, Cond, Cond]]:
     """Each call with its place, and the builds in which its function is declared and has no body."""
-    bodies = {start for _, facts in program.files for start in facts.bodies}
+    bodies = {start: brace for _, facts in program.files for start, brace in facts.bodies.items()}
     for included, call in program.calls():
-        defined = logic.any_of(each.when for each in program.signatures(call.name) if each.start in bodies)
+        heads = program.signatures(call.name)
+        defining = [(head.start, bodies[head.start]) for head in heads if head.start in bodies]
+        # The arms of a conditional may each give one body a head of their own.
+        defined = logic.any_of(
+            head.when for head in heads if any(_is_between(head.start, *ends) for ends in defining)
+        )
         lacking = logic.unless(program.declared(call.name), defined)
         failing = logic.all_of([included, call.when, lacking])
         if defined is not FALSE and failing is not FALSE and call.macro is None:
             yield call, logic.both(included, call.place), failing
+
+
+def _is_between(site: Site, first: Site, last: Site) -> bool:
+    return site == first or (
+        site.code.source is first.code.source and first.order <= site.order <= last.order
+    )

@@ -137,7 +137,7 @@ class Facts:
         self.locals: dict[str, list[Declaration]] = {}
         self.members: dict[str, list[Declaration]] = {}
         self.tags: dict[str, list[Declaration]] = {}
-        self.bodies: set[Site] = set()  # the start of each function that is defined
+        self.bodies: dict[Site, Site] = {}  # the start of each function that is defined, and its `{`
         self.hints: dict[tuple[str, NameKind], Cond] = {}  # the roles of names that may be no use at all
         self.labels: dict[str, None] = {}  # the names after `case`
         self.inner: dict[Facts, tuple[Cond, Site]] = {}  # those of macros' expansions, with the first use

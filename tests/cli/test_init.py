@@ -106,11 +106,13 @@ def test_a_suffix_that_the_host_shares_is_confined(cli):
         {
             "kernels/a.cl": "",
             "kernels/b.cpp": DEVICE,
-            "main.cpp": '// no __global__ here\nrun("kernel void f() {}");\n',
+            "main.cpp": '// no __global__ here\nrun("kernel void f() {}");\n#if A != 0 || A != 1\n#endif\n',
         }
     )
     cli("init")
-    assert lint_paths(".").files == ["kernels/a.cl", "kernels/b.cpp"]
+    report = lint_paths(".")
+    # Only the string of main.cpp is checked, so its own guard is no finding.
+    assert (report.files, report.findings) == (["kernels/a.cl", "kernels/b.cpp", "main.cpp"], [])
 
 
 def test_what_would_bring_findings_is_only_proposed(cli):

@@ -59,6 +59,13 @@ def test_a_function_whose_body_only_other_builds_have(before, after, expected):
     assert brief(changed({"turn.h": LIBRARY, "a.cl": old}, {"a.cl": new}, compile=False)) == expected
 
 
+def test_two_heads_may_share_one_body():
+    heads = "#ifdef WIDE / float turn(double x) / #else / float turn(float x) / #endif / { return -x; } / "
+    assert (
+        brief(changed({"a.cl": kernel("", heads)}, {"a.cl": kernel("p[0] = turn(1);", heads)}, False)) == []
+    )
+
+
 @needs("clang")
 @pytest.mark.parametrize(
     ("files", "expected"),

@@ -31,7 +31,10 @@ def test_the_wheel_holds_every_module_and_no_top_level_rules(project):
     built = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", "dist", str(project))
     assert built.returncode == 0, built.stdout
     names = set(zipfile.ZipFile(next(Path("dist").iterdir())).namelist())
-    expected = {path.relative_to(ROOT).as_posix() for path in (ROOT / "cl_lint").rglob("*.py")}
+    shipped = (
+        path for path in (ROOT / "cl_lint").rglob("*") if path.suffix in (".py", ".c", ".json", ".toml")
+    )
+    expected = {path.relative_to(ROOT).as_posix() for path in shipped}
     expected |= {f"cl_lint/rules/{path.name}" for path in (ROOT / "rules").glob("*.py")}
     assert {name for name in names if ".dist-info/" not in name} == expected | {"cl_lint/py.typed"}
 

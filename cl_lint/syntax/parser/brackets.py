@@ -181,7 +181,7 @@ def brace(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) -> int:
     else:
         is_headless = kind is FILE and not cursor.scopes
         if kind is FILE:
-            symbols.facts.bodies.add(cursor.start)
+            symbols.facts.bodies[cursor.start] = symbols.site(at)
         push(cursor, BLOCK, START if kind in BRACES else mode if mode in IN_EXPRESSION else EXPRESSION, START)
         cursor.scopes += ({ANY_NAME: cursor.when} if is_headless else {},)
     return at + 1
