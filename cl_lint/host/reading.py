@@ -20,6 +20,7 @@ from cl_lint.source.files import Files
 from cl_lint.source.language import SOURCE_SUFFIXES, entry_points
 from cl_lint.source.tokens import words_in
 from cl_lint.source.trace import summary
+from cl_lint.syntax.stream import looks_like_macro
 
 if TYPE_CHECKING:
     from cl_lint.host.flow import Use
@@ -171,7 +172,9 @@ class Reading:
             word_start = rb"\b" if is_plain_text else rb'"[^"\n]*\b'  # in code, only a string has options
             for _, start, end, *_ in self.repository.files.literals(host).values():
                 data = data[:start] + re.sub(rb"\w", b" ", data[start:end]) + data[end:]
-            for before, form in (OPTION_LIKE, Form.UNPARSED), (word_start, Form.WORD):
+            # A string that merely starts with a lower-case word is no sign of an option.
+            option_start = OPTION_LIKE if is_plain_text or looks_like_macro(name) else rb"(?:-D ?|#define +)"
+            for before, form in (option_start, Form.UNPARSED), (word_start, Form.WORD):
                 if place := re.search(before + spelling + rb"\b", data):
                     yield Evidence(host, data.count(b"\n", 0, place.start()) + 1, form, True)
 

@@ -5,7 +5,9 @@ library, so only the calls that a change breaks are suspects.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
+from cl_lint.groups import grouped
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Cond
@@ -15,25 +17,33 @@ from cl_lint.syntax.program import ScannedProgram
 
 
 def bodiless_calls(now: ScannedProgram, before: Engine) -> Iterator[tuple[Call, Fault]]:
-    for call, place, failing in _unlinked(now):
-        old = before.syntax.program if now.sieved else before.syntax.whole
-        failed = (when for other, _, when in _unlinked(old) if other.name == call.name)
-        yield call, Fault(place, place, FALSE, lost=logic.unless(failing, logic.any_of(failed)))
+    unlinked = list(_unlinked(now))
+    if not unlinked:
+        return
+    old = before.syntax.program if now.sieved else before.syntax.whole
+    failed = grouped((call.name, failing) for call, _, failing in _unlinked(old))
+    had_failed = {name: logic.any_of(conds) for name, conds in failed.items()}
+    for call, place, failing in unlinked:
+        yield call, Fault(place, place, FALSE, lost=logic.unless(failing, had_failed.get(call.name, FALSE)))
 
 
 def _unlinked(program: ScannedProgram) -> Iterator[tuple[Call, Cond, Cond]]:
     """Each call with its place, and the builds in which its function is declared and has no body."""
     bodies = {start: brace for _, facts in program.files for start, brace in facts.bodies.items()}
-    for included, call in program.calls():
-        heads = program.signatures(call.name)
+
+    @cache
+    def lacking(name: str) -> Cond:
+        heads = program.signatures(name)
         defining = [(head.start, bodies[head.start]) for head in heads if head.start in bodies]
         # The arms of a conditional may each give one body a head of their own.
         defined = logic.any_of(
             head.when for head in heads if any(_is_between(head.start, *ends) for ends in defining)
         )
-        lacking = logic.unless(program.declared(call.name), defined)
-        failing = logic.all_of([included, call.when, lacking])
-        if defined is not FALSE and failing is not FALSE and call.macro is None:
+        return FALSE if defined is FALSE else logic.unless(program.declared(name), defined)
+
+    for included, call in program.calls():
+        failing = logic.all_of([included, call.when, lacking(call.name)])
+        if failing is not FALSE and call.macro is None:
             yield call, logic.both(included, call.place), failing
 
 

@@ -229,3 +229,8 @@ def test_the_comments_and_variables_of_a_file_that_does_not_parse_supply_no_name
     text = '// we don\'t mind\nvoid f() { int t; load("blur.cl"); ) ( puts("with gain"); }\n'
     host = host_of({"host.c": text})
     assert (host.spells("t"), host.spells("gain")) == (False, True)
+
+
+def test_a_lower_case_string_in_another_file_that_does_not_parse_is_no_option():
+    host = host_of({"print.c": 'void f() { ) ( puts("v"); add("-Dgain=1"); }\n'})
+    assert (host.spells("v"), host.spells("gain")) == (False, True)
