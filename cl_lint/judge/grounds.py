@@ -5,7 +5,6 @@ builds that somebody is known to want, and asks the suspect whether they all fai
 speaks.
 """
 
-import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -13,7 +12,7 @@ from typing import Generic, TypeVar
 
 from cl_lint.builds.host_groups import kept_apart, passing
 from cl_lint.builds.listed import listed_builds
-from cl_lint.devices.opencl import OF_OTHER_LANGUAGES, compiler_may_define
+from cl_lint.devices.opencl import compiler_may_define
 from cl_lint.heuristics import idioms
 from cl_lint.host.facts import Form, OptionGroup
 from cl_lint.program.regions import Region
@@ -25,7 +24,6 @@ from cl_lint.suspects.suspect import Suspect
 from cl_lint.symbolic.unit import Branch
 
 _PERMUTATIONS = 16  # of the declared values, tried for one suspect
-_KERNEL_KEYWORD = re.compile(r"\b(?:__)?kernel(?=\s+(?:void|__attribute__)\b)")
 
 _Failure = TypeVar("_Failure")
 
@@ -188,7 +186,7 @@ class Grounds:
         """Whether no build of this program has an option on both sides of the change."""
         file, name = self._file, var.name
         assert file.before is not None
-        if file.is_retired(var) or (OF_OTHER_LANGUAGES.fullmatch(name) and self._is_opencl_alone):
+        if file.is_retired(var):
             return True
         if var.kind is not VarKind.MACRO or name in file.declared.domains or compiler_may_define(name):
             return False
@@ -202,12 +200,6 @@ class Grounds:
         own = [macro for unit in file.unit.joined for macro in unit.macros_by_name.get(name, ())]
         is_own_mark = bool(own) and not any(macro.body for macro in own)
         return is_own_mark or not (file.before.reads(var) or listed_builds(file))
-
-    @cached_property
-    def _is_opencl_alone(self) -> bool:
-        """Whether an entry point has OpenCL's keyword, and no macro translates that for CUDA or HIP."""
-        keywords = _KERNEL_KEYWORD.findall(self._file.source.code)
-        return any(keyword not in self._file.unit.defined_names for keyword in keywords)
 
     def _is_for_other_kernels(self, var: Var, is_spelled: bool) -> bool:
         """Whether only a shared header tests an option, which only other kernels get or set."""

@@ -4,17 +4,20 @@ One scan gives the suspects. For each, a ground must hold in the builds that the
 function is read again as the one failing build has it, and the name must be nobody else's to supply.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from cl_lint.devices.opencl import OF_OTHER_LANGUAGES
 from cl_lint.judge import lacks
 from cl_lint.judge.grounds import Ground, Grounds, Verdict
 from cl_lint.judge.lacks import Lack
 from cl_lint.limits import Budget
 from cl_lint.project.origins import Supplier
 from cl_lint.proofs.engine import Engine
-from cl_lint.solve.terms import FALSE
+from cl_lint.solve import logic
+from cl_lint.solve.terms import FALSE, Cond
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Directive, Span
 from cl_lint.suspects import limits
@@ -28,6 +31,8 @@ from cl_lint.symbolic.unchecked import Note
 from cl_lint.syntax.facts import Site, Use
 
 NameVerdict = Verdict[FailingBuild]
+_KERNEL_KEYWORD = re.compile(r"\b(?:__)?kernel(?=\s+(?:void|__attribute__)\b)")
+
 _Ruling = Callable[[FormulaSuspect], NameVerdict | None]
 
 
@@ -69,6 +74,15 @@ class NameJudge:
     @cached_property
     def _uses(self) -> UndeclaredUses:
         return UndeclaredUses(self._scan)
+
+    @cached_property
+    def _other_languages(self) -> Cond:
+        """The builds for CUDA or HIP, if an entry point has OpenCL's keyword and no macro translates it."""
+        file = self._file
+        if {*_KERNEL_KEYWORD.findall(file.source.code)}.issubset(file.unit.defined_names):
+            return FALSE
+        tested = file.context.formulas.variables(file.unit.vars)
+        return logic.any_of(logic.is_defined(var) for var in tested if OF_OTHER_LANGUAGES.fullmatch(var.name))
 
     def undeclared_names(self) -> Iterator[Undeclared | Note]:
         """The names that a build lacks, each at its first failing use."""
@@ -191,7 +205,7 @@ class NameJudge:
             self._budget.spend()
             self._suspected.add(name)
         program, source = scan.program, site.code.source
-        fault = fault.excusing(scan.no_builds)
+        fault = fault.excusing(logic.any_of([scan.no_builds, self._other_languages]))
         verdict = rule(FormulaSuspect(scan.prover, fault.excusing(program.unread), source))
         if verdict or program.unread is FALSE or source not in program.own:
             return verdict

@@ -11,6 +11,7 @@ its kind. The build is compiled with each.
 A syntax error moves only if the parser gets past it. Other versions and targets are tried in the same way.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from operator import itemgetter
@@ -100,10 +101,18 @@ class Experiments:
             )
             for each in paths.to_meaning()
         ]
+        others = [[each for each in own if not self._is_float_for_an_integer(each)] for own in others]
         alone, rest = others[: limits.NAMES_VARIED_ALONE], others[limits.NAMES_VARIED_ALONE :]
         together = grouped((own[-1].role, own) for own in rest if own).values()
         rounds = ([tuple(filter(None, each)) for each in zip_longest(*group)] for group in together)
         return [*map(_one_by_one, alone), *rounds]
+
+    def _is_float_for_an_integer(self, stand_in: StandIn) -> bool:
+        """Whether a value is a fraction, though some branch has the name as the divisor of a `%`."""
+        if not re.fullmatch(r"=\d+\.0f?", stand_in.text):
+            return False
+        divisor = re.compile(rf"%\s*{re.escape(stand_in.name)}\b")
+        return any(divisor.search(unit.source.code) for unit in self._file.unit.joined)
 
     def _after_the_hosts(self, stand_in: StandIn, others: Iterable[StandIn]) -> list[StandIn]:
         """The host's literal values for a name, and then some others."""

@@ -114,3 +114,12 @@ def test_a_file_of_statements_is_unchecked_with_that_cause():
     body = "float3 d = far - near; / {}out = d.x;".format
     report = changed({"a.cl": lines(body(""))}, {"a.cl": lines(body("#if WRAP / d.x -= 1; / #endif / "))})
     assert (brief(report), {"inside of another" in item.reason for item in report.unchecked}) == ([], {True})
+
+
+@pytest.mark.parametrize(("other", "expected"), [("7 % WIDTH", ["compile-error:5"]), ("7 / WIDTH", [])])
+def test_a_divisor_of_a_remainder_is_no_float_in_another_branch(other, expected):
+    source = (
+        "kernel void k(global float* p) {{\n#if A\np[0] = {};\n#else\np[0] = min(p[1], WIDTH);\n#endif\n}}\n"
+    )
+    write({"a.cl": source.format(other)})
+    assert brief(lint_paths(".", Options(compile=True)).findings) == expected
