@@ -44,15 +44,16 @@ class OldRevision(ExitStack):
     def compiled(self, trial: Trial, error: Diagnostic) -> bool:
         """Whether the old revision accepted a trial's options, and clang read it without this error."""
         (old,) = self.outcomes([trial])
-        if trial.build.group and not trial.build.group.tied:
-            # Only a clean build shows that options which are maybe passed suit this kernel.
-            return not (old.errors or old.failure)
+        if _is_unsuited(trial, old):
+            return False
         is_rejected = any(each.kind is Kind.REJECTED for each in old.errors)
         return _is_whole(old) and not is_rejected and not self._has(old.errors, error)
 
     def had(self, trial: Trial, error: Diagnostic) -> bool:
         """Whether an error was there before, or may have been where clang had lost its place."""
         (old,) = self.outcomes([trial])
+        if _is_unsuited(trial, old):
+            return True
         errors = old.errors
         if any(each.kind is Kind.REJECTED for each in errors):  # it lacked names on purpose
             errors = [each for each in errors if not each.undeclared]
@@ -107,6 +108,12 @@ class OldRevision(ExitStack):
         return command._replace(
             includes=(*forced, *self._before.program.prelude), include_dirs=tuple(folders)
         )
+
+
+def _is_unsuited(trial: Trial, old: Outcome) -> bool:
+    """Whether a build has options that are only maybe passed, and did not compile with them before."""
+    group = trial.build.group
+    return group is not None and not group.tied and bool(old.errors or old.failure)
 
 
 def _is_whole(outcome: Outcome) -> bool:
