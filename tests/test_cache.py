@@ -42,7 +42,9 @@ def builds(monkeypatch):
 
 
 @needs("clang")
-def test_a_repeated_run_asks_clang_nothing_unless_the_cache_is_off(builds):
+def test_a_repeated_run_asks_clang_nothing_unless_the_cache_is_off(builds, monkeypatch):
+    # Clang gets the program's own files from us, so it is no matter how lately they were saved.
+    monkeypatch.setattr("cl_lint.source.stamps._CLOCK_TICK_NS", 60 * 10**9)
     write({"kernel.cl": KERNEL, "size.h": "#define SIZE 1 1\n"})
     first, count = run(), len(builds)
     os.utime("kernel.cl")
@@ -193,7 +195,6 @@ def test_a_new_kernel_in_an_ignored_folder_is_seen():
 def test_a_stored_report_is_the_same_report(monkeypatch):
     write({"kernel.cl": "#ifndef B\n" + KERNEL.replace("SIZE", "1 1") + "#endif\n#endif junk\n", "b.cl": BUG})
     write({"size.h": "", "c.cl": KERNEL.replace("SIZE", "1 1").replace("if A", "ifndef A")})
-    time.sleep(0.03)
     first = run(devices=["cl1.2"])
     monkeypatch.setattr("cl_lint.run.check.check_program", lambda *_: pytest.fail("it was not stored"))
     second = run(devices=["cl1.2"])

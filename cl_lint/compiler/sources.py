@@ -111,7 +111,9 @@ def _is_clangs(path: str) -> bool:
 
 
 def read_by_clang(output: str) -> list[str]:
-    return [path for path in _INCLUDED.findall(output) if not path.endswith(MARK)]
+    """The files that `-H` lists. Clang names those of the working folder as `./size.h`."""
+    paths = (path for path in _INCLUDED.findall(output) if not path.endswith(MARK))
+    return [str(Path(path).absolute()) for path in paths]
 
 
 def on_disk(path: str) -> bytes | None:
