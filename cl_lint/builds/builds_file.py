@@ -109,7 +109,7 @@ def _glob_matches(pattern: list[str], parts: list[str]) -> bool:
     return len(parts) in reached
 
 
-class Entry(NamedTuple):
+class BuildsEntry(NamedTuple):
     """A build as it is written. Its options are read only if its kernel is checked."""
 
     origin: str
@@ -140,7 +140,7 @@ class BuildsFile:
                 distinct.setdefault((frozenset(build.options), *kind), build)
         return list(distinct.values())
 
-    def _build(self, entry: Entry) -> ListedBuild:
+    def _build(self, entry: BuildsEntry) -> ListedBuild:
         with about(entry.origin):
             words = split_command(entry.command) if isinstance(entry.command, str) else entry.command
         build = listed_build(entry.origin, words[1:], entry.folder, self._files)
@@ -165,7 +165,7 @@ def listed_build(origin: str, words: list[str], folder: str, files: Files) -> Li
     return ListedBuild(origin, found.macros, folders, includes, tuple(flags), tuple(found.unknown))
 
 
-def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
+def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, BuildsEntry]]:
     folder, shown = os.path.dirname(path), display(path)
     lines = enumerate(re.split(r"\r\n?|\n", text), 1)
     for number, line in lines:
@@ -178,7 +178,7 @@ def _lines(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
             kernel = split_command(first[1] if first else line)[0].replace("\\", "/")
             if kernel.startswith("-") or not kernel.isprintable() or not kernel:
                 raise ClLintError(f"a line must start with its kernel, not with `{kernel}`")
-        yield KernelPattern(kernel, folder if "/" in kernel else None), Entry(origin, folder, line)
+        yield KernelPattern(kernel, folder if "/" in kernel else None), BuildsEntry(origin, folder, line)
 
 
 def _uncommented(line: str) -> str:
@@ -186,7 +186,7 @@ def _uncommented(line: str) -> str:
     return code[0] if code and line.startswith("#", code.end()) else line
 
 
-def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
+def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, BuildsEntry]]:
     """A JSON compilation database, such as compile_commands.json."""
     shown = display(path)
     try:
@@ -200,7 +200,7 @@ def _database(text: str, path: str) -> Iterator[tuple[KernelPattern, Entry]]:
         with about(origin):
             directory, file, command = _fields(entry if isinstance(entry, dict) else {})
         folder = os.path.join(os.path.dirname(path), directory.replace("\\", "/"))
-        yield KernelPattern(file.replace("\\", "/"), folder), Entry(origin, folder, command)
+        yield KernelPattern(file.replace("\\", "/"), folder), BuildsEntry(origin, folder, command)
 
 
 def _fields(entry: dict[str, object]) -> tuple[str, str, str | list[str]]:

@@ -16,7 +16,7 @@ from cl_lint.errors import ClLintError
 from cl_lint.finding import Remedy
 from cl_lint.groups import grouped
 from cl_lint.settings.model import Settings
-from cl_lint.settings.records import ROOT, SUFFIX, Part, Record, read_records
+from cl_lint.settings.records import ROOT, SUFFIX, Record, SourcePart, read_records
 from cl_lint.source import tokens
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
@@ -87,7 +87,7 @@ class Checkout:
         """A record's program. Raises MismatchError."""
         return [each for part in record.parts for each in (*self._stretches(record, part), ("\n", None))]
 
-    def _stretches(self, record: Record, part: Part) -> Iterator[Stretch]:
+    def _stretches(self, record: Record, part: SourcePart) -> Iterator[Stretch]:
         if not part.file:
             yield part.text.replace(ROOT, self.root), None
             return
@@ -172,7 +172,7 @@ class Recording:
             includes=(*build.includes, *before),
             record=Recorded(age, record.verdict == "built", frozenset(made_names(record)), joined_in),
         )
-        if record.parts == [Part(name) for name in record.files] and path == program[-1]:
+        if record.parts == [SourcePart(name) for name in record.files] and path == program[-1]:
             return build  # its text is that of its includes and the kernel
         # A quoted include is sought beside its file, which the joined text no longer tells.
         sources = map(checkout.source, record.files)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cl_lint.errors import ClLintError
-from cl_lint.source.git import Repository
+from cl_lint.source.git import Git
 
 # What a change ends in, if that is no commit.
 WORKING_TREE = "the working tree"
@@ -40,7 +40,7 @@ class Range(NamedTuple):
 class History:
     """The commits of a repository. Raises ClLintError, with the cause, for a base that it cannot find."""
 
-    def __init__(self, git: Repository) -> None:
+    def __init__(self, git: Git) -> None:
         self._git = git
         self._event = _github_event()
 

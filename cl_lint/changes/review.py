@@ -23,7 +23,7 @@ from cl_lint.run.includers import Scope
 from cl_lint.run.recursion import deep_recursion
 from cl_lint.run.session import Session
 from cl_lint.settings.file import about
-from cl_lint.source.git import Repository
+from cl_lint.source.git import Git
 from cl_lint.source.paths import display, parents, repository_root
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _changes(ref: str, paths: Sequence[str], session: Session, is_hook: bool) ->
     if root is None:
         raise ClLintError(f"{display(folder)} is in no git repository, so there is no {ref} to compare with")
     # `git commit -a` and `git commit PATH` hand their hooks another index.
-    git = Repository(root, os.environ.get("GIT_INDEX_FILE") if is_hook else None)
+    git = Git(root, os.environ.get("GIT_INDEX_FILE") if is_hook else None)
     span = History(git).for_hook(ref) if is_hook else History(git).since(ref)
     return [Change(git, ref, base, span.tip, session.files.bounds) for base in span.bases or [""]], span
 

@@ -18,7 +18,7 @@ from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.source.blobs import Blob
 from cl_lint.source.bounds import Bounds
 from cl_lint.source.files import Files
-from cl_lint.source.git import Repository
+from cl_lint.source.git import Git
 from cl_lint.source.language import KERNEL_SUFFIXES, SOURCE_SUFFIXES
 from cl_lint.source.literal_text import split_address
 from cl_lint.source.paths import display, repository_root
@@ -35,7 +35,7 @@ class Change:
     the user's name for the base, which is "" before a first commit. Raises ClLintError with the remedy.
     """
 
-    def __init__(self, git: Repository, ref: str, base: str, tip: str, bounds: Bounds) -> None:
+    def __init__(self, git: Git, ref: str, base: str, tip: str, bounds: Bounds) -> None:
         self.ref = ref
         self.root = git.root
         self.is_first = not base
@@ -87,7 +87,7 @@ class Change:
         for folder, pinned in old.items():
             if not pinned.is_submodule:
                 continue
-            git, now = Repository(folder), new.get(folder)
+            git, now = Git(folder), new.get(folder)
             end = now.id if now and now.is_submodule and tip != WORKING_TREE else WORKING_TREE
             is_there = repository_root(folder) == folder
             if is_there and git.commit(pinned.id) and (end == WORKING_TREE or git.commit(end)):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from cl_lint.errors import ClLintError
 from cl_lint.source.blobs import Blob, BlobStore
-from cl_lint.source.git import Repository
+from cl_lint.source.git import Git
 
 _SUBMODULE = "160000"
 _LINK = "120000"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, a link or a submodule, in the index or in a commit."""
 
     mode: str
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
         return self.mode == _SUBMODULE
 
 
-Listing = dict[str, Entry]  # by absolute path
+Listing = dict[str, TreeEntry]  # by absolute path
 
 
 class WorkTree:
@@ -32,7 +32,7 @@ class WorkTree:
     Of those, `left_out` are the files that a sparse checkout does not have.
     """
 
-    def __init__(self, git: Repository) -> None:
+    def __init__(self, git: Git) -> None:
         self.git = git
         self.blobs = BlobStore(git)
         self.index: Listing = {}
@@ -42,7 +42,7 @@ class WorkTree:
         for record in git.records("ls-files", "-z", "--stage", "-v"):
             tag, mode, blob, _, name = record.replace("\t", " ", 1).split(" ", 4)
             path = self._path(name)
-            self.index[path] = Entry(mode, blob)
+            self.index[path] = TreeEntry(mode, blob)
             if tag != "H":  # it is in conflict, or git was told not to look at it
                 self.unlike_index.add(path)
             if tag in "Ss" and not os.path.lexists(path):
@@ -72,7 +72,7 @@ class WorkTree:
         found = {}
         for record in self.git.records("ls-tree", "-rz", commit) if commit else ():
             mode, _, blob, name = record.replace("\t", " ", 1).split(" ", 3)
-            found[self._path(name)] = Entry(mode, blob)
+            found[self._path(name)] = TreeEntry(mode, blob)
         return found
 
     def stored(self, listing: Listing, paths: Iterable[str]) -> dict[str, Blob | None]:

@@ -9,7 +9,7 @@ from cl_lint.cli import console
 from cl_lint.errors import ClLintError
 from cl_lint.record.drafting import Drafter
 from cl_lint.record.layer import run_under_layer
-from cl_lint.record.log import Log
+from cl_lint.record.log import CallLog
 from cl_lint.record.merging import add_records
 from cl_lint.record.survey import Survey
 from cl_lint.report.plain import counted
@@ -65,7 +65,7 @@ def run(args: Namespace) -> int:
         raise ClLintError(f"{display(path)}: cannot be written: its folder is missing or read-only")
     with tempfile.TemporaryDirectory(prefix="cl-lint-", ignore_cleanup_errors=True) as folder:
         status = run_under_layer(command, folder)
-        keep(Log(folder), path, Checkout(root, Files()), args.verbose)
+        keep(CallLog(folder), path, Checkout(root, Files()), args.verbose)
     return status
 
 
@@ -78,7 +78,7 @@ def _show(recording: Recording, line: int) -> int:
     return 0
 
 
-def keep(log: Log, path: str, checkout: Checkout, is_verbose: bool) -> None:
+def keep(log: CallLog, path: str, checkout: Checkout, is_verbose: bool) -> None:
     """Add a log's builds to the file, and say what was seen."""
     if log.binaries:
         console.note(f"{counted(log.binaries, 'program')} came from a binary, which has no source; {_CACHES}")

@@ -2,7 +2,7 @@
 
 Operators are calls, and each statement is an expression:
 
-    if (wide) options += " -DWIDE";     Branch([(Name("wide"), Call("append", [Text], Name("options")))])
+    if (wide) options += " -DWIDE";     IfStmt([(Name("wide"), CallExpr("append", …))])
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ class Name(NamedTuple):
     name: str
 
 
-class Call(NamedTuple):
+class CallExpr(NamedTuple):
     """A call of a function, a method or an operator. A keyword argument is a `PAIR`."""
 
     name: str
@@ -55,14 +55,14 @@ class Assign(NamedTuple):
     may_change: bool = False
 
 
-class Block(NamedTuple):
+class BlockStmt(NamedTuple):
     """Statements in order. Its value is the last one's."""
 
     body: tuple[Node, ...]
     is_scope: bool = False
 
 
-class Branch(NamedTuple):
+class IfStmt(NamedTuple):
     """Tests with their bodies. The first whose test holds is run, and the last test is `TRUE`."""
 
     arms: tuple[tuple[Node, Node], ...]
@@ -83,14 +83,14 @@ class Jump(Enum):
     THROW = "throw"
 
 
-class Exit(NamedTuple):
+class JumpStmt(NamedTuple):
     """A statement that the next one does not follow."""
 
     jump: Jump
     value: Node
 
 
-class Function(NamedTuple):
+class FunctionDef(NamedTuple):
     """A function, a lambda or the body of a class. The caller sees what it does to its `outputs`.
 
     The parameter `**` takes the other keyword arguments. `error` is the offset of a part that did not parse.
@@ -103,8 +103,8 @@ class Function(NamedTuple):
     error: int | None = None
 
 
-Node = Text | Number | Name | Call | Assign | Block | Branch | Loop | Exit | Function
-UNKNOWN, NOTHING, TRUE, FALSE = Call(OPAQUE), Block(()), Number("1"), Number("0")
+Node = Text | Number | Name | CallExpr | Assign | BlockStmt | IfStmt | Loop | JumpStmt | FunctionDef
+UNKNOWN, NOTHING, TRUE, FALSE = CallExpr(OPAQUE), BlockStmt(()), Number("1"), Number("0")
 UNSET = Name("<unset>")  # a variable that is only declared: it is empty, unless a call has filled it
 
 
@@ -116,15 +116,15 @@ class Code(NamedTuple):
     errors: list[int]
 
 
-def either(test: Node, then: Node, otherwise: Node = NOTHING) -> Branch:
-    return Branch(((test, then), (TRUE, otherwise)))
+def either(test: Node, then: Node, otherwise: Node = NOTHING) -> IfStmt:
+    return IfStmt(((test, then), (TRUE, otherwise)))
 
 
-def operation(operator: str, operands: tuple[Node, ...]) -> Call:
+def operation(operator: str, operands: tuple[Node, ...]) -> CallExpr:
     """The call for an operator of C's."""
     if opposite := {"!=": "==", ">=": "<", "<=": ">"}.get(operator):
-        return Call("!", (Call(opposite, operands),))
-    return Call(operator if operator in ("+", "!", "&&", "||", "==", "<", ">") else ARITHMETIC, operands)
+        return CallExpr("!", (CallExpr(opposite, operands),))
+    return CallExpr(operator if operator in ("+", "!", "&&", "||", "==", "<", ">") else ARITHMETIC, operands)
 
 
 def unescaped(text: str) -> str:

@@ -17,7 +17,7 @@ _MOST_TRIES = 20
 _MOST_ALTERNATIVES = 6
 
 
-class Condition(NamedTuple):
+class Constraint(NamedTuple):
     """That a `subject` equals a `label` or is in its range, or unless it `holds`, the opposite."""
 
     subject: object
@@ -26,14 +26,14 @@ class Condition(NamedTuple):
     variables: frozenset[object] = frozenset()  # what its test reads
 
 
-When = frozenset[Condition]
+When = frozenset[Constraint]
 
 
 Outcomes = tuple[When | None, When | None]  # what holds if a test is true, and if it is false
 
 
 def either_way(subject: object, label: object, variables: frozenset[object]) -> Outcomes:
-    holds, fails = (frozenset({Condition(subject, label, it, variables)}) for it in (True, False))
+    holds, fails = (frozenset({Constraint(subject, label, it, variables)}) for it in (True, False))
     return holds, fails
 
 
@@ -48,11 +48,11 @@ def conflict(first: When, second: When) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _by_subject(when: When) -> dict[object, list[Condition]]:
+def _by_subject(when: When) -> dict[object, list[Constraint]]:
     return grouped((condition.subject, condition) for condition in when)
 
 
-def _exclude(one: Condition, other: Condition) -> bool:
+def _exclude(one: Constraint, other: Constraint) -> bool:
     if one.label == other.label:
         return one.holds != other.holds
     if isinstance(one.label, range) and isinstance(other.label, range):
@@ -81,7 +81,7 @@ def any_of(parts: Iterable[When | None]) -> When | None:
         return next(iter(possible), None)
     shared = frozenset.intersection(*possible)
     rests = frozenset(part - shared for part in possible)
-    return shared | {Condition(rests, None, True)} if all(rests) else shared
+    return shared | {Constraint(rests, None, True)} if all(rests) else shared
 
 
 def is_possible(when: When) -> bool | None:
@@ -110,7 +110,7 @@ def is_possible(when: When) -> bool | None:
 
 
 @lru_cache(maxsize=4096)
-def _subjects(condition: Condition) -> set[object]:
+def _subjects(condition: Constraint) -> set[object]:
     if not isinstance(condition.subject, frozenset):
         return {condition.subject}
     return {subject for part in condition.subject for each in part for subject in _subjects(each)}

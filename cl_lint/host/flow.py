@@ -2,7 +2,7 @@
 
 The states of the branches are merged where they meet again, so a variable holds one `Value` with choices in
 it. A call of a function in the same file is run in place, and a loop over a written list is unrolled. A text
-that leaves, by another call, a `return` or a variable that outlasts the function, is a `Use`.
+that leaves, by another call, a `return` or a variable that outlasts the function, is a `TextUse`.
 
     std::string o = "-DN=4";
     if (wide) { build(o + " -DWIDE"); return; }         "-DN=4 -DWIDE", if wide
@@ -14,16 +14,16 @@ from typing import NamedTuple
 from zlib import crc32
 
 from cl_lint.host import code, library
-from cl_lint.host.code import Call, Function, Jump, Name, Node, Number, Text
-from cl_lint.host.conditions import Condition, Outcomes, When, all_of, any_of, conflict, either_way
+from cl_lint.host.code import CallExpr, FunctionDef, Jump, Name, Node, Number, Text
+from cl_lint.host.conditions import Constraint, Outcomes, When, all_of, any_of, conflict, either_way
 from cl_lint.host.facts import BUILD_CALL, SAYS_SOURCE
 from cl_lint.host.values import (
     COMMA,
     UNSET,
-    Choice,
-    Entry,
     Hole,
+    KeyValue,
     Piece,
+    TextChoice,
     Value,
     compared,
     constant,
@@ -46,7 +46,7 @@ _RESULT = "@result"  # a variable that no host can name
 _SELF = (None, Name("self"), Name("this"))
 
 
-class Use(NamedTuple):
+class TextUse(NamedTuple):
     """Values that leave a function together, by the call or the variable that `name` spells.
 
     One that `is_sure` happens in some run, as far as the code shows. It then `is_parsed`: so is its function.
@@ -64,7 +64,7 @@ class Use(NamedTuple):
 class Flow(NamedTuple):
     """A file's `uses`, and the values that its functions and outer variables give to other files."""
 
-    uses: list[Use]
+    uses: list[TextUse]
     exports: dict[str, list[Value]]
 
 
@@ -80,7 +80,7 @@ def follow(file: code.Code, data: bytes) -> Flow:
 class _Interpreter:
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._uses: list[Use] = []
+        self._uses: list[TextUse] = []
         self._exports: dict[str, list[Value]] = {}
         self._serials = count((crc32(data) + 1) << 24)  # no two files share one
         self._state = _State({}, frozenset())
@@ -88,9 +88,9 @@ class _Interpreter:
         self._scope = 0
         self._keys: dict[str, str] = {}  # of the local variables in `_state.values`
         self._exits: dict[Jump, list[_State]] = {jump: [] for jump in Jump}
-        self._functions: dict[str, list[Function]] = {}
-        self._pending: list[tuple[Function, dict[str, str], dict[str, Value]]] = []
-        self._entered: list[Function] = []
+        self._functions: dict[str, list[FunctionDef]] = {}
+        self._pending: list[tuple[FunctionDef, dict[str, str], dict[str, Value]]] = []
+        self._entered: list[FunctionDef] = []
         self._called: set[int] = set()
         self._read: set[str] = set()
         self._members: dict[str, dict[str, None]] = {}  # those that are assigned, of each object
@@ -119,15 +119,15 @@ class _Interpreter:
 
     def _declare(self, node: Node) -> None:
         """Note the functions of the file, which may be called above their definitions."""
-        if isinstance(node, Function) and node.name:
+        if isinstance(node, FunctionDef) and node.name:
             self._functions.setdefault(node.name, []).append(node)
-        elif isinstance(node, Function):
+        elif isinstance(node, FunctionDef):
             self._declare(node.body)
-        elif isinstance(node, code.Block | code.Branch):
-            for inner in node.body if isinstance(node, code.Block) else (arm for _, arm in node.arms):
+        elif isinstance(node, code.BlockStmt | code.IfStmt):
+            for inner in node.body if isinstance(node, code.BlockStmt) else (arm for _, arm in node.arms):
                 self._declare(inner)
 
-    def _alone(self, function: Function, keys: dict[str, str], outer: dict[str, Value]) -> None:
+    def _alone(self, function: FunctionDef, keys: dict[str, str], outer: dict[str, Value]) -> None:
         self._state, self._is_live, self._steps = _State(dict(outer), frozenset()), True, 0
         result = self._enter(function, keys, [], [])
         if may_be_text(result):
@@ -148,7 +148,7 @@ class _Interpreter:
                     self._use(key, [value], is_sure=not is_table)
 
     def _enter(
-        self, function: Function, keys: dict[str, str], nodes: list[Node], given: list[Value]
+        self, function: FunctionDef, keys: dict[str, str], nodes: list[Node], given: list[Value]
     ) -> Value:
         """Run a function's body, and give what it returns."""
         around = self._keys, self._scope, self._exits
@@ -165,7 +165,9 @@ class _Interpreter:
         result, self._state.values[_RESULT] = self._state.values[_RESULT], ()
         return result
 
-    def _bind(self, function: Function, scope: int, nodes: list[Node], given: list[Value]) -> dict[str, str]:
+    def _bind(
+        self, function: FunctionDef, scope: int, nodes: list[Node], given: list[Value]
+    ) -> dict[str, str]:
         """Set the parameters, and give their keys. With no `nodes`, the caller is not known."""
         named = library.keywords([value for value in given if value[:1] != (COMMA,)])
         keys = {}
@@ -174,10 +176,10 @@ class _Interpreter:
             if name in function.outputs and isinstance(node, Name):
                 keys[name] = self._key(node.name)
                 continue
-            is_placed = at < len(given) and not (isinstance(node, Call) and node.name == code.PAIR)
+            is_placed = at < len(given) and not (isinstance(node, CallExpr) and node.name == code.PAIR)
             value = given[at] if is_placed else named.pop(name, None)
             if name == "**" and nodes:
-                entries = (Entry((Text(key or "", 0, 0),), rest) for key, rest in named.items())
+                entries = (KeyValue((Text(key or "", 0, 0),), rest) for key, rest in named.items())
                 value = tuple(piece for entry in entries for piece in (COMMA, entry))
             outlasts = name in function.outputs and not nodes
             keys[name] = f"{name}.{name}" if outlasts else f"{name}@{scope}"
@@ -195,7 +197,7 @@ class _Interpreter:
         if builds or any(map(may_be_text, values)):
             is_parsed = all(function.error is None for function in self._entered)
             is_sure, when = is_sure and is_parsed, self._state.when
-            self._uses.append(Use(name, tuple(values), when, self._function, builds, is_sure, is_parsed))
+            self._uses.append(TextUse(name, tuple(values), when, self._function, builds, is_sure, is_parsed))
 
     def _run(self, node: Node) -> Value:
         self._steps += 1
@@ -205,41 +207,41 @@ class _Interpreter:
                 key = key if key in self._state.values else key.rpartition("::")[2]
                 self._read.add(key)
                 return self._state.values.get(key, (Hole(name),))
-            case Call("||", (*_, Text())):  # a default, in Python
+            case CallExpr("||", (*_, Text())):  # a default, in Python
                 return self._call(node)
-            case Call("!" | "==" | "&&" | "||" | "<" | ">"):
+            case CallExpr("!" | "==" | "&&" | "||" | "<" | ">"):
                 return self._branch(code.either(node, code.TRUE, code.FALSE))
-            case Call():
+            case CallExpr():
                 return self._call(node)
             case Text() | Number():
                 return (node,) if node.text else ()
-            case code.Block():
+            case code.BlockStmt():
                 return self._block(node)
             case code.Assign():
                 return self._assign(node)
-            case code.Branch():
+            case code.IfStmt():
                 return self._branch(node)
             case code.Loop():
                 self._loop(node)
-            case code.Exit(jump, value):
+            case code.JumpStmt(jump, value):
                 self._state.values[_RESULT] = self._run(value)
                 if self._is_live:
                     self._exits[jump].append(self._state)
                 self._is_live = False
-            case Function() if len(self._entered) <= 1:
+            case FunctionDef() if len(self._entered) <= 1:
                 seen = {
                     key: self._state.values[key] for key in self._keys.values() if key in self._state.values
                 }
                 self._pending.append((node, dict(self._keys), seen))
         return ()
 
-    def _block(self, block: code.Block) -> Value:
+    def _block(self, block: code.BlockStmt) -> Value:
         around = self._keys, self._scope
         if block.is_scope:
             self._keys, self._scope = dict(self._keys), next(self._serials)
         value: Value = ()
         for statement in block.body:
-            if self._is_live or isinstance(statement, Function):
+            if self._is_live or isinstance(statement, FunctionDef):
                 value = self._run(statement)
         if block.is_scope:
             for key in {*self._keys.values()} - {*around[0].values()}:
@@ -249,7 +251,7 @@ class _Interpreter:
 
     def _assign(self, node: code.Assign) -> Value:
         value = library.with_macros(self._run(node.value), node.name)
-        if (node.may_change and has_number(value) and not isinstance(node.value, Call)) or _is_nameless(
+        if (node.may_change and has_number(value) and not isinstance(node.value, CallExpr)) or _is_nameless(
             value, node.name
         ):
             value = self._hole(node.name)
@@ -265,7 +267,7 @@ class _Interpreter:
         if not self._function:
             self._read.discard(key)
 
-    def _branch(self, branch: code.Branch) -> Value:
+    def _branch(self, branch: code.IfStmt) -> Value:
         ends: list[_State] = []
         start, exits = self._state, self._count_exits()
         for test, body in branch.arms:
@@ -288,27 +290,27 @@ class _Interpreter:
     def _outcomes(self, test: Node) -> Outcomes:
         """What surely holds if a test is true, and if it is false. None if it cannot be so."""
         match test:
-            case Call("!", (operand,)):
+            case CallExpr("!", (operand,)):
                 return self._outcomes(operand)[::-1]
-            case Call("&&" | "||" as operator, operands) if operands:
+            case CallExpr("&&" | "||" as operator, operands) if operands:
                 thens, otherwises = zip(*map(self._outcomes, operands), strict=True)
                 if operator == "&&":
                     return all_of(thens), any_of(otherwises)
                 return any_of(thens), all_of(otherwises)
-            case Call("<" | ">" as operator, (Name() as left, Number(limit))):
+            case CallExpr("<" | ">" as operator, (Name() as left, Number(limit))):
                 below = range(-(1 << 64), int(limit) + 1 if operator == ">" else int(limit))
                 value = self._run(left)
                 if len(value) == 1 and isinstance(value[0], Hole):
                     inside, outside = either_way(identity(value), below, self._variables(test))
                     return (inside, outside) if operator == "<" else (outside, inside)
-            case Call("==", (left, right)):
+            case CallExpr("==", (left, right)):
                 return compared(self._run(left), self._run(right), self._variables(test))
-        value = self._call(test) if isinstance(test, Call) else self._run(test)
+        value = self._call(test) if isinstance(test, CallExpr) else self._run(test)
         return compared(value, (code.FALSE,), self._variables(test))[::-1]
 
     def _variables(self, node: Node) -> frozenset[object]:
         """The identities of the variables that a sum or a comparison reads."""
-        if isinstance(node, Call) and node.name in (code.ARITHMETIC, "<", ">", "==", "+", "%"):
+        if isinstance(node, CallExpr) and node.name in (code.ARITHMETIC, "<", ">", "==", "+", "%"):
             return frozenset().union(*map(self._variables, node.arguments))
         return frozenset([identity(self._run(node))] if isinstance(node, Name) else [])
 
@@ -324,7 +326,7 @@ class _Interpreter:
             return
         serial = next(self._serials)
         common = frozenset.intersection(*(state.when for state in states))
-        whens = [state.when - common | {Condition(serial, at, True)} for at, state in enumerate(states)]
+        whens = [state.when - common | {Constraint(serial, at, True)} for at, state in enumerate(states)]
         values = dict(states[0].values)
         changed = {
             key for state in states[1:] for key, it in state.values.items() if it is not values.get(key)
@@ -368,7 +370,7 @@ class _Interpreter:
 
     def _set_item(self, names: tuple[str, ...], item: Value) -> None:
         """Set a loop's variables. An entry has two parts, which C++ calls `first` and `second`."""
-        parts = [item[0].key, item[0].value] if len(item) == 1 and isinstance(item[0], Entry) else []
+        parts = [item[0].key, item[0].value] if len(item) == 1 and isinstance(item[0], KeyValue) else []
         if len(names) == 1:
             names, parts = (names[0], f"{names[0]}.first", f"{names[0]}.second"), [item, *parts]
         else:
@@ -376,16 +378,16 @@ class _Interpreter:
         for name, value in zip(names, parts, strict=False):
             self._state.values[self._key(name)] = value
 
-    def _call(self, call: Call) -> Value:
+    def _call(self, call: CallExpr) -> Value:
         name = call.name.rpartition("::")[2]
         receiver = () if call.receiver is None else self._run(call.receiver)
         given = [self._run(argument) for argument in call.arguments]
         if (value := library.result(name, receiver, given, next(self._serials))) is not None:
             return value
         target = call.receiver
-        while isinstance(target, Call) and target.receiver:  # as in `text << a << b`
+        while isinstance(target, CallExpr) and target.receiver:  # as in `text << a << b`
             target = target.receiver
-        holder = target.name if isinstance(target, Name | Call) else ""
+        holder = target.name if isinstance(target, Name | CallExpr) else ""
         if name in library.ENDS_THE_RUN and holder in ("", "sys"):
             self._is_live = False
         if library.IGNORES.search(f"{holder.partition('.')[0]} {name}") or not self._is_live:
@@ -407,7 +409,7 @@ class _Interpreter:
         inner = (piece for value in given if may_be_text(value) for piece in (COMMA, *value))
         return self._hole(f"{name}()", tuple(inner)[:_MOST_PIECES])
 
-    def _edit(self, edit: library.Edit, receiver: Value) -> Value:
+    def _edit(self, edit: library.Mutation, receiver: Value) -> Value:
         """Change a variable, and give what the call does: the variable, if it is the receiver."""
         if not isinstance(edit.target, Name):
             self._use("", [receiver + edit.added])
@@ -421,7 +423,7 @@ class _Interpreter:
         self._store(key, added if edit.replaces else earlier + added)
         return self._state.values[key] if receiver else self._hole("")
 
-    def _callee(self, name: str, arguments: int) -> Function | None:
+    def _callee(self, name: str, arguments: int) -> FunctionDef | None:
         """The one function of this file that a call can mean, if it is to be run in place."""
         if len(self._entered) > _MOST_NESTED_CALLS or self._steps > _MOST_STEPS or name == "clBuildProgram":
             return None
@@ -429,7 +431,7 @@ class _Interpreter:
         known = [each for each in known if len(each.parameters) >= arguments or "**" in each.parameters]
         return known[0] if len(known) == 1 and id(known[0]) not in map(id, self._entered) else None
 
-    def _call_here(self, function: Function, call: Call, given: list[Value]) -> Value:
+    def _call_here(self, function: FunctionDef, call: CallExpr, given: list[Value]) -> Value:
         """Run a function of this file in place."""
         self._called.add(id(function))
         known_uses, first_serial, first_step = len(self._uses), next(self._serials), self._steps
@@ -444,7 +446,7 @@ class _Interpreter:
             return result
         return tuple(
             piece._replace(is_shared=True)
-            if isinstance(piece, Choice) and piece.serial > first_serial
+            if isinstance(piece, TextChoice) and piece.serial > first_serial
             else piece
             for piece in result
         )

@@ -7,7 +7,7 @@ from functools import cache
 from cl_lint.host.code import Text
 from cl_lint.host.conditions import When
 from cl_lint.host.facts import SAYS_SOURCE, Program
-from cl_lint.host.mentions import Mentions
+from cl_lint.host.mentions import KernelMentions
 from cl_lint.host.repository import Repository
 from cl_lint.host.values import UNSET, Comma, Hole, Piece, Value, choice_of, decided, variants, within
 
@@ -17,7 +17,7 @@ _IN_AN_ELSE = re.compile(r"#\s*el(?:se|if)\b[^#]*\Z")
 _MOST_NESTED = 6
 
 
-def joins_in(host: str, repository: Repository, mentions: Mentions) -> Iterator[tuple[Program, bool]]:
+def joins_in(host: str, repository: Repository, mentions: KernelMentions) -> Iterator[tuple[Program, bool]]:
     """Each join, and whether its files only stand in one list."""
     reader, file = _Reader(host, repository, mentions), repository.parsed(host)
     values = {(tuple(map(id, value)), use.when): value for use in file.flow.uses for value in use.values}
@@ -45,7 +45,7 @@ def joins_in(host: str, repository: Repository, mentions: Mentions) -> Iterator[
                 )
 
 
-def is_parted(fragment: str, kernel: str, repository: Repository, mentions: Mentions) -> bool:
+def is_parted(fragment: str, kernel: str, repository: Repository, mentions: KernelMentions) -> bool:
     """Whether the host plainly no longer puts a fragment before a kernel. It may do so in ways not seen."""
     hosts = mentions.naming(fragment)
     if not all(map(repository.is_parsed, hosts)) or any(
@@ -58,7 +58,7 @@ def is_parted(fragment: str, kernel: str, repository: Repository, mentions: Ment
 
 
 class _Reader:
-    def __init__(self, host: str, repository: Repository, mentions: Mentions) -> None:
+    def __init__(self, host: str, repository: Repository, mentions: KernelMentions) -> None:
         self._host = host
         self._repository = repository
         self._mentions = mentions

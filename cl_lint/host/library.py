@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from cl_lint.host.code import INDEX, LIST, PAIR, Call, Name, Node, Number, Text
+from cl_lint.host.code import INDEX, LIST, PAIR, CallExpr, Name, Node, Number, Text
 from cl_lint.host.values import (
     COMMA,
-    Choice,
-    Entry,
     Hole,
+    KeyValue,
     Piece,
+    TextChoice,
     Value,
     choice_of,
     constant,
@@ -48,7 +48,7 @@ PERCENT_FIELD = re.compile(r"%%|%(?:\((?P<key>\w+)\))?(?P<how>[-+#0-9.*]*)(?:hh?
 BRACE_FIELD = re.compile(r"\{\{|\}\}|\{(?P<key>\w*)(?P<how>[^{}\n;]*)(?P<kind>)\}")
 
 
-class Edit(NamedTuple):
+class Mutation(NamedTuple):
     """What a call adds to its `target`. One that `replaces` drops what was there."""
 
     target: Node | None
@@ -68,7 +68,7 @@ def result(name: str, receiver: Value, given: list[Value], serial: int) -> Value
     if name == "to_string" and len(first) == 1 and isinstance(first[0], Hole):
         return unknown
     if name == PAIR and rest:
-        return (Entry(first, as_text(rest[0])),)
+        return (KeyValue(first, as_text(rest[0])),)
     if name == LIST or name in LISTS:
         return first if name != LIST and not rest and COMMA in first else _listed(given)
     if name in (INDEX, "at", "get") and first[:1] == (COMMA,) and rest:
@@ -91,7 +91,7 @@ def result(name: str, receiver: Value, given: list[Value], serial: int) -> Value
 
 def _listed(values: list[Value]) -> Value:
     """A list. In a list of lists each row is an entry, so that rows are not taken to go together."""
-    rows = [(Entry((), value),) if COMMA in value and len(values) > 1 else value for value in values]
+    rows = [(KeyValue((), value),) if COMMA in value and len(values) > 1 else value for value in values]
     return tuple(piece for row in rows for piece in (COMMA, *row))
 
 
@@ -99,35 +99,35 @@ def _item(table: Value, key: Value, serial: int) -> Value:
     """What a table holds under a key, which is any of its items if the key is not known."""
     rows = {}
     for at, item in enumerate(items(table)):
-        entry = item[0] if len(item) == 1 and isinstance(item[0], Entry) else Entry((), item)
+        entry = item[0] if len(item) == 1 and isinstance(item[0], KeyValue) else KeyValue((), item)
         rows[identity(entry.key or (Number(str(at)),))] = entry.value
     return rows.get(identity(key)) or (choice_of(rows.values(), serial),)
 
 
-def edit(name: str, call: Call, target: Node | None, given: list[Value]) -> Edit | None:
+def edit(name: str, call: CallExpr, target: Node | None, given: list[Value]) -> Mutation | None:
     """What a call does to a variable. `target` is its receiver, or the first of a chain of them."""
     if target is None and given and re.search("^str|printf|memset|[rR]eplace", name):
         target, given = call.arguments[0], given[1:]
     if name in ERASES or (call.receiver is None and "replace" in name.lower()):  # a template is no code yet
-        return Edit(target, () if name == "clear" else (Hole(""),), replaces=True)
+        return Mutation(target, () if name == "clear" else (Hole(""),), replaces=True)
     # What comes before the text is a size or a position.
     at = next((at for at, value in enumerate(given) if any(isinstance(it, Text) for it in leaves(value))), 0)
     first, *rest = given[at:] or [()]
     if "printf" in name:
         is_whole = isinstance(target, Name)  # as against `buffer + length`
-        while isinstance(target, Call) and target.arguments:
+        while isinstance(target, CallExpr) and target.arguments:
             target = target.arguments[0]
-        return Edit(target, formatted(first, rest, PERCENT_FIELD), is_whole)
+        return Mutation(target, formatted(first, rest, PERCENT_FIELD), is_whole)
     if name == "<<":
-        return Edit(target, (Text("\n", 0, 0),) if first in _LINE_ENDS else as_text(first))
+        return Mutation(target, (Text("\n", 0, 0),) if first in _LINE_ENDS else as_text(first))
     if name in APPENDS or name in COPIES:
-        return Edit(target, first, name in COPIES)
+        return Mutation(target, first, name in COPIES)
     texts = [piece.text for piece in first if isinstance(piece, Text)]
     is_key = bool(texts) and all(map(_KEY.fullmatch, texts))
     if is_key and (TAKES_KEYS.search(name) or (rest and name in PUSHES)):
-        entry = Entry(first, as_text(rest[0]) if len(rest) == 1 else (Hole(""),))
-        return Edit(target or Name("<macros>"), (COMMA, *with_macros((entry,), name)))
-    return Edit(target, (COMMA, *first)) if name in PUSHES else None
+        entry = KeyValue(first, as_text(rest[0]) if len(rest) == 1 else (Hole(""),))
+        return Mutation(target or Name("<macros>"), (COMMA, *with_macros((entry,), name)))
+    return Mutation(target, (COMMA, *first)) if name in PUSHES else None
 
 
 def may_edit(call: str) -> bool:
@@ -140,13 +140,13 @@ def as_text(value: Value) -> Value:
     match value:
         case (Number(text),):
             return (Text(text, 0, 0),)
-        case (Choice() as choice,) if all(len(arm) == 1 for _, arm in choice.arms):
+        case (TextChoice() as choice,) if all(len(arm) == 1 for _, arm in choice.arms):
             return (choice._replace(arms=tuple((when, as_text(arm)) for when, arm in choice.arms)),)
     return value
 
 
 def keywords(arguments: list[Value]) -> dict[str | None, Value]:
-    entries = (piece for value in arguments for piece in value if isinstance(piece, Entry))
+    entries = (piece for value in arguments for piece in value if isinstance(piece, KeyValue))
     return {constant(entry.key): entry.value for entry in entries}
 
 
@@ -188,5 +188,5 @@ def with_macros(value: Value, holder: str) -> Value:
     if not TAKES_KEYS.search(holder):
         return value
     return tuple(
-        it._replace(is_macro=True) if isinstance(it, Entry) and not it.is_macro else it for it in value
+        it._replace(is_macro=True) if isinstance(it, KeyValue) and not it.is_macro else it for it in value
     )

@@ -14,7 +14,7 @@ from cl_lint.groups import grouped
 from cl_lint.host.code import Text
 from cl_lint.host.conditions import When
 from cl_lint.host.repository import Repository, parts_of
-from cl_lint.host.values import UNSET, Choice, Entry, Hole, Piece, Value, within
+from cl_lint.host.values import UNSET, Hole, KeyValue, Piece, TextChoice, Value, within
 from cl_lint.source.language import HEADER_SUFFIXES, KERNEL_SUFFIXES
 from cl_lint.source.literal_text import split_address
 
@@ -29,7 +29,7 @@ _UNKNOWN = Hole("")
 _EMBEDDED_HEADER = re.compile(r"(\w+)_(h|hpp)")
 
 
-class Mentions:
+class KernelMentions:
     """The mentions in one repository."""
 
     def __init__(self, repository: Repository) -> None:
@@ -102,15 +102,15 @@ class Mentions:
     def _prune(self, host: str, piece: Piece) -> tuple[Piece, bool]:
         if isinstance(piece, Text | Hole) and self.file(host, piece, is_loaded=True):
             return piece, True
-        if isinstance(piece, Choice) and any(self.names_any(host, arm) for _, arm in piece.arms):
+        if isinstance(piece, TextChoice) and any(self.names_any(host, arm) for _, arm in piece.arms):
             return piece._replace(
                 arms=tuple((when, self.pruned(host, arm)) for when, arm in piece.arms)
             ), True
         if isinstance(piece, Hole) and self.names_any(host, piece.inner):
             return piece._replace(inner=self.pruned(host, piece.inner)), True
-        if isinstance(piece, Entry) and self.names_any(host, piece.key + piece.value):
+        if isinstance(piece, KeyValue) and self.names_any(host, piece.key + piece.value):
             return Hole("", 0, self.pruned(host, piece.key + piece.value)), True
-        is_plain = piece == UNSET or not isinstance(piece, Choice | Entry | Hole)
+        is_plain = piece == UNSET or not isinstance(piece, TextChoice | KeyValue | Hole)
         return piece if is_plain else _UNKNOWN, False
 
     def file(self, host: str, piece: Text | Hole, is_loaded: bool = False) -> str | None:

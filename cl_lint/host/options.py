@@ -11,9 +11,9 @@ from cl_lint.host.code import Text
 from cl_lint.host.conditions import When
 from cl_lint.host.facts import Form, OptionGroup
 from cl_lint.host.file import HostFile
-from cl_lint.host.flow import Use
+from cl_lint.host.flow import TextUse
 from cl_lint.host.strings import BREAK, UNDECIDED, spelled
-from cl_lint.host.values import Choice, Entry, Hole, Piece, Value, choice_of, decided, leaves, variants
+from cl_lint.host.values import Hole, KeyValue, Piece, TextChoice, Value, choice_of, decided, leaves, variants
 from cl_lint.settings.model import parse_define
 from cl_lint.source.definition import Definition
 
@@ -48,11 +48,11 @@ class Found(NamedTuple):
     """A group, the use that passes it, and the branches that give it. It is `tied` if a run passes it."""
 
     group: OptionGroup
-    use: Use
+    use: TextUse
     when: When
 
 
-class Options:
+class FileOptions:
     """The macros that a host file has `passed`, and its `groups`.
 
     `returned` gives what the functions of a name in other files can return.
@@ -63,7 +63,7 @@ class Options:
         self._returned = returned
         self._takes_any_name = bool(_TAKES_ANY_NAME.search(file.data))
         self._macros: dict[tuple[str, int], Passed] = {}
-        self._choices: dict[int, Choice] = {}  # each as it is linked, by its id
+        self._choices: dict[int, TextChoice] = {}  # each as it is linked, by its id
         self.passed: dict[str, list[Passed]] = {}
         self.groups: list[Found] = []
         seen = set()
@@ -74,8 +74,8 @@ class Options:
                     seen.add(key)
                     self.groups += self._groups(value, use, use.when)
 
-    def _groups(self, value: Value, use: Use, when: When) -> Iterator[Found]:
-        entries = [piece for piece in leaves(value) if isinstance(piece, Entry)]
+    def _groups(self, value: Value, use: TextUse, when: When) -> Iterator[Found]:
+        entries = [piece for piece in leaves(value) if isinstance(piece, KeyValue)]
         for entry in entries:  # a keyword argument, or a row of a table
             if not entry.is_macro:
                 yield from self._groups(entry.value, use, when | _conditions_of(entry, value))
@@ -109,7 +109,7 @@ class Options:
                 )
                 yield Found(group, use, variant.when)
 
-    def _is_keyed(self, entry: Entry) -> bool:
+    def _is_keyed(self, entry: KeyValue) -> bool:
         """Whether an entry may be a macro. Any may, in a file that makes macros out of names."""
         is_named = any(isinstance(piece, Text) for piece in entry.key)
         return is_named and (entry.is_macro or self._takes_any_name)
@@ -118,7 +118,7 @@ class Options:
         """A value in which a call that gives an option's name or value is a choice of what it returns."""
         found: list[Piece] = []
         for piece in value:
-            if isinstance(piece, Choice):
+            if isinstance(piece, TextChoice):
                 if id(piece) not in self._choices:
                     arms = tuple((when, self._linked(arm)) for when, arm in piece.arms)
                     self._choices[id(piece)] = piece._replace(arms=arms)
@@ -144,7 +144,7 @@ class Options:
                 piece = pieces[bisect_right(ends, match.start())]
                 macros.append(self._macro(match, "\1" if is_open else match["body"], form, piece))
         for entry in pieces:
-            if isinstance(entry, Entry) and self._is_keyed(entry):
+            if isinstance(entry, KeyValue) and self._is_keyed(entry):
                 body = "".join(spelled(decided(entry.value, when) or (), whole=True))
                 if (head := re.fullmatch(_HEAD, "".join(spelled(entry.key)))) and not _MAY_PASS.match(
                     body.strip()
@@ -172,10 +172,10 @@ class Options:
         return self._macros[key]
 
 
-def _conditions_of(entry: Entry, value: Value) -> When:
+def _conditions_of(entry: KeyValue, value: Value) -> When:
     """What must hold for a value to have an entry."""
     for piece in value:
-        for when, arm in piece.arms if isinstance(piece, Choice) else ():
+        for when, arm in piece.arms if isinstance(piece, TextChoice) else ():
             if any(leaf is entry for leaf in leaves(arm)):
                 return when | _conditions_of(entry, arm)
     return frozenset()

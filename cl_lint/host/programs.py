@@ -19,7 +19,7 @@ from typing import NamedTuple
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
 from cl_lint.host.facts import SAYS_SOURCE, Program
-from cl_lint.host.mentions import Mentions
+from cl_lint.host.mentions import KernelMentions
 from cl_lint.host.repository import Repository
 from cl_lint.source import tokens
 from cl_lint.source.file import Source
@@ -57,7 +57,7 @@ class _Shape(NamedTuple):
 class Programs:
     """The joins of one repository."""
 
-    def __init__(self, repository: Repository, mentions: Mentions) -> None:
+    def __init__(self, repository: Repository, mentions: KernelMentions) -> None:
         self._repository = repository
         self._mentions = mentions
         self._source = cache(partial(_saved, repository.files))

@@ -12,10 +12,10 @@ from cl_lint.host.code import (
     TRUE,
     UNKNOWN,
     Assign,
-    Block,
-    Call,
-    Exit,
+    BlockStmt,
+    CallExpr,
     Jump,
+    JumpStmt,
     Name,
     Node,
     Text,
@@ -50,8 +50,8 @@ class _Reader:
         self.strings: list[Text] = []
         self._lines = [0, 0, *accumulate(map(len, data.splitlines(keepends=True)))]
 
-    def block(self, nodes: Iterable[ast.AST]) -> Block:
-        return Block(self._all(nodes))
+    def block(self, nodes: Iterable[ast.AST]) -> BlockStmt:
+        return BlockStmt(self._all(nodes))
 
     def _all(self, nodes: Iterable[ast.AST | None]) -> tuple[Node, ...]:
         return tuple(map(self._node, nodes))
@@ -70,28 +70,32 @@ class _Reader:
             case ast.AugAssign(target, operator, value):
                 return self._assign(target, self._operation(operator, [target, value]))
             case ast.Delete(targets):
-                return Block(tuple(Call("erase", (), self._node(getattr(it, "value", it))) for it in targets))
+                return BlockStmt(
+                    tuple(CallExpr("erase", (), self._node(getattr(it, "value", it))) for it in targets)
+                )
             case ast.If(test, body, otherwise):
                 return either(self._node(test), self.block(body), self.block(otherwise))
             case ast.Match(subject, cases):
                 arms = [(self._case(subject, case), self.block(case.body)) for case in cases]
-                return code.Branch((*arms, (TRUE, NOTHING)))
+                return code.IfStmt((*arms, (TRUE, NOTHING)))
             case ast.For(target, items, body):
                 return code.Loop(_stored(target), self._node(items), self.block(body))
             case ast.While(test, body):
                 return code.Loop((), UNKNOWN, either(self._node(test), self.block(body)))
             case ast.With(items, body):
                 opened = [self._assign(it.optional_vars, self._node(it.context_expr)) for it in items]
-                return Block((*opened, self.block(body)))
+                return BlockStmt((*opened, self.block(body)))
             case ast.Try(body, handlers, otherwise, last):
                 arms = [(UNKNOWN, self.block(handler.body)) for handler in handlers]
-                return Block((code.Branch((*arms, (TRUE, self.block(body + otherwise)))), self.block(last)))
+                return BlockStmt(
+                    (code.IfStmt((*arms, (TRUE, self.block(body + otherwise)))), self.block(last))
+                )
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 return self._function(node.name, node.args, node.body)
             case ast.ClassDef():
-                return code.Function("", (), frozenset(), self.block(node.body))
+                return code.FunctionDef("", (), frozenset(), self.block(node.body))
             case ast.Return() | ast.Break() | ast.Continue() | ast.Raise():
-                return Exit(_JUMPS[type(node)], self.block(ast.iter_child_nodes(node)))
+                return JumpStmt(_JUMPS[type(node)], self.block(ast.iter_child_nodes(node)))
         return self.block(ast.iter_child_nodes(node))
 
     def _expression(self, node: ast.AST | None) -> Node:
@@ -105,7 +109,7 @@ class _Reader:
             case ast.Constant(None):
                 return code.FALSE
             case ast.JoinedStr(parts):
-                return Call("+", tuple(self._field(part, node) for part in parts))
+                return CallExpr("+", tuple(self._field(part, node) for part in parts))
             case ast.Name(name):
                 return Name(name)
             case ast.Attribute(owner, attribute):
@@ -113,7 +117,7 @@ class _Reader:
                 return (
                     Name(f"{inner.name}.{attribute}")
                     if isinstance(inner, Name)
-                    else Call(attribute, (), inner)
+                    else CallExpr(attribute, (), inner)
                 )
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
                 return self._operation(operator, [left, right])
@@ -124,26 +128,27 @@ class _Reader:
             case ast.IfExp(test, then, otherwise):
                 return either(*self._all([test, then, otherwise]))
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-                return Call(code.LIST, self._all(items))
+                return CallExpr(code.LIST, self._all(items))
             case ast.Dict(keys, values):
-                return Call(
-                    code.LIST, tuple(Call(code.PAIR, self._all(it)) for it in zip(keys, values, strict=True))
+                return CallExpr(
+                    code.LIST,
+                    tuple(CallExpr(code.PAIR, self._all(it)) for it in zip(keys, values, strict=True)),
                 )
             case ast.Subscript(table, key):
-                return Call(code.INDEX, self._all([table, key]))
+                return CallExpr(code.INDEX, self._all([table, key]))
             case ast.Starred(value):
                 return self._node(value)
             case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
-                step: Node = Call("push", (self._node(item),), Name("<list>"))
+                step: Node = CallExpr("push", (self._node(item),), Name("<list>"))
                 for test in loop.ifs:
                     step = either(self._node(test), step)
                 filled = code.Loop(_stored(loop.target), self._node(loop.iter), step)
-                return Block((Assign("<list>", Call(code.LIST), True), filled, Name("<list>")), True)
+                return BlockStmt((Assign("<list>", CallExpr(code.LIST), True), filled, Name("<list>")), True)
             case ast.Lambda(parameters, body):
                 return self._function("", parameters, [ast.Return(body)])
             case ast.Call():
                 return self._call(node)
-        return Call(code.OPAQUE, self._all(ast.iter_child_nodes(node))) if node else UNKNOWN
+        return CallExpr(code.OPAQUE, self._all(ast.iter_child_nodes(node))) if node else UNKNOWN
 
     def _text(self, text: str, node: ast.expr, is_word: bool = True) -> Text:
         end = self._lines[node.end_lineno or 0] + (node.end_col_offset or 0)
@@ -156,12 +161,12 @@ class _Reader:
         """A part of an f-string. Each has the place of the whole, since Python 3.11 knows no other."""
         if isinstance(part, ast.FormattedValue):
             is_plain = part.conversion == -1 and part.format_spec is None
-            return Call("str" if is_plain else code.OPAQUE, (self._node(part.value),))
+            return CallExpr("str" if is_plain else code.OPAQUE, (self._node(part.value),))
         return self._text(ast.literal_eval(part), whole)
 
     def _operation(self, operator: ast.AST, operands: list[ast.expr]) -> Node:
         if isinstance(operator, ast.Mod):
-            return Call("%", self._all(operands))
+            return CallExpr("%", self._all(operands))
         return code.operation(_OPERATORS.get(type(operator).__name__, ""), self._all(operands))
 
     def _call(self, node: ast.Call) -> Node:
@@ -174,21 +179,23 @@ class _Reader:
         for keyword in node.keywords:
             key = self._text(keyword.arg or "", keyword.value, is_word=bool(_TAKES_NAMES.search(name)))
             value = self._node(keyword.value)
-            arguments.append(Call(code.PAIR, (key, value)) if keyword.arg else value)
-        return Call("push" if name == "append" else name, tuple(arguments), receiver)
+            arguments.append(CallExpr(code.PAIR, (key, value)) if keyword.arg else value)
+        return CallExpr("push" if name == "append" else name, tuple(arguments), receiver)
 
     def _assign(self, target: ast.expr | None, value: Node) -> Node:
         match self._node(target):
             case Name(name):
                 return Assign(name, value)
-            case Call(code.INDEX, (table, key)):
-                return Call("push", (Call(code.PAIR, (key, value)),), table)
-        return Block((Call(code.OPAQUE, (value,)), *(Assign(name, UNKNOWN) for name in _stored(target))))
+            case CallExpr(code.INDEX, (table, key)):
+                return CallExpr("push", (CallExpr(code.PAIR, (key, value)),), table)
+        return BlockStmt(
+            (CallExpr(code.OPAQUE, (value,)), *(Assign(name, UNKNOWN) for name in _stored(target)))
+        )
 
     def _case(self, subject: ast.expr, case: ast.match_case) -> Node:
         match case.pattern, case.guard:
             case ast.MatchValue(value), None:
-                return Call("==", self._all([subject, value]))
+                return CallExpr("==", self._all([subject, value]))
             case ast.MatchAs(None), None:
                 return TRUE
         return UNKNOWN
@@ -202,9 +209,9 @@ class _Reader:
         if signature.kwarg:
             parameters.append("**")
             start.append(Assign(signature.kwarg.arg, Name("**"), True))
-        defaults = Call(code.OPAQUE, self._all([*signature.defaults, *signature.kw_defaults]))
-        steps = Block((defaults, *start, self.block(body), NOTHING))
-        return code.Function(name, tuple(parameters), frozenset(parameters) - stored, steps)
+        defaults = CallExpr(code.OPAQUE, self._all([*signature.defaults, *signature.kw_defaults]))
+        steps = BlockStmt((defaults, *start, self.block(body), NOTHING))
+        return code.FunctionDef(name, tuple(parameters), frozenset(parameters) - stored, steps)
 
 
 def _stored(node: ast.AST | None) -> tuple[str, ...]:

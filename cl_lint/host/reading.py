@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cl_lint.groups import grouped
 from cl_lint.host.conditions import When, conflict
 from cl_lint.host.facts import BUILD_CALL, Evidence, Form, OptionGroup
-from cl_lint.host.mentions import Mentions
+from cl_lint.host.mentions import KernelMentions
 from cl_lint.host.programs import Programs
 from cl_lint.host.repository import OPTION_LIKE, OTHER_API, Repository
 from cl_lint.host.values import within
@@ -23,8 +23,8 @@ from cl_lint.source.trace import summary
 from cl_lint.syntax.stream import looks_like_macro
 
 if TYPE_CHECKING:
-    from cl_lint.host.flow import Use
-    from cl_lint.host.strings import Patterns
+    from cl_lint.host.flow import TextUse
+    from cl_lint.host.strings import NamePatterns
 
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
 _OPEN_CALL = re.compile(rb"(?://.*)?\b([A-Z_]\w*)\s*\((?:[^()]*,)?\s*\Z")
@@ -51,7 +51,7 @@ class Reading:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.mentions = Mentions(repository)
+        self.mentions = KernelMentions(repository)
         self.programs = Programs(repository, self.mentions)
         self.owned = cache(self._owned)
         self._branches = cache(
@@ -109,7 +109,7 @@ class Reading:
             found.append(Owned(group, owners, bool(calls), (macros, group.flags), branch))
         return found
 
-    def _owners(self, host: str, own: Use, when: When, naming: list[Use]) -> set[str]:
+    def _owners(self, host: str, own: TextUse, when: When, naming: list[TextUse]) -> set[str]:
         """The files that reach the same use, or else that the function names in such a run, or at all."""
         in_the_run = (value for use in naming if not conflict(use.when, when) for value in use.values)
         in_the_function = (value for use in naming for value in use.values)
@@ -192,10 +192,10 @@ class Reading:
         found = (each for host in hosts for each in self._patterns(host).building(name))
         return min(found, key=lambda each: each.form, default=None)
 
-    def _read_patterns(self, host: str) -> Patterns:
-        from cl_lint.host.strings import Patterns
+    def _read_patterns(self, host: str) -> NamePatterns:
+        from cl_lint.host.strings import NamePatterns
 
-        return Patterns(self.repository.parsed(host))
+        return NamePatterns(self.repository.parsed(host))
 
     def _slips(self, hosts: tuple[str, ...]) -> dict[bytes, list[bytes]]:
         """The names that some files seem to pass, by their `shortened` forms. It takes no parsing."""

@@ -27,7 +27,7 @@ from cl_lint.source.tree import Tree
 
 if TYPE_CHECKING:  # most runs parse nothing
     from cl_lint.host.file import HostFile
-    from cl_lint.host.options import Options
+    from cl_lint.host.options import FileOptions
     from cl_lint.host.values import Value
 
 _PARSED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py", ".rs")
@@ -95,10 +95,10 @@ class Repository:
             self.skipped.add(f"{display(path)}: not wholly read as host code: line {line} does not parse")
         return file
 
-    def _options(self, path: str) -> Options:
-        from cl_lint.host.options import Options
+    def _options(self, path: str) -> FileOptions:
+        from cl_lint.host.options import FileOptions
 
-        return Options(self.parsed(path), self._literals)
+        return FileOptions(self.parsed(path), self._literals)
 
     def line_passing(self, host: str, name: str) -> int:
         """The first line of a file that passes a macro."""

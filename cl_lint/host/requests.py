@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cl_lint.host.code import Text
 from cl_lint.host.file import HostFile
-from cl_lint.host.values import Entry, Hole, leaves
+from cl_lint.host.values import Hole, KeyValue, leaves
 from cl_lint.source.language import KERNEL_SUFFIXES
 
 _ABOUT_KERNELS = re.compile(r"(?i)kernel|program|source|load")
@@ -27,7 +27,9 @@ def requests_in(file: HostFile) -> Iterator[Request]:
     for use in (use for use in file.flow.uses if use.is_parsed):
         for value in use.values:
             pieces = [
-                it for piece in leaves(value) for it in (piece.value if isinstance(piece, Entry) else [piece])
+                it
+                for piece in leaves(value)
+                for it in (piece.value if isinstance(piece, KeyValue) else [piece])
             ]
             # A word beside a hole is only a part of a name.
             is_whole = not any(isinstance(piece, Hole) for piece in pieces) and len(value) == 1

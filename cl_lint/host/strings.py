@@ -15,7 +15,7 @@ from cl_lint.host.code import Text
 from cl_lint.host.facts import SAYS_OPTIONS, Evidence, Form
 from cl_lint.host.file import HostFile
 from cl_lint.host.library import NUMERIC
-from cl_lint.host.values import COMMA, UNSET, Choice, Comma, Entry, Hole, Piece, Value
+from cl_lint.host.values import COMMA, UNSET, Comma, Hole, KeyValue, Piece, TextChoice, Value
 
 # What may fill the place between two strings. Each is written as a control character.
 ANYTHING = "\1"
@@ -55,22 +55,22 @@ def _with_holes(text: str) -> str:
 def _mark(piece: Piece) -> str:
     if _starts_a_word(piece):
         return BREAK
-    if isinstance(piece, Choice):
+    if isinstance(piece, TextChoice):
         return UNDECIDED
     return NUMBER if isinstance(piece, Hole) and piece.name == NUMERIC else ANYTHING
 
 
 def _starts_a_word(piece: Piece) -> bool:
-    if isinstance(piece, Choice):
+    if isinstance(piece, TextChoice):
         return all(_starts_a_word(arm[0]) for _, arm in piece.arms if arm)
     if isinstance(piece, Text):
         return piece.text[:1].isspace() or piece.text.startswith(("-D", "-cl-", "#", "typedef"))
     if isinstance(piece, Hole):
         return piece == UNSET or bool(SAYS_OPTIONS.search(piece.name.rpartition(".")[2]))
-    return isinstance(piece, Comma | Entry)
+    return isinstance(piece, Comma | KeyValue)
 
 
-class Patterns:
+class NamePatterns:
     """The names that a host file can build."""
 
     def __init__(self, file: HostFile) -> None:
@@ -89,9 +89,9 @@ class Patterns:
         for piece in value:
             if isinstance(piece, Text):
                 self._seen.add(piece.start)
-            elif isinstance(piece, Choice | Entry) and id(piece) not in self._seen:
+            elif isinstance(piece, TextChoice | KeyValue) and id(piece) not in self._seen:
                 self._seen.add(id(piece))
-                for inner in [piece.key] if isinstance(piece, Entry) else (arm for _, arm in piece.arms):
+                for inner in [piece.key] if isinstance(piece, KeyValue) else (arm for _, arm in piece.arms):
                     self._add(inner)
         first = next((piece for piece in value if isinstance(piece, Text)), None)
         text = "".join(spelled(value, whole=True))

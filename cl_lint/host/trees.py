@@ -20,10 +20,10 @@ from cl_lint.host.code import (
     TRUE,
     UNKNOWN,
     Assign,
-    Block,
-    Call,
-    Exit,
+    BlockStmt,
+    CallExpr,
     Jump,
+    JumpStmt,
     Name,
     Node,
     Text,
@@ -123,11 +123,11 @@ def _targets(nodes: Iterable[Node | None]) -> Iterator[bytes]:
         match node:
             case Name(name) | Assign(name):
                 yield name.partition(".")[0].encode()
-            case Block(body):
+            case BlockStmt(body):
                 yield from _targets(body)
-            case code.Branch(arms):
+            case code.IfStmt(arms):
                 yield from _targets(body for _, body in arms)
-            case Call(name, arguments, receiver) if library.may_edit(name):
+            case CallExpr(name, arguments, receiver) if library.may_edit(name):
                 yield from _targets([receiver] if receiver else arguments[:1])
 
 
@@ -169,12 +169,12 @@ class _Reader:
         if reader := _READERS.get(kind):
             return reader(self, tree)
         if kind in _JUMPS:
-            return Exit(_JUMPS[kind], Block(self._all(tree.named_children)))
+            return JumpStmt(_JUMPS[kind], BlockStmt(self._all(tree.named_children)))
         if kind == "ERROR":
             self.errors.append(self._base + tree.start_byte)
         # What only wraps something, such as a cast or parentheses, has the value of its last part.
         parts = self._all(tree.named_children)
-        return parts[0] if len(parts) == 1 else Block(parts or (UNKNOWN,))
+        return parts[0] if len(parts) == 1 else BlockStmt(parts or (UNKNOWN,))
 
     def _block(self, tree: Tree) -> Node:
         body: list[Node] = []
@@ -193,7 +193,7 @@ class _Reader:
                     self._texts.update(_targets(body[-1:]))
         if tree.children[-1].is_missing:
             self.errors.append(self._base + tree.end_byte)
-        return Block(tuple(body), is_scope=True)
+        return BlockStmt(tuple(body), is_scope=True)
 
     def _name(self, tree: Tree) -> Node:
         spelling = self._spelling(tree)
@@ -201,7 +201,7 @@ class _Reader:
             return Name(spelling)
         if plain := _PLAIN_NAME.fullmatch(spelling):
             return Name(plain[1].replace("->", "."))
-        return Call(code.OPAQUE, self._all(tree.named_children[:1]))
+        return CallExpr(code.OPAQUE, self._all(tree.named_children[:1]))
 
     def _number(self, tree: Tree) -> Node:
         spelling = _CONSTANTS.get(self._spelling(tree), self._spelling(tree))
@@ -218,7 +218,7 @@ class _Reader:
             text = "".join(self._spelling(part) for part in tree.children if part.type.endswith("content"))
         found = Text(text.replace("\r\n", "\n"), start, self._base + tree.end_byte)
         if self._data[max(0, start - 20) : start].rstrip(b" \t").endswith(b"include"):
-            return Call("include", (found,))
+            return CallExpr("include", (found,))
         self.strings.append(found)
         return found
 
@@ -234,23 +234,23 @@ class _Reader:
                 self.strings[-2:] = [Text(last.text + part.text, last.start, part.end)]
             else:
                 parts.append(part)
-        return Call("+", tuple(parts))
+        return CallExpr("+", tuple(parts))
 
     def _list(self, tree: Tree) -> Node:
         """In a list of lists, `{"name", value}` is an entry of a map."""
         items = self._all(tree.named_children)
         is_inner = tree.parent is not None and tree.parent.type == "initializer_list"
-        return Call(code.PAIR if is_inner and len(items) == 2 else code.LIST, items)
+        return CallExpr(code.PAIR if is_inner and len(items) == 2 else code.LIST, items)
 
     def _index(self, tree: Tree) -> Node:
-        return Call(code.INDEX, self._all(tree.named_children))
+        return CallExpr(code.INDEX, self._all(tree.named_children))
 
     def _operation(self, tree: Tree) -> Node:
         operator = (tree.child_by_field_name("operator") or tree.children[0]).type
         operands = self._all(tree.named_children)
         is_statement = tree.parent and tree.parent.type in ("expression_statement", "binary_expression")
         if operator == "<<" and is_statement:
-            return Call("<<", operands[1:], operands[0])
+            return CallExpr("<<", operands[1:], operands[0])
         return code.operation(operator, operands)
 
     def _call(self, tree: Tree) -> Node:
@@ -265,27 +265,27 @@ class _Reader:
         arguments = self._arguments(tree.named_children[-1])
         if tree.type == "macro_invocation":  # a field of its format may name a variable
             fields = re.findall(r"\{(\w+)\}", self._spelling(tree))
-            arguments += tuple(Call(code.PAIR, (Text(it, 0, 0), Name(it))) for it in fields)
-        return Call(name, arguments, receiver)
+            arguments += tuple(CallExpr(code.PAIR, (Text(it, 0, 0), Name(it))) for it in fields)
+        return CallExpr(name, arguments, receiver)
 
     def _arguments(self, tree: Tree) -> tuple[Node, ...]:
         if tree.type == "token_tree":  # a Rust macro's, which are read again as those of a call
             inside = self._spelling(tree)[1:-1].encode()
             call = self._parsed(b"f(" + inside + b");", self._base + tree.start_byte - 1)
-            return call.arguments if isinstance(call, Call) else (call,)
+            return call.arguments if isinstance(call, CallExpr) else (call,)
         return self._all(tree.named_children) if tree.type in _ARGUMENTS else (self._node(tree),)
 
     def _assignment(self, tree: Tree) -> Node:
         target, value = self._fields(tree, "left", "right")
         operator = tree.child_by_field_name("operator")
         if operator and operator.type == "+=":
-            return Call("append", (value,), target)
+            return CallExpr("append", (value,), target)
         match target:
             case Name(name):
                 return Assign(name, UNKNOWN if operator and operator.type != "=" else value, may_change=True)
-            case Call(code.INDEX, (table, key)):
-                return Call("push", (Call(code.PAIR, (key, value)),), table)
-        return Call(code.OPAQUE, (value,))
+            case CallExpr(code.INDEX, (table, key)):
+                return CallExpr("push", (CallExpr(code.PAIR, (key, value)),), table)
+        return CallExpr(code.OPAQUE, (value,))
 
     def _update(self, tree: Tree) -> Node:
         return Assign(self._spelling(tree.child_by_field_name("argument")), UNKNOWN)
@@ -310,14 +310,14 @@ class _Reader:
                 and given.type in ("argument_list", "initializer_list")
                 and "[" not in self._spelling(declarator)[:80].partition("=")[0]
             ):
-                value = Call(_TEMPLATE_ARGUMENTS.sub("", self._spelling(kind)), self._arguments(given))
+                value = CallExpr(_TEMPLATE_ARGUMENTS.sub("", self._spelling(kind)), self._arguments(given))
             elif declarator.type == "function_declarator":  # as the grammar reads `Program program(text);`
                 names = re.findall(r"[\w:]+", self._spelling(declarator))[1:]
-                value = Call(self._spelling(kind), tuple(map(Name, names)))
+                value = CallExpr(self._spelling(kind), tuple(map(Name, names)))
             if isinstance(value, Text):
                 self._texts.add(self._declared(declarator).encode())
             found.append(Assign(self._declared(declarator), value, declares=True, may_change=not is_constant))
-        return Block(tuple(found))
+        return BlockStmt(tuple(found))
 
     def _let(self, tree: Tree) -> Node:
         name = self._spelling(tree.child_by_field_name("pattern") or tree.child_by_field_name("name"))
@@ -348,8 +348,8 @@ class _Reader:
             return self._node(other)
         test = self._node(head) if tree.type != "preproc_ifdef" else Name(f"defined {self._spelling(head)}")
         if tree.children[0].type == "#ifndef":
-            test = Call("!", (test,))
-        body = Block(self._all(child for child in tree.named_children[1:] if child != other))
+            test = CallExpr("!", (test,))
+        body = BlockStmt(self._all(child for child in tree.named_children[1:] if child != other))
         if other is None and tree.parent and tree.parent.type in ("translation_unit", "declaration_list"):
             return body  # a guard around whole functions says nothing of their options
         return either(test, body, self._node(other))
@@ -362,12 +362,12 @@ class _Reader:
         rest: tuple[Node, ...] = ()
         for case in reversed(tree.named_children[-1].named_children):
             label = case.child_by_field_name("value")
-            rest = (*self._all(child for child in case.named_children if child != label), Block(rest))
+            rest = (*self._all(child for child in case.named_children if child != label), BlockStmt(rest))
             if label:
-                arms.insert(0, (Call("==", (subject, self._node(label))), Block(rest)))
+                arms.insert(0, (CallExpr("==", (subject, self._node(label))), BlockStmt(rest)))
             elif case.type == "case_statement":
-                default = Block(rest)
-        return code.Loop((), NOTHING, code.Branch((*arms, (TRUE, default))))
+                default = BlockStmt(rest)
+        return code.Loop((), NOTHING, code.IfStmt((*arms, (TRUE, default))))
 
     def _match(self, tree: Tree) -> Node:
         subject = self._node(tree.child_by_field_name("value"))
@@ -375,9 +375,9 @@ class _Reader:
         for arm in (child for child in tree.named_children[-1].named_children if child.type == "match_arm"):
             pattern = arm.named_children[0]
             is_plain = re.fullmatch(r'[\w:]+|"[^"]*"', self._spelling(pattern))
-            test = Call("==", (subject, self._node(pattern))) if is_plain else UNKNOWN
+            test = CallExpr("==", (subject, self._node(pattern))) if is_plain else UNKNOWN
             arms.append((test, self._node(arm.child_by_field_name("value"))))
-        return code.Branch((*arms[:-1], (TRUE, arms[-1][1]))) if arms else NOTHING
+        return code.IfStmt((*arms[:-1], (TRUE, arms[-1][1]))) if arms else NOTHING
 
     def _loop(self, tree: Tree) -> Node:
         field = tree.child_by_field_name
@@ -388,11 +388,11 @@ class _Reader:
             return code.Loop(tuple(names), self._node(items), body)
         if tree.type == "do_statement":
             return code.Loop((), NOTHING, body)
-        return Block((start, test, code.Loop((), UNKNOWN, Block((body, step)))), is_scope=True)
+        return BlockStmt((start, test, code.Loop((), UNKNOWN, BlockStmt((body, step)))), is_scope=True)
 
     def _try(self, tree: Tree) -> Node:
         body, *handlers = self._all(tree.named_children)
-        return code.Branch((*((UNKNOWN, handler) for handler in handlers), (TRUE, body)))
+        return code.IfStmt((*((UNKNOWN, handler) for handler in handlers), (TRUE, body)))
 
     def _function(self, tree: Tree) -> Node:
         if not _HAS_TEXT.search(self._data, self._base + tree.start_byte, self._base + tree.end_byte):
@@ -414,19 +414,19 @@ class _Reader:
                     outputs.add(parameters[-1])
         known_errors = len(self.errors)
         parts = (child for child in tree.named_children if child.type == "field_initializer_list")
-        body = Block((*self._all(parts), *self._fields(tree, "body")))
+        body = BlockStmt((*self._all(parts), *self._fields(tree, "body")))
         if tree.type in ("function_item", "closure_expression"):
-            body = Block((Exit(Jump.RETURN, body),))
+            body = BlockStmt((JumpStmt(Jump.RETURN, body),))
         name = head and (head.child_by_field_name("name") or head.child_by_field_name("declarator"))
         self._texts, self._tested = around
         error = next(iter(self.errors[known_errors:]), None)
-        return code.Function(self._declared(name), tuple(parameters), frozenset(outputs), body, error)
+        return code.FunctionDef(self._declared(name), tuple(parameters), frozenset(outputs), body, error)
 
     def _member(self, tree: Tree) -> Node:
-        return Call(code.OPAQUE, self._arguments(tree.named_children[-1]))
+        return CallExpr(code.OPAQUE, self._arguments(tree.named_children[-1]))
 
     def _class(self, tree: Tree) -> Node:
-        return code.Function("", (), frozenset(), Block(self._all(tree.named_children)))
+        return code.FunctionDef("", (), frozenset(), BlockStmt(self._all(tree.named_children)))
 
 
 _READERS = {

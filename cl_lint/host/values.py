@@ -19,7 +19,7 @@ from typing import NamedTuple
 from cl_lint.host import code
 from cl_lint.host.code import Number, Text
 from cl_lint.host.conditions import (
-    Condition,
+    Constraint,
     Outcomes,
     When,
     all_of,
@@ -43,7 +43,7 @@ class Hole(NamedTuple):
     inner: Value = ()
 
 
-class Choice(NamedTuple):
+class TextChoice(NamedTuple):
     """Values with what must hold for each. One that `is_shared` has arms that other callers may need."""
 
     serial: int
@@ -51,7 +51,7 @@ class Choice(NamedTuple):
     is_shared: bool = False
 
 
-class Entry(NamedTuple):
+class KeyValue(NamedTuple):
     """A key with its value. It `is_macro` if the name of its map or its call says so."""
 
     key: Value
@@ -63,7 +63,7 @@ class Comma(NamedTuple):
     """The start of an item of a list."""
 
 
-Piece = Text | Number | Hole | Choice | Entry | Comma
+Piece = Text | Number | Hole | TextChoice | KeyValue | Comma
 Value = tuple[Piece, ...]
 COMMA, UNSET = Comma(), Hole(code.UNSET.name)
 
@@ -79,7 +79,7 @@ class Variant(NamedTuple):
 def may_be_text(value: Value) -> bool:
     """Whether there is more to a value than numbers, and holes that say nothing."""
     for piece in value:
-        if isinstance(piece, Text | Choice | Entry):
+        if isinstance(piece, Text | TextChoice | KeyValue):
             return True
         if isinstance(piece, Hole) and (piece.inner or says_text(piece.name)):
             return True
@@ -128,7 +128,7 @@ def compared(left: Value, right: Value, variables: frozenset[object], depth: int
             both, neither = (all_of(outcomes) for outcomes in zip(*zeros, strict=True))
             return all_of([equal, any_of([both, neither])]), all_of([unequal, any_of(it for _, it in zeros)])
     equal, unequal = either_way(subject, label, variables)
-    if not (depth and len(left) == 1 and isinstance(left[0], Choice)):
+    if not (depth and len(left) == 1 and isinstance(left[0], TextChoice)):
         return equal, unequal
     # The outcome tells which arm was taken.
     arms = [
@@ -145,20 +145,20 @@ def merged(arms: list[tuple[When, Value]], serial: int) -> Value:
     for _, value in arms[1:]:
         shared = next((at for at in range(shared) if value[at] is not first[at]), shared)
     rests = tuple((when, value[shared:]) for when, value in arms)
-    return (*first[:shared], Choice(serial, rests)) if any(rest for _, rest in rests) else first
+    return (*first[:shared], TextChoice(serial, rests)) if any(rest for _, rest in rests) else first
 
 
-def choice_of(values: Iterable[Value], serial: int, is_shared: bool = False) -> Choice:
+def choice_of(values: Iterable[Value], serial: int, is_shared: bool = False) -> TextChoice:
     """Any one of some values."""
-    arms = tuple((frozenset({Condition(serial, at, True)}), value) for at, value in enumerate(values))
-    return Choice(serial, arms, is_shared)
+    arms = tuple((frozenset({Constraint(serial, at, True)}), value) for at, value in enumerate(values))
+    return TextChoice(serial, arms, is_shared)
 
 
 def leaves(value: Value, seen: set[int] | None = None) -> Iterator[Piece]:
     """The pieces of all arms of a value. Choices are shared, so each is entered once."""
     seen = set() if seen is None else seen
     for piece in value:
-        if not isinstance(piece, Choice):
+        if not isinstance(piece, TextChoice):
             yield piece
         elif id(piece) not in seen:
             seen.add(id(piece))
@@ -174,10 +174,10 @@ def within(value: Value, when: When, seen: set[int]) -> Iterator[Text | Hole]:
         seen.add(id(piece))
         if isinstance(piece, Text | Hole):
             yield piece
-        if isinstance(piece, Choice):
+        if isinstance(piece, TextChoice):
             for needs, arm in piece.arms:
                 yield from () if conflict(needs, when) else within(arm, when, seen)
-        elif isinstance(piece, Hole | Entry):
+        elif isinstance(piece, Hole | KeyValue):
             yield from within(piece.inner if isinstance(piece, Hole) else piece.key + piece.value, when, seen)
 
 
@@ -187,7 +187,9 @@ def items(value: Value) -> list[Value]:
     for piece in value:
         if isinstance(piece, Comma):
             found.append(())
-        elif not found or (isinstance(piece, Choice) and COMMA in (arm[0] for _, arm in piece.arms if arm)):
+        elif not found or (
+            isinstance(piece, TextChoice) and COMMA in (arm[0] for _, arm in piece.arms if arm)
+        ):
             found.append((piece,))
         else:
             found[-1] += (piece,)
@@ -211,7 +213,7 @@ def _decisions(
         if isinstance(piece, Text | Comma | Number) or visits[id(piece)] == _MOST_VISITS:
             continue
         visits[id(piece)] += 1
-        if isinstance(piece, Choice):
+        if isinstance(piece, TextChoice):
             possible = [arm for arm in piece.arms if not conflict(arm[0], when)]
             for needs, arm in possible:
                 is_open = len(possible) > 1 and (piece.is_shared or are_related(needs - when, when))
@@ -227,7 +229,7 @@ def decided(value: Value, when: When) -> Value | None:
     pending = list(reversed(value))
     while pending:
         piece = pending.pop()
-        if not isinstance(piece, Choice):
+        if not isinstance(piece, TextChoice):
             found.append(piece)
             continue
         possible = [arm for arm in piece.arms if not conflict(arm[0], when)]

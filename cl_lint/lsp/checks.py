@@ -16,7 +16,7 @@ from typing import TypeVar
 from cl_lint.compiler.process import stop_all
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Report
-from cl_lint.lsp.diagnostics import Checked
+from cl_lint.lsp.diagnostics import CheckedText
 from cl_lint.lsp.document import Document, Documents
 from cl_lint.settings.model import Options
 from cl_lint.workspace import Workspace
@@ -37,7 +37,7 @@ class Checks:
     """
 
     def __init__(
-        self, options: Options, documents: Documents, publish: Callable[[Checked, bool], None]
+        self, options: Options, documents: Documents, publish: Callable[[CheckedText, bool], None]
     ) -> None:
         self._options = options
         self._documents = documents
@@ -49,7 +49,7 @@ class Checks:
         self._edits = 0
         self._edited: set[str] = set()  # paths whose includers are yet to be marked
         self._due: dict[str, bool] = {}  # by URI, whether the client waits for it
-        self._to_compile: dict[str, Checked] = {}
+        self._to_compile: dict[str, CheckedText] = {}
         self._wake = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -92,7 +92,7 @@ class Checks:
     async def ask(self, question: Callable[[Workspace], _Result]) -> _Result:
         return await asyncio.wrap_future(self._worker.submit(question, self._workspace))
 
-    async def check(self, document: Document) -> Checked:
+    async def check(self, document: Document) -> CheckedText:
         return await self.ask(lambda workspace: _check(workspace, document))
 
     def _uris(self, paths: Iterable[str]) -> list[str]:
@@ -160,12 +160,12 @@ def is_checked(workspace: Workspace, document: Document) -> bool:
     return document.language == _LANGUAGE or workspace.is_device_code(document.path)
 
 
-def _check(workspace: Workspace, document: Document) -> Checked:
+def _check(workspace: Workspace, document: Document) -> CheckedText:
     path = document.path
     try:
         if not is_checked(workspace, document):
-            return Checked(document, Report())
+            return CheckedText(document, Report())
         report = workspace.check(path)
-        return Checked(document, report, workspace.never_compiled(path) if report.files else ())
+        return CheckedText(document, report, workspace.never_compiled(path) if report.files else ())
     except ClLintError as error:
-        return Checked(document, Report(notes=[str(error)]))
+        return CheckedText(document, Report(notes=[str(error)]))

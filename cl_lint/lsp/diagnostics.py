@@ -18,7 +18,7 @@ _faded = partial(_ours, severity=types.DiagnosticSeverity.Hint, tags=[types.Diag
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
-class Checked(NamedTuple):
+class CheckedText(NamedTuple):
     """What a check found in one version of a document."""
 
     document: Document
@@ -26,7 +26,7 @@ class Checked(NamedTuple):
     never_compiled: Iterable[Lines] = ()
 
 
-def diagnostics(checked: Checked, documents: Documents, shows_related: bool) -> list[types.Diagnostic]:
+def diagnostics(checked: CheckedText, documents: Documents, shows_related: bool) -> list[types.Diagnostic]:
     """If the client `shows_related` places, they are left out of the messages."""
     document = checked.document
     found = [diagnostic(finding, document, documents, shows_related) for finding in checked.report]

@@ -3,7 +3,7 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from cl_lint.lsp.diagnostics import SOURCE, Checked, diagnostics
+from cl_lint.lsp.diagnostics import SOURCE, CheckedText, diagnostics
 from cl_lint.lsp.document import Document, Documents
 from cl_lint.report import plain
 
@@ -14,10 +14,10 @@ class Publisher:
     def __init__(self, server: LanguageServer, documents: Documents) -> None:
         self._server = server
         self._documents = documents
-        self._checked: dict[str, Checked] = {}
+        self._checked: dict[str, CheckedText] = {}
         self._sent: dict[str, types.PublishDiagnosticsParams] = {}
 
-    def publish(self, checked: Checked, awaited: bool) -> None:
+    def publish(self, checked: CheckedText, awaited: bool) -> None:
         document = checked.document
         shows_related = ClientTraits(self._server.client_capabilities).shows_related
         found = diagnostics(checked, self._documents, shows_related)
@@ -38,7 +38,7 @@ class Publisher:
         self._sent.pop(uri, None)
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
-    def current(self, document: Document) -> Checked | None:
+    def current(self, document: Document) -> CheckedText | None:
         """The result that was published for this very version."""
         found = self._checked.get(document.uri)
         return found if found and found.document is document else None

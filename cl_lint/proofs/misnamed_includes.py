@@ -92,7 +92,7 @@ def _is_untracked(files: Files, name: str) -> bool:
 
 def _is_unheard_of(engine: Engine, name: str, directive: Directive) -> bool:
     """Whether a changed file includes it, and nothing suggests a build step or a library that supplies it."""
-    from cl_lint.source.git import Repository
+    from cl_lint.source.git import Git
 
     files, repository = engine.context.files, engine.host.repository
     if files.real(directive.source.path) not in files.changed or is_standard(name):
@@ -106,7 +106,7 @@ def _is_unheard_of(engine: Engine, name: str, directive: Directive) -> bool:
     if not all(map(files.entries, folders)):
         return False
     with suppress(ClLintError):
-        if Repository(repository.root).ignores(os.path.normpath(os.path.join(_folders(engine)[0], name))):
+        if Git(repository.root).ignores(os.path.normpath(os.path.join(_folders(engine)[0], name))):
             return False
     word = os.path.basename(name)
     stem = word.partition(".")[0]

@@ -12,12 +12,12 @@ from cl_lint.builds.builds_file import listed_build
 from cl_lint.builds.options import split_command
 from cl_lint.builds.recorded import Checkout, outer_files
 from cl_lint.errors import ClLintError
-from cl_lint.record.log import Call, Log
+from cl_lint.record.log import BuildCall, CallLog
 from cl_lint.record.matching import Matcher
 from cl_lint.record.privacy import Privacy
 from cl_lint.record.survey import Survey
 from cl_lint.settings.file import about
-from cl_lint.settings.records import Part, Record
+from cl_lint.settings.records import Record, SourcePart
 from cl_lint.source import directives, tokens
 from cl_lint.source.definition import Definition, DefinitionError, definition_of
 from cl_lint.source.file import Source, Span
@@ -29,7 +29,7 @@ _LINE_MARKER = re.compile(r"\s*#\s*(line\b|\d)")
 class Drafter:
     """The records for a log's builds. `left_out` counts the builds that get none, by cause."""
 
-    def __init__(self, log: Log, checkout: Checkout, survey: Survey) -> None:
+    def __init__(self, log: CallLog, checkout: Checkout, survey: Survey) -> None:
         self._matcher = Matcher(survey.parts, checkout)
         self._log = log
         self._checkout = checkout
@@ -59,7 +59,7 @@ class Drafter:
         for gap, match in zip(gaps, [*matches, None], strict=True):
             lines = (line.strip() for line in code[gap.start : gap.end].split("\n"))
             if text := "\n".join(line for line in lines if line and not _LINE_MARKER.match(line)):
-                parts.append(Part(text=self._privacy.clean(text)))
+                parts.append(SourcePart(text=self._privacy.clean(text)))
             if match:
                 fills = {
                     hole: list(map(self._privacy.clean, each)) for hole, each in match.part.fills.items()
@@ -68,7 +68,7 @@ class Drafter:
         record = Record("", parts=parts, marks={each.part.file: each.marks for each in matches if each.marks})
         return replace(record, kernel=outer_files(record)[-1]) if matches else record, defines, source
 
-    def _options(self, call: Call, defines: list[Definition], source: Source) -> list[str]:
+    def _options(self, call: BuildCall, defines: list[Definition], source: Source) -> list[str]:
         """A call's options, each as one word. Raises ClLintError for a bad one."""
         build = listed_build("its options", split_command(call.options), call.directory, self._checkout.files)
         macros = {**build.macros, **{macro.name: macro for macro in defines}}

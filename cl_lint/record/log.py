@@ -12,7 +12,7 @@ from cl_lint.source.tokens import words_in
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*', re.MULTILINE)
 
 
-class Call(NamedTuple):
+class BuildCall(NamedTuple):
     """A build on one device. `sources` are its source's file in the log, then each header's name and file."""
 
     verdict: str
@@ -22,14 +22,14 @@ class Call(NamedTuple):
     sources: tuple[str, ...]
 
 
-class Log:
+class CallLog:
     """What one command built. `calls` counts each build from source, and `binaries` the other builds."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
         path = Path(folder, "log")
         self.has_layer = path.exists()
-        self.calls: Counter[Call] = Counter()
+        self.calls: Counter[BuildCall] = Counter()
         self.binaries = 0
         for entry in self._read("log").split("\x1e") if self.has_layer else ():
             *fields, end = entry.split("\0")
@@ -39,7 +39,7 @@ class Log:
             if not sources[0]:
                 self.binaries += 1
             elif all(Path(folder, name).is_file() for name in sources[::2]):
-                self.calls[Call(verdict, device.strip(), directory, options, tuple(sources))] += 1
+                self.calls[BuildCall(verdict, device.strip(), directory, options, tuple(sources))] += 1
 
     def _read(self, name: str) -> str:
         return os.fsdecode(Path(self._folder, name).read_bytes())

@@ -20,7 +20,7 @@ from cl_lint.builds.recorded import Checkout
 from cl_lint.builds.recorded_template import Segment, Template
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
-from cl_lint.settings.records import Part
+from cl_lint.settings.records import SourcePart
 from cl_lint.source.file import Source
 from cl_lint.source.language import KERNEL_SUFFIXES
 
@@ -38,7 +38,7 @@ class Match(NamedTuple):
     end: int
     weight: int
     is_sure: bool  # that it is no match by chance
-    part: Part
+    part: SourcePart
     marks: list[str]
 
 
@@ -113,7 +113,7 @@ class _File:
     def whole_in(self, text: _Text) -> Iterator[Match]:
         is_sure = self.name.endswith(KERNEL_SUFFIXES) or len(self._whole) >= _SURE_LENGTH
         for edges in text.find([self._whole]):
-            yield Match(*text.extent(edges), len(self._whole), is_sure, Part(self.name), [])
+            yield Match(*text.extent(edges), len(self._whole), is_sure, SourcePart(self.name), [])
 
     def placeholders(self, words: frozenset[str]) -> frozenset[str] | None:
         """The words that a host must have replaced to get these, or None if that is too many."""
@@ -138,7 +138,7 @@ class _File:
                 fills = [text.code[start:end] for start, end in zip(edges[1::2], edges[2::2], strict=False)]
                 by_hole = grouped(zip(template.names(segment), fills, strict=True))
                 few = {hole: each if len({*each}) > 1 else each[:1] for hole, each in by_hole.items()}
-                part = Part(self.name, segment=number, fills=few)
+                part = SourcePart(self.name, segment=number, fills=few)
                 yield Match(*text.extent(edges), weight, is_sure, part, template.marks)
 
 

@@ -19,7 +19,7 @@ VERSION = 1
 LOCK_SECONDS = 30
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """One accepted finding. It has no line number, so it survives moves; `context` tells copies apart."""
 
     path: str
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class Baseline:
     """One baseline file. Paths in it are relative to its folder."""
 
-    def __init__(self, path: str, entries: Sequence[Entry]) -> None:
+    def __init__(self, path: str, entries: Sequence[BaselineEntry]) -> None:
         self._path = os.path.abspath(path)
         self._folder = os.path.realpath(os.path.dirname(self._path))
         self._entries = list(entries)
@@ -59,13 +59,13 @@ class Baseline:
         except ValueError:  # on another drive
             return real.replace(os.sep, "/")
 
-    def _entry(self, finding: Finding) -> Entry:
-        return Entry(self._relative(finding.path), finding.rule, finding.code, finding.context)
+    def _entry(self, finding: Finding) -> BaselineEntry:
+        return BaselineEntry(self._relative(finding.path), finding.rule, finding.code, finding.context)
 
-    def _symptom_entry(self, finding: Finding) -> Entry:
+    def _symptom_entry(self, finding: Finding) -> BaselineEntry:
         """The entry of a version that reported the fault where it shows, and not where it is made."""
         place = finding.symptom or finding
-        return Entry(self._relative(finding.path), finding.rule, place.code, place.context)
+        return BaselineEntry(self._relative(finding.path), finding.rule, place.code, place.context)
 
     def new(self, findings: Sequence[Finding]) -> list[Finding]:
         """The findings that it does not hold. Each entry excuses one."""
@@ -119,12 +119,12 @@ def record(path: str, report: Report, rules_of: Callable[[str], frozenset[str]])
         raise ClLintError(f"{display(path)}: cannot be written: {os_reason(error)}") from None
 
 
-def _key(entry: Entry, exact: bool) -> Entry:
+def _key(entry: BaselineEntry, exact: bool) -> BaselineEntry:
     """Spacing is left out, so that reformatting brings nothing back."""
     return entry._replace(code=entry.code.replace(" ", ""), context=entry.context if exact else "")
 
 
-def _entries(data: object) -> list[Entry]:
+def _entries(data: object) -> list[BaselineEntry]:
     version = data.get("version") if isinstance(data, dict) else None
     if not isinstance(data, dict) or type(version) is not int or version < 1:
         raise ClLintError("is not a valid baseline: it has no version")
@@ -136,9 +136,13 @@ def _entries(data: object) -> list[Entry]:
     if not isinstance(rows, list):
         raise ClLintError("is not a valid baseline: `findings` must be a list")
     for number, row in enumerate(rows, 1):
-        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in Entry._fields):
-            raise ClLintError(f"is not a valid baseline: entry {number} needs {', '.join(Entry._fields)}")
-    return [Entry(*(row[key] for key in Entry._fields)) for row in rows]
+        if not isinstance(row, dict) or not all(
+            isinstance(row.get(key), str) for key in BaselineEntry._fields
+        ):
+            raise ClLintError(
+                f"is not a valid baseline: entry {number} needs {', '.join(BaselineEntry._fields)}"
+            )
+    return [BaselineEntry(*(row[key] for key in BaselineEntry._fields)) for row in rows]
 
 
 class Baselines:

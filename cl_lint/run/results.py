@@ -27,7 +27,7 @@ from cl_lint.host.reading import Reading
 from cl_lint.run.plain_data import as_data, restored
 from cl_lint.settings.model import Options
 from cl_lint.source.paths import repository_root
-from cl_lint.source.trace import SHARED, UNKNOWN, Answer, Log, Needs, Trace
+from cl_lint.source.trace import SHARED, UNKNOWN, IndexAnswer, Log, Needs, Trace
 
 _SECONDS_UNSAVED = 10  # the most work that an interrupt loses
 
@@ -112,13 +112,13 @@ class Results:
                     return index
         return _Index({}, {}, [])
 
-    def _answers(self, title: str) -> dict[str, Answer]:
+    def _answers(self, title: str) -> dict[str, IndexAnswer]:
         index = self._stored(title)
         self._trace.logs[title] = index.log | self._trace.logs[title]
         self._skipped(title).update(index.skipped)
         self._saved_answers[title] = len(index.answers)
         return {
-            question: Answer(digest, memoised(partial(restored, *value)) if value else None)
+            question: IndexAnswer(digest, memoised(partial(restored, *value)) if value else None)
             for question, (digest, *value) in index.answers.items()
         }
 
@@ -136,7 +136,7 @@ class Results:
         return index.repository.skipped if isinstance(index, Reading) else set()
 
 
-def _if_plain(answer: Answer) -> list[object]:
+def _if_plain(answer: IndexAnswer) -> list[object]:
     try:
         return [as_data(answer.value())] if answer.value else []
     except TypeError:

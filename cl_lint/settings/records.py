@@ -25,7 +25,7 @@ _LEAVES_THE_REPOSITORY = re.compile(r"^([/\\]|\w:)|(^|[/\\])\.\.([/\\]|$)|\0")
 
 
 @dataclass(frozen=True)
-class Part:
+class SourcePart:
     """A stretch of a program: a `file` of the repository, or else `text` that the host made.
 
     Of a template, it is the `segment` with that number, from 1, with the `fills` of each of its holes.
@@ -47,7 +47,7 @@ class Record:
 
     kernel: str
     options: list[str] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    parts: list[SourcePart] = field(default_factory=list)
     marks: Mapping[str, list[str]] = field(default_factory=dict)
     device: str = ""
     verdict: str = "unknown"  # or "built", or "failed"
@@ -66,7 +66,7 @@ class Record:
         return json.dumps(self, default=_with_values)
 
 
-def _with_values(entry: Record | Part) -> dict[str, object]:
+def _with_values(entry: Record | SourcePart) -> dict[str, object]:
     return {key.name: getattr(entry, key.name) for key in fields(entry) if getattr(entry, key.name)}
 
 
@@ -129,7 +129,7 @@ def _record(entry: dict[str, Any]) -> Record:
     for key, value in entry.items():
         if not _fits(value, _SHAPE.get(key)):
             raise ClLintError(f"is damaged: `{key}` is unknown, or has a value of the wrong kind")
-    entry["parts"] = [Part(**part) for part in entry.get("parts", ())]
+    entry["parts"] = [SourcePart(**part) for part in entry.get("parts", ())]
     record = Record(entry.pop("kernel", ""), **entry)
     if record.kernel not in record.files:
         raise ClLintError("is damaged: `kernel` must be the file of one of the `parts`")

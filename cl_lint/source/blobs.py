@@ -8,13 +8,13 @@ from typing import NamedTuple
 from cl_lint import limits
 from cl_lint.errors import ClLintError, UnreadableError
 from cl_lint.source.decode import check_size
-from cl_lint.source.git import Repository
+from cl_lint.source.git import Git
 
 
 class BlobStore:
     """The blobs of one repository. The `expected` ones are read together, since git is slow to start."""
 
-    def __init__(self, git: Repository) -> None:
+    def __init__(self, git: Git) -> None:
         self.expected: set[str] = set()
         self._git = git
         self._sizes: dict[str, int] = {}

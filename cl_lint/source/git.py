@@ -19,7 +19,7 @@ _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _UNREADABLE = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re.MULTILINE)
 
 
-class Repository:
+class Git:
     """The work tree at `root`. Paths are absolute and real. Raises ClLintError if git gives no answer.
 
     `index` is a file that stands in for the repository's own index.

@@ -60,7 +60,7 @@ class Needs(NamedTuple):
     questions: Log
 
 
-class Answer(NamedTuple):
+class IndexAnswer(NamedTuple):
     """An index's answer. Of one from an earlier run, only the digest may be known."""
 
     digest: str
@@ -78,8 +78,8 @@ class Trace:
         self.files = files
         self.logs: defaultdict[str, Log] = defaultdict(dict)
         self.subjects: dict[str, object] = {}
-        self.answers: dict[str, dict[str, Answer]] = {}
-        self.earlier: Callable[[str], dict[str, Answer]] = lambda title: {}
+        self.answers: dict[str, dict[str, IndexAnswer]] = {}
+        self.earlier: Callable[[str], dict[str, IndexAnswer]] = lambda title: {}
         self.includes: defaultdict[str, set[str]] = defaultdict(set)
         self.needs = Needs(set(), {})
         self._indexes: dict[str, Callable[..., object]] = {}
@@ -169,12 +169,12 @@ class Trace:
             answer = work()
             now = _digest(answer) if question else UNKNOWN
             if now != UNKNOWN:
-                answers[question] = Answer(now, lambda: answer)
+                answers[question] = IndexAnswer(now, lambda: answer)
             return answer
         finally:
             self.needs.questions[title if now == UNKNOWN else question] = now
 
-    def _answers_of(self, title: str) -> dict[str, Answer]:
+    def _answers_of(self, title: str) -> dict[str, IndexAnswer]:
         if title not in self.answers:
             self.answers[title] = self.earlier(title)
         return self.answers[title]

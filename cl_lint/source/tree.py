@@ -42,10 +42,10 @@ class Tree:
             for project in self._walk(top, []):
                 self._add(project)
             return
-        from cl_lint.source.git import Repository  # subprocess is slow to import
+        from cl_lint.source.git import Git  # subprocess is slow to import
 
         try:
-            names, failures = Repository(root).files_under(real)
+            names, failures = Git(root).files_under(real)
         except ClLintError as error:
             self._walk(top, _ignore_files_above(top))
             if self._has_ignored:
@@ -91,12 +91,12 @@ class Tree:
 
 
 def _is_ignored_folder(folder: str) -> bool:
-    from cl_lint.source.git import Repository
+    from cl_lint.source.git import Git
 
     real = os.path.realpath(folder)
     with suppress(ClLintError):
         if root := repository_root(real):
-            return Repository(root).ignores(real)
+            return Git(root).ignores(real)
     return False
 
 

@@ -42,7 +42,7 @@ _SETTLED_BY_ARITHMETIC_TYPES = (Kind.TYPE_CLASH, Kind.SEMANTIC, Kind.PREPROCESSO
 _Variation = tuple[StandIn, ...]
 
 
-class Effect(NamedTuple):
+class Conclusion(NamedTuple):
     """The names that have a part in an error, and the definitions that `mend` it, if any were found."""
 
     implicated: tuple[str, ...] = ()
@@ -57,7 +57,7 @@ class Experiments:
         self._stand_ins = stand_ins
         self._runner = runner
 
-    def with_other_stand_ins(self, trial: Trial, error: Diagnostic) -> Effect:
+    def with_other_stand_ins(self, trial: Trial, error: Diagnostic) -> Conclusion:
         series = self._series(trial, error)
         variations = filter(None, chain.from_iterable(zip_longest(*series)))
         untested = {each.name: None for own in series for variation in own for each in variation}
@@ -76,11 +76,11 @@ class Experiments:
                     if other.gets_further(trial, error):
                         mends.append((len(other.errors), variation))
             if mends:
-                return Effect(tuple(moved), min(mends, key=itemgetter(0))[1])
+                return Conclusion(tuple(moved), min(mends, key=itemgetter(0))[1])
             if moved and size > 1:
                 break
             size = limits.EXPERIMENTS_AT_ONCE
-        return Effect(tuple(moved or untested))
+        return Conclusion(tuple(moved or untested))
 
     def _series(self, trial: Trial, error: Diagnostic) -> list[list[_Variation]]:
         """The variations to try. The nearest names are varied alone, and the rest of each role together."""

@@ -7,7 +7,7 @@ import pytest
 
 from cl_lint.builds.recorded import Checkout
 from cl_lint.cli.record import keep
-from cl_lint.record.log import Log
+from cl_lint.record.log import CallLog
 from cl_lint.source.files import Files
 
 
@@ -35,7 +35,7 @@ def record(tmp_path_factory):
                     fields += [name, saved(text)]
                 log.write("\x1e" + "\0".join([*fields, "\n"]))
         path = Path("cl-lint-builds.jsonl").absolute()
-        keep(Log(str(folder)), str(path), Checkout(os.getcwd(), Files()), False)
+        keep(CallLog(str(folder)), str(path), Checkout(os.getcwd(), Files()), False)
         return [json.loads(line) for line in path.read_text().splitlines()[1:]] if path.exists() else []
 
     return run

@@ -103,6 +103,6 @@ def test_a_lock_that_is_never_released_is_named(cli, monkeypatch):
 def test_an_entry_where_a_fault_shows_excuses_it_where_it_is_made():
     write({"a.cl": OLD})
     (finding,) = lint_paths("a.cl")
-    known = baseline.Baseline("base.json", [baseline.Entry("a.cl", finding.rule, finding.code, "")])
+    known = baseline.Baseline("base.json", [baseline.BaselineEntry("a.cl", finding.rule, finding.code, "")])
     moved = replace(finding, code="#define X", symptom=Symptom(2, finding.code, finding.context))
     assert (known.new([moved]), known.new([moved, finding])) == ([], [moved])
