@@ -3,14 +3,14 @@
 import glob
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from cl_lint.devices.named import named_devices
 from cl_lint.errors import ClLintError
 from cl_lint.settings import domains
-from cl_lint.settings.model import Layer, parse_define
+from cl_lint.settings.model import Domain, Layer, parse_define
 from cl_lint.source.decode import decode
 from cl_lint.source.files import Files
 from cl_lint.source.language import KERNEL_SUFFIXES, check_suffix
@@ -35,6 +35,7 @@ _LAYER_KEYS = (
     "devices",
 )
 _TOP_KEYS = (*_LAYER_KEYS, "exclude", "host-sources", "baseline", "overrides")
+_Item = TypeVar("_Item")
 
 
 @contextmanager
@@ -46,11 +47,12 @@ def about(place: str) -> Iterator[None]:
         raise ClLintError(f"{place}: {error}") from None
 
 
-def check_rules(names: list[str], known: Collection[str]) -> tuple[str, ...]:
+def check_rules(place: str, names: Collection[str], known: Collection[str]) -> tuple[str, ...]:
+    """The rules that some names stand for. `place` is their key or flag."""
     for name in names:
         if name != "all" and name not in known:
-            raise ClLintError(f"unknown rule `{name}`; {did_you_mean(name, known)}")
-    return tuple(known) if "all" in names else tuple(names)
+            raise ClLintError(f"{place}: unknown rule `{name}`; {did_you_mean(name, known)}")
+    return tuple(known if "all" in names else names)
 
 
 def parse_table(text: str) -> dict[str, Any]:
@@ -88,73 +90,54 @@ class SettingsFile:
         self._files = files
         self.path = path
         self._rules = rules
-        self._name = display(path)
         self._folder = os.path.dirname(path)
-        with about(self._name):
-            self.top = self._layer(table, _TOP_KEYS, "")
+        with about(name := display(path)):
+            self.top = self._layer(table, _TOP_KEYS, name)
             self.exclude = self._patterns(table, "exclude")
-            self.host_sources = self._host_sources(table)
+            self.host_sources = tuple(sorted(set().union(*_each(table, "host-sources", self._hosts))))
             self.baseline = self._file(table, "baseline")
             overrides = table.get("overrides", [])
             if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
                 raise ClLintError("overrides: it must be written as [[overrides]] tables")
-            self.overrides = [
-                self._override(entry, f"overrides[{index}]") for index, entry in enumerate(overrides)
-            ]
-        layers = [self.top, *(layer for _, layer in self.overrides)]
-        self.suffixes = tuple(suffix for layer in layers for suffix in layer.extend_suffixes)
+            self.overrides: list[tuple[Patterns, Layer]] = []
+            for index, entry in enumerate(overrides):
+                with about(key := f"overrides[{index}]"):
+                    layer = self._layer(entry, (*_LAYER_KEYS, "files"), f"{name}: {key}")
+                    patterns = self._patterns(entry, "files")
+                    if patterns is None:
+                        raise ClLintError("files: it must list the patterns that the override is for")
+                self.overrides.append((patterns, layer))
+        self.suffixes = self.top.extend_suffixes
+        for _, layer in self.overrides:
+            self.suffixes += layer.extend_suffixes
 
-    def _override(self, table: dict[str, Any], key: str) -> tuple[Patterns, Layer]:
-        with about(key):
-            layer = self._layer(table, (*_LAYER_KEYS, "files"), f"{key}: ")
-            files = self._patterns(table, "files")
-            if files is None:
-                raise ClLintError("files: it must list the patterns that the override is for")
-            return files, layer
-
-    def _layer(self, table: dict[str, Any], keys: tuple[str, ...], prefix: str) -> Layer:
+    def _layer(self, table: dict[str, Any], keys: tuple[str, ...], place: str) -> Layer:
+        """The settings in a table that may have these keys. `place` says where it is written."""
         for key in table:
             if key not in keys:
                 raise ClLintError(f"unknown key `{key}`; {did_you_mean(key, keys)}")
-        declared = table.get("macros", {})
-        if not isinstance(declared, dict):
-            raise ClLintError("macros: it must be a table")
-        macros = {}
-        for name, data in declared.items():
-            with about(f"macros.{name}"):
-                if name in _TOP_KEYS:
-                    raise ClLintError("this is a setting, so it belongs above [macros]")
-                macros[domains.check_name(name)] = domains.from_toml(data)
-        rules = {}
-        for key in ("select", "extend-select", "ignore"):
-            names = _strings(table, key)
-            with about(key):
-                rules[key] = check_rules(names, self._rules)
-        defines = _strings(table, "defines")
-        with about("defines"):
-            pins = {definition.name: definition for definition in map(parse_define, defines)}
-        suffixes = _strings(table, "extend-suffixes")
-        with about("extend-suffixes"):
-            extend_suffixes = tuple(map(check_suffix, suffixes))
+        macros = _macros(table.get("macros", {}))
+        select, extend_select, ignore = (
+            check_rules(key, _strings(table, key), self._rules)
+            for key in ("select", "extend-select", "ignore")
+        )
         device_names = _strings(table, "devices")
         with about("devices"):
-            devices = named_devices(device_names, self._folder, self._files) if "devices" in table else None
+            devices = named_devices(device_names, self._folder, self._files)
         return Layer(
             macros,
-            pins,
-            tuple((text, f"{self._name}: {prefix}assume") for text in _strings(table, "assume")),
-            tuple(map(self._path, _strings(table, "include-dirs"))),
-            rules["select"] if "select" in table else None,
-            rules["extend-select"],
-            rules["ignore"],
-            self._prelude(table),
+            {macro.name: macro for macro in _each(table, "defines", parse_define)},
+            _each(table, "include-dirs", self._path),
+            select if "select" in table else None,
+            extend_select,
+            ignore,
             self._file(table, "builds"),
-            tuple(
-                (flag, f"{self._name}: {prefix}compile-flags") for flag in _strings(table, "compile-flags")
-            ),
-            tuple(_strings(table, "system-includes")),
-            extend_suffixes,
-            devices,
+            devices if "devices" in table else None,
+            self._prelude(table) if "prelude" in table else None,
+            _each(table, "assume", lambda text: (text, f"{place}: assume")),
+            _each(table, "compile-flags", lambda flag: (flag, f"{place}: compile-flags")),
+            _strings(table, "system-includes"),
+            _each(table, "extend-suffixes", check_suffix),
         )
 
     def _file(self, table: dict[str, Any], key: str) -> str | None:
@@ -166,32 +149,49 @@ class SettingsFile:
     def _path(self, name: str) -> str:
         return os.path.normpath(os.path.join(self._folder, name))
 
-    def _prelude(self, table: dict[str, Any]) -> tuple[str, ...] | None:
+    def _prelude(self, table: dict[str, Any]) -> tuple[str, ...]:
         paths = {name: self._path(name) for name in _strings(table, "prelude")}
         for name, path in paths.items():
             if not self._files.is_file(path):
                 raise ClLintError(f"prelude: `{name}` is not a file")
-        return tuple(paths.values()) if "prelude" in table else None
+        return tuple(paths.values())
 
     def _patterns(self, table: dict[str, Any], key: str) -> Patterns | None:
         lines = _strings(table, key)
         with about(key):
             return Patterns(self._folder, lines) if lines else None
 
-    def _host_sources(self, table: dict[str, Any]) -> tuple[str, ...]:
-        found: set[str] = set()
-        for pattern in _strings(table, "host-sources"):
-            whole = os.path.join(glob.escape(self._folder), pattern)
-            matches = self._files.glob(os.path.join(whole, "**") if self._files.is_folder(whole) else whole)
-            # With no host to read, every macro would be reported as unknown.
-            if not matches:
-                raise ClLintError(f"host-sources: `{pattern}` matches no file")
-            found.update(path for path in matches if not path.endswith(KERNEL_SUFFIXES))
-        return tuple(sorted(found))
+    def _hosts(self, pattern: str) -> list[str]:
+        """The files that one of the `host-sources` stands for."""
+        whole = os.path.join(glob.escape(self._folder), pattern)
+        matches = self._files.glob(os.path.join(whole, "**") if self._files.is_folder(whole) else whole)
+        # With no host to read, every macro would be reported as unknown.
+        if not matches:
+            raise ClLintError(f"`{pattern}` matches no file")
+        return [path for path in matches if not path.endswith(KERNEL_SUFFIXES)]
 
 
-def _strings(table: dict[str, Any], key: str) -> list[str]:
+def _macros(table: object) -> dict[str, Domain]:
+    if not isinstance(table, dict):
+        raise ClLintError("macros: it must be a table")
+    macros = {}
+    for name, data in table.items():
+        with about(f"macros.{name}"):
+            if name in _TOP_KEYS:
+                raise ClLintError("this is a setting, so it belongs above [macros]")
+            macros[domains.check_name(name)] = domains.from_toml(data)
+    return macros
+
+
+def _strings(table: dict[str, Any], key: str) -> tuple[str, ...]:
     value = table.get(key, [])
     if not isinstance(value, list) or not all(isinstance(item, str) and "\0" not in item for item in value):
         raise ClLintError(f"{key}: it must be a list of strings")
-    return value
+    return tuple(value)
+
+
+def _each(table: dict[str, Any], key: str, parse: Callable[[str], _Item]) -> tuple[_Item, ...]:
+    """The strings under a key, each parsed. An error names the key."""
+    texts = _strings(table, key)
+    with about(key):
+        return tuple(map(parse, texts))

@@ -59,17 +59,18 @@ class Layer(NamedTuple):
 
     macros: Mapping[str, Domain]
     pins: Mapping[str, Definition | None]
-    assume: tuple[tuple[str, str], ...]  # each condition, and where it was written
     include_dirs: tuple[str, ...]
     select: tuple[str, ...] | None
     extend_select: tuple[str, ...]
     ignore: tuple[str, ...]
+    builds: str | None
+    devices: tuple[Device, ...] | None
+    # No flag sets the rest.
     prelude: tuple[str, ...] | None = None
-    builds: str | None = None
+    assume: tuple[tuple[str, str], ...] = ()  # each condition, and where it was written
     compile_flags: tuple[tuple[str, str], ...] = ()  # each option, and where it was written
     system_includes: tuple[str, ...] = ()
     extend_suffixes: tuple[str, ...] = ()
-    devices: tuple[Device, ...] | None = None
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -62,22 +62,17 @@ class Record:
 
     @cached_property
     def line(self) -> str:
-        """Its JSON, without the keys that have no value."""
+        """The record as JSON, without the keys that have no value."""
         return json.dumps(self, default=_with_values)
 
 
 def _with_values(entry: Record | SourcePart) -> dict[str, object]:
-    return {key.name: getattr(entry, key.name) for key in fields(entry) if getattr(entry, key.name)}
+    return {key: value for key, value in vars(entry).items() if value}
 
 
 # An example of each key's value. The key "" stands for any.
-_PART_SHAPE = {"file": "", "text": "", "segment": 0, "fills": {"": [""]}}
-_SHAPE = {
-    **dict.fromkeys(["kernel", "device", "verdict", "digest", "host_digest"], ""),
-    **{key: [""] for key in ("options", "headers", "hosts")},
-    "parts": [_PART_SHAPE],
-    "marks": {"": [""]},
-}
+_PART = SourcePart(fills={"": [""]})
+_SHAPE = asdict(Record("", options=[""], parts=[_PART], marks={"": [""]}, headers=[""], hosts=[""]))
 
 
 def written(records: Iterable[Record]) -> bytes:
@@ -98,7 +93,10 @@ def read_records(path: str, files: Files) -> dict[int, Record]:
         with about(f"{shown}:{number}"):
             entry = _entry(line)
             if entry.get("format") == _FORMAT:
-                _check_version(entry.get("version"))
+                if (version := entry.get("version")) != VERSION:
+                    raise ClLintError(
+                        f"has version {version}, and this cl-lint reads only {VERSION}; upgrade cl-lint"
+                    )
                 has_version = True
             elif has_version:
                 records[number] = _record(entry)
@@ -118,11 +116,6 @@ def _entry(line: str) -> dict[str, Any]:
     if not isinstance(entry, dict):
         raise ClLintError("is damaged: the line is not a JSON object; restore the file, or delete the line")
     return entry
-
-
-def _check_version(version: object) -> None:
-    if version != VERSION:
-        raise ClLintError(f"has version {version}, and this cl-lint reads only {VERSION}; upgrade cl-lint")
 
 
 def _record(entry: dict[str, Any]) -> Record:

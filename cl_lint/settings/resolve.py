@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 from functools import cache
+from itertools import compress
 from typing import Any
 
 from cl_lint.devices.named import RealDevices, named_devices
@@ -30,7 +31,7 @@ class Resolver:
         self._rules = rules
         self._flags = _flag_layer(options, rules, files, real)
         self._nearest: dict[str, SettingsFile | None] = {}
-        self._merged: dict[tuple[SettingsFile | None, tuple[bool, ...], str | None], Settings] = {}
+        self._merged = cache(self._merge)
         self._record_above = cache(self._find_record)
         self._recorded = cache(self._files_in_record)
         self._named: SettingsFile | None = None
@@ -89,16 +90,36 @@ class Resolver:
         file = self.file_above(os.path.dirname(path))
         overrides = file.overrides if file else []
         matched = tuple(patterns.covers(path) for patterns, _ in overrides)
-        record = self._record_above(os.path.dirname(path))
-        if (file, matched, record) not in self._merged:
-            layers = [file.top] if file else []
-            layers += [layer for (_, layer), applies in zip(overrides, matched, strict=True) if applies]
-            merged = self._merged[file, matched, record] = _merge([*layers, self._flags], self._rules)
-            merged.record, merged.builds = record, merged.builds or record
-            merged.recorded = self._recorded(record)
-            if file:
-                merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
-        return self._merged[file, matched, record]
+        return self._merged(file, matched, self._record_above(os.path.dirname(path)))
+
+    def _merge(self, file: SettingsFile | None, matched: tuple[bool, ...], record: str | None) -> Settings:
+        """The settings of a file's top level, of its overrides that are `matched`, and of the flags."""
+        merged = Settings(builds=record, record=record, recorded=self._recorded(record))
+        layers = []
+        if file:
+            merged.host_sources, merged.folder = file.host_sources, os.path.dirname(file.path)
+            layers = [file.top, *(layer for _, layer in compress(file.overrides, matched))]
+        rules = {name for name, default in self._rules.items() if default}
+        for layer in (*layers, self._flags):
+            for name in layer.macros:
+                merged.pins.pop(name, None)
+            merged.macros.update(layer.macros)
+            merged.pins.update(layer.pins)
+            merged.assume += layer.assume
+            merged.include_dirs = layer.include_dirs + merged.include_dirs
+            merged.compile_flags += layer.compile_flags
+            merged.system_includes += layer.system_includes
+            merged.extend_suffixes += layer.extend_suffixes
+            merged.builds = layer.builds or merged.builds
+            if layer.prelude is not None:
+                merged.prelude = layer.prelude
+            if layer.devices is not None:
+                merged.devices = layer.devices
+            if layer.select is not None:
+                rules = set(layer.select)
+            rules = rules.union(layer.extend_select).difference(layer.ignore)
+        merged.rules = frozenset(rules)
+        return merged
 
     def _find_record(self, folder: str) -> str | None:
         """The file of `cl-lint record`: at the repository's root, or outside git in any folder above."""
@@ -127,42 +148,18 @@ def _flag_layer(options: Options, known: Collection[str], files: Files, real: Re
         }
     with about("-U"):
         pins.update((domains.check_name(name), None) for name in options.undefines)
-    rules = []
-    for field in ("select", "extend_select", "ignore"):
-        with about(f"--{field.replace('_', '-')}"):
-            rules.append(check_rules(list(getattr(options, field) or ()), known))
-    folders = tuple(map(os.path.abspath, options.include_dirs))
+    select = None if options.select is None else check_rules("--select", options.select, known)
+    extend_select = check_rules("--extend-select", options.extend_select or (), known)
+    ignore = check_rules("--ignore", options.ignore or (), known)
     with about("--device"):
         devices = named_devices(map(os.fspath, options.devices), "", files, real)
     return Layer(
         macros,
         pins,
-        (),
-        folders,
-        None if options.select is None else rules[0],
-        rules[1],
-        rules[2],
-        builds=options.builds and os.path.abspath(options.builds),
-        devices=devices or None,
+        tuple(map(os.path.abspath, options.include_dirs)),
+        select,
+        extend_select,
+        ignore,
+        options.builds and os.path.abspath(options.builds),
+        devices or None,
     )
-
-
-def _merge(layers: list[Layer], defaults: Mapping[str, bool]) -> Settings:
-    merged = Settings()
-    rules = {name for name, default in defaults.items() if default}
-    for layer in layers:
-        for name in layer.macros:
-            merged.pins.pop(name, None)
-        merged.macros.update(layer.macros)
-        merged.pins.update(layer.pins)
-        merged.assume += layer.assume
-        merged.include_dirs = layer.include_dirs + merged.include_dirs
-        merged.prelude = merged.prelude if layer.prelude is None else layer.prelude
-        merged.builds = layer.builds or merged.builds
-        merged.devices = merged.devices if layer.devices is None else layer.devices
-        merged.compile_flags += layer.compile_flags
-        merged.system_includes += layer.system_includes
-        merged.extend_suffixes += layer.extend_suffixes
-        rules = {*(rules if layer.select is None else layer.select), *layer.extend_select} - {*layer.ignore}
-    merged.rules = frozenset(rules)
-    return merged

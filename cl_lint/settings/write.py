@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -104,20 +104,22 @@ def _toml(value: object) -> str:
     return json.dumps("undefined" if value is None else value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
+def on_one_line(key: str, items: Iterable[object]) -> str:
+    return f"{key} = [{', '.join(map(_toml, items))}]"
+
+
 def setting(key: str, items: Sequence[str], example: str = "") -> str:
     if not items:
         return f"# {key} = [{_toml(example)}]"
     if len(items) < 3:
-        return f"{key} = [{', '.join(map(_toml, items))}]"
+        return on_one_line(key, items)
     return "\n".join([f"{key} = [", *(f"    {_toml(item)}," for item in items), "]"])
 
 
-def _macros(macros: Mapping[str, Domain]) -> list[str]:
-    lines = []
+def _macros(macros: Mapping[str, Domain]) -> Iterator[str]:
     for name, domain in macros.items():
         key = name if re.fullmatch(r"\w+", name, re.ASCII) else _toml(name)
         if isinstance(domain, range):
-            lines.append(f"{key} = {{ min = {domain.start}, max = {domain.stop - 1} }}")
+            yield f"{key} = {{ min = {domain.start}, max = {domain.stop - 1} }}"
         else:
-            lines.append(f"{key} = [{', '.join(map(_toml, domain))}]")
-    return lines
+            yield on_one_line(key, domain)
