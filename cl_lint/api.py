@@ -26,11 +26,12 @@ if TYPE_CHECKING:
     from cl_lint.run.includers import Scope
 
 StrPath = str | os.PathLike[str]
+StrPaths = StrPath | Iterable[StrPath]
 _DEFAULTS = Options()
 
 
 def lint_paths(
-    paths: StrPath | Iterable[StrPath],
+    paths: StrPaths,
     options: Options = _DEFAULTS,
     *,
     baseline: str | None = None,
@@ -57,9 +58,7 @@ def lint_paths(
     return withhold_fixes(check_change(since, names, session, baseline, jobs, progress, scope))
 
 
-def altered_kernels(
-    since: str, paths: StrPath | Iterable[StrPath] = ".", options: Options = _DEFAULTS
-) -> "list[AlteredKernel]":
+def altered_kernels(since: str, paths: StrPaths = ".", options: Options = _DEFAULTS) -> "list[AlteredKernel]":
     """The kernels whose code differs from that at a git revision, each with the builds in which it does."""
     from cl_lint.changes.review import describe_change
 
@@ -68,7 +67,7 @@ def altered_kernels(
 
 
 def affected_paths(
-    paths: StrPath | Iterable[StrPath], options: Options = _DEFAULTS, *, scope: "Scope | None" = None
+    paths: StrPaths, options: Options = _DEFAULTS, *, scope: "Scope | None" = None
 ) -> list[str]:
     """What to check when these have changed: also the kernels that include them, or that they govern.
 
@@ -91,7 +90,7 @@ def lint_text(
 
 
 def write_baseline(
-    paths: StrPath | Iterable[StrPath],
+    paths: StrPaths,
     baseline: str,
     options: Options = _DEFAULTS,
     *,
@@ -126,9 +125,8 @@ def plan_fixes(
     report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
 ) -> list[Rewrite]:
     """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
-    session = session_for(
-        report.files, replace(options, compile=False)
-    )  # a compiler's findings have no fixes
+    # A compiler's findings have no fixes.
+    session = session_for(report.files, replace(options, compile=False))
     baselines = Baselines(baseline, session.resolver)
     rewrites = []
     for path in dict.fromkeys(found.path for found in report if found.fix and (unsafe or found.fix.safe)):
@@ -157,13 +155,14 @@ def explain_kernel(path: StrPath, options: Options = _DEFAULTS, *, text: str | N
     return Explainer.of(session_for(_names(path), options), os.path.abspath(path), text)
 
 
-def _names(paths: StrPath | Iterable[StrPath]) -> list[str]:
+def _names(paths: StrPaths) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def _unsaved(path: StrPath | None, options: Options) -> tuple[Session, Task]:
-    session = session_for(_names(path or STDIN_NAME), options, read_folders=path is not None)
-    task = Task(os.path.abspath(path or STDIN_NAME), display(os.fspath(path or STDIN_NAME)))
+    name = os.fspath(path or STDIN_NAME)
+    session = session_for([name], options, read_folders=path is not None)
+    task = Task(os.path.abspath(name), display(name))
     session.validate(session.resolver.settings(task.path))
     return session, task
 

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import sys
-from functools import partial
 
 from cl_lint import api
 from cl_lint.cli import arguments, console, flags, main, output
@@ -22,7 +21,7 @@ def run() -> int:
         status = main(words)
         if status != 2 and (args := arguments.parse(words)).since:
             kernels = api.altered_kernels(args.since, args.paths or ".", flags.options(args))
-            output.append_step_summary(partial(changes.step_summary, kernels))
+            output.append_step_summary(["## cl-lint changes", ""], changes.as_markdown(kernels))
         return status
     except ClLintError as error:
         console.note(str(error))
@@ -30,19 +29,20 @@ def run() -> int:
 
 
 def _arguments() -> list[str]:
-    paths = [line.strip() for line in os.environ.get("CL_LINT_PATH", "").split("\n") if line.strip()]
-    compiles = os.environ.get("CL_LINT_COMPILE", "").strip().lower() or "false"
-    if compiles not in ("true", "false"):
+    words = ["check", f"--fail-on={_input('FAIL_ON') or 'warning'}"]
+    compiles = _input("COMPILE").strip().lower()
+    if compiles == "true":
+        words.append("--compile")
+    elif compiles not in ("false", ""):
         raise ClLintError("the input `compile` must be true or false")
-    return [
-        "check",
-        f"--fail-on={os.environ.get('CL_LINT_FAIL_ON') or 'warning'}",
-        *(["--compile"] if compiles == "true" else []),
-        *([f"--since={since}"] if (since := os.environ.get("CL_LINT_SINCE", "").strip()) else []),
-        *_split(os.environ.get("CL_LINT_ARGS", "")),
-        "--",
-        *paths,
-    ]
+    if since := _input("SINCE").strip():
+        words.append(f"--since={since}")
+    paths = filter(None, map(str.strip, _input("PATH").split("\n")))
+    return [*words, *_split(_input("ARGS")), "--", *paths]
+
+
+def _input(name: str) -> str:
+    return os.environ.get(f"CL_LINT_{name}", "")
 
 
 def _split(text: str) -> list[str]:

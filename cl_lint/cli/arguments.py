@@ -44,27 +44,29 @@ class _CommandParser(ArgumentParser):
 def parse(argv: list[str]) -> Namespace:
     """The arguments, with the command's own function as `run`."""
     if argv and argv[0] in COMMANDS:
-        name, rest = argv[0], argv[1:]
-        parser = _parser(name, f"cl-lint {name}", COMMANDS[name])
-    else:
-        _refuse_mistyped_command(argv)
-        name, rest = DEFAULT_COMMAND, argv
-        parser = _parser(name, "cl-lint", "Lint the preprocessor guards of OpenCL kernels.")
-        parser.usage = "cl-lint [COMMAND] [OPTION ...] [PATH ...]"
-        parser.description = f"{parser.description}\n\ncommands:\n{_listing(_EVERYDAY)}"
-        parser.epilog = f"other commands:\n{_listing(_OTHERS)}\n\n{parser.epilog}"
-    return _parse_paths(parser, rest) if name == DEFAULT_COMMAND else parser.parse_args(rest)
+        name, *rest = argv
+        parser = _parser(name)
+        return _parse_paths(parser, rest) if name == DEFAULT_COMMAND else parser.parse_args(rest)
+    _refuse_mistyped_command(argv)
+    parser = _parser(DEFAULT_COMMAND)
+    parser.prog = "cl-lint"
+    parser.usage = "cl-lint [COMMAND] [OPTION ...] [PATH ...]"
+    parser.description = (
+        f"Lint the preprocessor guards of OpenCL kernels.\n\ncommands:\n{_listing(_EVERYDAY)}"
+    )
+    parser.epilog = f"other commands:\n{_listing(_OTHERS)}\n\n{parser.epilog}"
+    return _parse_paths(parser, argv)
 
 
 def _listing(commands: dict[str, str]) -> str:
     return "\n".join(f"  {command:14}{text}" for command, text in commands.items())
 
 
-def _parser(name: str, program: str, description: str) -> ArgumentParser:
+def _parser(name: str) -> ArgumentParser:
     command = importlib.import_module(f"cl_lint.cli.{name}")
     parser = _CommandParser(
-        prog=program,
-        description=description,
+        prog=f"cl-lint {name}",
+        description=COMMANDS[name],
         epilog="example:\n" + textwrap.indent(command.EXAMPLE, "  "),
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,

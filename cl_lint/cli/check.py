@@ -53,26 +53,27 @@ def _count(text: str) -> int:
 
 
 def run(args: Namespace) -> int:
-    _check_usage(args)
-    if args.paths == ["-"] or args.stdin_filename:
+    uses_stdin = bool("-" in args.paths or args.stdin_filename)
+    _check_usage(args, uses_stdin)
+    if uses_stdin:
         report = _stdin(args)
     elif args.write_baseline:
         report = _record(args)
     else:
         report = _files(args)
     # A diff or fixed text owns stdout.
-    to_stderr = args.diff or (args.fix and (args.paths == ["-"] or args.stdin_filename))
+    to_stderr = args.diff or (args.fix and uses_stdin)
     output.print_report(report, args, sys.stderr if to_stderr else sys.stdout)
     if report.failures:
         return 2
     if args.fail_on_unchecked and report.unchecked:
         return 1
-    failing = {"warning": ("warning", "error"), "error": ("error",), "never": ()}[args.fail_on]
-    return int(any(finding.severity in failing for finding in report))
+    if args.fail_on == "never":
+        return 0
+    return 1 if any(finding.severity in (args.fail_on, "error") for finding in report) else 0
 
 
-def _check_usage(args: Namespace) -> None:
-    uses_stdin = "-" in args.paths or args.stdin_filename
+def _check_usage(args: Namespace, uses_stdin: bool) -> None:
     if uses_stdin and args.paths not in ([], ["-"]):
         raise ClLintError("stdin (- or --stdin-filename) cannot be checked together with other paths")
     if uses_stdin and args.includers:

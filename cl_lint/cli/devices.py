@@ -7,7 +7,6 @@ from cl_lint.cli import console
 from cl_lint.devices import profiles
 from cl_lint.drivers.finder import find_drivers
 from cl_lint.drivers.measure import measure
-from cl_lint.run.signals import ending_on_signals
 
 EXAMPLE = "cl-lint devices local > gpu.json"
 
@@ -23,7 +22,6 @@ def run(args: Namespace) -> int:
         console.show(f"{name:15}{profiles.built_in(name).description}" for name in profiles.BUILT_IN)
         console.show(["", f"For any other, run `{EXAMPLE}` there, and pass --device gpu.json."])
     else:
-        with ending_on_signals():
-            measured = [measure(driver) for driver in find_drivers(args.compiler)]
+        measured = [measure(driver) for driver in find_drivers(args.compiler)]
         console.show(json.dumps(measured, indent=1).splitlines())
     return 0

@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from dataclasses import fields
 from functools import partial
 
 from cl_lint.settings.model import Options
@@ -15,7 +16,7 @@ def add_settings(parser: ArgumentParser) -> None:
         action="store_true",
         help="list what was left unchecked, and show an internal error's traceback",
     )
-    parser.set_defaults(macros=[], include_dirs=[], permute=[], devices=[])
+    parser.set_defaults(macros=[])
     add = parser.add_argument_group("macros and settings").add_argument
     for flag, form, text in (("-D", "NAME[=VALUE]", "define a macro"), ("-U", "NAME", "undefine a macro")):
         add(flag, dest="macros", action="append", type=partial(_flagged, flag), metavar=form, help=text)
@@ -37,7 +38,8 @@ def add_settings(parser: ArgumentParser) -> None:
     )
     add(
         "--no-host",
-        action="store_true",
+        dest="host",
+        action="store_false",
         help="infer no includes, joined files or options from the repository",
     )
     add("--config", metavar="FILE", help="use this settings file instead of the nearest one")
@@ -56,30 +58,18 @@ def add_rules(parser: ArgumentParser) -> None:
 def add_compiling(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("compiling").add_argument
     add("--compile", action="store_true", help="also put every branch through clang")
-    add("--no-cache", action="store_true", help="neither read nor keep clang's answers")
+    add("--no-cache", dest="cache", action="store_false", help="neither read nor keep clang's answers")
     add("--compiler", metavar="PATH", help="the clang to use (default: CL_LINT_COMPILER, or the one on PATH)")
 
 
 def options(args: Namespace) -> Options:
-    """The options that the flags give. Of the three groups, only `add_settings` is needed."""
+    """The options that the flags give. A flag's `dest` is the name of its field."""
+    given = {field.name: getattr(args, field.name, None) for field in fields(Options)}
     # As with a compiler, the last -D or -U of a name wins.
     last = {re.split("[=(]", text)[0]: (flag, text) for flag, text in args.macros}
-    return Options(
-        defines=[text for flag, text in last.values() if flag == "-D"],
-        undefines=[text for flag, text in last.values() if flag == "-U"],
-        include_dirs=args.include_dirs,
-        permute=args.permute,
-        config=args.config,
-        select=getattr(args, "select", None),
-        extend_select=getattr(args, "extend_select", None) or (),
-        ignore=getattr(args, "ignore", None) or (),
-        compile=getattr(args, "compile", False),
-        compiler=getattr(args, "compiler", None),
-        builds=args.builds,
-        devices=args.devices,
-        host=not args.no_host,
-        cache=not getattr(args, "no_cache", False),
-    )
+    given["defines"] = [text for flag, text in last.values() if flag == "-D"]
+    given["undefines"] = [text for flag, text in last.values() if flag == "-U"]
+    return Options(**{name: value for name, value in given.items() if value is not None})
 
 
 def _flagged(flag: str, text: str) -> tuple[str, str]:

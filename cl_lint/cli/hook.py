@@ -9,7 +9,7 @@ import glob
 import os
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from cl_lint.errors import ClLintError
 from cl_lint.run.includers import Scope
@@ -25,18 +25,22 @@ DEFAULT_FILES = (
 _CONFIGURATIONS = (".pre-commit*.y*ml", "*pre-commit*.y*ml")
 
 
-class _Use(NamedTuple):
-    """One use of the hook in a configuration, with the file's top-level patterns."""
+class _Use:
+    """One use of the hook in a configuration. `top` is the whole file, whose patterns apply too."""
 
-    files: list[re.Pattern[str]]
-    exclude: list[re.Pattern[str]]
-    has_own_files: bool
-    wants_all: bool  # whether, with no name, the user means the whole folder
+    def __init__(self, top: dict[str, Any], hook: dict[str, Any]) -> None:
+        self.has_own_files = hook.get("files", DEFAULT_FILES) != DEFAULT_FILES
+        # With no name, the user may mean the whole folder.
+        self.wants_all = hook.get("always_run") is True or hook.get("pass_filenames") is False
+        self._files = [
+            re.compile(top.get("files", "")),
+            re.compile(hook["files"] if self.has_own_files else ""),
+        ]
+        self._exclude = [re.compile(table["exclude"]) for table in (top, hook) if "exclude" in table]
 
     def takes(self, name: str) -> bool:
-        return all(files.search(name) for files in self.files) and not any(
-            exclude.search(name) for exclude in self.exclude
-        )
+        is_included = all(files.search(name) for files in self._files)
+        return is_included and not any(exclude.search(name) for exclude in self._exclude)
 
 
 class HookScope(Scope):
@@ -79,22 +83,6 @@ def _uses(path: str, hook_id: str) -> list[_Use]:
 
     try:
         top = yaml.safe_load(Files().text(path))
-        hooks = [hook for repo in _tables(top, "repos") for hook in _tables(repo, "hooks")]
-        return [_use(top, hook) for hook in hooks if hook.get("id") == hook_id]
-    except (ClLintError, yaml.YAMLError, re.error, TypeError, RecursionError):
+        return [_Use(top, hook) for repo in top["repos"] for hook in repo["hooks"] if hook["id"] == hook_id]
+    except (ClLintError, yaml.YAMLError, re.error, KeyError, TypeError, RecursionError):
         return []  # pre-commit would have refused it, so it is not the configuration in use
-
-
-def _tables(parent: object, key: str) -> list[dict[str, Any]]:
-    entries = parent.get(key, []) if isinstance(parent, dict) else []
-    return [entry for entry in entries if isinstance(entry, dict)]
-
-
-def _use(top: dict[str, Any], hook: dict[str, Any]) -> _Use:
-    has_own_files = hook.get("files", DEFAULT_FILES) != DEFAULT_FILES
-    return _Use(
-        [re.compile(top.get("files", "")), re.compile(hook["files"] if has_own_files else "")],
-        [re.compile(table["exclude"]) for table in (top, hook) if "exclude" in table],
-        has_own_files,
-        hook.get("always_run") is True or hook.get("pass_filenames") is False,
-    )

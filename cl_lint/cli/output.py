@@ -3,8 +3,6 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from functools import partial
 from typing import TextIO
 
 from cl_lint.cli import console
@@ -57,12 +55,13 @@ def print_report(report: Report, args: Namespace, stream: TextIO) -> None:
         from cl_lint.report import github, markdown
 
         lines += github.render(report)
-        append_step_summary(partial(markdown.step_summary, report))
+        append_step_summary(*markdown.step_summary(report))
     # Nobody can add -v to a hook that has already run, so it lists a few items unasked.
     lists_unchecked = (
         args.verbose or args.fail_on_unchecked or (is_hook and len(report.unchecked) <= _HOOK_ITEMS)
     )
-    lines += plain.unchecked_lines(report) if lists_unchecked and report.unchecked else []
+    if lists_unchecked and report.unchecked:
+        lines += plain.unchecked_lines(report)
     if report.files or not report.failures:
         lines += [
             *plain.uncompiled_lines(report, lists_unchecked),
@@ -81,8 +80,8 @@ def _document(report: Report, name: str) -> str:
     return render(report)
 
 
-def append_step_summary(render: Callable[[int], bytes]) -> None:
-    """`render` is given the room that is left, in bytes."""
+def append_step_summary(lines: list[str], rows: list[str]) -> None:
+    """Add the lines to the summary of a GitHub Actions step, with as many rows as it has room for."""
     from cl_lint.report import markdown
 
     path = os.environ.get("GITHUB_STEP_SUMMARY")
@@ -90,6 +89,6 @@ def append_step_summary(render: Callable[[int], bytes]) -> None:
         return
     try:
         with open(path, "ab") as file:
-            file.write(render(markdown.STEP_SUMMARY_BYTES - os.path.getsize(path)))
+            file.write(markdown.fitted(lines, rows, markdown.STEP_SUMMARY_BYTES - os.path.getsize(path)))
     except OSError as error:
         console.note(f"{path}: cannot write the step summary: {os_reason(error)}")

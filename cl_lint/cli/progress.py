@@ -5,12 +5,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TextIO
 
 from cl_lint.cli import console
 from cl_lint.run.batch import Progress
 
 DELAY_SECONDS = 1.0
+_TERMINAL = "CONOUT$" if os.name == "nt" else "/dev/tty"
 # Make room for two lines, so that nothing scrolls once the cursor is saved.
 _BELOW_THIS_LINE = "\x1bD\x1bD\x1bM\x1bM\x1b7\n"
 _BACK = "\x1b8"
@@ -30,8 +30,8 @@ def progress_bar() -> Iterator[Progress | None]:
             bar(done, total)
 
     def show() -> None:
-        with suppress(OSError):  # there is no terminal
-            bars.append(_start(stack, stack.enter_context(_terminal())))
+        with suppress(OSError):
+            bars.append(_start(stack))
         update(*counts)
 
     # By the clock, since one kernel can take long to compile.
@@ -49,21 +49,13 @@ def _in_pre_commit() -> bool:
     return "PRE_COMMIT" in os.environ
 
 
-@contextmanager
-def _terminal() -> Iterator[TextIO]:
-    """Where to draw. pre-commit holds back a hook's output, and has begun a line that it will finish."""
-    if not _in_pre_commit():
-        yield sys.stderr
-        return
-    with open("CONOUT$" if os.name == "nt" else "/dev/tty", "w", encoding="utf-8") as terminal:
+def _start(stack: ExitStack) -> Progress:
+    """Draw a bar until the stack is closed. Raises OSError if there is no terminal."""
+    terminal = sys.stderr
+    if _in_pre_commit():  # it holds back a hook's output, and has begun a line that it will finish
+        terminal = stack.enter_context(open(_TERMINAL, "w", encoding="utf-8"))  # noqa: SIM115
         terminal.write(_BELOW_THIS_LINE)
-        try:
-            yield terminal
-        finally:
-            terminal.write(_BACK)
-
-
-def _start(stack: ExitStack, terminal: TextIO) -> Progress:
+        stack.callback(terminal.write, _BACK)
     from rich import progress
     from rich.console import Console
 

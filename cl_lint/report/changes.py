@@ -17,7 +17,8 @@ def as_text(kernels: list[AlteredKernel]) -> list[str]:
     lines = []
     for kernel in kernels:
         lines += [f"{kernel.path}: {_when(kernel)}", f"  {_shown_by(kernel)}"]
-        lines += [f"  test again: {_share(kernel)}"] if kernel.builds else []
+        if kernel.builds:
+            lines.append(f"  test again: {_share(kernel)}")
         lines += [f"    {shlex.join(options) or '(no options)'}" for options in kernel.retest]
     return [*map(plain.line, lines), _total(kernels)]
 
@@ -25,17 +26,12 @@ def as_text(kernels: list[AlteredKernel]) -> list[str]:
 def as_markdown(kernels: list[AlteredKernel]) -> list[str]:
     lines = [_total(kernels), "", "| Kernel | Differs | Example | Test again |", "|---|---|---|---|"]
     for kernel in kernels:
-        builds = [
-            *map(shlex.join, kernel.retest[:_BUILDS_SHOWN]),
-            *(["..."] if len(kernel.retest) > _BUILDS_SHOWN else []),
-        ]
+        builds = list(map(shlex.join, kernel.retest))
+        if len(builds) > _BUILDS_SHOWN:
+            builds[_BUILDS_SHOWN:] = ["..."]
         retest = f"{_share(kernel)}: {'; '.join(builds)}".removesuffix(": ") if kernel.builds else ""
         lines.append(markdown.row([kernel.path, _when(kernel).replace("`", ""), _shown_by(kernel), retest]))
     return lines if kernels else lines[:1]
-
-
-def step_summary(kernels: list[AlteredKernel], room: int) -> bytes:
-    return markdown.fitted(["## cl-lint changes", ""], as_markdown(kernels), room)
 
 
 def _total(kernels: list[AlteredKernel]) -> str:
@@ -44,7 +40,7 @@ def _total(kernels: list[AlteredKernel]) -> str:
 
 def _when(kernel: AlteredKernel) -> str:
     if alone := re.fullmatch(r"(!?)defined\((\w+)\)", kernel.condition):
-        return f"only when `{alone[2]}` is {'not ' * len(alone[1])}defined"
+        return f"only when `{alone[2]}` is {'not defined' if alone[1] else 'defined'}"
     return "in any build" if kernel.condition == "1" else f"only when `{kernel.condition}`"
 
 

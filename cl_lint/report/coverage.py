@@ -16,7 +16,7 @@ class Gap(NamedTuple):
 
     @property
     def ranges(self) -> str:
-        """Its lines, as in `3-5, 9`."""
+        """The line numbers, as in `3-5, 9`."""
         runs = groupby(enumerate(self.numbers), lambda pair: pair[1] - pair[0])
         ends = ([number for _, number in run] for _, run in runs)
         return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in ends)
@@ -30,10 +30,12 @@ class Gap(NamedTuple):
         return self.cause.reason if self.cause else "a finding stands in the way"
 
     @property
-    def help(self) -> list[str]:
-        """The remedy, and the settings that it offers."""
-        remedy = self.cause.remedy if self.cause else None
-        return [f"help: {remedy.advice}", *remedy.paste.splitlines()] if remedy and remedy.advice else []
+    def details(self) -> list[str]:
+        """What was not compiled and why; then the remedy, and the settings that it offers."""
+        lines = [f"{self.heading}: {self.reason}"]
+        if self.cause and (remedy := self.cause.remedy).advice:
+            lines += [f"help: {remedy.advice}", *remedy.paste.splitlines()]
+        return lines
 
 
 def gaps(report: Report) -> list[Gap]:

@@ -17,15 +17,14 @@ _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', b'abtnvfr"\\', strict=True))
 class _LineMatcher(SequenceMatcher[bytes]):
     """Pairs lines by number where no fix has added or dropped one, which spares a quadratic search."""
 
-    def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__(None, old, new)
-        self._old, self._new = old, new
+    a: list[bytes]
+    b: list[bytes]
 
     def get_matching_blocks(self) -> list[Match]:
-        if len(self._old) != len(self._new):
+        count = len(self.a)
+        if count != len(self.b):
             return super().get_matching_blocks()
-        count = len(self._old)
-        runs = groupby(range(count), key=lambda index: self._old[index] == self._new[index])
+        runs = groupby(range(count), key=lambda index: self.a[index] == self.b[index])
         same = [list(indices) for is_same, indices in runs if is_same]
         return [*(Match(run[0], run[0], len(run)) for run in same), Match(count, count, 0)]
 
@@ -57,7 +56,7 @@ def _escape(byte: int) -> bytes:
 
 
 def _hunks(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
-    for steps in _LineMatcher(old, new).get_grouped_opcodes():
+    for steps in _LineMatcher(None, old, new).get_grouped_opcodes():
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = steps[0], steps[-1]
         yield b"@@ -%s +%s @@\n" % (_range(old_start, old_end), _range(new_start, new_end))
         for kind, old_start, old_end, new_start, new_end in steps:

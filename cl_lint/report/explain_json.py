@@ -1,6 +1,7 @@
 """Explanations as JSON: the fields of `cl_lint.explain.results`, after a `version` and a `kind`."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
+from typing import Any
 
 from cl_lint.explain.results import Explanation, FileExplanation, LineExplanation, MacroExplanation
 from cl_lint.finding import Related, Unchecked
@@ -10,19 +11,14 @@ _KINDS = {FileExplanation: "file", LineExplanation: "line", MacroExplanation: "m
 
 
 def render(explanation: Explanation) -> str:
-    return dumps({"version": 1, "kind": _KINDS[type(explanation)], **_members(explanation)})
+    return dumps({"version": 1, "kind": _KINDS[type(explanation)], **_as_json(explanation)})
 
 
-def _members(record: object) -> dict[str, object]:
-    if isinstance(record, Unchecked):
-        return unchecked_item(record)
-    if isinstance(record, Related):
-        return record._asdict()
-    assert is_dataclass(record)
-    return {field.name: _value(getattr(record, field.name)) for field in fields(record)}
-
-
-def _value(value: object) -> object:
-    if is_dataclass(value) or isinstance(value, Related | Unchecked):
-        return _members(value)
-    return [_value(item) for item in value] if isinstance(value, tuple) else value
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Unchecked):
+        return unchecked_item(value)
+    if isinstance(value, Related):
+        return value._asdict()
+    if is_dataclass(value):
+        return {name: _as_json(member) for name, member in vars(value).items()}
+    return list(map(_as_json, value)) if isinstance(value, tuple) else value

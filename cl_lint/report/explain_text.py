@@ -35,13 +35,13 @@ _HEADINGS = {
 
 def render(explanation: Explanation) -> list[str]:
     if isinstance(explanation, FileExplanation):
-        lines = list(_inputs(explanation))
+        lines = _inputs(explanation)
     elif isinstance(explanation, LineExplanation):
-        lines = list(_line(explanation))
+        lines = _line(explanation)
     else:
-        lines = list(_macro(explanation))
-    notes = [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in explanation.unchecked]
-    return [plain.line(line) for line in ([*lines, "", *notes] if notes else lines)]
+        lines = _macro(explanation)
+    notes = list(map(plain.unchecked_line, explanation.unchecked))
+    return list(map(plain.line, [*lines, "", *notes] if notes else lines))
 
 
 def _inputs(file: FileExplanation) -> Iterator[str]:
@@ -59,10 +59,10 @@ def _inputs(file: FileExplanation) -> Iterator[str]:
     if file.choices:
         yield from ("", "Code uses macros that only some builds define:")
     for choice in file.choices:
-        yield from _wrapped(", ".join(choice.macros), "  ", "  ")
+        yield from _wrapped(", ".join(choice.macros), 2, 2)
         is_short = len(choice.condition.guard) <= _SHORT_GUARD_CHARACTERS
         when = _when(choice.condition) if is_short else "under a long condition, which --format json gives"
-        yield from _wrapped(when, "    ", "      ")
+        yield from _wrapped(when, 4, 6)
 
 
 def _input_row(found: Input) -> tuple[str, ...]:
@@ -78,7 +78,7 @@ def _input_row(found: Input) -> tuple[str, ...]:
 
 
 def _table(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[str]:
-    """Without the columns that are empty. A long cell pushes its own row on, and no other."""
+    """A table without the columns that are empty. A long cell pushes its own row on, and no other."""
     columns = [(title, *cells) for title, *cells in zip(titles, *rows, strict=True) if any(cells)]
     widths = [max(len(cell) for cell in column if len(cell) <= _CELL_CHARACTERS) for column in columns]
     for row in zip(*columns, strict=True):
@@ -86,7 +86,9 @@ def _table(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[str
 
 
 def _line(line: LineExplanation) -> Iterator[str]:
-    subject = f"{'The branch at ' * line.opens_branch}{line.path}:{line.line}"
+    subject = f"{line.path}:{line.line}"
+    if line.opens_branch:
+        subject = f"The branch at {subject}"
     condition = line.condition
     if condition.never:
         yield f"{subject} is compiled in no build:"
@@ -94,11 +96,11 @@ def _line(line: LineExplanation) -> Iterator[str]:
         yield f"{subject} is compiled in every build"
     else:
         yield f"{subject} is compiled when"
-        yield from _guard(condition.guard)
+        yield from _wrapped(condition.guard, 2, 4)
         outer = condition.on_options
         if outer and outer != condition.guard and len(outer) <= _SHORT_GUARD_CHARACTERS:
             yield "which, in terms of the options alone, is"
-            yield from _guard(outer)
+            yield from _wrapped(outer, 2, 4)
     if line.why_not and not condition.never:
         yield "but every such build is rejected:"
     yield from _remarks(line.why_not, line.path)
@@ -123,28 +125,28 @@ def _macro(macro: MacroExplanation) -> Iterator[str]:
     elif macro.matters_when.always:
         yield f"{macro.name} can matter in any build of {macro.path}"
     else:
-        yield from _wrapped(f"{macro.name} matters only when {macro.matters_when.guard}", "", "    ")
+        yield from _wrapped(f"{macro.name} matters only when {macro.matters_when.guard}", 0, 4)
     yield from ("", "Definitions:" if macro.definitions else "The source does not define it.")
     for definition in macro.definitions:
         place = plain.place(definition.path, definition.line or 0, macro.path) if definition.path else "given"
         yield f"  {place}: {textwrap.shorten(definition.text, 2 * _WIDTH, placeholder=' ...')}"
         if not definition.condition.always:
-            yield from _wrapped(_when(definition.condition), "    ", "      ")
+            yield from _wrapped(_when(definition.condition), 4, 6)
     if macro.checks:
         yield from ("", "Checks:", *_remarks(macro.checks, macro.path))
     if macro.effects:
         yield from ("", "Lines that it changes:")
     for effect in macro.effects:
-        yield from _wrapped(f"{_when(effect.condition)}:", "  ", "      ")
+        yield from _wrapped(f"{_when(effect.condition)}:", 2, 6)
         for path, runs in groupby(effect.lines, key=lambda run: run.path):
             place = "" if path == macro.path else f"{path}: "
-            yield from _wrapped(place + _runs(runs), "    ", "    ")
+            yield from _wrapped(place + _runs(runs), 4, 4)
 
 
 def _when(condition: Condition) -> str:
-    if condition.always or condition.never:
-        return "in any build" if condition.always else "in no build"
-    return f"when {condition.guard}"
+    if condition.always:
+        return "in any build"
+    return "in no build" if condition.never else f"when {condition.guard}"
 
 
 def _remarks(places: Iterable[Related], root: str) -> list[str]:
@@ -155,15 +157,11 @@ def _runs(runs: Iterable[Lines]) -> str:
     return ", ".join(str(run.first) if run.first == run.last else f"{run.first}-{run.last}" for run in runs)
 
 
-def _guard(text: str) -> list[str]:
-    return _wrapped(text, "  ", "    ")
-
-
-def _wrapped(text: str, first: str, later: str) -> list[str]:
-    """Broken only after a comma, `&&` or `||`."""
-    lines = [first]
+def _wrapped(text: str, first: int, later: int) -> list[str]:
+    """The text, broken only after a comma, `&&` or `||`, with indents for its first and later lines."""
+    lines = [" " * first]
     for piece in _BREAK.split(text):
         if lines[-1].strip() and len(lines[-1] + piece.rstrip()) > _WIDTH:
-            lines.append(later)
+            lines.append(" " * later)
         lines[-1] += piece
     return [line.rstrip() for line in lines]

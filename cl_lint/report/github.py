@@ -33,7 +33,8 @@ def _notice(gap: Gap) -> str:
         "endLine": gap.numbers[-1],
         "title": "cl-lint (unchecked)",
     }
-    return _command("notice", properties, [f"{path}: {gap.heading}: {gap.reason}", *gap.help])
+    head, *remedy = gap.details
+    return _command("notice", properties, [f"{path}: {head}", *remedy])
 
 
 def _annotation(finding: Finding) -> str:

@@ -35,10 +35,10 @@ def for_terminal(markdown: str, colour: bool) -> list[str]:
 
 def reference() -> str:
     """The text of docs/rules.md."""
-    rows = [
-        f"| [`{rule.name}`](#{rule.name}) | {status(rule)} | {rule.summary.replace('|', chr(92) + '|')} |"
-        for rule in all_rules().values()
-    ]
+    rows = []
+    for rule in all_rules().values():
+        summary = rule.summary.replace("|", "\\|")
+        rows.append(f"| [`{rule.name}`](#{rule.name}) | {status(rule)} | {summary} |")
     head = "# Rules\n\nGenerated from the docstrings in `rules/` by `python scripts/update_docs.py`.\n"
     return "\n".join(
         [head, "| Rule | Default | Reports |", "|---|---|---|", *rows, "", *map(page, all_rules().values())]

@@ -21,22 +21,22 @@ def row(cells: list[str]) -> str:
     return f"| {' | '.join(map(escape, cells))} |"
 
 
-def step_summary(report: Report, room: int) -> bytes:
-    """As many findings as fit in `room` bytes, errors first."""
+def step_summary(report: Report) -> tuple[list[str], list[str]]:
+    """The lines above the table, and its rows, errors first."""
     lines = ["## cl-lint", "", escape(plain.summary(report)), ""]
-    lines += [
-        part for text in (*report.notes, *plain.device_lines(report)) for part in (f"- {escape(text)}", "")
-    ]
+    for text in (*report.notes, *plain.device_lines(report)):
+        lines += [f"- {escape(text)}", ""]
     rows = [row([repository_path(path), "error", "not checked", reason]) for path, reason in report.failures]
     for found in sorted(report, key=lambda found: found.severity != "error"):
         message = "; ".join([found.message, *plain.details(found)])
         rows.append(row([f"{repository_path(found.path)}:{found.line}", found.severity, found.rule, message]))
-    for gap in (gap for gap in gaps(report) if gap.cause):
-        message = "; ".join([f"{gap.heading}: {gap.reason}", *gap.help])
-        rows.append(row([f"{repository_path(gap.path)}:{gap.numbers[0]}", "notice", "unchecked", message]))
+    for gap in gaps(report):
+        if gap.cause:
+            place = f"{repository_path(gap.path)}:{gap.numbers[0]}"
+            rows.append(row([place, "notice", "unchecked", "; ".join(gap.details)]))
     if rows:
         lines += ["| Place | Severity | Rule | Finding |", "|---|---|---|---|"]
-    return fitted(lines, rows, room)
+    return lines, rows
 
 
 def fitted(lines: list[str], rows: list[str], room: int) -> bytes:

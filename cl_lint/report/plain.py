@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from cl_lint.finding import Finding, Report, Shown
+from cl_lint.finding import Finding, Report, Shown, Unchecked
 from cl_lint.groups import grouped
 from cl_lint.report.coverage import gaps
 
@@ -14,7 +14,7 @@ _GAPS_SHOWN = 10
 
 
 def printable(text: str) -> str:
-    """One line, with unsafe characters spelled out and GitHub's `##[command]` broken up."""
+    """The text on one line, with unsafe characters spelled out and GitHub's `##[command]` broken up."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text).replace("##[", "## [")
 
 
@@ -48,11 +48,8 @@ def witness_note(finding: Finding) -> str | None:
 def device_note(finding: Finding) -> str | None:
     if not finding.devices:
         return None
-    return f"on {device_names(finding)}; to repeat it: {finding.devices[0].command}"
-
-
-def device_names(finding: Finding) -> str:
-    return ", ".join(device.name for device in finding.devices)
+    names = ", ".join(device.name for device in finding.devices)
+    return f"on {names}; to repeat it: {finding.devices[0].command}"
 
 
 def place(path: str, number: int, root: str) -> str:
@@ -74,13 +71,12 @@ def summary(report: Report, verbose: bool = True) -> str:
     fixable = sum(1 for found in report if found.fix and found.fix.safe)
     if fixable:
         parts[-1] += f" ({fixable:,} fixable with --fix)"
-    parts += [
-        f"{number:,} {what}"
-        for number, what in ((report.fixed, "fixed"), (report.baselined, "in the baseline"))
-        if number
-    ]
+    if report.fixed:
+        parts.append(f"{report.fixed:,} fixed")
+    if report.baselined:
+        parts.append(f"{report.baselined:,} in the baseline")
     if report.branches:
-        parts.append(f"{report.compiled:,} of {counted(report.branches, 'branch', 'branches')} compiled")
+        parts.append(_compiled(report.branches, report.compiled))
     if report.changed_lines:
         compiled = report.changed_lines - len(report.uncompiled_lines)
         parts.append(f"{compiled:,} of {counted(report.changed_lines, 'changed line')} compiled")
@@ -91,11 +87,16 @@ def summary(report: Report, verbose: bool = True) -> str:
         parts.append(f"{counted(in_no_build, 'changed line')} in no build")
     if report.caveat:
         parts.append(report.caveat)
-    parts.append(
-        f"{len(report.unchecked):,} unchecked"
-        + (" (-v lists them)" if report.unchecked and not verbose else "")
-    )
-    return ", ".join(parts) + _passed_over(report.passed_over)
+    parts.append(f"{len(report.unchecked):,} unchecked")
+    if report.unchecked and not verbose:
+        parts[-1] += " (-v lists them)"
+    if kinds := ", ".join(f"{number:,} {suffix}" for suffix, number in report.passed_over.items()):
+        parts[-1] += f"; passed over {kinds} (see extend-suffixes)"
+    return ", ".join(parts)
+
+
+def _compiled(branches: int, compiled: int) -> str:
+    return f"{compiled:,} of {counted(branches, 'branch', 'branches')} compiled"
 
 
 def uncompiled_lines(report: Report, is_listed: bool) -> list[str]:
@@ -115,18 +116,13 @@ def device_lines(report: Report) -> list[str]:
     """A summary for each device, if there are several."""
     lines = []
     for name, (branches, compiled) in report.devices.items() if len(report.devices) > 1 else ():
-        of_branches = (
-            f", {compiled:,} of {counted(branches, 'branch', 'branches')} compiled" if branches else ""
-        )
+        of_branches = f", {_compiled(branches, compiled)}" if branches else ""
         lines.append(line(f"{name}: {counted(len(report.on(name)), 'finding')}{of_branches}"))
     return lines
 
 
-def _passed_over(counts: dict[str, int]) -> str:
-    if not counts:
-        return ""
-    kinds = ", ".join(f"{number:,} {suffix}" for suffix, number in counts.items())
-    return f"; passed over {kinds} (see extend-suffixes)"
+def unchecked_line(item: Unchecked) -> str:
+    return f"{item.path}:{item.line}: unchecked: {item.reason}"
 
 
 def unchecked_lines(report: Report) -> list[str]:
@@ -137,9 +133,9 @@ def unchecked_lines(report: Report) -> list[str]:
         ((not item.remedy.is_error, not item.remedy.advice, item.remedy.advice), item)
         for item in report.unchecked
     )
-    lines = []
+    lines: list[str] = []
     for (*_, advice), items in sorted(groups.items()):
-        lines += [f"{item.path}:{item.line}: unchecked: {item.reason}" for item in items]
+        lines += map(unchecked_line, items)
         if paste := merged(item.remedy.paste for item in items):
             lines += [f"  help: {advice}, in cl-lint.toml:", *(f"    {text}" for text in paste)]
         elif advice:

@@ -66,7 +66,6 @@ def _layout(excerpt: Excerpt) -> tuple[str, int, int]:
 
 
 def _cells(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
-    )
+    """How many terminal cells a text takes."""
+    spacing = (char for char in text if not unicodedata.combining(char))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)

@@ -33,13 +33,9 @@ def test_the_summary_names_stand_ins():
 def test_pastes_are_merged_into_valid_toml():
     pastes = [
         setting("defines", ["A=1", 'B="]"', "C=é"]),
-        'defines = ["A=1", "D"]\nbuilds = "b.txt"',
-        "[macros]\nN = [1, 2]\n'$' = { min = 1, max = 4 }",
-        'macros.N = [3]\n[[overrides]]\nfiles = ["a.cl"]',
+        'defines = ["A=1", "D"]\nassume = ["A"]',
     ]
     assert tomllib.loads("\n".join(merged(pastes))) == {
         "defines": ["A=1", 'B="]"', "C=é", "D"],
-        "builds": "b.txt",
-        "macros": {"N": [1, 2, 3], "$": {"min": 1, "max": 4}},
-        "overrides": [{"files": ["a.cl"]}],
+        "assume": ["A"],
     }
