@@ -22,7 +22,10 @@ _SOURCE = Path(__file__).with_name("layer.c")
 def built_layer(scratch: str) -> str:
     """The path of the layer, which is built once and kept in the cache folder, or else in `scratch`."""
     name = f"layer-{key_of(_SOURCE.read_bytes(), platform.platform()).hex()[:16]}.so"
-    kept = os.path.join(user_cache_dir("cl-lint", appauthor=False), name)
+    try:
+        kept = os.path.join(user_cache_dir("cl-lint", appauthor=False), name)
+    except (RuntimeError, KeyError):  # the user has no home folder
+        kept = ""
     can_keep = os.path.isabs(kept) and os.pathsep not in kept
     if can_keep and os.path.isfile(kept):
         return kept

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from support import needs, needs_posix, write
 
+from cl_lint.record import layer
+
 pytestmark = needs_posix
 KERNEL = """kernel void fill(global real* out) {
 #if MODE == 1
@@ -134,3 +136,12 @@ def test_without_a_c_compiler_nothing_is_run(cli, monkeypatch, variables, messag
 def test_bad_usage(cli, words, message):
     run = cli("record", *words)
     assert run.returncode == 2 and message in run.stderr
+
+
+@needs("cc")
+def test_with_no_home_folder_the_layer_is_built_for_the_run(cli, monkeypatch):
+    def homeless(*_, **__):
+        raise RuntimeError("could not determine home directory")
+
+    monkeypatch.setattr(layer, "user_cache_dir", homeless)
+    assert cli("record", "--", "sh", "-c", 'test -f "${OPENCL_LAYERS##*:}"').returncode == 0
