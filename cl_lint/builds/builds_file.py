@@ -74,7 +74,7 @@ class ListedBuild(NamedTuple):
 
     @property
     def options(self) -> tuple[str, ...]:
-        """Its -D and -U options, and its -cl-std."""
+        """The build's -D and -U options, and its -cl-std."""
         macros = (macro.option if macro else f"-U{name}" for name, macro in self.macros.items())
         return (*macros, *(flag for flag in self.flags if flag.startswith("-cl-std=")))
 
@@ -96,7 +96,7 @@ class KernelPattern(NamedTuple):
 
 
 def _glob_matches(pattern: list[str], parts: list[str]) -> bool:
-    """`**` stands for any number of folders, and no other wildcard matches a `/`."""
+    """Whether a path's parts match a glob's, where `**` stands for any number of folders."""
     reached = {0}
     for piece in pattern:
         if piece == "**":

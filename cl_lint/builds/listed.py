@@ -128,7 +128,7 @@ def settings_build(settings: Settings) -> ListedBuild:
 
 
 def _if_file(path: str) -> str | None:
-    """Enough for the search for an `-include`. An `@file` gives no options, and so is refused."""
+    """An empty text if there is such a file. So an `-include` is found, and an `@file` is refused."""
     return "" if os.path.isfile(path) else None
 
 
@@ -153,7 +153,7 @@ def model_of(file: Engine, build: ListedBuild) -> Model:
 
 
 def _number(file: Engine, build: ListedBuild, macro: Definition) -> int:
-    """Names in the body are other options, or macros of the source, as in `-DMODE=PACK(1, FAST)`."""
+    """An option's value in a guard. It may name other macros, as in `-DMODE=PACK(1, FAST)`."""
     text = macro.body
     try:
         if tokens.names(text):

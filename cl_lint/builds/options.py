@@ -81,9 +81,7 @@ def split_command(line: str) -> list[str]:
     return [word.replace(_KEPT, "\\") for word in words]
 
 
-def read_options(
-    words: Iterable[str], folder: str, read: Callable[[str], str | None] = lambda path: None
-) -> CompilerOptions:
+def read_options(words: Iterable[str], folder: str, read: Callable[[str], str | None]) -> CompilerOptions:
     """Paths are relative to `folder`. `read` gives a file's text, or None if there is no such file.
 
     Raises ClLintError for a bad -D or -U, or a missing value.

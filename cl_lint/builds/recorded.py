@@ -15,6 +15,7 @@ from cl_lint.devices.builtins import is_builtin
 from cl_lint.errors import ClLintError
 from cl_lint.finding import Remedy
 from cl_lint.groups import grouped
+from cl_lint.settings.file import about
 from cl_lint.settings.model import Settings
 from cl_lint.settings.records import ROOT, SUFFIX, Record, SourcePart, read_records
 from cl_lint.source import tokens
@@ -25,10 +26,6 @@ from cl_lint.symbolic.context import Context
 from cl_lint.syntax.parser.lookahead import KEYWORDS
 
 RECORD_AGAIN = Remedy("record again, with `cl-lint record -- COMMAND`")
-
-
-class MismatchError(ClLintError):
-    """A record that today's files no longer fit. The message is the cause."""
 
 
 class Checkout:
@@ -46,13 +43,11 @@ class Checkout:
         return os.path.normpath(os.path.join(self.root, name))
 
     def _source(self, name: str) -> Source:
-        try:
+        with about(name):
             return Source(self.path(name), self.files.text(self.path(name)))
-        except ClLintError as error:
-            raise MismatchError(f"{name}: {error}") from None
 
     def _code_lines(self, name: str) -> list[list[str]]:
-        with suppress(MismatchError):
+        with suppress(ClLintError):
             return [line.split() for line in self.source(name).code.split("\n") if line.strip()]
         return []
 
@@ -79,12 +74,12 @@ class Checkout:
         """Why a record cannot be replayed, if it cannot."""
         try:
             self.stretches(record)
-        except MismatchError as error:
+        except ClLintError as error:
             return str(error)
         return ""
 
     def stretches(self, record: Record) -> list[Stretch]:
-        """A record's program. Raises MismatchError."""
+        """A record's program. Raises ClLintError, with the cause, if today's files no longer fit it."""
         return [each for part in record.parts for each in (*self._stretches(record, part), ("\n", None))]
 
     def _stretches(self, record: Record, part: SourcePart) -> Iterator[Stretch]:
@@ -99,10 +94,10 @@ class Checkout:
         holes = (name for other in record.parts if other.file == part.file for name in other.fills)
         template = self.template(source, frozenset(filter(None, [*marks, *holes])))
         if template.marks != marks or not 0 < part.segment <= len(template.segments):
-            raise MismatchError(f"{part.file}: the template's own statements have changed")
+            raise ClLintError(f"{part.file}: the template's own statements have changed")
         segment = template.segments[part.segment - 1]
-        if not template.fits(segment, part.fills):
-            raise MismatchError(f"{part.file}: the template has a new hole")
+        if not segment.fits(part.fills):
+            raise ClLintError(f"{part.file}: the template has a new hole")
         for text, span in template.filled(segment, part.fills):
             yield text.replace(ROOT, self.root), span
 
@@ -133,10 +128,10 @@ class Recording:
     def __init__(self, path: str, root: str, files: Files) -> None:
         self.shown = display(path)
         self._checkout_of = cache(partial(Checkout, root))
-        self.checkout = checkout = self._checkout_of(files)
+        self.checkout = self._checkout_of(files)
         self.records = read_records(path, files)
         self._lines_of = grouped(
-            (checkout.path(name), line) for line, record in self.records.items() for name in record.files
+            (self.checkout.path(name), line) for line, record in self.records.items() for name in record.files
         )
         self._usable = cache(self._usable_lines)
         self.of = cache(self._builds_of)
@@ -150,7 +145,7 @@ class Recording:
         return found
 
     def _usable_lines(self, path: str) -> list[int]:
-        """Those that the driver refused come last, so that other builds start from the rest."""
+        """The lines of a file's records that fit. Refused ones come last, so builds start from the rest."""
         lines = (
             line for line in self._lines_of.get(path, ()) if not self.checkout.mismatch(self.records[line])
         )
@@ -167,10 +162,12 @@ class Recording:
         checkout, record, program = self.checkout, self.records[line], self._program(line)
         build = checkout.build(record, f"{self.shown}:{line}")
         before = program[: program.index(path)] if path in program else ()
-        age, joined_in = checkout.age(record), partial(self._joined, line)
+        joined_in = partial(self._joined, line)
         build = build._replace(
             includes=(*build.includes, *before),
-            record=Recorded(age, record.verdict == "built", frozenset(made_names(record)), joined_in),
+            record=Recorded(
+                checkout.age(record), record.verdict == "built", frozenset(made_names(record)), joined_in
+            ),
         )
         if record.parts == [SourcePart(name) for name in record.files] and path == program[-1]:
             return build  # its text is that of its includes and the kernel
@@ -181,7 +178,7 @@ class Recording:
         return build._replace(joined=joined_in(checkout.files), include_dirs=include_dirs)
 
     def _joined(self, line: int, files: Files) -> Joined | None:
-        with suppress(MismatchError):
+        with suppress(ClLintError):
             stretches = self._checkout_of(files).stretches(self.records[line])
             printed_by = shlex.join(["cl-lint", "record", "--output", self.shown, "--show", str(line)])
             return Joined(stretches, "".join(text for text, _ in stretches), printed_by)

@@ -36,10 +36,18 @@ def is_markup(written: str) -> bool:
 
 
 class Segment(NamedTuple):
-    """The stretches of `code` around some `holes`: there is one more of them than of holes."""
+    """The stretches of `code` around some `holes`: there is one more of them than of holes.
+
+    `names` says how each hole is written.
+    """
 
     code: list[Span]
     holes: list[Span]
+    names: list[str]
+
+    def fits(self, fills: Mapping[str, list[str]]) -> bool:
+        """Whether each hole has one fill for all its places, or one for each."""
+        return all(len(fills.get(name, ())) in (1, self.names.count(name)) for name in self.names)
 
 
 class Template:
@@ -57,21 +65,22 @@ class Template:
         hidden = markup.sub(
             lambda found: (" " if found["comment"] else _HIDDEN) * len(found[0]), source.spliced
         )
-        self.source = source
         self.code = Source(source.path, hidden).code
         self.marks: list[str] = []
-        self.segments = [Segment([], [])]
+        self.segments = [Segment([], [], [])]
         start = 0
         for found in markup.finditer(source.spliced):
             if self.code[found.start()] != _HIDDEN:
                 continue  # it is a comment, or lies in one
-            self.segments[-1].code.append(Span(source, start, found.start()))
+            segment = self.segments[-1]
+            segment.code.append(Span(source, start, found.start()))
             start = found.end()
             if found["statement"] or self._has_own_line(found):
                 self.marks.append(_name(found[0]))
-                self.segments.append(Segment([], []))
+                self.segments.append(Segment([], [], []))
             else:
-                self.segments[-1].holes.append(Span(source, *found.span()))
+                segment.holes.append(Span(source, *found.span()))
+                segment.names.append(_name(found[0]))
         self.segments[-1].code.append(Span(source, start, len(self.code)))
 
     def _has_own_line(self, found: re.Match[str]) -> bool:
@@ -82,19 +91,10 @@ class Template:
     def text(self, span: Span) -> str:
         return self.code[span.start : span.end]
 
-    def names(self, segment: Segment) -> list[str]:
-        """How each of a segment's holes is written."""
-        return [_name(self.source.spliced[hole.start : hole.end]) for hole in segment.holes]
-
-    def fits(self, segment: Segment, fills: Mapping[str, list[str]]) -> bool:
-        """Whether each hole has one fill for all its places, or one for each."""
-        names = self.names(segment)
-        return all(len(fills.get(name, ())) in (1, names.count(name)) for name in names)
-
     def filled(self, segment: Segment, fills: Mapping[str, list[str]]) -> Iterator[tuple[str, Span]]:
         """Each stretch of a segment's text, with its place."""
         left = {name: cycle(texts) for name, texts in fills.items()}
-        for code, hole, name in zip(segment.code, segment.holes, self.names(segment), strict=False):
+        for code, hole, name in zip(segment.code, segment.holes, segment.names, strict=False):
             yield self.text(code), code
             yield next(left[name]), hole
         yield self.text(segment.code[-1]), segment.code[-1]

@@ -25,11 +25,11 @@ class Untested(NamedTuple):
 
 
 def untested_branches(file: Engine) -> list[Untested]:
-    """Only the outermost. What the device or the compiler decides may go either way."""
+    """The outermost branches that no listed build takes, whatever the device or the compiler decides."""
     planner = Planner(file)
     distinct = {tuple(_host_values(planner, build).items()): build for build in planner.listed[::-1]}
     builds = list(distinct.values())[::-1]
-    settled = [_host_values(planner, build) for build in builds]
+    settled = list(map(dict, distinct))
     passed: set[Branch | None] = {None}
     found = []
     for branch in file.unit.branches:

@@ -78,7 +78,7 @@ class Chooser:
         return accepted + self._cover(refused, known)
 
     def _cover(self, records: list[Record], known: set[Hashable]) -> list[Record]:
-        """`known` grows by the traits of the chosen records."""
+        """The few records that have all the traits that are not `known`, which grows by them."""
         left: dict[frozenset[Hashable], Record] = {}
         for record in sorted(records, key=lambda record: record.line):
             left.setdefault(self._traits(record), record)

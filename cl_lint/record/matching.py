@@ -73,7 +73,7 @@ class _Text:
         return self.next_token(edges[0]), self.next_token(edges[-1])
 
     def find(self, stretches: list[str]) -> Iterator[list[int]]:
-        """Each way in which these follow each other, as the offsets of their starts and ends.
+        """Each way in which the stretches follow each other, as the offsets of their starts and ends.
 
         An empty stretch is the first or the last, and stands for the start or the end of a line.
         """
@@ -116,7 +116,7 @@ class _File:
             yield Match(*text.extent(edges), len(self._whole), is_sure, SourcePart(self.name), [])
 
     def placeholders(self, words: frozenset[str]) -> frozenset[str] | None:
-        """The words that a host must have replaced to get these, or None if that is too many."""
+        """The file's words that a source lacks, so that the host has replaced them. None if too many."""
         has_marks, own = self._as_template
         if has_marks:  # a missing word may be in a segment that was dropped
             return frozenset()
@@ -136,8 +136,9 @@ class _File:
             is_sure = weight >= _SURE_LENGTH or any("kernel void" in each for each in stretches)
             for edges in text.find(stretches):
                 fills = [text.code[start:end] for start, end in zip(edges[1::2], edges[2::2], strict=False)]
-                by_hole = grouped(zip(template.names(segment), fills, strict=True))
-                few = {hole: each if len({*each}) > 1 else each[:1] for hole, each in by_hole.items()}
+                by_hole = grouped(zip(segment.names, fills, strict=True))
+                # One text serves for all the places of a hole that were filled alike.
+                few = {hole: each if len(set(each)) > 1 else each[:1] for hole, each in by_hole.items()}
                 part = SourcePart(self.name, segment=number, fills=few)
                 yield Match(*text.extent(edges), weight, is_sure, part, template.marks)
 
@@ -176,7 +177,7 @@ class Matcher:
 
 
 def _without_overlaps(found: list[Match], length: int) -> list[Match]:
-    """Takes the sure matches in order, and then the short ones that those vouch for."""
+    """The matches to keep: the sure ones in order, and then the short ones that those vouch for."""
     taken: list[Match] = []
     is_taken = bytearray(length)
 
@@ -205,7 +206,7 @@ def _in_order(taken: list[Match], found: list[Match]) -> Iterator[Match]:
 
     That is in the file with the most matches, and the first there to follow the segment before.
     """
-    alike = grouped((match[:3], match) for match in found)
+    alike = grouped((match[:3], match) for match in found)  # by start, end and weight
     counts = Counter(match.part.file for match in found)
     latest: Counter[str] = Counter()
 

@@ -6,6 +6,7 @@ trusted, since `record` is the remedy that is offered for such a one.
 
 import os
 import tempfile
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from filelock import FileLock
@@ -34,7 +35,7 @@ class Merged(NamedTuple):
 
 
 def add_records(new: list[Record], path: str, checkout: Checkout, survey: Survey) -> Merged:
-    """Raises ClLintError, and leaves the file as it was, if it cannot be read or written."""
+    """Add records to a file. Raises ClLintError, and leaves it alone, if it cannot be read or written."""
     # Two recordings may end at once, as in a parallel test run.
     with FileLock(os.path.join(tempfile.gettempdir(), f"cl-lint-{key_of(identity(path)).hex()[:16]}.lock")):
         old = read_records(path, Files()) if os.path.lexists(path) else {}
@@ -47,7 +48,7 @@ def add_records(new: list[Record], path: str, checkout: Checkout, survey: Survey
 def _merge(old: list[Record], new: list[Record], checkout: Checkout, survey: Survey) -> Merged:
     seen = {_build_of(record): record for record in sorted(new, key=lambda record: record.verdict == "built")}
     built = {(record.kernel, record.device) for record in new}
-    again = [seen[build] for build in dict.fromkeys(map(_build_of, old)) if build in seen]
+    again = _by_program(seen[build] for build in dict.fromkeys(map(_build_of, old)) if build in seen)
     others = [record for record in old if _build_of(record) not in seen]
     kept = [
         record
@@ -57,14 +58,14 @@ def _merge(old: list[Record], new: list[Record], checkout: Checkout, survey: Sur
     ]
     # A build of an earlier host is no reason to leave out today's.
     current = _by_program([each for each in kept if checkout.digests(each)[1] == each.host_digest])
-    repeated = _by_program(again)
     session = Session(Options(), files=checkout.files)
     records, added = [*kept], 0
     for program, candidates in _by_program(new).items():
-        known = [*current.get(program, ()), *repeated.get(program, ())]
-        chooser = Chooser([*candidates, *known], checkout, session)
+        repeated = again.get(program, [])
+        known = current.get(program, []) + repeated
+        chooser = Chooser(candidates + known, checkout, session)
         additions = chooser.additions(known, candidates)
-        records += (chooser.dated(record, survey) for record in (*repeated.get(program, ()), *additions))
+        records += (chooser.dated(record, survey) for record in repeated + additions)
         added += len(additions)
     return Merged(records, added, len(others) - len(kept))
 
@@ -81,5 +82,5 @@ def _build_of(record: Record) -> str:
     return Record(record.kernel, record.options, record.parts, record.marks, record.device).line
 
 
-def _by_program(records: list[Record]) -> dict[tuple[str, ...], list[Record]]:
+def _by_program(records: Iterable[Record]) -> dict[tuple[str, ...], list[Record]]:
     return grouped((tuple(outer_files(record)), record) for record in records)
