@@ -56,7 +56,7 @@ _VALUE_FAMILIES = re.compile(r"memory_(?:order|scope)_|hip[A-Z]|cuda[A-Z]")
 
 
 def is_standard_name(name: str) -> bool:
-    """Whether it is surely a built-in or a qualifier, and not merely of a family that vendors add to."""
+    """Whether a name is surely a built-in or a qualifier, and not merely of a family that vendors add to."""
     plain = name.removeprefix("native_")
     is_query = re.fullmatch("get_(?:(?:global|local)_(?:id|size)|group_id|num_groups|work_dim)", name)
     return plain in _FUNCTIONS_AND_TYPES or name in TYPES or name in QUALIFIERS or bool(is_query)
@@ -64,13 +64,13 @@ def is_standard_name(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_builtin(name: str) -> bool:
-    """Whether some compiler may declare it with no help from the source or the host."""
+    """Whether some compiler may declare a name with no help from the source or the host."""
     return name in _FUNCTIONS_AND_TYPES or _FAMILIES.match(name) is not None or is_builtin_value(name)
 
 
 @lru_cache(maxsize=4096)
 def is_builtin_value(name: str) -> bool:
-    """Whether it is one that may stand as an operand. `length` and `half_width` are left for variables."""
+    """Whether a name is a built-in operand. `length` and `half_width` are left for variables."""
     if name in _VALUES or name in TYPES or name in QUALIFIERS or _VALUE_FAMILIES.match(name):
         return True
     # Kernels use `_NAME` for their own macros, though C reserves it.

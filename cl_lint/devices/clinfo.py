@@ -19,7 +19,7 @@ def as_json(text: str) -> str:
 
 
 def devices_in(listing: dict[str, Any], spelling: str) -> list[Device]:
-    """`spelling` is the file's name, as --device takes it."""
+    """The devices that clinfo lists. `spelling` is the file's name, as --device takes it."""
     return [_device(info, spelling) for platform in listing["devices"] for info in platform.get("online", [])]
 
 
@@ -68,7 +68,7 @@ def _of_vendor(vendor: str, opencl: int, extensions: set[str]) -> Device:
 
 
 def _implied(info: dict[str, Any], name: str) -> set[str]:
-    """The macros that follow from its other properties."""
+    """The macros that follow from a device's other properties."""
     is_embedded = info.get("CL_DEVICE_PROFILE") == "EMBEDDED_PROFILE"
     facts = {
         "__IMAGE_SUPPORT__": info.get("CL_DEVICE_IMAGE_SUPPORT") is True,
@@ -82,6 +82,6 @@ def _implied(info: dict[str, Any], name: str) -> set[str]:
 
 
 def _version(text: str) -> int:
-    """As 120 for "OpenCL C 1.2 Mesa"."""
+    """A version as a number: 120 for "OpenCL C 1.2 Mesa"."""
     major, minor = re.findall(r"([1-9])\.([0-9])", text)[0]
     return int(f"{major}{minor}0")

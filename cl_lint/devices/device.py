@@ -71,7 +71,7 @@ class Device:
 
     @cached_property
     def macros(self) -> dict[str, int]:
-        """The macros that it defines, but for the language's constants. A non-integer counts as 1."""
+        """The macros that are defined, but for the language's constants. A non-integer counts as 1."""
         return {
             name: int(number[1]) if (number := re.fullmatch(r"([0-9]{1,18})[LU]*", text)) else 1
             for name, text in self.dialect.macros.items()
@@ -85,7 +85,7 @@ class Device:
         return {name for name, works in known.items() if works and features.OPTIONAL.match(name)}
 
     def decides(self, name: str) -> bool:
-        """Whether `macros` has the last word on it, so that it is undefined if it is not there."""
+        """Whether `macros` has the last word on a macro, which is then undefined if it is not there."""
         if name.startswith((*self.varying, "cl_clang_", "__opencl_c_named_")):
             return name in self.macros
         if name in self.dialect.macros:
@@ -100,7 +100,7 @@ class Device:
         )
 
     def has(self, name: str) -> bool | None:
-        """Whether it has an optional built-in. None for any other name, and where only its driver knows."""
+        """Whether the device has an optional built-in. None for other names, or if only its driver knows."""
         needs, measured = optional.needs(name), self.dialect.built_ins.get(name)
         if measured or not needs:
             return measured or None
@@ -119,7 +119,7 @@ class Device:
 
     @property
     def has_own_target(self) -> bool:
-        """Whether clang knows its assembly."""
+        """Whether clang knows the device's assembly."""
         return self.defines_any("cl_amd_") or self.defines_any("cl_nv_") or "__SPIR__" in self.macros
 
 

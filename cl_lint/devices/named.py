@@ -19,7 +19,7 @@ _HOW = "where the device is, run `cl-lint devices local > device.json` or `clinf
 def named_devices(
     words: Iterable[str], folder: str, files: Files, real: RealDevices | None = None
 ) -> tuple[Device, ...]:
-    """Each once, under a name of its own. Raises ClLintError for an unknown name or a bad file.
+    """The devices, each once and under its own name. Raises ClLintError for an unknown name or a bad file.
 
     `real` gives the devices of a real compiler. Without it, none may be named.
     """
@@ -69,10 +69,9 @@ def _in_file(text: str, spelling: str) -> list[Device]:
 
 
 def _numbered(devices: Iterable[Device]) -> Iterator[Device]:
-    """Two drivers may give one card the same name."""
+    """The devices, with a number after each repeated name: two drivers may give one card the same."""
     seen: Counter[str] = Counter()
     for device in devices:
         seen[device.name] += 1
-        yield (
-            replace(device, name=f"{device.name} ({seen[device.name]})") if seen[device.name] > 1 else device
-        )
+        number = seen[device.name]
+        yield replace(device, name=f"{device.name} ({number})") if number > 1 else device

@@ -153,10 +153,10 @@ HEADER_MACROS = _header_macros()
 
 
 def is_feature_test(name: str) -> bool:
-    """Whether it is one of the operators with which a guard asks the compiler, such as `__has_builtin`."""
+    """Whether a name is an operator with which a guard asks the compiler, such as `__has_builtin`."""
     return name.startswith(("__has_", "__is_"))
 
 
 def compiler_may_define(name: str) -> bool:
-    """Extensions and vendor macros are open-ended, so the reserved spellings all count."""
+    """Whether a name may be a compiler's macro. Vendors add their own, so all reserved spellings count."""
     return name in KNOWN_NAMES or bool(re.match(r"__|_[A-Z]|cl(es)?_|CLK?_|(true|false)$", name))

@@ -14,7 +14,10 @@ _NAMES = re.compile(r"(CL\d\.\d)? [\w ]*", re.ASCII)
 
 
 def device_in(profile: Profile, spelling: str) -> Device:
-    """Raises ClLintError for a later version, and LookupError, TypeError and the like for a damaged one."""
+    """The device that a profile describes.
+
+    Raises ClLintError for a later version, and LookupError, TypeError and the like for a damaged one.
+    """
     if profile[MARK] != VERSION:
         raise ClLintError(f"is a profile of version {profile[MARK]}, so it needs a newer cl-lint")
     dialects = {

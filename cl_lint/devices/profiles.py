@@ -9,6 +9,7 @@ from pathlib import Path
 from cl_lint.devices import features, profile_file
 from cl_lint.devices.data import table_beside
 from cl_lint.devices.device import Device, Dialect
+from cl_lint.devices.opencl import C_STANDARDS
 
 BUILT_IN = table_beside(__file__, "built_in.toml")
 
@@ -30,7 +31,7 @@ def measured(vendor: str) -> profile_file.Profile:
 
 def announced(opencl: int, versions: Iterable[int], macros: Collection[str]) -> dict[str, Dialect]:
     """What the specification makes of a list of extensions and features. The first version is the default."""
-    dialects = {f"CL{each // 100}.{each // 10 % 10}": _under(opencl, each, macros) for each in versions}
+    dialects = {C_STANDARDS[each]: _under(opencl, each, macros) for each in versions}
     return {"": next(iter(dialects.values())), **dialects}
 
 
@@ -44,7 +45,7 @@ def _under(opencl: int, version: int, macros: Collection[str]) -> Dialect:
         names -= features.FROM_1_2
     if version == 200:
         names |= features.OF_2_0 | {"cl_khr_3d_image_writes", "cl_khr_depth_images"}
-    known = dict.fromkeys(sorted(features.KHRONOS | {"__ENDIAN_LITTLE__"})) | dict.fromkeys(
-        sorted(names), "1"
-    )
-    return Dialect(known | {"__OPENCL_VERSION__": str(opencl), "__OPENCL_C_VERSION__": str(version)}, {}, {})
+    known = dict.fromkeys(sorted(features.KHRONOS | {"__ENDIAN_LITTLE__"}))
+    known |= dict.fromkeys(sorted(names), "1")
+    known |= {"__OPENCL_VERSION__": str(opencl), "__OPENCL_C_VERSION__": str(version)}
+    return Dialect(known, {}, {})

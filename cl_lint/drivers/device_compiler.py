@@ -70,7 +70,7 @@ class DeviceCompiler(ProfileCompiler):
         return outcome._replace(errors=errors)
 
     def _placed(self, command: Command, error: Diagnostic) -> Diagnostic:
-        """A missing body goes where the build last names it, and other late errors at the kernel's start."""
+        """The error with a place: a missing body's last use, or the kernel's start for other late errors."""
         if error.kind is Kind.NO_BODY:
             uses = self._after(f"\n#pragma GCC poison {error.name}", self._imitated[command]).errors
             places = [each.span for each in uses if each.span and "poisoned" in each.message]
@@ -86,7 +86,7 @@ class DeviceCompiler(ProfileCompiler):
 
 
 def _last_word(of_clang: Outcome, real: Outcome) -> Outcome:
-    """Where both object to one thing, clang's errors have the notes that tell what may have caused it."""
+    """The real outcome, or clang's where both object to one thing, since its notes tell of causes."""
     if real.errors and of_clang.errors:
         own, *others = of_clang.errors
         if own.span == real.errors[0].span or (own.undeclared and own.name == real.errors[0].name):

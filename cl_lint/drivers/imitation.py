@@ -35,7 +35,7 @@ class Imitation:
         ]
 
     def flags(self, given: tuple[str, ...]) -> tuple[str, ...]:
-        """Clang's flags for a build that the host gives these."""
+        """Clang's flags for a build to which the host has `given` some."""
         of_features = (flag for effect in self._effects for flag in effect.get("flags", ()))
         others = (flag for flag in given if not flag.startswith("-cl-std="))
         return (*_language_flags(self._device), *of_features, *others, "-Wno-builtin-macro-redefined")
@@ -49,14 +49,11 @@ class Imitation:
         ]
         for name in self._device.dialect.macros:
             if name in words and name not in passed:
-                lines += self._setting(name)
+                if self._device.decides(name):
+                    lines.append(f"#undef {name}")
+                if name in self._device.macros:
+                    lines.append(f"#define {name} {self._device.macros[name]}")
         return "\n".join(lines)
-
-    def _setting(self, name: str) -> Iterator[str]:
-        if self._device.decides(name):
-            yield f"#undef {name}"
-        if name in self._device.macros:
-            yield f"#define {name} {self._device.macros[name]}"
 
     def kept(self, errors: list[Diagnostic]) -> list[Diagnostic]:
         """The errors of clang's that the device would give too."""

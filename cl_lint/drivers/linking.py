@@ -26,5 +26,5 @@ def without_body(ir: str) -> list[str]:
 
 
 def _is_the_drivers(name: str) -> bool:
-    """Most built-ins are overloaded, and so mangled."""
+    """Whether the driver supplies a function. Most built-ins are overloaded, and so mangled."""
     return name.startswith(("_Z", "llvm.")) or is_builtin(name)

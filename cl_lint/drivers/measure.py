@@ -38,7 +38,10 @@ def real_devices(word: str, is_cached: bool) -> list[Device]:
 
 @cache
 def measure(driver: Driver, is_whole: bool = True, is_cached: bool = False) -> profile_file.Profile:
-    """Unless it `is_whole`, only the front end is asked. Raises ClLintError if the compiler does not work."""
+    """A compiler's profile. Unless it `is_whole`, only the front end is asked.
+
+    Raises ClLintError if the compiler does not work.
+    """
     with closing(Workshop(is_cached)) as workshop:
         log = workshop.build(driver, EMPTY_KERNEL)
         if not log.is_built:
@@ -90,7 +93,7 @@ class _Prober:
         return name, bisect_left(range(1, _MOST_KIB), True, key=is_refused) if is_refused(_MOST_KIB) else None
 
     def dialect(self, standard: str) -> dict[str, dict[str, Any]]:
-        """What it has under one -cl-std, or under none. It is empty if it lacks that version."""
+        """What the compiler has under one -cl-std, or under none. Empty if it lacks that version."""
         options = [f"-cl-std={standard}"] if standard else []
         log = self._build(self._names, options).text
         values = dict(_PRINTED.findall(log))

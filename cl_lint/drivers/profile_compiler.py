@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from cl_lint.cache import key_of, load, save
@@ -26,7 +27,7 @@ _IMPLICIT = "\nint implicit_{0}(void);\n#define {0}(...) implicit_{0}()"
 
 
 class ProfileCompiler(Clang):
-    """A command has the host's flags alone. This adds the device's target, version and features."""
+    """Clang with a device's target, version and features. The commands have the host's flags alone."""
 
     def __init__(self, toolchain: Toolchain, sources: Sources, device: Device) -> None:
         super().__init__(toolchain, sources)
@@ -38,7 +39,7 @@ class ProfileCompiler(Clang):
         may_clash = device.dialect.built_ins and any(map(is_builtin, _FUNCTION_HEAD.findall(code)))
         self._header = WHOLE_HEADER if may_clash else ()
         self._imitated: dict[Command, Command] = {}
-        self._unlinked: dict[Command, list[str] | None] = {}
+        self._without_body = cache(self._link)
 
     @property
     def builds(self) -> int:
@@ -50,7 +51,7 @@ class ProfileCompiler(Clang):
         return super().predefined(imitation.flags(flags), f"{preamble}\n{text}")
 
     def check(self, commands: Sequence[Command]) -> list[Outcome]:
-        """A build that may miss a built-in is tried again with clang's whole header."""
+        """Each build's outcome. A build that may miss a built-in is tried again with the whole header."""
         new = [each for each in commands if each not in self._imitated]
         first = [self._imitate(each, self._device.given(each.flags)) for each in new]
         for command, imitated, outcome in zip(new, first, super().check(first), strict=True):
@@ -71,9 +72,8 @@ class ProfileCompiler(Clang):
             macros=(*command.macros, *(f"-D{name}=1" for name in granted)),
             preamble=f"#pragma OPENCL EXTENSION {extension} : enable",
         )
-        outcome = self._after(
-            "", self._imitate(command, replace(device, dialects={device.standard: dialect}))
-        )
+        device = replace(device, dialects={device.standard: dialect})
+        outcome = self._after("", self._imitate(command, device))
         return not outcome.failure and all(each.span not in (None, error.span) for each in outcome.errors)
 
     def _after(self, lines: str, imitated: Command) -> Outcome:
@@ -95,21 +95,22 @@ class ProfileCompiler(Clang):
         return built_ins.get(error.undeclared, False)
 
     def _as_device(self, command: Command, outcome: Outcome) -> Outcome:
-        """Without the errors that the device does not give, and with that of its linker."""
+        """Clang's outcome without the errors that the device does not give, and with that of its linker."""
         device, imitated = self._device.given(command.flags), self._imitated[command]
         errors = Imitation(device).kept(outcome.errors)
         # A real compiler links for itself.
         if outcome.failure or device.driver or device.dialect.features.get("calls with no body", True):
             return outcome._replace(errors=errors)
         if errors:
-            is_sound = device.dialect.features.get("undeclared calls") and self._links_anyway(
-                imitated, errors
-            )
-            return Outcome([] if is_sound else errors)
-        may_miss = self._has_prototypes or "-cl-opt-disable" in command.flags
-        for name in (may_miss and self._without_body(imitated)) or ():
-            if name in self._words:
-                return Outcome([Diagnostic(None, f"'{name}' has no body to link", Kind.NO_BODY, name, [])])
+            if device.dialect.features.get("undeclared calls") and self._links_anyway(imitated, errors):
+                return Outcome([])
+            return Outcome(errors)
+        if self._has_prototypes or "-cl-opt-disable" in command.flags:
+            for name in self._without_body(imitated) or ():
+                if name in self._words:
+                    return Outcome(
+                        [Diagnostic(None, f"'{name}' has no body to link", Kind.NO_BODY, name, [])]
+                    )
         return Outcome([])
 
     def _links_anyway(self, imitated: Command, errors: list[Diagnostic]) -> bool:
@@ -119,19 +120,18 @@ class ProfileCompiler(Clang):
         lines = "".join(map(_IMPLICIT.format, sorted({error.name for error in errors})))
         return self._without_body(imitated._replace(preamble=imitated.preamble + lines)) == []
 
-    def _without_body(self, imitated: Command) -> list[str] | None:
+    def _link(self, imitated: Command) -> list[str] | None:
         """The functions that a linker would miss. None if clang makes no IR of the build."""
-        if imitated not in self._unlinked:
-            arguments = [word for word in self._arguments(imitated) if word not in ("-fsyntax-only", "-H")]
-            text, is_cached = self._input(imitated), self._toolchain.identity
-            key = key_of(self._toolchain.identity, self._sources.texts, arguments, text)
-            names = load([key]).get(key) if is_cached else None
-            if names is None:
-                ir = self._write("build.ll", "")
-                arguments += [*self._overlay, *linking.EMIT, "-o", ir, self._write("build.cl", text)]
-                if self._processes.run([self._toolchain.path, *arguments], limits.SECONDS).status == 0:
-                    names = linking.without_body(Path(ir).read_text("latin-1"))
-                if is_cached and names is not None:
-                    save({key: names})
-            self._unlinked[imitated] = names
-        return self._unlinked[imitated]
+        arguments = [word for word in self._arguments(imitated) if word not in ("-fsyntax-only", "-H")]
+        text, identity = self._input(imitated), self._toolchain.identity
+        key = key_of(identity, self._sources.texts, arguments, text)
+        if identity and (kept := load([key])):
+            return list(kept[key])
+        ir = self._write("build.ll", "")
+        arguments += [*self._overlay, *linking.EMIT, "-o", ir, self._write("build.cl", text)]
+        if self._processes.run([self._toolchain.path, *arguments], limits.SECONDS).status != 0:
+            return None
+        names = linking.without_body(Path(ir).read_text("latin-1"))
+        if identity:
+            save({key: names})
+        return names

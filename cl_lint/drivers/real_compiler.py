@@ -35,12 +35,12 @@ class RealCompiler(Workshop):
         self._originals = {os.path.normpath(f"{FOLDER}/{copy}"): path for path, copy in copies.items()}
 
     def takes(self, option: str) -> bool | None:
-        """Whether it accepts an option, which must be a harmless one. None if it gave no answer."""
+        """Whether the driver accepts an option, which must be a harmless one. None if it gave no answer."""
         log = self.build(self._driver, EMPTY_KERNEL, [option])
         return None if log.failure else log.is_built
 
     def check(self, command: Command) -> Outcome:
-        """The command's flags go to the driver as they are. An error has a span if the log places it."""
+        """The driver's verdict on a build, with its flags as they are. An error may lack a span."""
         folders = (f"{FOLDER}/{_copy_of(folder)}" for folder in command.include_dirs)
         options = [f'-I "{each}"' if " " in self.folder else f"-I{each}" for each in folders]
         log = self.build(self._driver, self._text(command), [*command.flags, *options])
@@ -73,7 +73,7 @@ class RealCompiler(Workshop):
 
 
 def _directive(option: str) -> str:
-    """The comment keeps a last backslash from joining the next line."""
+    """A -D or -U as a directive. Its comment keeps a last backslash from joining the next line."""
     if option.startswith("-U"):
         return f"#undef {option[2:]}"
     return f"#define {option[2:].replace('=', ' ', 1)} //"
