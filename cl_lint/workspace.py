@@ -82,7 +82,7 @@ class Workspace:
         return explainer.never_compiled()
 
     def is_device_code(self, path: str) -> bool:
-        """Whether it is a kernel, a header beside one or of a checked file, or has a kernel in a string."""
+        """True for a kernel, a header beside one or of a checked file, and a host with kernels in it."""
         kept, folder = self._current(path), os.path.dirname(path)
         names = kept.files.entries(folder) if path.endswith(HEADER_SUFFIXES) else []
         neighbours = [os.path.join(folder, name) for name in names]

@@ -54,7 +54,9 @@ class Checks:
         self._tasks: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        loops = [self._check_due, self._poll, *[self._compile_due] * self._options.compile]
+        loops = [self._check_due, self._poll]
+        if self._options.compile:
+            loops.append(self._compile_due)
         self._tasks = [asyncio.create_task(_repeat(step)) for step in loops]
 
     def stop(self) -> None:
@@ -87,7 +89,7 @@ class Checks:
             self._wake.set()
 
     async def look_at_disk(self) -> None:
-        self.recheck(self._uris(await self.ask(lambda workspace: workspace.outdated())), awaited=False)
+        self.recheck(self._uris(await self.ask(Workspace.outdated)), awaited=False)
 
     async def ask(self, question: Callable[[Workspace], _Result]) -> _Result:
         return await asyncio.wrap_future(self._worker.submit(question, self._workspace))

@@ -23,11 +23,8 @@ from cl_lint.source.paths import identity
 # pygls' documents also break lines at a form feed, where editors and compilers do not.
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _MARK = "\ufeff"
-_CODECS: dict[str, tuple[str, int]] = {
-    types.PositionEncodingKind.Utf8.value: ("utf-8", 1),
-    types.PositionEncodingKind.Utf16.value: ("utf-16-le", 2),
-    types.PositionEncodingKind.Utf32.value: ("utf-32-le", 4),
-}
+# For each of the protocol's encodings: Python's codec, and the bytes in one unit.
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 def path_of(uri: str, root: str) -> str:
@@ -46,7 +43,7 @@ class Document:
     text: str
     version: int | None = None
     language: str = ""
-    encoding: str = types.PositionEncodingKind.Utf16.value
+    encoding: str = "utf-16"
 
     @cached_property
     def lines(self) -> list[str]:
@@ -91,14 +88,15 @@ class Document:
         before = self.lines[position.line].encode(codec, "replace")[: position.character * width]
         return position.line + 1, len(before.decode(codec, "ignore")) + 1
 
-    def _mark_in(self, line: int) -> bool:
-        return line == 1 and self.text.startswith(_MARK)
+    def _mark_in(self, line: int) -> int:
+        """How many columns a byte order mark takes up in a line."""
+        return len(_MARK) if line == 1 and self.text.startswith(_MARK) else 0
 
 
 class Documents(dict[str, Document]):
     """The open documents, by URI."""
 
-    encoding: str = types.PositionEncodingKind.Utf16.value
+    encoding = "utf-16"
 
     def at(self, path: str) -> Document:
         """The open document at a path, or else the file. One that cannot be read is empty."""

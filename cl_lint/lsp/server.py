@@ -74,9 +74,8 @@ def _shutdown(ls: KernelServer, params: None) -> None:
 def _open(ls: KernelServer, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     path = path_of(item.uri, ls.workspace.root_path or os.getcwd())
-    language = getattr(item.language_id, "value", item.language_id)
     document = ls.documents[item.uri] = Document(
-        item.uri, path, item.text, item.version, language, ls.documents.encoding
+        item.uri, path, item.text, item.version, item.language_id, ls.documents.encoding
     )
     ls.checks.edited(document)
     # It may be a header that is not on disk yet, or include one that was taken for the host's.
