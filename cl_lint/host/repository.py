@@ -34,7 +34,10 @@ _PARSED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".
 HOST_SUFFIXES = (*_PARSED_SUFFIXES, *".m .mm .pyx .go .java .kt .cs .swift .jl .js .ts .rb".split())
 _NO_TEXT_OF_A_BUILD = (".md", ".rst", ".html", ".rtf", ".pdf")
 # What stands before a name that the host may pass. The apostrophe in "don't" opens no string.
-OPTION_LIKE = rb"""(?:-D ?|["'n]#define +|"|(?<![a-z]{2})')"""
+_OPTION_STARTS = (b"-D ?", b'"#define +', b"'#define +", rb"\\n#define +", b'"', b"'(?<![a-z]{2}')")
+OPTION_LIKE = b"(?:%s)" % b"|".join(_OPTION_STARTS)
+# With no group around the first letters, the search skips to the next of them at C speed.
+_OPTION_OR_LINE_END = re.compile(b"|".join([*(start + rb"[A-Za-z_]\w*" for start in _OPTION_STARTS), b"\n"]))
 # Installed packages, and build scripts, whose -D options are for the host's own compiler.
 _NO_HOST = re.compile(r"[\\/](?:site-packages|node_modules|(?:setup\.py|conanfile\.py|build\.rs)$)")
 TESTS = re.compile(r"(?:^|[/_])(?:g|unit)?tests?[/_.]", re.IGNORECASE)
@@ -205,7 +208,7 @@ class Repository:
             data = self.files.utf8(path) if self.is_inside(path) else b""
             if _is_embedded_text(data) or may_hold_kernel(data):  # its strings are a kernel's own words
                 return b""
-            return b" ".join(re.findall(OPTION_LIKE + rb"[A-Za-z_]\w*|\n", data))
+            return b" ".join(_OPTION_OR_LINE_END.findall(data))
 
     @cached_property
     def _hosts(self) -> list[str]:

@@ -9,10 +9,10 @@ from __future__ import annotations
 import fnmatch
 import glob
 import os
-import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from cl_lint import limits
@@ -22,14 +22,14 @@ from cl_lint.source.bounds import Bounds
 from cl_lint.source.decode import decode, read_bytes, without_mark
 from cl_lint.source.language import KERNEL_SUFFIXES
 from cl_lint.source.literal_text import split_address
-from cl_lint.source.literals import LITERAL_SUFFIXES, Literal, literals_in
+from cl_lint.source.literals import LITERAL_SUFFIXES, Literal, literals_in, may_hold_kernel
 from cl_lint.source.paths import identity, parents, relative_to, repository_root
+from cl_lint.source.tokens import words_in
 from cl_lint.source.tree import Tree
 
 if TYPE_CHECKING:
     from cl_lint.source.blobs import Blob
 
-_WORD = re.compile(r"\w+")
 _MOST_LINKS = 40  # as many as Linux follows
 
 
@@ -101,24 +101,26 @@ class Files:
     def literals(self, host: str) -> dict[str, Literal]:
         """The kernels and fragments in a saved file's strings, by their addresses."""
         if host not in self._literals:
-            found = literals_in(host, self.utf8(host)) if host.endswith(LITERAL_SUFFIXES) else {}
-            if len(found) == 1 and self._is_a_copy(host, *found.values()):
-                found = {}
-            self._literals[host] = {f"{host}#{name}": literal for name, literal in found.items()}
+            self._literals[host] = {f"{host}#{name}": each for name, each in self._own_literals(host).items()}
         return self._literals[host]
 
-    def _is_a_copy(self, host: str, literal: Literal) -> bool:
-        """Whether a build step has made a string from a kernel file, whose name and words it has."""
+    def _own_literals(self, host: str) -> dict[str, Literal]:
+        data = self.utf8(host) if host.endswith(LITERAL_SUFFIXES) else b""
+        if not may_hold_kernel(data) or self._is_a_copy(host, data):  # most copies show before any parsing
+            return {}
+        found = literals_in(host, data)
+        copies = (self._is_a_copy(host, each.text.encode(), each.variable) for each in found.values())
+        return {} if len(found) == 1 and all(copies) else found
+
+    def _is_a_copy(self, host: str, text: bytes, variable: str = "") -> bool:
+        """Whether a build step has made a text from a kernel file, whose name and words it has."""
         folder, name = os.path.split(host)
         top = repository_root(folder) or (os.getcwd() if relative_to(host, os.getcwd()) else folder)
-        words = set(_WORD.findall(literal.text))
-        for path in self.tree(top, most=limits.HOST_FOLDERS).files:
-            stem, suffix = os.path.splitext(os.path.basename(path))
-            if suffix in KERNEL_SUFFIXES and stem.lower() in f"{name} {literal.variable}".lower():
-                shared = words.intersection(_WORD.findall(self.utf8(path).decode()))
-                if len(shared) > 0.8 * len(words):
-                    return True
-        return False
+        names, words = f"{name} {variable}".lower(), words_in(text)
+        paths = self.tree(top, most=limits.HOST_FOLDERS).files
+        kernels = (path for path in paths if path.endswith(KERNEL_SUFFIXES))
+        namesakes = (path for path in kernels if PurePath(path).stem.lower() in names)
+        return any(len(words & words_in(self.utf8(path))) > 0.8 * len(words) for path in namesakes)
 
     def _literal(self, address: str, read: Callable[[str], bytes]) -> str:
         host, name = split_address(address)

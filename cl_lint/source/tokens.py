@@ -12,6 +12,7 @@ _PUNCTUATOR = r"\.\.\.|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||\#\#|[-+*/%&|^<>=!]="
 QUOTE = rf"""{STRING}|{CHARACTER}|["'][^\n]*"""
 
 TOKEN = re.compile(rf"L?(?:{QUOTE})|{NAME}|{NUMBER}|{_PUNCTUATOR}|\S")
+_NAME_OR_LITERAL = re.compile(rf"L?(?:{QUOTE})|({NAME})|{NUMBER}")
 IDENTIFIER = re.compile(NAME)
 QUOTED = re.compile(QUOTE)
 _CLOSED = re.compile(f"L?(?:{STRING}|{CHARACTER})")
@@ -46,7 +47,7 @@ def is_closed_quote(text: str) -> bool:
 
 
 def names(text: str) -> list[str]:
-    return [token for token in split(text) if is_name(token)]
+    return list(filter(None, _NAME_OR_LITERAL.findall(text)))
 
 
 def find_word(text: str, word: str, start: int = 0, end: int | None = None) -> int:
