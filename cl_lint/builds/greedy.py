@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Effort, Solver
-from cl_lint.solve.terms import FALSE, Cond, Evaluation
+from cl_lint.solve.terms import FALSE, UNDECIDED, Answer, Cond, Evaluation
+from cl_lint.solve.values import UNDEFINED
+
+_LARGE = 100  # parts
+_MOST_IN_VAIN = 2  # searches of a large cone that end at their limit
 
 
 class Greedy:
@@ -13,6 +17,7 @@ class Greedy:
     def __init__(self, cond: Cond) -> None:
         self._parts = dict.fromkeys(logic.conjuncts(cond))
         self._refused: set[Cond] = set()  # parts that can no longer hold
+        self._searches_in_vain = 0
         answer = Solver().solve(cond)
         self.model = answer.model() if answer.possible else None
         self._truth = Evaluation(self.model or {}).truth
@@ -41,7 +46,7 @@ class Greedy:
             if any(part in self._refused or part.negation in self._parts for part in new):
                 return False
             cone = self._cone(wish)
-            answer = Solver().solve(cone, Effort.SEARCH)
+            answer = self._solve(cone, wish)
             if not answer.possible:
                 self._refused.update(new if len(new) == 1 and self._parts.keys() >= {*parts} - {*new} else ())
                 return False
@@ -50,6 +55,22 @@ class Greedy:
             self._truth = Evaluation(self.model).truth
         self._parts |= dict.fromkeys(parts)
         return True
+
+    def _solve(self, cone: Cond, wish: Cond) -> Answer:
+        """A large cone is first tried with only the wish's own variables free, which takes few steps."""
+        if len(cone.args) > _LARGE and self.model is not None:
+            others = {
+                var: self.model.get(var, UNDEFINED) for var in cone.variables() if not var.vars & wish.vars
+            }
+            answer = Solver().solve(logic.substitute(cone, others), Effort.SEARCH)
+            if answer.possible:
+                return Answer(True, (others | answer.model(),))
+            if self._searches_in_vain >= _MOST_IN_VAIN:
+                return UNDECIDED
+        answer = Solver().solve(cone, Effort.SEARCH)
+        if answer.possible is None:
+            self._searches_in_vain += 1
+        return answer
 
     def _cone(self, wish: Cond) -> Cond:
         """The wish with the parts that are tied to it. The model keeps its values for the others."""
