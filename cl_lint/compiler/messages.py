@@ -43,6 +43,9 @@ OF_THE_PARSER = frozenset({Kind.NO_SEMICOLON, Kind.NO_EXPRESSION, Kind.SYNTAX, K
 IN_ANY_VERSION = frozenset(
     {Kind.MISSING_FILE, Kind.REJECTED, Kind.DIRECTIVE, Kind.PREPROCESSOR, Kind.NO_MEMBER}
 )
+OF_AN_EXPRESSION = frozenset(
+    {Kind.NO_MEMBER, Kind.NOT_CALLABLE, Kind.NOT_AN_ARRAY, Kind.NO_LVALUE, Kind.NO_OVERLOAD, Kind.TYPE_CLASH}
+)
 # After one of these, clang has lost its place.
 DERAILING = OF_THE_PARSER - {Kind.NO_SEMICOLON} | {Kind.MISSING_FILE, Kind.PREPROCESSOR}
 

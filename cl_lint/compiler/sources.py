@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cl_lint import limits
 from cl_lint.errors import ClLintError
+from cl_lint.groups import grouped
 from cl_lint.source.bounds import OUTSIDE
 from cl_lint.source.comments import unwrapped
 from cl_lint.source.file import Source, Span
@@ -24,29 +25,41 @@ _INCLUDED = re.compile(r"^\.+ (.*?)\r?$", re.MULTILINE)  # a line of -H
 _WORD_OR_SIGN = re.compile(r"[\w$]+|\S|")
 
 
-def compiler_text(source: Source) -> bytes:
+def compiler_text(source: Source, emptied: Sequence[Span] = ()) -> bytes:
     """A file as a compiler needs it, with each character at its `compiler_position`."""
     text = source.spliced if source.is_literal else source.text
-    return (unwrapped(text) if source.wrapped else text).encode("utf-8", "replace")
+    lines = (unwrapped(text) if source.wrapped else text).encode("utf-8", "replace").split(b"\n")
+    for span in emptied:
+        # From the braces around it, since a splice may stand at either end.
+        first, start = source.compiler_position(span.start - 1)
+        last, end = source.compiler_position(span.end)
+        rest = lines[last - 1][end - 1 :]
+        lines[first - 1 : last] = [lines[first - 1][:start], *[b""] * (last - first)]
+        lines[last - 1] = lines[last - 1].ljust(end - 1) + rest
+    return b"\n".join(lines)
 
 
 class Sources:
-    """The files of one program, the kernel first."""
+    """The files of one program, the kernel first. Clang gets the `emptied` bodies without their code."""
 
-    def __init__(self, sources: Sequence[Source], loader: Loader) -> None:
+    def __init__(self, sources: Sequence[Source], loader: Loader, emptied: Sequence[Span] = ()) -> None:
         self.all = sources
         self.kernel = sources[0]
         self.loader = loader
         self.locate = cache(self._locate)
         self._by_path: dict[str, Source | None] = {source.identity: source for source in sources[::-1]}
-        self.texts = {source.path: self._with_pinned_includes(source) for source in sources}
+        bodies = grouped((span.source, span) for span in emptied)
+        self.texts = {
+            source.path: self._with_pinned_includes(source, compiler_text(source, bodies.get(source, ())))
+            for source in sources
+        }
         # Clang reads neither a raw string's content nor UTF-16.
         self.needs_unwrap = any(
             source.wrapped or source.is_literal or b"\0" in (on_disk(source.path) or b"")
             for source in sources
         )
 
-    def _with_pinned_includes(self, source: Source) -> bytes:
+    def _with_pinned_includes(self, source: Source, text: bytes) -> bytes:
         """An overlay cannot hide a file from clang, so an include that may find one gets its answer."""
         hidden = self.loader.files.hidden_names
 
@@ -56,7 +69,6 @@ class Sources:
             path = self.loader.find(found[3], found[2] == '"', source.path, kernel=self.kernel.path)
             return f'{found[1]}"{path or found[3] + ".absent"}"'
 
-        text = compiler_text(source)
         return _NAMED_FILE.sub(pinned, text.decode()).encode("utf-8", "surrogateescape") if hidden else text
 
     def overlay(self, folder: str) -> tuple[str, ...]:

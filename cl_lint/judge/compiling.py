@@ -3,6 +3,9 @@
 The listed builds go first, as given. Then come the covering builds and one for each group of the host's
 options, with stand-ins for what they lack. A failing build may hide faults in its other branches, so those
 are tried again in builds that keep away from the `nogoods`. `rulings` decides what each error is.
+
+A change is first compiled in its slice. Only a pass is taken from that: all else is said of the whole
+program.
 """
 
 from collections.abc import Iterable, Sequence
@@ -26,6 +29,7 @@ from cl_lint.symbolic.unchecked import Note
 from cl_lint.trials import aims
 from cl_lint.trials.compilation import Compilation
 from cl_lint.trials.old_revision import OldRevision
+from cl_lint.trials.slice import WHOLE, Slice, slice_of
 
 
 def compile_program(file: Engine, reported: Sequence[Span]) -> Compiled:
@@ -36,12 +40,20 @@ def compile_program(file: Engine, reported: Sequence[Span]) -> Compiled:
         note = Note(Span(file.source, 0, 0), "not compiled: the kernel is a string in a host's template")
         lines = (LineState(line, Coverage.UNCHECKED, note) for line in file.changed_lines)
         return Compiled(unchecked=(note,), lines=tuple(lines))
+    part = slice_of(file)
+    compiled = _compile(file, reported, part)
+    if any(part) and (compiled.errors or compiled.unchecked):
+        return _compile(file, reported, WHOLE)
+    return compiled
+
+
+def _compile(file: Engine, reported: Sequence[Span], part: Slice) -> Compiled:
     with ExitStack() as stack:
-        compilation = stack.enter_context(closing(Compilation(file)))
+        compilation = stack.enter_context(closing(Compilation(file, part)))
         old = None
         if file.review and file.before:
             old = stack.enter_context(OldRevision(file.before, file.review, compilation))
-            wanted = aims.for_change(compilation, file.before, old.has_other_options, file.review.is_brief)
+            wanted = aims.for_change(compilation, file.before, old.has_other_options)
         else:
             wanted = aims.for_program(compilation)
         nogoods = Nogoods(compilation)

@@ -25,6 +25,7 @@ from cl_lint.trials.old_revision import OldRevision
 from cl_lint.trials.trial import Trial
 
 _OUTSIDE = Doubt("the error lies outside the project's files")
+_UNSUITED = Doubt("those options may not be for this kernel, which failed with them before", remedies.RECORD)
 
 
 class OpenError(NamedTuple):
@@ -68,10 +69,18 @@ class Rulings:
             errors = self._new_errors(trial)
             if trial.errors and not errors and trial.is_read_to_the_end:
                 self._read_past_old_errors.append(trial)
-            if self._has_fault(trial, errors):
+            if errors and self._old and self._old.is_unsuited(trial):
+                self._leave_open(trial, errors[0])
+            elif self._has_fault(trial, errors):
                 self.faulty.append(trial)
             if not trial.is_listed:
                 self._nogoods.learn(trial)
+
+    def _leave_open(self, trial: Trial, error: Diagnostic) -> None:
+        """A build that may never have been wanted gets one item. Other builds may still prove its error."""
+        key = error.span, error.gist
+        if key not in self._is_fault:
+            self.open.setdefault(key, OpenError(trial, error, _UNSUITED))
 
     def _new_errors(self, trial: Trial) -> list[Diagnostic]:
         """A new `#error` is on purpose, and so are the errors that follow it."""

@@ -35,6 +35,7 @@ class Alteration:
 
     `edits` are the pieces, of either revision, that some builds have on one side alone. `places` are those
     that are no `#define`, and the code that expands differently. In both, `when` is where that is so.
+    `spans` has the other pieces too, in order, each with whether it is one of the places.
     """
 
     def __init__(self, before: FlatProgram, after: FlatProgram, allowed: Assumptions) -> None:
@@ -44,11 +45,15 @@ class Alteration:
         ]
         self.edits = [piece._replace(when=differs) for piece, differs in aligned if differs is not FALSE]
         self.places: list[Piece] = []
+        self.spans: list[tuple[Span, bool]] = []
         taint = _Taint(after, {piece.macro for piece in self.edits if piece.macro})
         for piece, differs in aligned:
             if piece.macro:
                 taint.note(piece, differs)
-            elif (differs := logic.either(differs, taint.of(piece))) is not FALSE:
+                continue
+            differs = logic.either(differs, taint.of(piece))
+            self.spans.append((piece.span, differs is not FALSE))
+            if differs is not FALSE:
                 self.places.append(piece._replace(when=differs))
         self.when = logic.any_of(piece.when for piece in self.places)
 

@@ -9,6 +9,7 @@ from cl_lint.heuristics.knobs import Knobs
 from cl_lint.heuristics.name_usage import NameUsage
 from cl_lint.host.includes import advice
 from cl_lint.host.kernel import Host
+from cl_lint.program.alteration import Alteration
 from cl_lint.program.flat import FlatProgram
 from cl_lint.project.facts import Project
 from cl_lint.project.origins import Origins
@@ -111,6 +112,12 @@ class Engine:
     @cached_property
     def program(self) -> FlatProgram:
         return FlatProgram(self)
+
+    @cached_property
+    def alteration(self) -> Alteration:
+        """Where the program differs from its revision `before`, which it must have."""
+        assert self.before is not None
+        return Alteration(self.before.program, self.program, self.allowed)
 
     @cached_property
     def origins(self) -> Origins:

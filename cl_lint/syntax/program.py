@@ -64,6 +64,9 @@ class ScannedProgram:
     def locals(self, name: str) -> list[Declaration]:
         return _under([(when, file.locals[name]) for when, file in self.files if name in file.locals])
 
+    def members(self, name: str) -> list[Declaration]:
+        return _under([(when, file.members[name]) for when, file in self.files if name in file.members])
+
     def signatures(self, name: str) -> list[Signature]:
         return _under([(when, file.signatures[name]) for when, file in self.files if name in file.signatures])
 

@@ -2,17 +2,18 @@
 
 For a change, the builds cover the changed lines and the altered places first. Then come each definition and
 declaration that their code rests on, taken and left out, and then the other code that uses a name of theirs.
+Edits inside functions need only one of the host's groups for each way of passing what those functions rest
+on.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from cl_lint.builds.planner import Build, surely
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.host.facts import OptionGroup
-from cl_lint.program.alteration import Alteration
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond, Evaluation
@@ -29,6 +30,8 @@ _MOST_TARGETS = 300
 _MOST_SOURCES = 16  # a name with more declarations is some common local one
 _END = re.compile("[;{}]")
 
+_Groups = list[tuple[OptionGroup, Cond]]  # each with the builds that suit it
+
 
 class Aims(NamedTuple):
     """The `listed` builds to compile, the `targets` that builds must meet, and the host's `groups` to try.
@@ -40,7 +43,7 @@ class Aims(NamedTuple):
     listed: list[Build]
     targets: list[Cond]
     needed: list[Cond]
-    groups: list[tuple[OptionGroup, Cond]]
+    groups: _Groups
     wishes: list[Cond]
     spare: int = 0
 
@@ -52,11 +55,11 @@ def for_program(compilation: Compilation) -> Aims:
     return Aims(listed, cover.targets, needed, [] if listed else compilation.host.groups(tied=True), [])
 
 
-def for_change(compilation: Compilation, before: Engine, has_other_options: bool, is_brief: bool) -> Aims:
-    file, host = compilation.file, compilation.host
+def for_change(compilation: Compilation, before: Engine, has_other_options: bool) -> Aims:
+    file, host, edited = compilation.file, compilation.host, compilation.slice.edited
     if _compilers(file) != _compilers(before):
         return for_program(compilation)
-    alteration = Alteration(before.program, file.program, file.allowed)
+    alteration = file.alteration
     lines = (surely(file.program.presence(line), compilation.cover.answers) for line in file.changed_lines)
     needed = list(dict.fromkeys(lines))
     altered = logic.any_of([TRUE if has_other_options else alteration.when, *needed])
@@ -72,20 +75,42 @@ def for_change(compilation: Compilation, before: Engine, has_other_options: bool
     ]
     # An option that is not surely this program's counts too, if the build compiled with it before.
     groups = [] if listed else [*host.groups(tied=True), *host.groups(tied=False)]
+    if edited:
+        groups = _distinct_in(_rested_on(file, edited), groups)
     groups = [(group, logic.all_of([when, regardless(altered), current])) for group, when in groups]
-    spare = (
-        _FEWEST_BUILDS
-        if is_brief
-        else min(_MOST_BUILDS, max(_FEWEST_BUILDS, _CHARACTERS // (1 + file.program.size)))
-    )
-    return Aims(
-        listed,
-        list(dict.fromkeys(targets)),
-        needed,
-        groups,
-        _targets(_around(file, alteration), current),
-        spare,
-    )
+    wishes = _targets(_around(file, edited), current)
+    return Aims(listed, list(dict.fromkeys(targets)), needed, groups, wishes, _spare_builds(file))
+
+
+def _spare_builds(file: Engine) -> int:
+    if file.review and file.review.is_brief:
+        return _FEWEST_BUILDS
+    return min(_MOST_BUILDS, max(_FEWEST_BUILDS, _CHARACTERS // (1 + file.program.size)))
+
+
+def _distinct_in(names: set[str], groups: _Groups) -> _Groups:
+    """The first group for each way of passing some macros."""
+    first: dict[object, tuple[OptionGroup, Cond]] = {}
+    for group, when in groups:
+        options = (macro.option if macro else name for name, macro in group.macros.items() if name in names)
+        first.setdefault((frozenset(options), group.flags), (group, when))
+    return list(first.values())
+
+
+def _rested_on(file: Engine, bodies: Sequence[Span]) -> set[str]:
+    """The names in some functions, in the macros and declarations that those lead to, and in their guards."""
+    program, scanned = file.program, file.syntax.whole
+    texts = [_statement(body._replace(end=body.start, start=body.start - 1)) + body.text for body in bodies]
+    conds = [program.presence(body) for body in bodies]
+    found: set[str] = set()
+    while names := program.brought_in(frozenset(tokens.names(" ".join(texts)))) - found:
+        found |= names
+        declarations = [each for name in names for each in scanned.globals(name) + scanned.members(name)]
+        texts = [_statement(each.site.span) for each in declarations]
+        conds += (each.when for each in declarations)
+    conds += (region.when for name in found for region in program.providers.get(name, ()))
+    conds += (region.when for region in program.regions if any(body.holds(region.span) for body in bodies))
+    return found | {var.name for cond in conds for var in cond.variables()}
 
 
 def _compilers(file: Engine) -> object:
@@ -94,18 +119,21 @@ def _compilers(file: Engine) -> object:
     return settings.devices, [flag for flag, _ in settings.compile_flags]
 
 
-def _around(file: Engine, alteration: Alteration) -> Iterator[Cond]:
+def _around(file: Engine, edited: Sequence[Span]) -> Iterator[Cond]:
     """The builds that vary what the altered code rests on, and that take the other users of its names."""
     program = file.program
     used: dict[Cond, set[str]] = {}
-    for piece in alteration.places:
+    for piece in file.alteration.places:
         used.setdefault(piece.when, set()).update(tokens.names(_statement(piece.span)))
     choices = {when: _choices(file, frozenset(words)) for when, words in used.items()}
     for when, ways in choices.items():
         yield from (logic.both(when, way) for alternatives in ways for way in alternatives)
+    code = [each for each in program.pieces if each.is_code]
+    if edited:
+        code = [each for each in code if any(body.holds(each.span) for body in edited)]
     for when, words in used.items():
         names = frozenset(word for word in words if not is_builtin(word))
-        users = (each for each in program.pieces if each.is_code and names & program.brought_in(each.uses))
+        users = (each for each in code if names & program.brought_in(each.uses))
         yield from (logic.both(when, piece.when) for piece in users)
     for when, ways in choices.items():
         yield from (logic.all_of([when, *pair]) for two in combinations(ways, 2) for pair in product(*two))

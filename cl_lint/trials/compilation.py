@@ -12,12 +12,14 @@ from cl_lint.drivers.device_compiler import DeviceCompiler
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond
+from cl_lint.source.file import Span
 from cl_lint.trials.command_maker import CommandMaker
 from cl_lint.trials.experiments import Experiments
 from cl_lint.trials.flags import CompilerFlags
 from cl_lint.trials.guesser import Guesser
 from cl_lint.trials.host_values import HostValues
 from cl_lint.trials.runner import Runner
+from cl_lint.trials.slice import WHOLE, Slice
 from cl_lint.trials.stand_ins import StandIns
 from cl_lint.trials.trial import Trial
 
@@ -25,21 +27,21 @@ from cl_lint.trials.trial import Trial
 class Compilation:
     """A program's `cover`, its compiler and its guesses, with every trial so far in `tried`.
 
-    Close it to end the compiler's processes.
+    Only its `slice` is compiled. Close it to end the compiler's processes.
     """
 
-    def __init__(self, file: Engine) -> None:
+    def __init__(self, file: Engine, part: Slice = WHOLE) -> None:
         self.file = file
-        self.clang = clang_for(file)
+        self.slice = part
+        self.clang = clang_for(file, part.emptied)
         flags = CompilerFlags(file, self.clang)
         usual = flags.merged(flags.stated)
         self.host = HostValues(file)
         self.stand_ins = StandIns(file)
         self.cover = Cover(file, flags.answers(usual), [*self.host.habits(), *_having_own_macros(file)])
         self.planner = self.cover.planner
-        self.runner = Runner(
-            file.program, CommandMaker(file, self.stand_ins, self.planner, flags, self.host), self.clang
-        )
+        maker = CommandMaker(file, self.stand_ins, self.planner, flags, self.host)
+        self.runner = Runner(file.program, maker, self.clang, part)
         self.experiments = Experiments(file, self.stand_ins, self.runner)
         self.guesser = Guesser(
             file, self.stand_ins, self.runner, self.experiments, self.clang.predefined(usual)
@@ -106,8 +108,8 @@ class Compilation:
         return bool(needs)
 
 
-def clang_for(file: Engine) -> Clang:
-    sources = Sources(file.program.sources, file.header_cache.loader)
+def clang_for(file: Engine, emptied: Sequence[Span]) -> Clang:
+    sources = Sources(file.program.sources, file.header_cache.loader, emptied)
     if device := file.declared.settings.device:
         return DeviceCompiler(file.project.toolchain, sources, device)
     return Clang(file.project.toolchain, sources)

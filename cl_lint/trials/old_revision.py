@@ -14,6 +14,7 @@ from cl_lint.proofs.engine import Engine, Review
 from cl_lint.solve import logic
 from cl_lint.solve.terms import Cond, holds
 from cl_lint.trials.compilation import Compilation, clang_for
+from cl_lint.trials.slice import same_bodies
 from cl_lint.trials.trial import Trial
 
 
@@ -30,7 +31,9 @@ class OldRevision(ExitStack):
 
     @cached_property
     def _clang(self) -> Clang:
-        return self.enter_context(closing(clang_for(self._before)))
+        return self.enter_context(
+            closing(clang_for(self._before, same_bodies(self._before, self._now.slice.emptied)))
+        )
 
     @cached_property
     def _own_compilation(self) -> Compilation:
@@ -41,19 +44,25 @@ class OldRevision(ExitStack):
         commands = [self._command(trial) for trial in trials]
         return self._clang.check(commands) if commands else []
 
+    def is_unsuited(self, trial: Trial) -> bool:
+        """Whether a build has options that are only maybe passed, and did not compile with them before."""
+        group = trial.build.group
+        if group is None or group.tied:
+            return False
+        (old,) = self.outcomes([trial])
+        return bool(old.errors or old.failure)
+
     def compiled(self, trial: Trial, error: Diagnostic) -> bool:
         """Whether the old revision accepted a trial's options, and clang read it without this error."""
-        (old,) = self.outcomes([trial])
-        if _is_unsuited(trial, old):
+        if self.is_unsuited(trial):
             return False
+        (old,) = self.outcomes([trial])
         is_rejected = any(each.kind is Kind.REJECTED for each in old.errors)
         return _is_whole(old) and not is_rejected and not self._has(old.errors, error)
 
     def had(self, trial: Trial, error: Diagnostic) -> bool:
         """Whether an error was there before, or may have been where clang had lost its place."""
         (old,) = self.outcomes([trial])
-        if _is_unsuited(trial, old):
-            return True
         errors = old.errors
         if any(each.kind is Kind.REJECTED for each in errors):  # it lacked names on purpose
             errors = [each for each in errors if not each.undeclared]
@@ -108,12 +117,6 @@ class OldRevision(ExitStack):
         return command._replace(
             includes=(*forced, *self._before.program.prelude), include_dirs=tuple(folders)
         )
-
-
-def _is_unsuited(trial: Trial, old: Outcome) -> bool:
-    """Whether a build has options that are only maybe passed, and did not compile with them before."""
-    group = trial.build.group
-    return group is not None and not group.tied and bool(old.errors or old.failure)
 
 
 def _is_whole(outcome: Outcome) -> bool:

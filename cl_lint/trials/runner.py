@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from cl_lint.compiler import limits
 from cl_lint.compiler.clang import Clang
 from cl_lint.compiler.diagnostics import Diagnostic
 from cl_lint.compiler.messages import Kind
 from cl_lint.program.build_text import BuildText
 from cl_lint.program.flat import FlatProgram
 from cl_lint.trials.command_maker import CommandMaker, Prepared
+from cl_lint.trials.slice import Slice
 from cl_lint.trials.stand_ins import StandIn
 from cl_lint.trials.trial import Trial
 
@@ -15,7 +17,8 @@ from cl_lint.trials.trial import Trial
 class Runner:
     """The compiler of one program's builds, and of variations on them."""
 
-    def __init__(self, program: FlatProgram, maker: CommandMaker, clang: Clang) -> None:
+    def __init__(self, program: FlatProgram, maker: CommandMaker, clang: Clang, part: Slice) -> None:
+        self._slice = part
         self._program = program
         self.maker = maker
         self.host = maker.host
@@ -29,18 +32,13 @@ class Runner:
         ):
             text = BuildText(self._program, model)
             invented = {name: each for name, each in invented.items() if name not in text.macros}
+            errors = _without_misreadings(outcome.errors, text)
+            if len(outcome.errors) < limits.ERRORS:  # past the limit, clang may not have got to the edits
+                errors = [error for error in errors if not self._slice.is_beside(error)]
             compiled = build._replace(model=model)
             trials.append(
                 Trial(
-                    compiled,
-                    build.model,
-                    command,
-                    text,
-                    guesses,
-                    invented,
-                    passed,
-                    _without_misreadings(outcome.errors, text),
-                    outcome.failure,
+                    compiled, build.model, command, text, guesses, invented, passed, errors, outcome.failure
                 )
             )
         return trials

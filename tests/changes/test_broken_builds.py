@@ -221,3 +221,12 @@ def test_a_macro_that_becomes_an_option_had_no_other_builds():
     text = "#if BITS == 32\ntypedef float real;\n#endif\n" + KERNEL("real a = p[0];\n")
     default = "#ifndef BITS\n#define BITS 32\n#endif\n"
     assert brief(compiled({"a.cl": "#define BITS 32\n" + text}, {"a.cl": default + text})) == []
+
+
+def test_a_new_error_under_doubtful_options_that_failed_before_is_listed():
+    text = KERNEL(lines("T v = 1; / p[0] = sin(v); / p[1] = 1;"))
+    builds = "".join(f'void {t}_() {{ addOptions("-DT={t}"); }}\n' for t in ("float", "int2"))
+    files = {"a.cl": text, "b.cl": KERNEL(""), "host.c": builds}
+    report = compiled(files, {"a.cl": text.replace("p[1] = 1", "p[1] = v")})
+    assert brief(report) == []
+    assert [(item.line, "failed with them before" in item.reason) for item in report.unchecked] == [(4, True)]
