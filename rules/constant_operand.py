@@ -86,7 +86,7 @@ def _constant_part(file: Analysis, branch: Branch, tree: Node) -> Problem | None
         if value is None:
             continue
         whole = file.constant_guards.of(branch)
-        if (branch.guard and branch.guard.switch is not None) or (whole and not whole.declared):
+        if branch.switch is not None or (whole and not whole.declared):
             return None
         problem = Problem(
             directive.part(part.start, part.end),

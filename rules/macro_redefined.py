@@ -61,6 +61,6 @@ def check(file: Analysis) -> Iterator[Problem]:
             "remove one definition, make the two exclusive, or #undef it first",
             witness,
             ((earlier.span, "the earlier definition is here"),) if earlier.span else (),
-            explained_by=tuple(branch.directive for branch, _ in event.branch.path()) if event.branch else (),
+            explained_by=event.guards,
             via=event.via,
         )

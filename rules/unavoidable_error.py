@@ -59,5 +59,6 @@ def check(file: Analysis) -> Iterator[Problem]:
         else:
             message = "every build hits this #error"
             advice = "remove it, or correct the guards and definitions that lead here"
-        guards = tuple(branch.directive for branch, _ in event.branch.path()) if event.branch else ()
-        yield Problem(event.directive.span, message, advice, witness, explained_by=guards, via=event.via)
+        yield Problem(
+            event.directive.span, message, advice, witness, explained_by=event.guards, via=event.via
+        )

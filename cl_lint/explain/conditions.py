@@ -13,7 +13,6 @@ from cl_lint.symbolic import formula as formulas
 from cl_lint.symbolic.condition import condition_of
 from cl_lint.symbolic.formula import Formula, Predicate
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Place
 from cl_lint.symbolic.on_options import on_options
 
 
@@ -54,7 +53,7 @@ class Wording:
     def _holds_at_top(self, formula: Formula) -> bool:
         """Whether its text means the same before the source has defined anything."""
         lowering = Lowering(self._declared.context, self._declared.table.get)
-        top = condition_of(formulas.as_guard(formula), lowering, Place(None))
+        top = condition_of(formulas.as_guard(formula), lowering)
         differences = logic.unless(top.cond, formula.cond), logic.unless(formula.cond, top.cond)
         return (not top.divisions or _is_untouched(formula)) and all(map(self.given.refuted, differences))
 

@@ -64,8 +64,7 @@ class MacroSurvey:
             if idioms.is_check(branch):
                 self._checks[related(branch.directive.span, spelled(branch.directive))] = None
             elif not self._only_defaults(branch):
-                directive, end = branch.directive, start.group.branches[-1].arm.end
-                self._note(region, when, Span(directive.source, directive.start, end + 1))
+                self._note(region, when, branch.directive.span._replace(end=start.group.end + 1))
 
     def _only_defaults(self, branch: Branch) -> bool:
         items = [item for other in branch.group.branches for item in other.arm.items]

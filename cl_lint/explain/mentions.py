@@ -50,11 +50,10 @@ class Mentions:
 
     def in_body(self, definition: Definition) -> Iterator[Mention]:
         """A pasting macro's body means nothing without its arguments, so its words are only `passed`."""
-        parameters = definition.parameters or ()
-        found = _words(definition.body) if definition.name in self._pasting else self.in_text(definition.body)
-        for mention in found:
-            if mention.name not in parameters:
-                yield mention._replace(passed=True) if definition.name in self._pasting else mention
+        pastes = definition.name in self._pasting
+        for mention in _words(definition.body) if pastes else self.in_text(definition.body):
+            if mention.name not in (definition.parameters or ()):
+                yield mention._replace(passed=True) if pastes else mention
 
     def in_text(self, text: str) -> Iterator[Mention]:
         call_end = 0
@@ -96,7 +95,7 @@ def _words(text: str) -> Iterator[Mention]:
 
 
 def _in_result(result: Expansion) -> Iterator[Mention]:
-    guessed = dict(result.guessed)
+    guessed = result.guessed
     for name in dict.fromkeys(word.name for word in _words(result.text)):
         # `floatWIDTH` and `REAL4` come of pasting a WIDTH or a REAL that the host was to define.
         stem = name.rstrip("0123456789")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
+from heapq import merge
 from typing import NamedTuple
 
 from cl_lint.explain.written import WrittenGuard
@@ -108,28 +108,20 @@ class Replay:
         return self._steps(self.file.unit.items, self.file.outline.items, CodeRegion())
 
     def _steps(self, steps: list[Step], items: list[Item], region: CodeRegion) -> Visits:
-        """A step does not say which directive it came from, so those are taken from the outline's `items`."""
-        directives = deque(item for item in items if isinstance(item, Directive))
-        for step in steps:
+        """Visit the steps, and between them the directives among the outline's `items`."""
+        directives = (item for item in items if isinstance(item, Directive))
+        for step in merge(steps, directives, key=_start):
             if isinstance(step, MacroChange):
                 self._apply({step.name: step.state})
-                continue
-            while (
-                directives
-                and directives[0].start < (step if isinstance(step, Span) else step.directive).start
-            ):
-                yield region, directives.popleft()
-            if isinstance(step, Group):
+            elif isinstance(step, Group):
                 yield from self._group(step, region)
-                continue
-            yield region, step
+            else:
+                yield region, step
             if isinstance(step, Inclusion):
                 for cond, unit in step.files:
                     inner = _included(region, cond, self.file.declared)
                     yield from self._aside(unit.items, unit.outline.items, inner)
                 self._apply(step.changes)
-        for directive in directives:
-            yield region, directive
 
     def _group(self, group: Group, region: CodeRegion) -> Visits:
         branches: list[BranchRegion] = []
@@ -145,13 +137,18 @@ class Replay:
     def _aside(self, steps: list[Step], items: list[Item], region: CodeRegion) -> Visits:
         self._scopes.open()
         yield from self._steps(steps, items, region)
-        self.time += bool(self._scopes.close())
+        if self._scopes.close():
+            self.time += 1
 
     def _apply(self, changes: Table) -> None:
         if changes:
             self._scopes.update(changes)
             self.time += 1
             self.set_at.update(dict.fromkeys(changes, self.time))
+
+
+def _start(step: Step | Directive) -> int:
+    return step.directive.start if isinstance(step, (Group, Inclusion)) else step.start
 
 
 def _included(region: CodeRegion, cond: Cond, declared: Declared) -> CodeRegion:

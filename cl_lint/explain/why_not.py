@@ -59,9 +59,10 @@ def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
 
 
 def _needed(branch: Branch, value: bool) -> Cond:
-    switch = branch.guard.switch if branch.guard else None
-    cond = branch.condition.cond if switch is None else TRUE if switch else FALSE
-    return cond if value else logic.negate(cond)
+    """The builds in which a guard has a value."""
+    if branch.switch is not None:
+        return TRUE if branch.switch is value else FALSE
+    return branch.condition.cond if value else logic.negate(branch.condition.cond)
 
 
 def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> list[int]:

@@ -80,7 +80,7 @@ class WrittenGuard:
 
     def _meaning(self, text: str) -> GuardCondition:
         table: Table = dict([*self.branch.condition.reads.items(), *self.branch.condition.pasted])
-        return condition_of(text, Lowering(self.context, table.get), Place(self.branch.directive))
+        return condition_of(text, Lowering(self.context, table.get, Place(self.branch.directive)))
 
     def _predicate(self, text: str, opposite: str, meaning: GuardCondition) -> Predicate:
         set_at = tuple((name, self.set_at.get(name, 0)) for name in meaning.reads)

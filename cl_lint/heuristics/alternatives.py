@@ -15,7 +15,7 @@ MOST = 32
 
 def tested_macros(group: Group, declared_vars: int) -> frozenset[str]:
     """What the group tests, if it can be an alternative: it has no `#else`, and nothing is declared."""
-    if any(branch.guard is None or branch.guard.switch is not None for branch in group.branches):
+    if any(branch.guard is None or branch.switch is not None for branch in group.branches):
         return frozenset()
     if any(branch.condition.cond.vars & declared_vars for branch in group.branches):
         return frozenset()

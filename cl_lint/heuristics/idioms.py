@@ -74,10 +74,10 @@ def expects_later_definition(branch: Branch, definition: Definition, is_default:
     `#define` right after it. Or each of two names may set the other.
     """
     tree, asks = try_parse(branch.text), asks_if_defined(branch, definition.name)
-    place, last = definition.directive, branch.group.branches[-1].arm
+    place = definition.directive
     if place is None or place.source is not branch.directive.source:
         return asks and is_default
-    between = place.source.code[last.end : place.start]
+    between = place.source.code[branch.group.end : place.start]
     if asks and (is_default or (tree and tree.bare.op == "!" and re.fullmatch(r"#\s*endif\s*", between))):
         return True
     guard_before = between.rstrip().rpartition("\n")[2]

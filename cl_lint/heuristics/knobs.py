@@ -19,7 +19,7 @@ from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import Choice, Key, Place, State, cases
+from cl_lint.symbolic.macro_table import Choice, Key, Place, State, Unread, cases
 from cl_lint.symbolic.root import Interpreted
 from cl_lint.symbolic.unit import Branch, EventKind
 
@@ -33,24 +33,16 @@ class Knobs:
         self._file = file
         self._solver = file.solver
         self.names = cache(self._names)
-        self._opened: dict[tuple[Branch, frozenset[str]], Cond] = {}
+        self._opened = cache(self.reread)
         self._work_left = limits.FILE_GUARD_EXPANSION_TOKENS
 
-    def conditional(self, branch: Branch) -> frozenset[str]:
+    def conditional(self, branch: Branch) -> set[str]:
         """The macros that the guard reads and that the source defines under conditions."""
         reads = branch.condition.reads.items()
-        return frozenset(
-            name
-            for name, state in reads
-            if isinstance(state, Choice)
-            if isinstance(state, Choice) and state.directive
-        )
+        return {name for name, state in reads if isinstance(state, Choice) and state.directive}
 
     def opened(self, branch: Branch, freed: frozenset[str]) -> Cond:
-        key = (branch, freed.intersection(branch.condition.reads))
-        if key not in self._opened:
-            self._opened[key] = self.reread(branch, branch.text, key[1])
-        return self._opened[key]
+        return self._opened(branch, branch.text, freed.intersection(branch.condition.reads))
 
     def reread(self, branch: Branch, text: str, freed: frozenset[str]) -> Cond:
         """The open view of `text`, as if it were the branch's guard."""
@@ -89,7 +81,7 @@ class Knobs:
         return frozenset(found)
 
     def _is_set(self, name: str, state: State) -> bool:
-        """By the source, -D or the specification, and not just declared."""
+        """Whether the source, -D or the specification sets a macro. Declaring its values does not."""
         declared = self._file.declared
         return state is not None and not (name in declared.domains and state is declared.table[name])
 
@@ -120,7 +112,7 @@ class Knobs:
         Each of `switches`, such as the 0 in `0 && X`, becomes an unknown of its own.
         """
         judge = judge or self._solver
-        reads = branch.condition.reads
+        reads = dict(branch.condition.reads)
 
         def lookup(key: Key) -> State:
             return reads.get(key) if isinstance(key, str) else self._file.declared.table.get(key)
@@ -130,12 +122,12 @@ class Knobs:
         def is_feasible(cond: Cond) -> bool:
             return not judge.refuted(logic.both(context, cond))
 
-        lowering = Lowering(self._file.declared.context, lookup, freed, is_feasible)
-        lowering.place = Place(branch.directive)
+        lowering = Lowering(self._file.declared.context, lookup, Place(branch.directive), freed, is_feasible)
         for side in reversed(switches):
-            name = lowering.placeholder(lowering.unknown(f"+{side.start}"))
+            name = f"${side.start}$"
+            reads[name] = Unread(lowering.unknown(f"+{side.start}"))
             text = f"{text[: side.start]} {name} {text[side.end :]}"
-        found = condition_of(text, lowering, lowering.place, self._work_left > 0)
+        found = condition_of(text, lowering, self._work_left > 0)
         self._work_left -= found.work
         return found.cond
 

@@ -60,8 +60,7 @@ class ConstantGuards:
 
     def pinned(self, branch: Branch) -> bool | None:
         """The guard's value if a knob fixes it."""
-        is_switch = branch.guard is None or branch.guard.switch is not None
-        if is_switch or not self._may_be_constant(branch) or self.of(branch):
+        if branch.switch is not None or not self._may_be_constant(branch) or self.of(branch):
             return None
         real = self._value(self._knobs.reread(branch, branch.text, frozenset()), branch)
         return real.value if real and self._knobs.names(branch) else None

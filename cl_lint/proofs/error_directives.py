@@ -64,13 +64,12 @@ class ErrorDirectives:
             self.unavoidable.append(Unavoidable(event, permutation, declared))
 
     def _behind_broken_guard(self, event: Event) -> bool:
-        """Whether its own guard sends every build that gets there into it."""
+        """Whether an `#error`'s own guard sends every build that gets there into it."""
         tests = event.branch.group.branches[: event.branch.index + 1] if event.branch else []
         return any(self._is_broken(branch, branch is event.branch) for branch in tests)
 
     def _is_broken(self, branch: Branch, value: bool) -> bool:
-        guard = branch.guard
-        if guard and guard.switch is value and guard.written and not guard.written.is_literal():
+        if branch.switch is value and branch.written and not branch.written.is_literal():
             return True
         constant = self._constant_guards.of(branch)
         if constant is None or constant.value is not value:

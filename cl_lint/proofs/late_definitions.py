@@ -5,6 +5,7 @@ lower the guard again with it in force, and ask for a build that passes both pla
 undefined, and gives the two readings different values.
 """
 
+from collections import ChainMap
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -15,11 +16,11 @@ from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Directive, Span
+from cl_lint.source.file import Directive
 from cl_lint.symbolic.condition import GuardCondition, condition_of
 from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import REMOVED, Key, Place, State
-from cl_lint.symbolic.unit import Branch, Inclusion, MacroChange, Step
+from cl_lint.symbolic.unit import Branch, Group, Inclusion, MacroChange, Step
 
 _DEFINITIONS_TRIED = 8
 
@@ -47,7 +48,7 @@ def late_definitions(file: Engine) -> Iterator[LateDefinition]:
         header.include_guard.name for header in (file.outline, *file.unit.headers) if header.include_guard
     }
     for branch in file.unit.branches:
-        if branch.guard is None or not branch.live or branch.guard.switch is not None:
+        if not branch.live or branch.switch is not None:
             continue
         for name, state in branch.condition.reads.items():
             if state is not None or name in reported or name in branch.group.changes:
@@ -58,33 +59,23 @@ def late_definitions(file: Engine) -> Iterator[LateDefinition]:
 
 
 def _settings(name: str, steps: list[Step], when: Cond, via: Directive | None) -> Iterator[_Setting]:
-    offset = 0
     for step in steps:
-        if isinstance(step, Span):
-            offset = step.end
-        elif isinstance(step, MacroChange):
-            if isinstance(step.state, Definition) and step.state.directive:
-                offset = step.state.directive.start
-            if step.name == name:
-                yield _Setting(step.state, when, via.start if via else offset)
-        elif isinstance(step, Inclusion):
-            offset = step.directive.end
-            for cond, unit in step.files if name in step.changes else ():
+        if isinstance(step, MacroChange) and step.name == name:
+            yield _Setting(step.state, when, (via or step).start)
+        elif isinstance(step, Inclusion) and name in step.changes:
+            for cond, unit in step.files:
                 yield from _settings(name, unit.items, logic.both(when, cond), via or step.directive)
-        else:
-            offset = step.branches[-1].arm.end
-            for branch in step.branches if name in step.changes else ():
+        elif isinstance(step, Group) and name in step.changes:
+            for branch in step.branches:
                 if branch.entered:
-                    inner = _settings(name, branch.items, logic.both(when, branch.taken), via)
-                    start = via.start if via else branch.directive.start
-                    yield from (found._replace(offset=max(found.offset, start)) for found in inner)
+                    yield from _settings(name, branch.items, logic.both(when, branch.taken), via)
 
 
 def _first(file: Engine, branch: Branch, name: str, settings: list[_Setting]) -> LateDefinition | None:
     if any(idioms.only_complains(other.arm.items) for other in branch.group.branches):
         return None
     absent = file.declared.equals(name, None)
-    later = [setting for setting in settings if setting.offset >= branch.group.branches[-1].arm.end]
+    later = [setting for setting in settings if setting.offset >= branch.group.end]
     for definition, when, offset in later[:_DEFINITIONS_TRIED]:
         if not isinstance(definition, Definition):
             return None  # after an #undef, the name starts a new life
@@ -122,12 +113,8 @@ def _turns(file: Engine, branch: Branch, definition: Definition) -> Cond:
     now = branch.condition
 
     def read_with(state: State) -> GuardCondition:
-        def lookup(key: Key) -> State:
-            if key == definition.name:
-                return state
-            return now.reads[key] if isinstance(key, str) and key in now.reads else file.unit.writes.get(key)
-
-        return condition_of(branch.text, Lowering(file.context, lookup), Place(branch.directive))
+        table = ChainMap[Key, State]({definition.name: state}, dict(now.reads.items()), file.unit.writes)
+        return condition_of(branch.text, Lowering(file.context, table.get, Place(branch.directive)))
 
     then = read_with(definition)
     if now.faults or now.gave_up or then.faults or then.gave_up:

@@ -11,11 +11,10 @@ from cl_lint.errors import LimitError, UnsupportedError
 from cl_lint.expr.parser import GuardSyntaxError, parse, try_parse
 from cl_lint.solve import logic, values
 from cl_lint.solve.terms import FALSE, Cond, VarKind
-from cl_lint.source import tokens
 from cl_lint.source.definition import Definition
 from cl_lint.symbolic.expansions import Expansion, Expansions, Pastes, pasted_parts
 from cl_lint.symbolic.lower import Division, Lowering, NeedsExpansion
-from cl_lint.symbolic.macro_table import Key, Place, Reads, State
+from cl_lint.symbolic.macro_table import Key, Reads, State
 
 
 class GuardFault(NamedTuple):
@@ -54,9 +53,7 @@ def unreadable(lowering: Lowering) -> Cond:
     return logic.nonzero(lowering.unknown())
 
 
-def condition_of(text: str, lowering: Lowering, place: Place, may_expand: bool = True) -> GuardCondition:
-    """`place` identifies the unknown that stands for what cannot be read."""
-    lowering.place = place
+def condition_of(text: str, lowering: Lowering, may_expand: bool = True) -> GuardCondition:
     expansions = Expansions(lowering)
     try:
         found = _at_one_width(text, lowering, expansions, may_expand)
@@ -151,4 +148,4 @@ def _culprit(expansion: Expansion) -> Definition | None:
         for leaf in expansion.chosen.values()
         if isinstance(leaf, Definition) and "#" not in leaf.body and try_parse(leaf.body) is None
     ]
-    return min(suspects, key=lambda leaf: bool(tokens.split(leaf.body)), default=None)
+    return min(suspects, key=lambda leaf: bool(leaf.tokens), default=None)

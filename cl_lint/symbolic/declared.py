@@ -15,7 +15,7 @@ from cl_lint.source.language import Language
 from cl_lint.symbolic.condition import condition_of
 from cl_lint.symbolic.context import Context
 from cl_lint.symbolic.lower import Lowering
-from cl_lint.symbolic.macro_table import REMOVED, Choice, Place, State, Table, ValuesOf
+from cl_lint.symbolic.macro_table import REMOVED, Choice, State, Table, ValuesOf
 
 # A token value, such as `float`, is stored in its macro's variable as a number that no guard will name.
 _TOKEN_CODES = 0x6A09_E667_F3BC_C908
@@ -67,7 +67,7 @@ class Declared:
         tested = self.context.formulas.variables(variables & ~self.domain_vars)
         return logic.any_of(
             logic.all_of(
-                logic.atom(var, values.of([device.macros.get(var.name, values.UNDEFINED)]))
+                logic.equals(var, device.macros.get(var.name, values.UNDEFINED))
                 for var in tested
                 if var.kind is VarKind.MACRO and device.decides(var.name)
             )
@@ -108,7 +108,7 @@ class Declared:
         return logic.equals(self.variable(name), self.code(name, value))
 
     def _assume(self, text: str, origin: str) -> None:
-        found = condition_of(text, Lowering(self.context, self.table.get), Place(None))
+        found = condition_of(text, Lowering(self.context, self.table.get))
         if len(found.faults) == 1 and not found.faults[0].when.vars:
             raise ClLintError(f"{origin}: `{text}` is not a valid condition: {found.faults[0].reason}")
         if found.faults or found.gave_up:

@@ -1,5 +1,6 @@
 """Expand a directive's text once for each combination of definitions that matters."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cl_lint import limits
@@ -22,7 +23,7 @@ class Expansion(NamedTuple):
     chosen: dict[str, Leaf]
     text: str = ""
     error: str = ""
-    guessed: tuple[tuple[str, frozenset[str]], ...] = ()
+    guessed: Mapping[str, set[str]] = {}
 
 
 class Pastes(Exception):
@@ -91,9 +92,7 @@ class Expansions:
             self.work = expander.work.used
         return expansion._replace(text=expanded.strip(), guessed=self._guessed(expander.guessed, chosen))
 
-    def _guessed(
-        self, pasted: dict[str, set[str]], chosen: dict[str, Leaf]
-    ) -> tuple[tuple[str, frozenset[str]], ...]:
+    def _guessed(self, pasted: dict[str, set[str]], chosen: dict[str, Leaf]) -> dict[str, set[str]]:
         """The pasted names with a free macro among their parts. A declared one forks by its values."""
         free = set()
         for name in sorted({part for parts in pasted.values() for part in parts}):
@@ -104,7 +103,7 @@ class Expansions:
                     raise _Fork(name, cases(declared))
                 if not any(_is_token(leaf, name) for leaf in chosen.values()):
                     free.add(name)
-        return tuple((name, frozenset(parts & free)) for name, parts in pasted.items() if parts & free)
+        return {name: parts & free for name, parts in pasted.items() if parts & free}
 
 
 def pasted_parts(expansions: list[Expansion]) -> dict[str, bool]:
@@ -112,7 +111,9 @@ def pasted_parts(expansions: list[Expansion]) -> dict[str, bool]:
 
     It is taken for text if it ends in `_`, or if it ever makes a name that the source defines.
     """
-    guesses = [(found.chosen.get(name), parts) for found in expansions for name, parts in found.guessed]
+    guesses = [
+        (found.chosen.get(name), parts) for found in expansions for name, parts in found.guessed.items()
+    ]
     plain = {part for leaf, parts in guesses if isinstance(leaf, Definition) for part in parts}
     return {part: part in plain or part.endswith("_") for _, parts in guesses for part in sorted(parts)}
 

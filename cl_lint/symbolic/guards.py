@@ -69,18 +69,18 @@ class GuardReader:
         if arm.kind == "else":
             return None
         if arm.kind != directive.name:
-            return Guard("", None, self._unknown(directive), None)
+            return Guard(self._unknown(directive))
         if arm.kind in ("if", "elif"):
             return self._expression(directive)
         name = tokens.IDENTIFIER.match(directive.text)
         if name is None:
             fault = GuardFault(TRUE, f"#{directive.name} needs a macro's name")
-            return Guard("", None, self._unknown(directive)._replace(faults=(fault,), compiles=False), None)
+            return Guard(self._unknown(directive)._replace(faults=(fault,), compiles=False))
         text = f"!defined {name[0]}" if arm.kind.endswith("ndef") else f"defined {name[0]}"
         if tokens.split(directive.text[name.end() :])[:1] in (["&&"], ["||"], ["=="], ["!="]):
             # It does not test what its author meant, and a finding says so: build nothing on it.
-            return Guard("", None, self._unknown(directive), None)
-        return Guard(text, None, self._condition(text, directive), None)
+            return Guard(self._unknown(directive))
+        return Guard(self._condition(text, directive), text)
 
     def _expression(self, directive: Directive) -> Guard:
         written = with_symbols(directive.text, self._lookup)
@@ -90,7 +90,7 @@ class GuardReader:
         if switch is not None and not (condition.faults or condition.gave_up):
             # Literals that overflow force nothing, since compilers differ on them.
             switch = switch if condition.cond is (TRUE if switch else FALSE) else None
-        return Guard(text, node, condition, switch)
+        return Guard(condition, text, node, switch)
 
     def _resolve_has_include(self, text: str, directive: Directive) -> str:
         """Settle `__has_include` of a file that is here. A host may supply others."""
@@ -108,8 +108,7 @@ class GuardReader:
         self.unknowns.add(place)
 
     def _unknown(self, directive: Directive) -> GuardCondition:
-        lowering = Lowering(self._context, self._lookup)
-        lowering.place = self._fresh_place(directive)
+        lowering = Lowering(self._context, self._lookup, self._fresh_place(directive))
         self._take(lowering.place)
         return GuardCondition(unreadable(lowering), {})
 
@@ -119,7 +118,7 @@ class GuardReader:
             self._lookup(key) is not state for key, state in chain(found.reads.items(), found.pasted)
         ):
             place = self._fresh_place(directive)
-            found = condition_of(text, Lowering(self._context, self._lookup), place, self.work_left > 0)
+            found = condition_of(text, Lowering(self._context, self._lookup, place), self.work_left > 0)
             if found.gave_up or not opencl.MOVING_MACROS.isdisjoint(found.reads):
                 self._take(place)
             elif not found.faults:

@@ -5,13 +5,12 @@ the header would be interpreted the same way.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakSet
 
 from cl_lint.errors import ClLintError
 from cl_lint.solve.terms import TRUE, Cond
-from cl_lint.source.directives import INCLUDES
 from cl_lint.source.file import Directive, Source
 from cl_lint.source.loader import Loader, header_name
 from cl_lint.source.outline import Outline
@@ -49,7 +48,7 @@ class HeaderCache:
         # The headers that leave no bracket unpaired, as long as no macro brings brackets of its own.
         self.paired: WeakSet[Unit] = WeakSet()
         self._computed: dict[str, tuple[list[tuple[Key, State]], list[Expansion], int]] = {}
-        self._reached: dict[Outline, set[str]] = {}
+        self._included_by = cache(self._find_included)
         self._units: dict[Outline, list[Unit]] = {}
 
     def targets(
@@ -98,17 +97,19 @@ class HeaderCache:
 
     def leads_to(self, outline: Outline, goal: Source) -> bool:
         """Whether a file includes another by its plain name, directly or not, under any condition."""
-        if outline not in self._reached:
-            reached = self._reached[outline] = set()
-            for current in (pending := [outline]):
-                for directive in current.source.directives:
-                    header = header_name(directive.text) if directive.name in INCLUDES else None
-                    path = header and self.loader.find(*header, current.source.path)
-                    found = self.file(path, path).outline if path else None
-                    if found and found.source.identity not in reached:
-                        reached.add(found.source.identity)
-                        pending.append(found)
-        return goal.identity in self._reached[outline]
+        return goal.identity in self._included_by(outline)
+
+    def _find_included(self, outline: Outline) -> set[str]:
+        reached = set()
+        for current in (pending := [outline]):
+            for directive in current.source.includes:
+                header = header_name(directive.text)
+                path = header and self.loader.find(*header, current.source.path)
+                found = self.file(path, path).outline if path else None
+                if found and found.source.identity not in reached:
+                    reached.add(found.source.identity)
+                    pending.append(found)
+        return reached
 
     def recall(self, outline: Outline, table: Table, folder: str) -> Unit | None:
         """A unit of the header for which each macro that it read was as it is now.

@@ -96,11 +96,10 @@ class Interpreter:
     def _lookup_for_guard(self, name: Key) -> State:
         return self._lookup(name)
 
-    def _set(self, name: Key, state: State) -> MacroChange:
+    def _set(self, name: Key, state: State) -> None:
         self._lookup(name)
         self._unit.exact.add(name)
         self._scopes.set(name, state)
-        return MacroChange(name, state)
 
     def _record(self, event: Event) -> None:
         if self._live:
@@ -125,15 +124,15 @@ class Interpreter:
         return steps
 
     def _directive(self, directive: Directive, branch: Branch | None, when: Cond) -> Step | None:
-        name = directive.name
-        if name == "define":
+        if directive.name == "define":
             return self._define(directive, branch, when)
-        if name in directives.INCLUDES:
+        if directive.name in directives.INCLUDES:
             return self._include(directive, branch, when)
-        if name == "error":
+        if directive.name == "error":
             self._record(Event(EventKind.ERROR, when, directive, branch))
         elif effect := effects.of_directive(directive):
-            return self._apply(effect, directive)
+            name, state = self._apply(effect, directive).popitem()
+            return MacroChange(name, state, directive.start)
         return None
 
     def _define(self, directive: Directive, branch: Branch | None, when: Cond) -> MacroChange | None:
@@ -155,11 +154,15 @@ class Interpreter:
                     )
             except LimitError as error:
                 self._gap(when, directive, branch, str(error))
-        return self._set(definition.name, definition)
+        self._set(definition.name, definition)
+        return MacroChange(definition.name, definition, directive.start)
 
-    def _apply(self, effect: Effect, directive: Directive | None) -> MacroChange:
+    def _apply(self, effect: Effect, directive: Directive | None) -> Table:
+        """Make an effect's changes, and return them. The macro's own comes last."""
         changes = pragmas.changes_of(effect, self._lookup, self._unit.source, directive)
-        return [self._set(key, state) for key, state in changes.items()][-1]
+        for key, state in changes.items():
+            self._set(key, state)
+        return changes
 
     def _pragma_operators(self, code: Span) -> list[MacroChange]:
         """Apply the `_Pragma`s in a stretch of code."""
@@ -173,7 +176,7 @@ class Interpreter:
                     self._apply(effect, None)
                 outcomes.append((cond, self._scopes.close()))
             changes |= self._scopes.merge(outcomes, True, None)
-        return [MacroChange(key, state) for key, state in changes.items()]
+        return [MacroChange(key, state, code.end) for key, state in changes.items()]
 
     def _group(self, conditional: Conditional, parent: Branch | None, when: Cond) -> Group:
         group = Group(parent, when)
@@ -187,7 +190,7 @@ class Interpreter:
             self._unit.vars |= cond.vars
             taken, index = logic.both(group.otherwise, cond), len(group.branches)
             branch = Branch(arm, group, index, guard, reach, taken, logic.both(reach, cond), self._live)
-            branch.parked = settled or (guard is not None and guard.switch is False)
+            branch.parked = settled or branch.switch is False
             branch.entered = not branch.parked and not self._solver.refuted(branch.when)
             group.branches.append(branch)
             if not settled:
@@ -197,14 +200,14 @@ class Interpreter:
                 outcomes.append((branch.taken, self._enter(branch, branch.when)))
             elif not branch.parked:
                 self._pass_by(branch, when)
-            settled = settled or (guard is not None and guard.switch is True)
+            settled = settled or branch.switch is True
             group.otherwise = logic.unless(group.otherwise, cond)
         if conditional.endif:
             self._unit.directives.append(conditional.endif)
         if any(changes for _, changes in outcomes):
             rest = logic.both(when, group.otherwise)
             exhaustive = rest is FALSE or (len(outcomes) == 1 and self._solver.refuted(rest))
-            group.changes = self._scopes.merge(outcomes, exhaustive, conditional.arms[0].directive)
+            group.changes = self._scopes.merge(outcomes, exhaustive, group.directive)
         return group
 
     def _enter(self, branch: Branch, when: Cond) -> Table:

@@ -35,6 +35,7 @@ from cl_lint.symbolic.macro_table import (
 _OPERANDS = frozenset(("number", "name", "defined", "call", "()", "!", "~", "neg", "pos"))
 _CONDITIONS = frozenset((*CHAINS, *COMPARISONS, "!", "defined"))
 _MOVES = 64
+_NOWHERE = Place(None)
 
 Typed = tuple[Num, bool]  # a value, and whether it is unsigned
 
@@ -54,11 +55,13 @@ class Division(NamedTuple):
 class Lowering:
     """The translation of guards to formulas under one state of the macro table.
 
-    `freed` macros count as unknowns. Definitions whose condition is not `feasible` are left out.
+    `place` identifies the unknown that stands for what cannot be read. `freed` macros count as unknowns.
+    Definitions whose condition is not `feasible` are left out.
     """
 
     context: Context
     lookup: Callable[[Key], State]
+    place: Place = _NOWHERE
     freed: frozenset[str] = frozenset()
     feasible: Callable[[Cond], bool] | None = None
 
@@ -66,10 +69,8 @@ class Lowering:
         self._constant = self.context.formulas.constant
         self._values: dict[str, tuple[Typed, list[Division]]] = {}
         self._open: set[str] = set()
-        self._placeholders: dict[str, Num] = {}
         self.reads: Reads = {}
         self.pasted: Table = {}  # the declared values that were looked up
-        self.place = Place(None)
         self.moved = 0  # how often a macro such as __COUNTER__ was read, each time as a new unknown
         # An unsuffixed literal from 2**63 is unsigned at 64 bits, and signed at 128.
         self.wide = False
@@ -82,12 +83,6 @@ class Lowering:
         """The value of the guard at `place`, or of a part of it, where that cannot be evaluated."""
         return self.context.formulas.variable(self.place.label + part, VarKind.UNKNOWN, self.place.directive)
 
-    def placeholder(self, value: Num) -> str:
-        """A fresh name that stands for `value` in the text that is lowered next."""
-        name = f"${len(self._placeholders)}$"
-        self._placeholders[name] = value
-        return name
-
     def restart(self) -> None:
         """Forget an attempt."""
         self._open.clear()
@@ -96,8 +91,6 @@ class Lowering:
         self.settled = {}
 
     def state(self, name: str) -> State:
-        if name in self._placeholders:
-            return None
         state = self.reads[name] = self.lookup(name)
         return state
 
@@ -189,7 +182,8 @@ class Lowering:
         if op == "pos":
             return first
         if op in ("neg", "~"):
-            return logic.operate("-", self._constant(-(op == "~")), value, unsigned), unsigned
+            minuend = self._constant(-1 if op == "~" else 0)
+            return logic.operate("-", minuend, value, unsigned), unsigned
         second = self._number(node.args[1], text)
         if op == ",":
             return second
@@ -275,8 +269,6 @@ class Lowering:
 
     def _unset(self, name: str, leaf: Leaf) -> Num:
         """The value of a name that no definition replaces."""
-        if name in self._placeholders:
-            return self._placeholders[name]
         if isinstance(leaf, Unread):
             return leaf.value
         if leaf is None and name in opencl.MOVING_MACROS:

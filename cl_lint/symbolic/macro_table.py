@@ -64,7 +64,7 @@ class ValuesOf:
 
 
 class Unread(NamedTuple):
-    """A macro that an include which was not read may have changed. `value` is an unknown."""
+    """A macro whose `value` is an unknown, as when an include that was not read may have changed it."""
 
     value: Var
 
@@ -95,7 +95,7 @@ class Choice:
         return self._cases or []
 
     def _flatten(self) -> Cases:
-        """Empty if there are too many."""
+        """The cases of this choice, or none if there are too many."""
         otherwise = logic.all_of(logic.negate(cond) for cond, _ in self.arms)
         merged: dict[Leaf, Cond] = {}
         for outer, state in [*self.arms, (otherwise, self.default)]:
@@ -106,7 +106,7 @@ class Choice:
                 return []
             for inner, leaf in inner_cases:
                 if (cond := logic.both(outer, inner)) is not FALSE:
-                    merged[leaf] = logic.either(merged[leaf], cond) if leaf in merged else cond
+                    merged[leaf] = logic.either(merged.get(leaf, FALSE), cond)
         found = [(cond, leaf) for leaf, cond in merged.items()]
         return found if len(found) <= limits.MACRO_DEFINITIONS else []
 

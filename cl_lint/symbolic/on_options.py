@@ -116,12 +116,11 @@ class _OptionWriter:
         return text
 
     def _choice(self, term: Num, yes: str, no: str) -> str:
+        """A pick as a `?:`. One that takes a macro where it is defined starts with that macro."""
         first, second = term.args
-        for value, other, test in ((first, second, term.test), (second, first, logic.negate(term.test))):
-            if isinstance(value, Var) and test is logic.is_defined(value):
-                default = no if value is term.args[0] else yes
-                is_zero = other.op == "const" and other.value == 0
-                return value.name if is_zero else f"(defined({value.name}) ? {value.name} : {default})"
+        for macro, test, default in ((first, term.test, no), (second, logic.negate(term.test), yes)):
+            if isinstance(macro, Var) and test is logic.is_defined(macro):
+                return macro.name if default == "0" else f"(defined({macro.name}) ? {macro.name} : {default})"
         return f"({formulas.as_guard(self.formula(term.test))} ? {yes} : {no})"
 
     def _check(self, term: Num) -> None:

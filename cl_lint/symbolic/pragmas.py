@@ -1,6 +1,5 @@
 """The effects of `#undef` and of pragmas on the conditional macro table, `_Pragma` in code included."""
 
-import re
 from collections.abc import Callable, Iterator, Set
 
 from cl_lint.solve.terms import Cond
@@ -13,7 +12,6 @@ from cl_lint.symbolic.lower import Lowering
 from cl_lint.symbolic.macro_table import REMOVED, Choice, Key, OnceOf, Saved, StackOf, State, Table, cases
 
 _WORDS = ("push_macro", "pop_macro", '"once')
-_SUSPECT = re.compile("|".join(_WORDS))
 
 
 def changes_of(effect: Effect, lookup: Callable[[Key], State], source: Source, at: Directive | None) -> Table:
@@ -38,7 +36,7 @@ def changes_of(effect: Effect, lookup: Callable[[Key], State], source: Source, a
 
 
 def may_have_effects(text: str) -> bool:
-    """A quick sieve for a file or a macro's body."""
+    """A quick sieve for a file, a line or a macro's body."""
     return any(word in text for word in _WORDS)
 
 
@@ -50,8 +48,8 @@ def is_carrier(macro: Definition, carriers: Set[str]) -> bool:
 def in_code(
     code: Span, carriers: Set[str], lowering: Callable[[], Lowering]
 ) -> Iterator[list[tuple[Cond, list[Effect]]]]:
-    """For each line that may have some, its effects under each combination of definitions."""
+    """For each line that may hold a `_Pragma`, its effects under each combination of definitions."""
     for line in code.text.split("\n"):
-        if _SUSPECT.search(line) or not carriers.isdisjoint(tokens.split(line)):
+        if may_have_effects(line) or not carriers.isdisjoint(tokens.split(line)):
             expansions = Expansions(lowering()).of(line, is_guard=False)
             yield [(expansion.when, effects.of_operators(expansion.text)) for expansion in expansions]

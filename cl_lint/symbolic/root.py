@@ -18,9 +18,9 @@ from cl_lint.source.system_headers import is_listed
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.header_cache import HeaderCache
 from cl_lint.symbolic.interpreter import Interpreter, Traversal
-from cl_lint.symbolic.macro_table import Key, State
+from cl_lint.symbolic.macro_table import Key, State, Table
 from cl_lint.symbolic.unchecked import UncheckedLog
-from cl_lint.symbolic.unit import Branch, Event, EventKind, MacroChange, Step, Unit
+from cl_lint.symbolic.unit import Branch, Event, EventKind, Step, Unit
 from cl_lint.symbolic.unread import UnreadIncludes
 
 
@@ -72,7 +72,7 @@ class RootInterpreter(Interpreter):
     def _depend_on(self, header: Unit) -> None:
         pass
 
-    def _apply(self, effect: Effect, directive: Directive | None) -> MacroChange:
+    def _apply(self, effect: Effect, directive: Directive | None) -> Table:
         if directive and effect.action is Action.UNDEFINE:
             self._unread.undefined_at[effect.macro] = directive.start
         return super()._apply(effect, directive)

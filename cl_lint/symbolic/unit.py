@@ -34,10 +34,10 @@ class Guard(NamedTuple):
     `switch` is the value that literals alone force, as in `#if 0 && X`.
     """
 
-    text: str
-    written: Node | None
     condition: GuardCondition
-    switch: bool | None
+    text: str = ""
+    written: Node | None = None
+    switch: bool | None = None
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -76,6 +76,10 @@ class Branch:
         return self.guard.written if self.guard else None
 
     @property
+    def switch(self) -> bool | None:
+        return self.guard.switch if self.guard else None
+
+    @property
     def directive(self) -> Directive:
         return self.arm.directive
 
@@ -111,6 +115,11 @@ class Group:
     def directive(self) -> Directive:
         return self.branches[0].directive
 
+    @property
+    def end(self) -> int:
+        """The offset of the group's `#endif`."""
+        return self.branches[-1].arm.end
+
 
 class Inclusion(NamedTuple):
     """The files that one `#include` can bring in, each with its condition."""
@@ -121,10 +130,11 @@ class Inclusion(NamedTuple):
 
 
 class MacroChange(NamedTuple):
-    """A new state for one entry of the macro table."""
+    """A new state for one entry of the macro table, and the offset at which it is set."""
 
     name: Key
     state: State
+    start: int
 
 
 Step = Span | MacroChange | Group | Inclusion
@@ -166,6 +176,11 @@ class Event(NamedTuple):
         """Where it happens in the root file."""
         return (self.via or self.directive).start
 
+    @property
+    def guards(self) -> tuple[Directive, ...]:
+        """The guards that a build meets on its way to the event, in the event's own file."""
+        return tuple(branch.directive for branch, _ in self.branch.path()) if self.branch else ()
+
 
 class Unit:
     """One interpreted file. A header's conditions are relative to its `#include`, so it can be reused."""
@@ -180,6 +195,7 @@ class Unit:
         # Every file entered below this one, and the `#include` here that first led to it.
         self.headers: dict[Outline, Directive] = {}
         self.units: dict[Unit, None] = {}
+        self._arrivals: dict[Source, int] = {}
         # For reuse: the macros that it depends on, those it may cite or wrap, and what it leaves.
         self.reads: Table = {}
         self.exact: set[Key] = set()
@@ -236,11 +252,11 @@ class Unit:
 
     def offset_after(self, place: Directive | Span) -> int:
         """Where in this file a place has been passed: for one in a header, just after the `#include`."""
-        return place.start if place.source is self.source else self._arrivals.get(place.source, 0)
-
-    @cached_property
-    def _arrivals(self) -> dict[Source, int]:
-        return {header.source: via.end for header, via in reversed(self.headers.items())}
+        if place.source is self.source:
+            return place.start
+        if place.source not in self._arrivals:  # more headers come while the file is interpreted
+            self._arrivals = {header.source: via.end for header, via in reversed(self.headers.items())}
+        return self._arrivals.get(place.source, 0)
 
     def hazards(self) -> Iterator[tuple[Event, Guard]]:
         """The guards, here and in headers, that may not compile or may divide by zero."""

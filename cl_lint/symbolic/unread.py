@@ -10,10 +10,11 @@ the guard reads STRIDE as an unknown, so no rule can prove anything from its 0. 
 is left as it is, since a header that overrode options would defeat them.
 """
 
+from functools import cache
+
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, Formulas, VarKind
 from cl_lint.source.definition import Definition
-from cl_lint.source.file import Directive, Source
 from cl_lint.symbolic.macro_table import REMOVED, Choice, Leaf, State, Table, Unread, cases
 from cl_lint.symbolic.unit import Event, Unit
 
@@ -25,29 +26,26 @@ class UnreadIncludes:
         self._root = root
         self._start = start
         self._formulas = formulas
-        self._views: dict[tuple[str, State], State] = {}
-        self._arrivals: dict[Source, int] = {}
+        self.view = cache(self._view)
         self.events: list[Event] = []
         self.undefined_at: dict[str, int] = {}
 
     def add(self, event: Event) -> None:
         self.events.append(event)
-        self._views.clear()
+        self.view.cache_clear()
 
-    def view(self, name: str, state: State) -> State:
+    def _view(self, name: str, state: State) -> State:
         """The state, with an unknown for each leaf that was set before such an include."""
         if state is self._start.get(name):
             return state
-        if (name, state) not in self._views:
-            unread = Unread(self._formulas.variable(name, VarKind.UNKNOWN, self.events[-1].directive))
-            exposed = logic.any_of(
-                logic.both(cond, event.when)
-                for cond, leaf in cases(state)
-                for event in self.events
-                if self._precedes(name, leaf, event)
-            )
-            self._views[name, state] = state if exposed is FALSE else Choice([(exposed, unread)], state, None)
-        return self._views[name, state]
+        unread = Unread(self._formulas.variable(name, VarKind.UNKNOWN, self.events[-1].directive))
+        exposed = logic.any_of(
+            logic.both(cond, event.when)
+            for cond, leaf in cases(state)
+            for event in self.events
+            if self._precedes(name, leaf, event)
+        )
+        return state if exposed is FALSE else Choice([(exposed, unread)], state, None)
 
     def _precedes(self, name: str, leaf: Leaf, include: Event) -> bool:
         if leaf is REMOVED:
@@ -56,12 +54,4 @@ class UnreadIncludes:
             return False
         if leaf.directive.source is include.directive.source:
             return leaf.directive.start < include.directive.start
-        return self._offset(leaf.directive) < include.offset
-
-    def _offset(self, directive: Directive) -> int:
-        """Where in the root a directive is reached."""
-        if directive.source is self._root.source:
-            return directive.start
-        if directive.source not in self._arrivals:
-            self._arrivals = {header.source: via.start for header, via in self._root.headers.items()}
-        return self._arrivals.get(directive.source, 0)
+        return self._root.offset_after(leaf.directive) < include.offset

@@ -67,3 +67,8 @@ def test_a_choice_that_the_host_must_make():
     )
     assert [item.name for item in found.inputs] == ["FP16", "FP32"]
     assert [(item.macros, item.condition.guard) for item in found.choices] == [(("REAL",), "FP16 || FP32")]
+
+
+def test_an_unroll_count_is_read_before_the_directives_that_follow_it():
+    found = explained("#pragma unroll N / #undef N / for (;;) {}")
+    assert [each.name for each in found.inputs] == ["N"]
