@@ -66,9 +66,9 @@ def check(file: Analysis) -> Iterator[Problem | Note]:
             continue
         call, verdict, rival_causes = found
         failing, shown = _names.grounds(verdict)
-        kind = "macro" if call.is_macro else "function"
+        kind = "macro" if call.macro else "function"
         wanted = "1 argument" if call.wanted == 1 else f"{call.wanted} arguments"
-        if call.is_variadic:
+        if call.macro and call.macro.variadic:
             wanted = f"at least {wanted}"
         through = "" if call.span.text == call.name else f" by {call.span.text}"
         declared = [(call.declaration, f"`{call.name}` is declared here")] if call.declaration else []

@@ -58,7 +58,8 @@ def check(file: Analysis) -> Iterator[Problem]:
         if proof is None:
             continue
         reasons = [_CAUSES[cause.kind][0] for cause in proof.causes]
-        reasons += ["the declared values"] * proof.declared
+        if proof.declared:
+            reasons.append("the declared values")
         yield Problem(
             branch.directive.body,
             f"no build can take this branch, because of {listed(reasons)}",

@@ -57,7 +57,7 @@ def _dividing(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
         declared = file.divides_by_declared(guard)
         problem = Problem(
             event.directive.body,
-            "this guard divides by zero" + " for declared values" * declared,
+            "this guard divides by zero for declared values" if declared else "this guard divides by zero",
             "test the divisor first, as in `D != 0 && N % D`",
             witness,
             cause=event.directive,

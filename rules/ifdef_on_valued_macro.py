@@ -61,9 +61,10 @@ def check(file: Analysis) -> Iterator[Problem]:
         if not file.always_defined(branch, name) or idioms.handles(branch, name):
             continue
         zero = written[values.index("0")].span if "0" in values else None
+        defined = "declared as always defined" if declared else "always defined"
         yield Problem(
             span,
-            f"{name} is {'declared as ' * declared}always defined, so this test cannot tell 0 from 1",
+            f"{name} is {defined}, so this test cannot tell 0 from 1",
             f"test its value: `{name}` instead of `defined({name})`",
             file.where_zero(branch, name),
             ((zero, "0 means off here"),) if zero else (),
@@ -72,5 +73,5 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 
 def _only_asks_if_defined(branch: Branch, name: str) -> bool:
-    written = branch.guard and branch.written
-    return written is None or all(node.op == "defined" for node in written.walk() if node.name == name)
+    nodes = branch.written.walk() if branch.written else ()
+    return all(node.op == "defined" for node in nodes if node.name == name)

@@ -73,17 +73,17 @@ def _faulty(file: Analysis) -> Iterator[tuple[Problem, Definition | None]]:
 
 def _as_written(file: Analysis, branch: Branch) -> Problem | None:
     """A guard that no definition mends."""
-    directive, guard = branch.directive, branch.guard
-    if guard is None or guard.written or not guard.condition.faults or guard.condition.compiles:
+    directive, condition = branch.directive, branch.condition
+    if branch.written or condition.compiles:
         return None
-    error = syntax_error(directive.text) if guard.text or directive.name in ("if", "elif") else None
+    error = syntax_error(directive.text) if directive.name in ("if", "elif") else None
     span = directive.part(error.start, error.end) if error and error.end > error.start else directive.body
     advice = "write an integer expression"
     if directive.name.endswith("def"):
         advice = "write one name, without parentheses"
     elif directive.name == "elif" and not directive.text:
         advice = "did you mean #else?"
-    message = f"this #{directive.name} does not compile: {error or guard.condition.faults[0].reason}"
+    message = f"this #{directive.name} does not compile: {error or condition.faults[0].reason}"
     return Problem(directive.body, message, advice, file.reaching(branch), label=(span, ""), cause=directive)
 
 

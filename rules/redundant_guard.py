@@ -45,10 +45,10 @@ def check(file: Analysis) -> Iterator[Problem]:
         if proof is None:
             continue
         following = branch.group.branches[branch.index + 1 : branch.index + 2]
+        given = ", given the declared values" if proof.declared else ""
         yield Problem(
             branch.directive.body,
-            "this guard is true in every build that gets here"
-            + ", given the declared values" * proof.declared,
+            f"this guard is true in every build that gets here{given}",
             "write #else" if branch.index else "remove the guard",
             related=tuple((cause.directive.span, "implied by this") for cause in proof.causes[:8]),
             cause=branch.directive,

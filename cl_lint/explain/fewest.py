@@ -9,15 +9,15 @@ from itertools import combinations, islice
 
 from cl_lint.explain import limits
 from cl_lint.proofs.engine import Engine
-from cl_lint.proofs.options import Witness, set_by_compiler
+from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import TRUE, Cond, VarKind
+from cl_lint.solve.terms import TRUE, Cond
 from cl_lint.solve.unknowns import regardless
 
 
 def fewest_options(file: Engine, when: Cond) -> Witness | None:
-    """For a build that hits no `#error` and no failing guard, if there is one."""
+    """The fewest options that meet `when`. They avoid each `#error` and failing guard if they can."""
     witnesses = file.witnesses
     when = regardless(when)
     wishes = [witnesses.no_error, *(cond for cond in witnesses.no_hazard if cond.vars & when.vars)]
@@ -36,11 +36,7 @@ def fewest_options(file: Engine, when: Cond) -> Witness | None:
 
 
 def _smaller_sets(file: Engine, cond: Cond, size: int, solver: Solver) -> Iterator[Cond]:
-    undefined = [
-        logic.negate(logic.is_defined(var))
-        for var in cond.variables()
-        if var.kind is VarKind.MACRO and not set_by_compiler(var, file.declared, file.language)
-    ]
+    undefined = [logic.negate(logic.is_defined(var)) for var in file.witnesses.hosts(cond.variables())]
     optional = [absent for absent in undefined if not solver.refuted(logic.both(cond, absent))]
     for count in range(size - (len(undefined) - len(optional))):
         for passed in combinations(optional, count):

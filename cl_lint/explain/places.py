@@ -11,7 +11,7 @@ _PASTING = "some calls of macros that paste names were not expanded, so uses thr
 
 
 def spelled(directive: Directive) -> str:
-    """On one line, without comments."""
+    """A directive on one line, without comments."""
     return " ".join([f"#{directive.name}", *directive.text.split()])
 
 
@@ -26,11 +26,11 @@ def lines_of(span: Span) -> Lines:
 
 def left_unchecked(file: Engine, pasting: bool = False, before: int | None = None) -> tuple[Unchecked, ...]:
     """The includes and guards that could not be followed, up to an offset of the file."""
-    gaps = [
-        Unchecked(
-            *related(event.directive.span, file.unchecked.notes.get(event.directive.span, event).reason)
-        )
-        for event in file.unit.events
-        if event.kind is EventKind.GAP and (before is None or event.offset <= before)
-    ]
-    return tuple(dict.fromkeys(gaps + [Unchecked(display(file.source.path), 1, _PASTING)] * pasting))
+    gaps = []
+    for event in file.unit.events:
+        if event.kind is EventKind.GAP and (before is None or event.offset <= before):
+            span = event.directive.span
+            gaps.append(Unchecked(*related(span, file.unchecked.notes.get(span, event).reason)))
+    if pasting:
+        gaps.append(Unchecked(display(file.source.path), 1, _PASTING))
+    return tuple(dict.fromkeys(gaps))

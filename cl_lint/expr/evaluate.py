@@ -38,10 +38,12 @@ def _value(node: Node, is_defined: Callable[[str], bool], live: bool) -> tuple[i
     if op == "call":
         raise EvaluationError(f"function-like macro {node.name} is not defined")
     if op in CHAINS:
-        settled = False
+        deciding = op == "||"  # the value of an operand that settles the chain
+        result = not deciding
         for operand in node.args:
-            settled |= bool(_value(operand, is_defined, live and not settled)[0]) == (op == "||")
-        return int(settled == (op == "||")), False
+            if bool(_value(operand, is_defined, live)[0]) is deciding:
+                result, live = deciding, False
+        return int(result), False
     left, unsigned = _value(node.args[0], is_defined, live)
     if op == "?:":
         yes = _value(node.args[1], is_defined, live and left != 0)

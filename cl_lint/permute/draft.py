@@ -90,7 +90,7 @@ def _with_values(proposal: Proposal, root: str, options: Options) -> Draft:
 
 
 def _add_suffixes(draft: Draft, devices: list[str], hosts: set[str], root: str) -> None:
-    """For the whole tree, unless the host has files of the same suffix."""
+    """Add the suffixes of the device files, for the whole tree unless the host has files with them."""
     draft.suffixes = sorted({os.path.splitext(path)[1] for path in devices})
     rivals = [path for path in hosts if path.endswith(tuple(draft.suffixes))]
     if not rivals:

@@ -10,12 +10,11 @@ from cl_lint.heuristics import idioms
 from cl_lint.proofs.compiler_macros import compiler_macro
 from cl_lint.proofs.options import macros_of
 from cl_lint.run.session import Session
-from cl_lint.settings.model import Domain, Settings, Value
+from cl_lint.settings.model import Domain, Settings
 from cl_lint.solve import logic, values
 from cl_lint.solve.solver import Solver
 from cl_lint.solve.terms import Cond, Var, VarKind
 from cl_lint.source import tokens
-from cl_lint.source.definition import Definition
 from cl_lint.source.outline import Outline
 from cl_lint.symbolic.unit import Branch
 from cl_lint.syntax.facts import NameKind
@@ -34,12 +33,10 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
     """
     branches = [branch for _, group in file.unit.entered() for branch in group.branches if branch.guard]
     defaults = defaulted(file) if keep_defaults else set()
-    checked = logic.all_of(
-        logic.negate(check.when) for check in file.error_directives.checks if not check.via
-    ).vars
+    checked = logic.any_of(check.when for check in file.error_directives.checks if not check.via).vars
     tested = logic.variables_in(branch.condition.cond for branch in branches)
     found: dict[str, Domain] = {}
-    for var in file.declared.context.formulas.variables(checked | tested):
+    for var in file.context.formulas.variables(checked | tested):
         if not is_hosts(var, file) or var.name in file.declared.table:
             continue
         numbers = _accepted_values(file, var) if var.vars & checked else None
@@ -56,7 +53,7 @@ def inferred_values(file: Analysis, keep_defaults: bool = False) -> dict[str, Do
 
 
 def is_hosts(var: Var, file: Analysis) -> bool:
-    """Whether it is a macro for the host to pass, and not the compiler's or an unknown."""
+    """Whether a variable is a macro for the host to pass, and not the compiler's or an unknown."""
     return var.kind is VarKind.MACRO and compiler_macro(var.name, file.language) is None
 
 
@@ -101,17 +98,15 @@ def _layout_values(var: Var, branches: list[Branch]) -> list[int] | None:
 
 
 def atoms_about(cond: Cond, var: Var) -> list[Cond]:
-    seen = {cond: None}
-    for part in (pending := [cond]):
-        fresh = [arg for arg in part.args if arg.vars & var.vars and arg not in seen]
-        seen.update(dict.fromkeys(fresh))
-        pending += fresh
-    return [part for part in seen if part.op == "in" and part.vars & var.vars and _is_about(part, var)]
-
-
-def _is_about(atom: Cond, var: Var) -> bool:
-    """A comparison with another macro, such as LAYOUT == PACKED, says nothing of the values."""
-    return atom.subject is var or atom.subject.op != "diff"
+    """The tests of a variable's value. A comparison with another macro, as in LAYOUT == PACKED, is none."""
+    seen = set()
+    pending = [cond]
+    while pending:
+        part = pending.pop()
+        if part.vars & var.vars and part not in seen:
+            seen.add(part)
+            pending += part.args
+    return [part for part in seen if part.op == "in" and part.subject.op != "diff"]
 
 
 def _absence_matters(name: str, branches: list[Branch]) -> bool:
@@ -139,17 +134,14 @@ def with_values(
 
 
 def _excluding(permutation: Cond, settings: Settings) -> str:
-    chosen = {var.name: _only_value(permutation, var.name) for var in permutation.variables()}
-    return f"!({' && '.join(_equals(name, value, settings.macros[name]) for name, value in chosen.items())})"
+    """The guard that rules out one choice of values."""
+    chosen = {atom.subject: atom.values[0] for atom in logic.conjuncts(permutation)}
+    tests = (_equals(var.name, chosen[var], settings.macros[var.name]) for var in permutation.variables())
+    return f"!({' && '.join(tests)})"
 
 
-def _only_value(permutation: Cond, name: str) -> Value:
-    value = atoms_about(permutation, permutation.formulas.variable(name))[0].values[0]
-    return None if value == values.UNDEFINED else value
-
-
-def _equals(name: str, value: Value, domain: Domain) -> str:
-    if value is None:
+def _equals(name: str, value: int, domain: Domain) -> str:
+    if value == values.UNDEFINED:
         return f"!defined({name})"
     return f"defined({name}) && {name} == 0" if value == 0 and None in tuple(domain) else f"{name} == {value}"
 
@@ -166,16 +158,12 @@ def required_values(file: Analysis, permutations: Iterable[Cond], is_chosen: boo
     wishes = [*witnesses.no_hazard, *(logic.negate(file.syntax.free[name].when) for name in lacks)]
     if is_chosen:
         checked = (var for var in witnesses.no_error.variables() if is_hosts(var, file))
-        unset = (logic.negate(logic.is_defined(var)) for var in sorted(checked, key=lambda var: var.name))
+        unset = (logic.negate(logic.is_defined(var)) for var in checked)
         wishes = [witnesses.no_error, *unset]
-    found: dict[str, Definition] = {}
+    found: dict[str, int] = {}
     for permutation in islice(permutations, _MOST_ROUNDS):
-        chosen = (
-            logic.atom(declared.variable(name), values.of([int(macro.body)])) for name, macro in found.items()
-        )
-        cond = logic.all_of([permutation, *chosen])
-        for wish in wishes:
-            cond = both if witnesses.accepted.possible(both := logic.both(cond, wish)) else cond
+        cond = logic.all_of([permutation, *(declared.equals(name, value) for name, value in found.items())])
+        cond = logic.all_of([cond, *witnesses.accepted.consistent(wishes, cond)])
         for name, macro in macros_of(witnesses.example(cond) or ()).items():
             if (
                 macro
@@ -184,14 +172,13 @@ def required_values(file: Analysis, permutations: Iterable[Cond], is_chosen: boo
                 and is_hosts(declared.variable(name), file)
                 and (not is_chosen or is_needed(name, cond, file))
             ):
-                found.setdefault(name, macro)
-    return {name: (_hosts_token(name, file) or int(macro.body),) for name, macro in found.items()}
+                found.setdefault(name, int(macro.body))
+    return {name: (_hosts_token(name, file) or value,) for name, value in found.items()}
 
 
 def is_needed(name: str, cond: Cond, file: Analysis) -> bool:
     """Whether the builds in which `cond` holds need a macro to get past an `#error`."""
-    absent = logic.negate(logic.is_defined(file.declared.variable(name)))
-    return not file.witnesses.accepted.possible(logic.both(cond, absent))
+    return not file.witnesses.accepted.possible(logic.both(cond, file.declared.equals(name, None)))
 
 
 def _hosts_token(name: str, file: Analysis) -> str | None:

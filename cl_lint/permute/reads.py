@@ -14,10 +14,9 @@ class Reads:
         self._words = [source.words for source in sources]
         self._pastes = any("##" in source.code for source in sources)
         branches = (branch for unit in file.unit.program for branch in unit.branches)
-        self.tested = {name for branch in branches for name in branch.condition.reads}
+        self._tested = {name for branch in branches for name in branch.condition.reads}
         self._indirect: set[str] = set()
-        settings = file.declared.settings
-        bodies = {name: [pin.body] for name, pin in settings.pins.items() if pin} | {
+        bodies = {name: [pin.body] for name, pin in file.declared.pins.items() if pin} | {
             name: [value for value in domain if isinstance(value, str)]
             for name, domain in file.declared.domains.items()
             if not isinstance(domain, range)
@@ -27,7 +26,7 @@ class Reads:
                 self._indirect.update(tokens.names(" ".join(bodies.pop(name))))
 
     def among(self, names: Iterable[str]) -> list[str]:
-        return [name for name in names if name in self.tested or self._holds(name) or self._may_paste(name)]
+        return [name for name in names if name in self._tested or self._holds(name) or self._may_paste(name)]
 
     def _holds(self, name: str) -> bool:
         word = name.encode("utf-8", "replace")

@@ -86,8 +86,6 @@ def _named_values(var: Var, groups: list[Group]) -> Domain:
 
 def _singled_out(atom: Cond, var: Var) -> list[int] | None:
     """The few numbers for which the atom holds, or for which it fails."""
-    for side in (atom.values, values.complement(atom.values)) if atom.subject is var else ():
-        numbers = values.intersect(side, values.DEFINED)
-        if values.size(numbers) <= _MOST_VALUES:
-            return list(values.members(numbers))
-    return None
+    numbers = values.edges(atom.values)
+    is_few = atom.subject is var and values.size(numbers) <= _MOST_VALUES
+    return list(values.members(numbers)) if is_few else None

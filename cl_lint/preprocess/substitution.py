@@ -5,6 +5,7 @@ expands the operand of `defined` and has no work limit, so `expander` does the r
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from pcpp.preprocessor import Preprocessor
@@ -23,22 +24,17 @@ class Substitution(Preprocessor):  # type: ignore[misc]
         super().__init__()
         self.lexer = PasteLexer()
         self._expand_argument: Callable[[list[Token]], list[Token]] = list
-        self._compiled: dict[tuple[Definition, bool], Any] = {}
+        self.compiled = lru_cache(_MACROS_KEPT)(self._compile)
 
     def expand_macros(self, tokens: list[Token]) -> list[Token]:
         """pcpp calls this for each argument that is not an operand of `#` or `##`."""
         return self._expand_argument(tokens)
 
-    def compiled(self, definition: Definition, has_extra_arguments: bool) -> Any:
+    def _compile(self, definition: Definition, has_extra_arguments: bool) -> Any:
         """pcpp's form of a macro. All are made function-like, since it pastes only in those."""
-        key = (definition, has_extra_arguments)
-        if key not in self._compiled:
-            if len(self._compiled) == _MACROS_KEPT:
-                self._compiled.clear()
-            parameters = ",".join(definition.parameters or ())
-            self.define(tokenize(f"m({parameters}) ") + _body(definition, has_extra_arguments))
-            self._compiled[key] = self.macros.pop("m")
-        return self._compiled[key]
+        parameters = ",".join(definition.parameters or ())
+        self.define(tokenize(f"m({parameters}) ") + _body(definition, has_extra_arguments))
+        return self.macros.pop("m")
 
     def replace(
         self, macro: Any, arguments: list[list[Token]], expand: Callable[[list[Token]], list[Token]]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
 from cl_lint import limits
 from cl_lint.devices import opencl
@@ -44,8 +45,8 @@ def preprocess(
     loader: Loader,
     macros: Mapping[str, Definition | None],
     builtins: bool,
-    prelude: Sequence[str] = (),
-    system_includes: Sequence[str] = (),
+    prelude: Sequence[str],
+    system_includes: Sequence[str],
     *,
     keep_going: bool = False,
     markers: bool = False,
@@ -79,7 +80,7 @@ class _Preprocessor:
         self._pushed: dict[str, list[Definition | None]] = {}
         self._once: set[str] = set()
         self._renumbered: dict[Source, tuple[int, str]] = {}
-        self._counter = -1
+        self._counter = count()
         reason = "the file and its includes pass the limit of {} directives"
         self._steps = Budget(limits.INCLUDED_DIRECTIVES, reason)
         self._pragmas: list[Span] = []
@@ -94,9 +95,10 @@ class _Preprocessor:
             while (stretch := next(code, None)) is not None:
                 expanded = self._expander.expand(stretch, lambda: next(code, None))
                 text = lexer.join(line_markers.marked(stretch, expanded) if markers else expanded)
-                pieces += [
-                    line_markers.mark(span) * markers + f"#pragma {span.text}" for span in self._pragmas
-                ]
+                for span in self._pragmas:
+                    if markers:
+                        pieces.append(line_markers.mark(span))
+                    pieces.append(f"#pragma {span.text}")
                 pieces.append(effects.PRAGMA_OPERATOR.sub(_pragma_line, text))
                 self._pragmas.clear()
         except (ClLintError, DefinitionError, GuardSyntaxError, EvaluationError) as error:
@@ -135,10 +137,15 @@ class _Preprocessor:
             raise UnsupportedError(f"{name} is not supported here; define it with -D'{name}(x)=0'")
         if name not in _DYNAMIC:
             return None
+        if name == "__COUNTER__":
+            return Definition(f"{name} {next(self._counter)}")
         source, line = self._place()
-        shift, file = self._renumbered.get(source, (0, f'"{display(source.path)}"'))
-        self._counter += name == "__COUNTER__"
-        return Definition(f"{name} {(line + shift, file, self._counter)[_DYNAMIC.index(name)]}")
+        shift, file = self._numbering(source)
+        return Definition(f"{name} {line + shift if name == '__LINE__' else file}")
+
+    def _numbering(self, source: Source) -> tuple[int, str]:
+        """How far `#line` has shifted a file's lines, and the file's name as a string."""
+        return self._renumbered.get(source, (0, f'"{display(source.path)}"'))
 
     def _is_defined(self, name: str) -> bool:
         return self._macros.get(name) is not None or name in _DYNAMIC + _OPERATORS + _CLOCK
@@ -251,7 +258,7 @@ class _Preprocessor:
         words = tokens.split(self._expanded(f"{directive.name.removeprefix('line')} {directive.text}"))
         if not words or not re.fullmatch("[0-9]{1,10}", words[0]):
             raise ExpansionError("#line needs a line number")
-        file = words[1] if words[1:] else self._renumbered.get(source, (0, f'"{display(source.path)}"'))[1]
+        file = words[1] if words[1:] else self._numbering(source)[1]
         self._renumbered[source] = int(words[0]) - source.position(directive.end - 1)[0] - 1, file
 
 
@@ -261,7 +268,7 @@ class _LenientPreprocessor(_Preprocessor):
     def _taken(self, arm: Arm) -> bool:
         try:
             return super()._taken(arm)
-        except (LimitError, UnsupportedError):
+        except UnsupportedError:
             raise  # a compiler would evaluate it, and may take the branch
         except _FAILURES:
             return False

@@ -28,7 +28,7 @@ class CompilerMacro(NamedTuple):
 
 
 def compiler_macro(name: str, language: Language) -> CompilerMacro | None:
-    """None for a macro that only the host sets."""
+    """What compilers do with a macro, or None if only the host sets it."""
     is_cpp = language is Language.CPP
     if opencl.is_feature_test(name) or name in opencl.MOVING_MACROS:
         return _fixed(1)

@@ -96,26 +96,33 @@ class DeadBranches:
                 possible = None
             else:
                 own, causes = self._open_view(branch, value)
-                possible = self._file.allowed.possible(logic.all_of([own, *(cause.cond for cause in causes)]))
+                possible = self._file.allowed.possible(_given(own, causes))
                 if possible is False:
                     return self._explain(branch, own, causes)
         if possible is None:
             self._file.unchecked.undecided(branch.directive.span, "whether a build can take this branch")
         return None
 
+    def _checks_on(self, branch: Branch) -> list[Event]:
+        """The `#error`s that may rule a branch out. None does that to the code in or around it."""
+        if not self._checks:
+            return []
+        guards = (self._knobs.opened(other, self._knobs.names(other)) for other, _ in branch.path())
+        related = self._accepted.linked(logic.variables_in([branch.when, *guards]))
+        return [
+            check
+            for check in self._checks
+            if check.when.vars & related
+            if check.offset < branch.directive.start or idioms.is_check(check.branch)
+            if check.branch is None or not (check.branch.within(branch) or branch.within(check.branch))
+        ]
+
     def _open_view(self, branch: Branch, value: bool) -> tuple[Cond, list[Cause]]:
+        """That the guard has `value`, and what else a build must get past, with the knobs freed."""
         path = branch.path()
-        tested = 0
-        for other, _ in path:
-            tested |= self._knobs.opened(other, self._knobs.names(other)).vars if self._checks else 0
-        related = self._accepted.linked(tested | branch.when.vars)
-        # An #error is no cause for the branch that holds it, nor for the code beside it.
         checks = [
             (check, check.branch.path() if check.branch and not check.via else None)
-            for check in (self._checks if related else ())
-            if check.when.vars & related
-            and (check.offset < branch.directive.start or idioms.is_check(check.branch))
-            if check.branch is None or not (check.branch.within(branch) or branch.within(check.branch))
+            for check in self._checks_on(branch)
         ]
         steps = path + [step for _, way in checks for step in way or ()]
         self._steps_left -= len(steps)
@@ -142,13 +149,12 @@ class DeadBranches:
         return own, causes
 
     def _explain(self, branch: Branch, own: Cond, causes: list[Cause]) -> Proof | None:
-        everything = logic.all_of([own, *(cause.cond for cause in causes)])
-        declared = self._file.solver.possible(everything) is not False
+        declared = self._file.solver.possible(_given(own, causes)) is not False
         judge = self._file.allowed if declared else self._file.solver
 
         def enough(some: list[Cause]) -> bool:
             self._steps_left -= len(some)
-            return judge.possible(logic.all_of([own, *(cause.cond for cause in some)])) is False
+            return judge.possible(_given(own, some)) is False
 
         needed = [] if enough([]) else next(([cause] for cause in causes if enough([cause])), causes)
         # Drop errors before guards: a guard is the nearer cause.
@@ -166,3 +172,7 @@ class DeadBranches:
                 self._file.unchecked.add(branch.directive.span, reason)
                 return None
         return Proof(needed, declared)
+
+
+def _given(own: Cond, causes: list[Cause]) -> Cond:
+    return logic.all_of([own, *(cause.cond for cause in causes)])

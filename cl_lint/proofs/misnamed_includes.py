@@ -126,12 +126,12 @@ def _folders(engine: Engine) -> list[str]:
 
 def _meant(engine: Engine, name: str) -> str | None:
     """A file that is included under its right name as well is another header, unless only case differs."""
-    near = engine.context.near_files
+    near, slashed = engine.context.near_files, _with_slashes(name)
     included = {header.source.identity for header in engine.unit.headers}
     for folder in _folders(engine):
-        for right in near.spellings(folder, _with_slashes(name), is_file_name_typo):
+        for right in near.spellings(folder, slashed, is_file_name_typo):
             file = identity(os.path.join(folder, right))
-            is_case = right.lower() == _with_slashes(name).lower()
+            is_case = right.lower() == slashed.lower()
             if right != name and file != engine.source.identity and (is_case or file not in included):
                 return right
     return None

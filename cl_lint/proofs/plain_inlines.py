@@ -13,7 +13,7 @@ from cl_lint.syntax.queries import head_of
 _INLINE = frozenset(("inline", "__inline", "__inline__"))
 _GIVES_A_BODY = frozenset(("static", "extern"))
 _KERNEL = frozenset(("kernel", "__kernel"))
-_ATTRIBUTES = frozenset(("always_inline", "__always_inline__", "gnu_inline", "__gnu_inline__"))
+_ATTRIBUTES = {"always_inline", "__always_inline__", "gnu_inline", "__gnu_inline__"}
 
 
 class PlainInline(NamedTuple):
@@ -28,7 +28,9 @@ class PlainInline(NamedTuple):
 
 def plain_inlines(file: Engine) -> Iterator[PlainInline]:
     """A declaration's specifiers are those of all builds together, so one `static` anywhere excuses it."""
-    syntax, excusing = file.syntax, _excusing(file)
+    syntax = file.syntax
+    # The parser skips attributes, so the macros that hold one count as words too.
+    excusing = file.unit.with_users(_ATTRIBUTES) | _GIVES_A_BODY
     for function in syntax.functions:
         if function.site.code.source is not file.source:
             continue
@@ -48,15 +50,6 @@ def plain_inlines(file: Engine) -> Iterator[PlainInline]:
             yield PlainInline(
                 function.name, function.site.span, heads if can_edit else [], witness, is_kernel
             )
-
-
-def _excusing(file: Engine) -> set[str]:
-    """The words that excuse a function, and the macros that hold such an attribute: the parser skips it."""
-    macros = [macro for unit in (file.unit, *file.unit.units) for macro in unit.definitions]
-    words = set(_ATTRIBUTES)
-    while more := {macro.name for macro in macros if not words.isdisjoint(macro.tokens)} - words:
-        words |= more
-    return words | _GIVES_A_BODY
 
 
 def _may_hold_static(file: Engine, words: set[str]) -> bool:

@@ -1,6 +1,7 @@
 """Definitions that replace a different one that is in force."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from cl_lint.proofs.engine import Engine
@@ -44,14 +45,12 @@ class Redefinitions:
         if not clashes:
             return None
         always = self._implies(event.when, logic.any_of(cond for cond, _ in clashes))
-        beyond: dict[Cond, Cond] = {}
+        beyond = cache(_beyond)
         for cond, earlier in clashes:
             # The earlier one's condition is relative to the branch that holds both.
             offset = self._unit.offset_after(earlier.directive) if earlier.directive else 0
             shared = _shared_context(event, offset)
-            if shared not in beyond:
-                beyond[shared] = _beyond(event.when, shared)
-            own = beyond[shared]
+            own = beyond(event.when, shared)
             free = (own.vars | cond.vars) & ~self._file.declared.domain_vars
             settled = self._witnesses.formulas.only_unknowns(free)
             related = cond.vars | shared.vars | self._witnesses.accepted.linked(cond.vars)

@@ -10,7 +10,7 @@ Three kinds of conditions narrow the search, the firmest first.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from cl_lint.finding import Shown
 from cl_lint.heuristics.alternatives import macro_alternatives
@@ -32,13 +32,12 @@ from cl_lint.symbolic.unit import Event, Guard
 _USUAL_VERSION = 120
 
 
-def breaks(hazard: Event) -> Cond:
-    """When a guard divides by zero, or may not compile."""
-    assert hazard.branch is not None
-    condition = hazard.branch.condition
+def _does_not_break(hazard: Event, guard: Guard) -> Cond:
+    """The builds in which a guard does not divide by zero, and surely compiles."""
+    condition = guard.condition
     zeros = [logic.unless(when, logic.nonzero(divisor)) for when, divisor in condition.divisions]
     faults = [fault.when for fault in condition.faults]
-    return logic.both(hazard.when, logic.any_of([*zeros, condition.risk, *faults]))
+    return logic.negate(logic.both(hazard.when, logic.any_of([*zeros, condition.risk, *faults])))
 
 
 class Witnesses:
@@ -56,8 +55,9 @@ class Witnesses:
         self._avoided = avoided
         self._solver = file.solver
         self._unchecked = file.unchecked
-        self._habits: dict[tuple[int, tuple[Cond, ...]], list[Cond]] = {}
-        self._usual: dict[tuple[Cond, ...], Cond] = {}
+        self._set_by_compiler = partial(set_by_compiler, declared=file.declared, language=self._language)
+        self.habits = cache(self._habits)
+        self._usual = cache(lambda place, *habits: _narrowed(place, list(habits), self.accepted))
 
     @cached_property
     def existing(self) -> Assumptions:
@@ -65,7 +65,7 @@ class Witnesses:
         guards = set(self._unit.include_guards.values())
         fixed = []
         for var in self.formulas.variables(self._unit.vars & ~self._declared.domain_vars):
-            if macro := set_by_compiler(var, self._declared, self._language):
+            if macro := self._set_by_compiler(var):
                 fixed.append(logic.atom(var, macro.possible))
             elif var.name in guards and var.kind is VarKind.MACRO:
                 fixed.append(logic.negate(logic.is_defined(var)))
@@ -95,7 +95,7 @@ class Witnesses:
 
     @cached_property
     def no_hazard(self) -> list[Cond]:
-        return [logic.negate(breaks(event)) for event, _ in self._unit.hazards()]
+        return [_does_not_break(event, guard) for event, guard in self._unit.hazards()]
 
     def _sound(self, cond: Cond) -> list[Cond]:
         """The hazards that a witness should avoid. Setting every free divisor would bury what matters."""
@@ -104,7 +104,7 @@ class Witnesses:
             found = guard.condition
             bears_on_it = any(divisor.vars & cond.vars for _, divisor in found.divisions)
             if found.faults or found.risk is not FALSE or bears_on_it:
-                wishes.append(logic.negate(breaks(event)))
+                wishes.append(_does_not_break(event, guard))
             else:
                 wishes.append(logic.negate(logic.both(event.when, self.zero_division(guard))))
         return wishes
@@ -128,33 +128,24 @@ class Witnesses:
         ]
         return logic.negate(logic.any_of(defaults))
 
-    def habits(self, variables: int, alternatives: list[Cond] | None = None) -> list[Cond]:
+    def _habits(self, variables: int, with_alternatives: bool = True) -> list[Cond]:
         """What hosts usually keep to, as far as it bears on these variables, the most trusted first."""
-        key = variables, tuple(self.alternatives if alternatives is None else alternatives)
-        if key not in self._habits:
-            self._habits[key] = self._find_habits(variables, [*key[1], *self.selectors])
-        return self._habits[key]
-
-    def _find_habits(self, variables: int, pool: list[Cond]) -> list[Cond]:
+        pool = self.alternatives + self.selectors if with_alternatives else self.selectors
         found: list[Cond] = []
         while linked := [cond for cond in pool if cond.vars & variables]:
             found += linked
             pool = [cond for cond in pool if not cond.vars & variables]
             variables |= logic.variables_in(linked)
         free = self.formulas.variables(variables & ~self._declared.domain_vars)
-        named = map(self.named_values.assumption, self._hosts(free))
+        named = map(self.named_values.assumption, self.hosts(free))
         return [*found, *(cond for cond in named if cond is not TRUE)]
 
-    def usual(self, place: Cond, about: Cond = TRUE, alternatives: list[Cond] | None = None) -> Cond:
+    def usual(self, place: Cond, about: Cond, with_alternatives: bool = True) -> Cond:
         """`place`, in the builds that a host usually asks for, as far as the macros of both conditions go.
 
         Ask `accepted` about the result, which adds what no option can change.
         """
-        habits = self.habits(place.vars | about.vars, alternatives)
-        key = (place, *habits)
-        if key not in self._usual:
-            self._usual[key] = _narrowed(place, habits, self.accepted)
-        return self._usual[key]
+        return self._usual(place, *self.habits(place.vars | about.vars, with_alternatives))
 
     def example(self, cond: Cond) -> Witness | None:
         """Options for a build in which `cond` holds, as clean a one as there is."""
@@ -163,7 +154,7 @@ class Witnesses:
             return None
         reached = _narrowed(reached, [regardless(self.no_error), self.no_error], self.existing)
         needed = _narrowed(reached, _related(self.alternatives, reached), self.existing)
-        preferred = _narrowed(needed, self.habits(needed.vars, []), self.existing)
+        preferred = _narrowed(needed, self.habits(needed.vars, with_alternatives=False), self.existing)
         return self._witness(needed, preferred, self._sound(cond))
 
     def permutation(self, permutation: Cond, cond: Cond) -> Witness | None:
@@ -194,7 +185,7 @@ class Witnesses:
         cond: Cond,
         span: Span,
         question: str,
-        assumed: list[Cond] | None = None,
+        assumed: list[Cond] | None,
         place: Cond | None = None,
     ) -> Cond | None:
         """The usual, accepted builds in which `cond` holds whatever the unknowns are.
@@ -206,8 +197,8 @@ class Witnesses:
         usual = cond
         if possible:
             assumptions = Assumptions(self.alternatives if assumed is None else assumed, self._solver)
-            start = assumptions.around(cond if place is None else place)
-            usual = logic.both(assumptions.around(cond), self.usual(start, assumptions.around(cond), []))
+            start, about = assumptions.around(place or cond), assumptions.around(cond)
+            usual = logic.both(about, self.usual(start, about, with_alternatives=False))
             possible = self.accepted.possible(usual)
         if not possible:
             if possible is None:
@@ -229,7 +220,7 @@ class Witnesses:
         """What makes a build plainer: the compiler's macros as clang has them, or else version 1.2."""
         wishes = []
         for var in variables:
-            macro = set_by_compiler(var, self._declared, self._language)
+            macro = self._set_by_compiler(var)
             if macro and macro.default is not None:
                 wishes.append(logic.equals(var, macro.default))
                 if values.contains(macro.possible, _USUAL_VERSION) and macro.possible != values.ALL:
@@ -256,11 +247,12 @@ class Witnesses:
     def _spelled(self, model: Model, cond: Cond) -> Witness | None:
         cond = self.existing.around(cond)
         speller = Speller(self._declared, self._language, self.named_values)
-        return speller.options(without_spares(cond, model, set(model) - set(self._hosts(model))), cond)
+        return speller.options(without_spares(cond, model, set(model) - set(self.hosts(model))), cond)
 
-    def _hosts(self, variables: Iterable[Var]) -> list[Var]:
+    def hosts(self, variables: Iterable[Var]) -> list[Var]:
+        """The variables that are macros for the host to pass."""
         macros = (var for var in variables if var.kind is VarKind.MACRO)
-        return [var for var in macros if not set_by_compiler(var, self._declared, self._language)]
+        return [var for var in macros if not self._set_by_compiler(var)]
 
     def explained(self, options: Witness, model: Model, cond: Cond) -> Shown:
         """A model's options, with their part in `cond`."""
@@ -276,7 +268,7 @@ class Witnesses:
         fault = logic.all_of(part for part in causes if part not in usual)
         shown.off = tuple(
             var.name
-            for var in self._hosts(fault.variables())
+            for var in self.hosts(fault.variables())
             if var not in model and var.name not in names and holds(fault, model | {var: 1}) is False
             if not self.existing.refuted(logic.is_defined(var))
         )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cl_lint.devices.builtins import is_builtin
 from cl_lint.solve import logic
 from cl_lint.solve.terms import FALSE, TRUE, Cond
+from cl_lint.source.definition import Definition
 from cl_lint.source.file import Span
 from cl_lint.suspects import limits
 from cl_lint.suspects.formula import FailingBuild, Fault
@@ -28,8 +29,7 @@ class WrongCount(NamedTuple):
     span: Span
     given: int
     wanted: int
-    is_macro: bool
-    is_variadic: bool
+    macro: Definition | None  # None for a function
     declaration: Span | None
     left_out: Span | None  # the parameter that seems to have no argument
 
@@ -98,16 +98,7 @@ def wrong_count(scan: NameScan, call: Call, build: FailingBuild) -> WrongCount |
         if given < wanted and _may_carry_commas(scan, arguments):
             return None
         left_out = _left_out(scan, call.name, signature, build, arguments) if given + 1 == wanted else None
-    return WrongCount(
-        call.name,
-        call.site.find(call.name),
-        given,
-        wanted,
-        macro is not None,
-        macro is not None and macro.variadic,
-        declaration,
-        left_out,
-    )
+    return WrongCount(call.name, call.site.find(call.name), given, wanted, macro, declaration, left_out)
 
 
 def _list_after(items: list[Item], at: int) -> list[list[str]]:

@@ -36,6 +36,7 @@ class Losses:
         self.had = cache(self._had)
         self.was_passed = cache(self._was_passed)
         self.given = cache(self._given)
+        self._own = {unit.source.identity for unit in scan.file.unit.program}
         self.unsure: dict[str, None] = {}
 
     def _had(self, name: str) -> Cond:
@@ -71,8 +72,7 @@ class Losses:
         """Whether nobody else is to supply a name: it is no option, and has not moved elsewhere."""
         if self.given(name) is FALSE or self._scan.is_option(name) or self._before.is_option(name):
             return False
-        own = {unit.source.identity for unit in self._file.unit.program}
-        if any(gain > 0 and path not in own for path, gain in self._gains(name)):
+        if not self._own.issuperset(self._files_gaining(name)):
             return False
         if looks_like_macro(name) and not self._file.host.found:
             self.unsure[name] = None
@@ -81,27 +81,24 @@ class Losses:
 
     def is_dropped(self, name: str) -> bool:
         """Whether a name went with a file that the program no longer has, and no includer can bring back."""
-        kept = {unit.source.identity for unit in self._file.unit.program}
-        dropped = (unit.source for unit in self._before.file.unit.units if unit.source.identity not in kept)
+        old = self._before.file.unit
+        dropped = (unit.source for unit in old.units if unit.source.identity not in self._own)
         had_it = any(name.encode("utf-8", "replace") in source.words for source in dropped)
         return had_it and self.is_withdrawn(name) and self._file.syntax.has_kernel
 
-    def _gains(self, name: str) -> list[tuple[str, int]]:
+    def _files_gaining(self, name: str) -> list[str]:
         old, new = self._before.file.context, self._file.context
         return old.remembered(_gains_by_word, old.files, new.files).get(name.encode("utf-8", "replace"), [])
 
 
-def _gains_by_word(old: Files, new: Files) -> dict[bytes, list[tuple[str, int]]]:
-    """For each word, the changed files that have it more often or less, and by how much."""
-    found: dict[bytes, list[tuple[str, int]]] = {}
-    for path in old.changed:
-        if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES):
-            counts = Counter(_WORD.findall(new.utf8(path)))
-            counts.subtract(_WORD.findall(old.utf8(path)))
-            for word, gain in counts.items():
-                if gain:
-                    found.setdefault(word, []).append((identity(path), gain))
-    return found
+def _gains_by_word(old: Files, new: Files) -> dict[bytes, list[str]]:
+    """For each word, the changed files that now have it more often."""
+    return grouped(
+        (word, identity(path))
+        for path in old.changed
+        if path.endswith(HOST_SUFFIXES + KERNEL_SUFFIXES + HEADER_SUFFIXES)
+        for word in Counter(_WORD.findall(new.utf8(path))) - Counter(_WORD.findall(old.utf8(path)))
+    )
 
 
 def not_a_macro(use: Use) -> Cond:

@@ -42,7 +42,7 @@ class Slips:
         )
 
     def is_assigned(self, use: Use) -> bool:
-        """Whether it is written to, which a host's value or a header's constant cannot be."""
+        """Whether a name is written to, which a host's value or a header's constant cannot be."""
         self._spend(use.site.token)
         span = use.site.span
         before = span.source.code[max(0, span.start - _LONG) : span.start].rstrip()

@@ -85,7 +85,7 @@ class Strays:
         return use.when is not TRUE or self._scan.pinned.hold(use.site.code)
 
     def _is_untrusted(self, use: Use) -> bool:
-        """Whether it may be that nobody has ever compiled the use."""
+        """Whether a use may never have been compiled."""
         return self._is_guarded(use) or use.name in self._file.new_names
 
     def _macros_out_of_reach(self, use: Use) -> list[Definition]:
@@ -114,7 +114,7 @@ class Strays:
         return use.name in file.new_names and file.origins.origin(use.name) is Supplier.NOBODY
 
     def _is_stray_local(self, use: Use, missing: Cond) -> bool:
-        """Whether it is some function's own name, out of its scope or its branch."""
+        """Whether a name is some function's own name, out of its scope or its branch."""
         found = self._program.locals(use.name) if use.role is not NameKind.FUNCTION else []
         if looks_like_macro(use.name):
             found = [local for local in found if _is_plainly_declared(local, use.name)]
@@ -128,7 +128,7 @@ class Strays:
         return use.is_written and not looks_like_macro(use.name) and not self._may_come_from_outside(use)
 
     def _is_stray_variable(self, use: Use) -> bool:
-        """Whether it is a lower-case variable in guarded code, in a program that needs no such name."""
+        """Whether a name is a lower-case variable in guarded code, in a program that needs no such name."""
         if use.role is not NameKind.VALUE or not _is_lower_case(use.name) or not self._is_untrusted(use):
             return False
         if use.name in self._not_variables or not (use.is_written or self._is_meant_for_a_variable(use)):

@@ -99,14 +99,13 @@ class UndeclaredUses:
         elif (owner := self._strays.owner(use, missing)) is Owner.OTHERS:
             is_left_out = False
         elif owner is Owner.EITHER and not lenient:
-            is_left_out = bool(
-                self.scan.prover.listed
-            )  # only a listed build says that the host leaves it out
+            # Only a listed build says that the host leaves it out.
+            is_left_out = bool(self.scan.prover.listed)
         else:
             return logic.either(removed, free)
-        return (
-            logic.either(removed, logic.both(free, declared.equals(name, None))) if is_left_out else removed
-        )
+        if not is_left_out:
+            return removed
+        return logic.either(removed, logic.both(free, declared.equals(name, None)))
 
     def _unknown(self, use: Use) -> Cond:
         """The builds in which something that was not read may declare the name."""

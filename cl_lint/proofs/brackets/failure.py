@@ -5,7 +5,7 @@ from cl_lint.errors import LimitError
 from cl_lint.proofs.brackets.skeleton import Mark, Part
 from cl_lint.solve import logic
 from cl_lint.solve.solver import Solver
-from cl_lint.solve.terms import TRUE, Cond
+from cl_lint.solve.terms import FALSE, TRUE, Cond
 from cl_lint.source.brackets import OPENERS, PARTNER
 
 Stacks = dict[str, Cond]  # each possible string of open brackets, and when it is the one
@@ -40,7 +40,7 @@ class _Pushdown:
                 entering = {stack: logic.both(cond, arm.when) for stack, cond in stacks.items()}
                 entering = {stack: cond for stack, cond in entering.items() if not self._solver.refuted(cond)}
                 for stack, cond in self.through(arm.parts, entering).items():
-                    merged[stack] = logic.either(merged[stack], cond) if stack in merged else cond
+                    merged[stack] = logic.either(merged.get(stack, FALSE), cond)
             stacks = merged
         return stacks
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cl_lint.errors import ClLintError, LimitError, RefusedError
 from cl_lint.heuristics.indentation import stray_brace
-from cl_lint.program.regions import regions
+from cl_lint.program.build_text import BuildText
 from cl_lint.proofs.brackets.blame import Blame, Blamer
 from cl_lint.proofs.brackets.collect import Collector
 from cl_lint.proofs.brackets.failure import failure
@@ -16,7 +16,7 @@ from cl_lint.proofs.engine import Engine
 from cl_lint.proofs.options import Witness
 from cl_lint.solve import logic
 from cl_lint.solve.assumptions import Assumptions
-from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, VarKind
+from cl_lint.solve.terms import FALSE, TRUE, Cond, Evaluation, Model, VarKind
 from cl_lint.solve.unknowns import regardless
 from cl_lint.source.brackets import PARTNER, unpaired
 from cl_lint.source.definition import Definition
@@ -129,7 +129,7 @@ class _FaultFinder:
         if not self._skeleton.first_doubt and not self._solver.refuted(unknown):
             self._unchecked.add(self._top, _UNCOUNTED)
         assumed = self._witnesses.accepted.consistent(self._skeleton.assumed + self._witnesses.alternatives)
-        habits = self._witnesses.usual(logic.all_of(assumed), fails, [])
+        habits = self._witnesses.usual(logic.all_of(assumed), fails, with_alternatives=False)
         usual = Assumptions([*self._witnesses.accepted.parts, habits], self._solver)
         healthy = logic.unless(considered, fails)
         blamed: set[Parting | None] = set()
@@ -162,19 +162,16 @@ class _FaultFinder:
                     if witness is None:
                         self._unchecked.undecided(self._top, _QUESTION)
                         return
-                    yield self._by_layout(_fault(blame, witness), build)
+                    yield self._by_layout(_fault(blame, witness), model)
 
-    def _by_layout(self, fault: BracketFault, build: Evaluation) -> BracketFault:
+    def _by_layout(self, fault: BracketFault, model: Model) -> BracketFault:
+        """Move a fault to the brace that the indentation of the failing build shows to be the stray."""
         source = self._file.source
         is_written_here = fault.span.source is source and not (fault.macro or fault.left_out)
         if fault.char not in "{}" or not is_written_here or not self._refinements:
             return fault
         self._refinements -= 1
-        own = (region for region in regions(self._file.unit) if region.span.source is source)
-        spans = {span for region in own if build.truth(region.when) for span in region.code}
-        code = ""
-        for span in sorted(spans, key=lambda span: span.start):
-            code += "\n" * (span.start - len(code)) + span.text
+        code = BuildText(self._file.program, model).code(source)
         if code[fault.span.start : fault.span.end] != fault.char:
             return fault
         start = stray_brace(code, fault.span.start)

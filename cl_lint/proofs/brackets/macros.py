@@ -33,7 +33,7 @@ class BracketMacros:
         self._sought = {word.encode("utf-8", "replace") for word in self.names | long_starts}
 
     def hidden_in(self, macro: Definition) -> bool:
-        """Whether its body holds a use that cannot be counted."""
+        """Whether a macro's body holds a use that cannot be counted."""
         words = ["", *macro.tokens, ""]
         return any(
             self._hides(*words[index - 1 : index + 2])

@@ -24,7 +24,8 @@ class SiblingGroups:
         effect = _effect(group, parts)
         tested = alternatives.tested_macros(group, self._declared_vars) if effect else None
         if not effect or not tested:
-            self._run += bool(parts)
+            if parts:
+                self.separate()
             return
         # A group that a later one undoes is an optional block, and no alternative.
         for index in reversed(range(max(0, len(self._groups) - alternatives.MOST), len(self._groups))):
