@@ -30,7 +30,7 @@ def _skipped(branch: Branch, value: bool) -> list[Branch]:
 
 
 def _is_deliberate(branch: Branch, value: bool) -> bool:
-    """With declared or derived values, checks and defaults are constant by design."""
+    """Whether a guard is a check or a default, which declared or derived values make constant by design."""
     skipped = _skipped(branch, value)
     if value and not skipped:
         return branch.index > 0 or idioms.is_test_before_use(branch)

@@ -70,7 +70,7 @@ def _blanks(source: Source) -> Iterator[Problem]:
 
 
 def _harmless(source: Source, offset: int, line: int) -> bool:
-    """In a comment, unless whether the line continues decides the fate of code."""
+    """Whether a backslash is in a comment, and continuing its line swallows no code."""
     index = bisect_left(source.comments, (offset,)) - 1
     if index < 0:
         return False

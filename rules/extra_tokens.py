@@ -90,7 +90,7 @@ def _as_elif(file: Analysis, directive: Directive) -> Fix | None:
 
 
 def _as_if(directive: Directive) -> Fix | None:
-    """Only for a chain of names, whose meaning is plain."""
+    """The fix that writes an `#ifdef` as `#if`. Only a chain of names, whose meaning is plain, gets one."""
     tree = try_parse(directive.text)
     sides = list(tree.sides()) if tree else []
     is_chain = len(sides) > 1 and all(side.op in ("name", "defined") for side in sides)

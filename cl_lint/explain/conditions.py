@@ -33,7 +33,11 @@ class Wording:
         return simplify(formula, self.given)
 
     def _on_options(self, formula: Formula) -> Formula | None:
-        """Test by test, which keeps the order that protects a division, or whole if that is shorter."""
+        """A formula in terms of the options alone.
+
+        It is written test by test, which keeps the order that protects a division, or whole if that is
+        shorter.
+        """
         ways = [formula]
         if not any(test.divides for test in formulas.predicates(formula)):
             ways.append(Predicate("", "", formula.cond))
@@ -51,7 +55,7 @@ class Wording:
         return Condition(formulas.as_guard(own), None if outer is None else formulas.as_guard(outer))
 
     def _holds_at_top(self, formula: Formula) -> bool:
-        """Whether its text means the same before the source has defined anything."""
+        """Whether a formula's text means the same before the source has defined anything."""
         lowering = Lowering(self._declared.context, self._declared.table.get)
         top = condition_of(formulas.as_guard(formula), lowering)
         differences = logic.unless(top.cond, formula.cond), logic.unless(formula.cond, top.cond)
@@ -70,7 +74,7 @@ def _is_ambiguous(formula: Formula) -> bool:
 
 
 def _says_it_shorter(outer: Formula, own: Formula) -> bool:
-    """As `N == 4` does for `N >= 4 && N <= 4`. Only macros that the source has not touched can do that."""
+    """Whether `outer` is a shorter way to write `own`, as `N == 4` is for `N >= 4 && N <= 4`."""
     return _is_untouched(own) and outer.size < own.size
 
 

@@ -1,4 +1,4 @@
-"""One kernel, to ask questions of."""
+"""The questions that can be asked of a kernel."""
 
 from __future__ import annotations
 

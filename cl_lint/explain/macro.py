@@ -130,7 +130,7 @@ def _holds(outer: Lines, inner: Lines) -> bool:
 
 
 def _merged(runs: list[Lines], root: str) -> tuple[Lines, ...]:
-    """With runs that touch joined, and the root file's first."""
+    """Join the runs of lines that touch, and put the root file's first."""
     merged: list[Lines] = []
     for run in sorted(runs, key=lambda run: (run.path != root, run)):
         if merged and merged[-1].path == run.path and run.first <= merged[-1].last + 1:

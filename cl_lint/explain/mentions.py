@@ -108,7 +108,7 @@ def _in_result(result: Expansion) -> Iterator[Mention]:
 
 
 def _end_of_call(text: str, start: int) -> int:
-    """After the arguments that follow `start`, if there are any and they are closed."""
+    """The offset after the arguments that follow `start`, or `start` if there is no closed list."""
     depth = 0
     for match in _PARENTHESIS.finditer(text, start) if _OPENS.match(text, start) else ():
         depth += NESTING.get(match[1], 0)

@@ -41,7 +41,7 @@ class CodeRegion:
         return formulas.all_of([self.parent.formula if self.parent else ALWAYS, self.entry()])
 
     def ancestry(self) -> list[CodeRegion]:
-        """From the whole program down to this region."""
+        """The regions from the whole program down to this one."""
         return [*(self.parent.ancestry() if self.parent else ()), self]
 
 

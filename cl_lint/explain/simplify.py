@@ -65,7 +65,7 @@ def _can_precede(later: Formula, part: Formula) -> bool:
 
 
 def factored(formula: Formula) -> Formula:
-    """With the first operands that several alternatives share written once. The order of tests is kept."""
+    """Write the first operands that several alternatives share only once. The order of tests is kept."""
     if not isinstance(formula, Junction):
         return formula
     outer, inner = formula.op, formulas.dual(formula.op)

@@ -66,7 +66,7 @@ def _needed(branch: Branch, value: bool) -> Cond:
 
 
 def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> list[int]:
-    """By deletion, from the first on, so that the nearest causes stay."""
+    """The indices of the fewest conditions that cannot all hold. The first go first, so the nearest stay."""
     core = list(range(len(conds)))
     for index in range(len(conds)):
         rest = [other for other in core if other != index]

@@ -30,7 +30,7 @@ class Node(NamedTuple):
 
     @property
     def bare(self) -> Node:
-        """Without enclosing parentheses."""
+        """The expression without its enclosing parentheses."""
         node = self
         while node.op == "()":
             node = node.args[0]
@@ -59,7 +59,7 @@ class Node(NamedTuple):
             yield node
 
     def is_literal(self) -> bool:
-        """Whether it names no macro."""
+        """Whether the expression names no macro."""
         return all(node.name in ("", "true", "false") for node in self.walk())
 
     def shape(self, text: str) -> object:

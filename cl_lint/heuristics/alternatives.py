@@ -35,7 +35,7 @@ def alternative_sets(effects: Iterable[tuple[Hashable, frozenset[str], Group]]) 
 
 
 def exactly_one(conds: list[Cond], when: Cond) -> Cond:
-    """In the builds where `when` holds."""
+    """That just one of the conditions holds, in the builds where `when` does."""
     none, one = TRUE, FALSE
     for cond in conds:
         one = logic.either(logic.unless(one, cond), logic.both(none, cond))

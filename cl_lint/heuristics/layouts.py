@@ -9,7 +9,7 @@ _SPATIAL = re.compile(r"[DHW]+")
 
 
 def is_image_layout(word: str) -> bool:
-    """Whether it is an order with a height, a width and more: NCHW, NDHWC, OHWI."""
+    """Whether a word is an order with a height, a width and more: NCHW, NDHWC, OHWI."""
     return len(word) > 3 and "HW" in word and is_layout(word)
 
 

@@ -55,7 +55,7 @@ class NameUsage:
         return {word.decode("utf-8", "replace") for word in found}
 
     def local_usage(self, name: str) -> Usage:
-        """In the file alone, which costs no reading."""
+        """The uses of a name in the file alone, which costs no reading."""
         self._asked += 1
         if self._asked < _SEARCHES:
             return _count(_uses(name, [self._own]))

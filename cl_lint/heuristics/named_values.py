@@ -70,7 +70,7 @@ class NamedValues:
             return values.ALL
         points = {point for numbers in singled for point in values.members(numbers)}
         if len(points - {0}) < 2:
-            points |= {0} if points - {0} else {1, *points}
+            points.add(0 if points - {0} else 1)  # it is a flag
         if 0 in points or any(map(values.tells_undefined_from_zero, tested)):
             points.add(UNDEFINED)
         named = values.of(points)

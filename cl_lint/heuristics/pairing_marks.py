@@ -10,11 +10,10 @@ from cl_lint.expr.parser import try_parse
 from cl_lint.expr.tree import Node
 from cl_lint.heuristics.typos import words_of
 from cl_lint.source import tokens
-from cl_lint.source.file import Directive, Source
+from cl_lint.source.file import Directive, Source, Span
 from cl_lint.source.outline import Outline
 
 _LEAD = re.compile(r"\s*(?:#|%:)\s*")
-_CHANGE = re.compile(rf"^[ \t]*#[ \t]*(define|undef|error)\b[ \t]*({tokens.NAME})?", re.MULTILINE)
 _FLAG = re.compile(rf"\s*#[ \t]*define[ \t]+({tokens.NAME})[ \t]*\n")
 _BRACKET = re.compile(r"[{}()]")
 _EMPTY_LINE = re.compile(r"\n[ \t]*\n")
@@ -46,10 +45,10 @@ class Stretch:
         self.lines = len(re.findall(r"\S[^\n]*", code))
         self.has_empty_line = _EMPTY_LINE.search(source.spliced, start, end) is not None
         self.first_words = set(tokens.IDENTIFIER.findall(code.lstrip()[:_HEAD_LENGTH])) - {"define"}
-        changes = _CHANGE.findall(code)
-        self.has_error = any(action == "error" for action, _ in changes)
-        self.defines = {name for action, name in changes if action == "define"}
-        self.undefines = {name for action, name in changes if action == "undef"}
+        directives = Span(source, start, end).directives
+        self.has_error = any(each.name == "error" for each in directives)
+        self.defines = {each.macro for each in directives if each.name == "define"}
+        self.undefines = {each.macro for each in directives if each.name == "undef"}
         flag = _FLAG.match(code)
         self.flag = flag[1] if flag else None  # the macro that it starts by defining with no value
 

@@ -30,10 +30,11 @@ def flaw_of(text: str, is_macro: Callable[[str], bool]) -> PragmaFlaw | None:
     """`text` follows `#pragma`. Clang expands macros only after an extension's name."""
     words = tokens.split(text)[:_MOST_TOKENS]
     keyword, rest = _keyword(words)
+    names = list(filter(tokens.is_name, rest))
     if keyword == "EXTENSION":
-        form, meant, reason = _EXTENSION_FORM, _meant_extension(rest), _extension_fault(rest, is_macro)
+        form, meant, reason = _EXTENSION_FORM, _meant_extension(names), _extension_fault(rest, is_macro)
     elif keyword == "FP_CONTRACT":
-        form, meant, reason = _CONTRACT_FORM, _meant_contract(rest), _contract_fault(rest)
+        form, meant, reason = _CONTRACT_FORM, _meant_contract(names), _contract_fault(rest)
     else:
         return None
     if words[:2] != ["OPENCL", keyword]:
@@ -82,8 +83,7 @@ def _contract_fault(words: list[str]) -> str | None:
     return f"`{words[1]}` follows its end" if words[1:] else None
 
 
-def _meant_extension(words: list[str]) -> str | None:
-    names = list(filter(tokens.is_name, words))
+def _meant_extension(names: list[str]) -> str | None:
     if len(names) != 2:
         return None
     behaviour = _like(names[1], _BEHAVIOURS) or _BORROWED.get(names[1].lower())
@@ -91,8 +91,7 @@ def _meant_extension(words: list[str]) -> str | None:
     return f"{names[0]} : {behaviour}" if behaviour and is_allowed else None
 
 
-def _meant_contract(words: list[str]) -> str | None:
-    names = list(filter(tokens.is_name, words))
+def _meant_contract(names: list[str]) -> str | None:
     return names[0].upper() if len(names) == 1 and names[0].upper() in _SWITCHES else None
 
 

@@ -46,10 +46,9 @@ def is_typo(name: str, right: str) -> bool:
 
 
 def _is_slip_in_a_word(name: str, right: str) -> bool:
-    """For names that differ in the letters of one word."""
-    _, wrong, meant = difference(name, right)
+    """Whether a name is a slip for another, from which it differs in the letters of one word."""
+    head, wrong, meant, tail = _differing_word(name, right)
     changed = (wrong + meant).upper()
-    head, tail = _around(name, right)
     size = len(head + tail) + max(len(wrong), len(meant))
     if size < 3 or (size < 6 and len(wrong) < 2 and re.search(r"\d", head + tail)):
         return False
@@ -101,8 +100,7 @@ def could_be_vendor_sibling(name: str, other: str) -> bool:
 
 def stem(name: str, other: str) -> str | None:
     """The word of `name` that `other` has with a letter before or after: SUB, given OP_SUB and OP_RSUB."""
-    _, wrong, meant = difference(name, other)
-    head, tail = _around(name, other)
+    head, wrong, meant, tail = _differing_word(name, other)
     # An ending that only inflects is what people misremember.
     if wrong or not meant.isalpha() or (head and (tail or meant.upper() in "SD")):
         return None
@@ -113,19 +111,18 @@ def words_of(name: str) -> list[str]:
     return _WORD_EDGE.split(name)
 
 
-def _around(name: str, other: str) -> tuple[str, str]:
-    """The parts of the word, before and after the place where the names differ."""
+def _differing_word(name: str, other: str) -> tuple[str, str, str, str]:
+    """The word in which two names differ: its start, what each name has there, and its end."""
     start, wrong, meant = difference(name, other)
     middle = (wrong or meant).replace("_", "")
     head = words_of(name[:start] + middle[:1])[-1][: -1 if middle else None]
     tail = words_of(middle[-1:] + name[start + len(wrong) :])[0][1 if middle else 0 :]
-    return head, tail
+    return head, wrong, meant, tail
 
 
 def could_be_sibling(name: str, other: str) -> bool:
     """Whether names one slip apart differ as chosen names do: in one letter, or at a word's edge."""
-    _, wrong, meant = difference(name, other)
-    head, tail = _around(name, other)
+    head, wrong, meant, tail = _differing_word(name, other)
     if wrong and meant:
         return len(wrong) == 1
     return not (head and tail) and wrong + meant != head[-1:]

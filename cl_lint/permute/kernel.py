@@ -1,4 +1,4 @@
-"""One kernel with its permutations, as the commands that take a FILE see it."""
+"""A kernel with its permutations, as the commands that take a FILE see it."""
 
 import os
 from dataclasses import replace

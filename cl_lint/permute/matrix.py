@@ -13,7 +13,7 @@ from cl_lint.symbolic.unit import Branch
 
 
 class Row(NamedTuple):
-    """One guard. A cell is taken, not taken, not reached or depends, for the builds that get there."""
+    """A guard's row. A cell is taken, not taken, not reached or depends, for the builds that get there."""
 
     line: int
     guard: str

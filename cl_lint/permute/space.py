@@ -26,7 +26,7 @@ def permutations(declared: Declared, names: Collection[str]) -> list[Permutation
     total = count(declared.domains[name] for name in order)
     if total <= limits.PERMUTATIONS or declared.assumed:
         # Assumptions can cut a huge product down to a short list, so it gets a bounded try.
-        search = _Search(declared, order).extend({}, logic.all_of(declared.assumed))
+        search = _search(declared, order)
         with suppress(LimitError):
             found = list(islice(search, limits.PERMUTATIONS + 1))
             if len(found) <= limits.PERMUTATIONS:
@@ -42,26 +42,24 @@ def count(domains: Iterable[Domain]) -> int:
     return prod(map(size, domains))
 
 
-class _Search:
-    """Backtracking over the macros in `order`, which drops a choice once the assumptions rule it out."""
+def _search(declared: Declared, order: list[str]) -> Iterator[Permutation]:
+    """Backtrack over the macros in `order`, and drop a choice once the assumptions rule it out."""
+    steps = Budget(limits.PERMUTATIONS * 5)
+    in_domains = Assumptions(declared.constraints[: len(declared.domains)], Solver())
 
-    def __init__(self, declared: Declared, order: list[str]) -> None:
-        self._declared = declared
-        self._order = order
-        self._steps = Budget(limits.PERMUTATIONS * 5)
-        self._in_domains = Assumptions(declared.constraints[: len(declared.domains)], Solver())
-
-    def extend(self, chosen: Permutation, assumed: Cond) -> Iterator[Permutation]:
-        if len(chosen) == len(self._order):
+    def extend(chosen: Permutation, assumed: Cond) -> Iterator[Permutation]:
+        if len(chosen) == len(order):
             yield chosen
             return
-        name = self._order[len(chosen)]
-        var, domain = self._declared.variable(name), self._declared.domains[name]
+        name = order[len(chosen)]
+        var, domain = declared.variable(name), declared.domains[name]
         for value in domain:
-            self._steps.spend(1 if size(domain) > 1 else 0)
-            left = logic.substitute(assumed, {var: self._declared.code(name, value)})
-            if left is assumed or Solver().possible(self._in_domains.around(left)) is not False:
-                yield from self.extend({**chosen, name: value}, left)
+            steps.spend(1 if size(domain) > 1 else 0)
+            left = logic.substitute(assumed, {var: declared.code(name, value)})
+            if left is assumed or Solver().possible(in_domains.around(left)) is not False:
+                yield from extend({**chosen, name: value}, left)
+
+    return extend({}, logic.all_of(declared.assumed))
 
 
 def condition(declared: Declared, permutation: Permutation) -> Cond:

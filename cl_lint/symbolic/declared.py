@@ -81,7 +81,7 @@ class Declared:
         return {"__ENDIAN_LITTLE__": None, **defined} if macros else {}
 
     def is_builtin(self, name: str) -> bool:
-        """Whether it is a constant of the specification that no setting overrides."""
+        """Whether a name is a constant of the specification that no setting overrides."""
         return name in self._builtins and self.table[name] is self._builtins[name]
 
     def _declare(self, name: str, domain: Domain) -> None:

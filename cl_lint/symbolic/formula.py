@@ -18,7 +18,7 @@ OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class Predicate(NamedTuple):
-    """One test. Its `text` and the `opposite` can each stand as an operand of `&&` or `||`.
+    """A single test. Its `text` and the `opposite` can each stand as an operand of `&&` or `||`.
 
     Times count changes to the macro table: the test is made `at` one, and `set_at` says when each
     macro that it reads was last changed. One that `divides` may need the tests before it to be safe.

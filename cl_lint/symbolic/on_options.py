@@ -103,7 +103,7 @@ class _OptionWriter:
         return Predicate(text, opposite, cond, divides=" / " in text or " % " in text)
 
     def _term(self, term: Num) -> str:
-        """As an operand: in parentheses unless it is one token."""
+        """A term as an operand: in parentheses unless it is one token."""
         self._check(term)
         if isinstance(term, Var):
             return term.name

@@ -68,7 +68,7 @@ class Branch:
 
     @property
     def text(self) -> str:
-        """Its guard as it would stand after `#if`. An `#else` has none."""
+        """The guard as it would stand after `#if`. An `#else` has none."""
         return self.guard.text if self.guard else ""
 
     @property
@@ -218,7 +218,7 @@ class Unit:
 
     @property
     def include_guards(self) -> dict[Directive, str]:
-        """Its headers' include guards: the directive that tests each, and its macro."""
+        """The include guards of the unit's headers: the directive that tests each, and its macro."""
         return {guard.directive: guard.name for header in self.headers if (guard := header.include_guard)}
 
     @cached_property
@@ -238,7 +238,7 @@ class Unit:
 
     @cached_property
     def unpaired_macros(self) -> list[Definition]:
-        """Its definitions whose body leaves a bracket unpaired."""
+        """The unit's definitions whose body leaves a bracket unpaired."""
         return [macro for macro in self.definitions if unpaired(macro.body)]
 
     @cached_property
@@ -247,7 +247,7 @@ class Unit:
 
     @cached_property
     def macros_by_word(self) -> dict[str, list[Definition]]:
-        """Its definitions, by each token of their bodies."""
+        """The unit's definitions, by each token of their bodies."""
         return grouped((word, macro) for macro in self.definitions for word in set(macro.tokens))
 
     def offset_after(self, place: Directive | Span) -> int:
