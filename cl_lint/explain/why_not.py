@@ -59,13 +59,14 @@ def why_rejected(file: Engine, when: Cond) -> Iterator[Related]:
 
 
 def _needed(branch: Branch, value: bool) -> Cond:
-    switch = branch.guard.switch if branch.guard else None
-    cond = branch.condition.cond if switch is None else TRUE if switch else FALSE
-    return cond if value else logic.negate(cond)
+    """The builds in which a guard has a value."""
+    if branch.switch is not None:
+        return TRUE if branch.switch is value else FALSE
+    return branch.condition.cond if value else logic.negate(branch.condition.cond)
 
 
 def _unsat_core(conds: list[Cond], given: Assumptions, base: Cond = TRUE) -> list[int]:
-    """By deletion, from the first on, so that the nearest causes stay."""
+    """The indices of the fewest conditions that cannot all hold. The first go first, so the nearest stay."""
     core = list(range(len(conds)))
     for index in range(len(conds)):
         rest = [other for other in core if other != index]
