@@ -111,14 +111,14 @@ class Host:
 
     def groups_in(self, hosts: Collection[str]) -> list[OptionGroup]:
         """The `groups` of some host files. No other file is parsed."""
-        return _distinct(self._groups(self._own(host for host in self._likely if host in hosts)))
+        return _distinct(self._groups(self._own(sorted(hosts) if self._infers else ())))
 
     def _own(self, hosts: Iterable[str]) -> list[str]:
         return [host for host in hosts if host in self._reading.general or self._is_named_in(host)]
 
     def _names_root(self, host: str) -> bool:
         mentions = self._reading.mentions
-        return host in mentions.likely(self._root) and self._root in mentions.named_in(host)
+        return self._root in mentions.may_name(host) and self._root in mentions.named_in(host)
 
     def passes(self, name: str) -> Span | None:
         """A line that passes a macro, and may be for this program."""
