@@ -9,12 +9,10 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from cl_lint.builds.listed import builds_of
-from cl_lint.changes.lines import ChangedLines
-from cl_lint.changes.revision import Change
+from cl_lint.changes.sides import Sides
 from cl_lint.errors import ClLintError
 from cl_lint.finding import ChangedLine, Coverage, Remedy, Report, Unchecked
 from cl_lint.run.check import FileResult, Part, Task
-from cl_lint.run.session import Session
 from cl_lint.source.language import Language
 from cl_lint.source.paths import display
 
@@ -26,13 +24,11 @@ _PRELUDE = Remedy("if the host puts it before a kernel, list it in that kernel's
 class Accountant:
     """The causes for one run. `why_no_compiler` is set if it was meant to compile and cannot."""
 
-    def __init__(
-        self, change: Change, session: Session, left_out: Collection[Task], why_no_compiler: str
-    ) -> None:
-        self._session = session
+    def __init__(self, sides: Sides, left_out: Collection[Task], why_no_compiler: str) -> None:
+        self._session = sides.now
         self._left_out = left_out
         self._why_no_compiler = why_no_compiler
-        self._lines = ChangedLines(change)
+        self._lines = sides.lines
 
     def unanswered(self, results: list[FileResult]) -> Iterator[ChangedLine]:
         if not (self._session.options.compile or self._why_no_compiler):

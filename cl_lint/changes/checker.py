@@ -11,7 +11,6 @@ from functools import cache, partial
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.changes.contract import with_the_hosts_side
-from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.changes.sides import Sides
 from cl_lint.errors import ClLintError
@@ -43,14 +42,15 @@ class ChangeChecker(Checker):
         self._change = change
         self._sides = session.context.remembered(Sides, change, session)
         self._old_checker = cache(lambda: _OldChecker(self._sides.then()))
-        self._lines = ChangedLines(change)
 
     def save(self) -> None:
         self._sides.save()
 
     def _analyse(self, task: Task, outline: Outline, settings: Settings) -> Analysis:
         before = self._sides.before(task, settings.devices)
-        review = Review(before, self._lines, partial(self._sides.has_other_options, task.path), task.is_brief)
+        review = Review(
+            before, self._sides.lines, partial(self._sides.has_other_options, task.path), task.is_brief
+        )
         return self._session.analyse(outline, settings, task.covers, review)
 
     def _check(self, task: Task, file: Analysis) -> FileResult:
@@ -111,7 +111,7 @@ class ChangeChecker(Checker):
         return findings
 
     def _is_in_hunk(self, now: Finding, then: Finding) -> bool:
-        return self._lines.was_at(now.path, now.line, then.path, then.line)
+        return self._sides.lines.was_at(now.path, now.line, then.path, then.line)
 
 
 def _subject(found: Finding) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The lines of files, before and after a change. Comments and spacing do not count."""
 
 import os
+from bisect import bisect_right
 from functools import cache
 
 from cl_lint.changes.revision import Change
@@ -48,20 +49,25 @@ class LineMap:
         (old, old_code), (new, new_code) = _lines(before), _lines(after)
         self.changed: list[Span] = []
         self.deletions: list[Span] = []
-        self._hunks: dict[int, range] = {}
-        for kind, old_start, old_end, start, end in hunks(old_code, new_code):
-            is_same = "".join(old_code[old_start:old_end]) == "".join(new_code[start:end])
-            self.changed += [] if is_same else new[start:end]
-            self.deletions += new[max(0, min(start, len(new) - 1)) :][:1] if kind == "delete" else []
-            for index in range(start, end if old_start < old_end else start):
-                were = [old[index - start + old_start]] if kind == "equal" else old[old_start:old_end]
-                self._hunks.update(
-                    dict.fromkeys(_numbers(new[index], new[index]), _numbers(were[0], were[-1]))
-                )
+        self._old, self._new = old, new
+        self._hunks = list(hunks(old_code, new_code))
+        for kind, old_start, old_end, start, end in self._hunks:
+            if "".join(old_code[old_start:old_end]) != "".join(new_code[start:end]):
+                self.changed += new[start:end]
+            if kind == "delete":
+                self.deletions += new[start : start + 1] or new[-1:]
 
     def earlier(self, line: int) -> range:
         """The line that it was, or if it was edited, those that its hunk replaces."""
-        return self._hunks.get(line, range(0))
+        index = bisect_right(self._new, line, key=lambda span: span.line) - 1
+        if index >= 0 and line in _numbers(self._new[index], self._new[index]):
+            for kind, old_start, old_end, start, end in self._hunks:
+                if start <= index < end and old_start < old_end:
+                    if kind == "equal":
+                        old_start += index - start
+                        old_end = old_start + 1
+                    return _numbers(self._old[old_start], self._old[old_end - 1])
+        return range(0)
 
 
 def _lines(source: Source) -> tuple[list[Span], list[str]]:

@@ -47,7 +47,7 @@ def check_change(
         session = Session(session.options, files=change.after, keeps=True)
         sides = session.context.remembered(Sides, change, session)
         touched = Touched(sides, (scope or Scope()).admits)
-        accountant = Accountant(change, session, touched.left_out, why_no_compiler)
+        accountant = Accountant(sides, touched.left_out, why_no_compiler)
         checker = partial(ChangeChecker, change)
         with deep_recursion():
             report = check_paths(

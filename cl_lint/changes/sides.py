@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.builds.listed import builds_of
+from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
@@ -27,6 +28,7 @@ class Sides:
     def __init__(self, change: Change, now: Session) -> None:
         self.change = change
         self.now = now
+        self.lines = ChangedLines(change)
         self.then = cache(self._session)
         self._started = [now]
         self._host_change = cache(self._compare_hosts)

@@ -81,10 +81,15 @@ class KernelMentions:
     def files(self, host: str, values: Iterable[Value], when: When) -> set[str]:
         """The kernel files that some values may name, in the runs that meet a condition."""
         seen: set[int] = set()
-        naming = (value for value in values if self.names_any(host, value))
+        naming = self.naming_among(host, values)
         pieces = (piece for value in naming for piece in within(self.pruned(host, value), when, seen))
         paths = (self.file(host, piece) for piece in pieces)
         return {path for path in paths if path and path.endswith(KERNEL_SUFFIXES)}
+
+    def naming_among(self, host: str, values: Iterable[Value]) -> tuple[Value, ...]:
+        """The values that name some file, each once."""
+        distinct = {id(value): value for value in values}.values()
+        return tuple(value for value in distinct if self.names_any(host, value))
 
     def pruned(self, host: str, value: Value) -> Value:
         """A value with a plain hole for each choice, entry or call that names no file."""

@@ -68,8 +68,9 @@ class FileOptions:
         self.groups: list[Found] = []
         seen = set()
         for use in file.flow.uses:
+            beside = frozenset(map(id, use.values[:-1]))  # unlike a tuple, it is hashed only once
             for value in use.values:
-                key = tuple(map(id, value)), use.when, use.builds, *map(id, use.values[:-1])
+                key = tuple(map(id, value)), use.when, use.builds, beside
                 if key not in seen:
                     seen.add(key)
                     self.groups += self._groups(value, use, use.when)

@@ -86,9 +86,8 @@ class Reading:
             each for each in self.repository.options(host).groups if not OTHER_API.search(each.use.name)
         ]
         uses = self.repository.parsed(host).flow.uses if groups else []
-        naming = grouped(
-            (use.function, use) for use in uses if any(self.mentions.names_any(host, it) for it in use.values)
-        )
+        narrowed = (use._replace(values=self.mentions.naming_among(host, use.values)) for use in uses)
+        naming = grouped((use.function, use) for use in narrowed if use.values)
         building = grouped(
             (use.function, use) for use in uses if use.builds and not OTHER_API.search(use.name)
         )

@@ -141,7 +141,7 @@ class NameJudge:
         if file.before is None:
             return
         program = file.syntax.whole if file.is_compiled else self._scan.program
-        for call, fault in bodiless_calls(program, file.before):
+        for call, fault in bodiless_calls(program, file):
             if call.name in reported or file.solver.refuted(fault.lost):
                 continue
             fault = fault.excusing(self._scan.after_missing_include(call.site))

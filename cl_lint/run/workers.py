@@ -100,7 +100,7 @@ class Pool:
         for worker in self._workers:
             # One quick task stays queued, so that a worker never waits for us. A slow one is not held up.
             is_slow = self._options.compile
-            if pending and len(worker.tasks) < 2 - is_slow:
+            if pending and len(worker.tasks) < (1 if is_slow else 2):
                 count = 1 if is_slow else max(1, min(_BATCH, len(pending) // (4 * self._size)))
                 batch, pending[:count] = pending[:count], []
                 worker.tasks += batch
