@@ -8,6 +8,7 @@ same message about a name, since a name is reported once, wherever it is first u
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from os.path import abspath
 
 from cl_lint.analysis.file import Analysis
 from cl_lint.changes.contract import with_the_hosts_side
@@ -111,7 +112,7 @@ class ChangeChecker(Checker):
         return findings
 
     def _is_in_hunk(self, now: Finding, then: Finding) -> bool:
-        return self._sides.lines.was_at(now.path, now.line, then.path, then.line)
+        return self._sides.lines.was_at(abspath(now.path), now.line, abspath(then.path), then.line)
 
 
 def _subject(found: Finding) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """The lines of files, before and after a change. Comments and spacing do not count."""
 
-import os
 from bisect import bisect_right
 from functools import cache
 
@@ -34,8 +33,7 @@ class ChangedLines:
         return self.was_at(span.source.path, span.line, old.source.path, old.line)
 
     def was_at(self, path: str, line: int, old_path: str, old_line: int) -> bool:
-        """Whether a line comes from another, as it is or edited."""
-        path, old_path = os.path.abspath(path), os.path.abspath(old_path)
+        """Whether a line comes from another, as it is or edited. The paths are absolute."""
         if not self._change.has(path):
             return (path, line) == (old_path, old_line)
         earlier, lines = self._of(path)
@@ -49,6 +47,7 @@ class LineMap:
         (old, old_code), (new, new_code) = _lines(before), _lines(after)
         self.changed: list[Span] = []
         self.deletions: list[Span] = []
+        self.earlier = cache(self._earlier)
         self._old, self._new = old, new
         self._hunks = list(hunks(old_code, new_code))
         for kind, old_start, old_end, start, end in self._hunks:
@@ -57,7 +56,7 @@ class LineMap:
             if kind == "delete":
                 self.deletions += new[start : start + 1] or new[-1:]
 
-    def earlier(self, line: int) -> range:
+    def _earlier(self, line: int) -> range:
         """The line that it was, or if it was edited, those that its hunk replaces."""
         index = bisect_right(self._new, line, key=lambda span: span.line) - 1
         if index >= 0 and line in _numbers(self._new[index], self._new[index]):

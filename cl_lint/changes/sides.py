@@ -12,6 +12,7 @@ from cl_lint.changes.lines import ChangedLines
 from cl_lint.changes.revision import Change
 from cl_lint.devices.device import Device
 from cl_lint.errors import ClLintError
+from cl_lint.host.facts import OptionGroup
 from cl_lint.host.reading import Reading
 from cl_lint.host.repository import HOST_SUFFIXES
 from cl_lint.run.check import Part, Task
@@ -19,7 +20,7 @@ from cl_lint.run.session import Session
 from cl_lint.source.paths import display
 
 _OPTION = re.compile(rb"""["' ]-D|-cl-|["'n]#define|typedef""")
-_NAMING = re.compile(rb""".*(?:["']|[sS]ource|[sS]rc|_cl\b).*""")  # a line that can name a macro or a kernel
+_NAMING = re.compile(rb"""["']|[sS]ource|[sS]rc|_cl\b""")  # in a line that can name a macro or a kernel
 
 
 class Sides:
@@ -31,6 +32,7 @@ class Sides:
         self.lines = ChangedLines(change)
         self.then = cache(self._session)
         self._started = [now]
+        self._edited_groups = cache(self._groups_in_edited_hosts)
         self._host_change = cache(self._compare_hosts)
 
     def _session(self) -> Session:
@@ -97,17 +99,22 @@ class Sides:
     def has_other_options(self, path: str, reads: Callable[[str], bool] = lambda name: True) -> bool:
         """Whether its settings, builds or joins have changed, or the host's macros that it `reads`."""
         try:
-            now, then = _Side(self.now, path), _Side(self.then(), self.change.earlier(path) or path)
-            if now.stated() != then.stated():
-                return True
-            if not self._edited_hosts:
-                return False
-            hosts, rejoined = self._host_change(now.reading, then.reading)
-            if (rejoined is None or path in rejoined) and now.joined() != then.joined():
-                return True
-            return now.passed(hosts, reads) != then.passed(hosts, reads)
+            groups = self._edited_groups(path)
         except ClLintError:
             return True
+        return groups is None or _passed(groups[0], reads) != _passed(groups[1], reads)
+
+    def _groups_in_edited_hosts(self, path: str) -> tuple[list[OptionGroup], list[OptionGroup]] | None:
+        """A kernel's groups of options, now and before. None if it is built in another way altogether."""
+        now, then = _Side(self.now, path), _Side(self.then(), self.change.earlier(path) or path)
+        if now.stated() != then.stated():
+            return None
+        if not self._edited_hosts:
+            return [], []
+        hosts, rejoined = self._host_change(now.reading, then.reading)
+        if (rejoined is None or path in rejoined) and now.joined() != then.joined():
+            return None
+        return now.groups_in(hosts), then.groups_in(hosts)
 
     def _compare_hosts(self, now: Reading, then: Reading) -> tuple[set[str], set[str] | None]:
         """The host files that may pass other options, and the files that may be joined in other ways.
@@ -131,7 +138,7 @@ class Sides:
         for path in (path for path in self.change.sources if path.endswith(HOST_SUFFIXES)):
             old, new = self.change.before.utf8(path), self.change.after.utf8(path)
             has_options = self.now.files.literals(path) or _OPTION.search(old + new)
-            if has_options or _NAMING.findall(old) != _NAMING.findall(new):
+            if has_options or _naming_lines(old) != _naming_lines(new):
                 found.append(path)
         return found
 
@@ -148,13 +155,8 @@ class _Side:
     def joined(self) -> list[tuple[str, ...]]:
         return [program.files[:-1] for program in self._session.programs(self._path)]
 
-    def passed(self, hosts: set[str], reads: Callable[[str], bool]) -> set[tuple[str, ...]]:
-        """The groups of options in some host files, as far as it `reads` them."""
-        found = set()
-        for group in self._session.hosts.of(self._path, self._settings).groups_in(hosts):
-            options = (macro.option if macro else name for name, macro in group.macros.items() if reads(name))
-            found.add((*options, *group.flags))
-        return found - {()}
+    def groups_in(self, hosts: set[str]) -> list[OptionGroup]:
+        return self._session.hosts.of(self._path, self._settings).groups_in(hosts)
 
     def stated(self) -> list[object]:
         session, stated = self._session, self._settings
@@ -165,6 +167,19 @@ class _Side:
             {(build.options, build.include_dirs, build.flags) for build in builds},
             {(name, session.files.utf8(name)) for build in builds for name in build.includes},
         ]
+
+
+def _passed(groups: list[OptionGroup], reads: Callable[[str], bool]) -> set[tuple[str, ...]]:
+    """Some groups of options, as far as a program `reads` them."""
+    found = set()
+    for group in groups:
+        options = (macro.option if macro else name for name, macro in group.macros.items() if reads(name))
+        found.add((*options, *group.flags))
+    return found - {()}
+
+
+def _naming_lines(data: bytes) -> list[bytes]:
+    return list(filter(_NAMING.search, data.splitlines()))
 
 
 def analysed(task: Task, session: Session, devices: tuple[Device, ...] | None = None) -> Analysis:

@@ -114,7 +114,8 @@ class Host:
         return _distinct(self._groups(self._own(sorted(hosts) if self._infers else ())))
 
     def _own(self, hosts: Iterable[str]) -> list[str]:
-        return [host for host in hosts if host in self._reading.general or self._is_named_in(host)]
+        general = self._reading.general
+        return [host for host in hosts if host in general or self._is_named_in(host)]
 
     def _names_root(self, host: str) -> bool:
         mentions = self._reading.mentions

@@ -160,15 +160,14 @@ class Trace:
 
     def _ask(self, title: str, route: _Route, work: Callable[[], object]) -> object:
         question, answers = _written(route), self._answers_of(title)
-        known = answers.get(question)
-        if known and known.value:
-            self.needs.questions[question] = known.digest
-            return known.value()
-        now = UNKNOWN
+        known, now = answers.get(question), UNKNOWN
         try:
+            if known and known.value:
+                now = known.digest
+                return known.value()
             answer = work()
-            now = _digest(answer) if question else UNKNOWN
-            if now != UNKNOWN:
+            if question:
+                now = _digest(answer)
                 answers[question] = IndexAnswer(now, lambda: answer)
             return answer
         finally:

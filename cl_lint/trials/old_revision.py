@@ -84,11 +84,17 @@ class OldRevision(ExitStack):
         group = trial.build.group
         if group is None or now.planner.possible(logic.unless(now.host.when(group), place)) is not False:
             return self._planned(trial.build.wanted)
+        if self._under_own_groups or not holds(place, {}):
+            return self._under_own_groups
+        return self._planned(place)
+
+    @cached_property
+    def _under_own_groups(self) -> list[Trial]:
+        old = self._own_compilation
         groups = [*old.host.groups(tied=True), *old.host.groups(tied=False)]
-        builds = [
+        return old.trials(
             build._replace(group=each) for each, when in groups for build in covering(old.planner, [when])
-        ]
-        return old.trials(builds or [old.planner.build(place) if holds(place, {}) else None])
+        )
 
     def _plan(self, wanted: Cond) -> list[Trial]:
         old = self._own_compilation
