@@ -112,6 +112,8 @@ class _Contract:
 
     def _lost_entry_points(self, path: str) -> Iterator[Problem]:
         old, new = (_source(side, path) for side in (self._then, self._now))
+        if len(_MADE_BY_A_MACRO.findall(new.code)) > len(_MADE_BY_A_MACRO.findall(old.code)):
+            return  # the host may now spell the name itself
         for name, start in entry_points(old.code).items():
             if name.encode() in new.words or self._is_defined(name):
                 continue

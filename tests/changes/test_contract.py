@@ -81,6 +81,7 @@ def test_a_value_that_breaks_a_build():
     [
         [("host.cpp", "EDGES", "BORDERS"), ("blur.cl", "EDGES", "BORDERS")],
         [("host.cpp", "find_edges", "sobel"), ("edge.cl", "find_edges", "sobel")],
+        [("edge.cl", "find_edges", "ENTRY"), ("host.cpp", '"-DRADIUS=1"', '"-DRADIUS=1 -DENTRY=" + name')],
         [("host.cpp", '" -DEDGES"', 'flag("EDGES")')],
         [("host.cpp", 'if (edges) o += " -DEDGES";', 'if (edges o += " -DEDGES" {;')],
         [("host.cpp", 'load("types.cl") + load("blur.cl")', 'join_files("types.cl", "blur.cl")')],
