@@ -39,6 +39,7 @@ class Sides:
         """A side's session. Both share formulas, so that conditions can be compared. Raises ClLintError."""
         session = Session(self.now.options, files=self.change.before, keeps=True)
         session.context.formulas = self.now.context.formulas
+        session.hosts.parses = self.now.hosts.parses
         self._started.append(session)
         return session
 

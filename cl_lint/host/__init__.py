@@ -8,6 +8,7 @@ Host code is parsed, and never run. Presence is evidence, and absence proves not
 | `kernel`, `reading` | `Host`: the answers for one program, in the types of `facts`; what programs share |
 | `repository` | Which files are searched, and which of them hold a word |
 | `file`, `code` | A host file, parsed into one small language by `trees` (C, C++ and Rust) or `python` |
+| `parses` | The parsed files, which both sides of a change share |
 | `flow`, `values`, `library` | Where its texts go; what a variable may hold; what the usual calls do |
 | `conditions` | What must hold for a run to take a branch |
 | `strings`, `options` | The text that a value spells; the options in it, and which go together |

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cl_lint.host.facts import Inferred, Program
 from cl_lint.host.includes import IncludeSearch, readable
 from cl_lint.host.kernel import Host
+from cl_lint.host.parses import Parses
 from cl_lint.host.reading import Reading
 from cl_lint.host.repository import TESTS, Repository
 from cl_lint.settings.model import Settings
@@ -22,6 +23,7 @@ class Hosts:
 
     def __init__(self, files: Files, infers: bool) -> None:
         self.infers = infers
+        self.parses = Parses()
         self._roots: dict[str, str | None] = {}
         self._repositories: list[Repository] = []
         self._reading = index(files, "host", self._read)
@@ -37,7 +39,7 @@ class Hosts:
         return self._reading(root, settings.host_sources, bool(TESTS.search(relative_to(path, root) or "")))
 
     def _read(self, files: Files, root: str, stated: tuple[str, ...], for_tests: bool) -> Reading:
-        self._repositories.append(Repository(root, stated, for_tests, files))
+        self._repositories.append(Repository(root, stated, for_tests, files, self.parses))
         return Reading(self._repositories[-1])
 
     def of(self, path: str, settings: Settings, headers: tuple[str, ...] = ()) -> Host:

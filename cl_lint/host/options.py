@@ -55,7 +55,7 @@ class Found(NamedTuple):
 class FileOptions:
     """The macros that a host file has `passed`, and its `groups`.
 
-    `returned` gives what the functions of a name in other files can return.
+    `returned` gives what the functions of a name in other files can return, and `calls` has its answers.
     """
 
     def __init__(self, file: HostFile, returned: Callable[[str], list[Value]]) -> None:
@@ -64,6 +64,7 @@ class FileOptions:
         self._takes_any_name = bool(_TAKES_ANY_NAME.search(file.data))
         self._macros: dict[tuple[str, int], Passed] = {}
         self._choices: dict[int, TextChoice] = {}  # each as it is linked, by its id
+        self.calls: dict[str, list[Value]] = {}
         self.passed: dict[str, list[Passed]] = {}
         self.groups: list[Found] = []
         seen = set()
@@ -126,7 +127,8 @@ class FileOptions:
                 piece = self._choices[id(piece)]
             elif isinstance(piece, Hole) and piece.name.endswith("()") and found:
                 is_part = isinstance(found[-1], Text) and found[-1].text.rstrip().endswith(("=", "-D"))
-                if is_part and (results := self._returned(piece.name[:-2])):
+                name = piece.name[:-2]
+                if is_part and (results := self.calls.setdefault(name, self._returned(name))):
                     piece = choice_of([*results, (piece,)], piece.serial, is_shared=True)
             found.append(piece)
         return tuple(found)

@@ -15,6 +15,7 @@ from cl_lint import limits
 from cl_lint.errors import ClLintError
 from cl_lint.groups import grouped
 from cl_lint.host.facts import BUILD_CALL, OptionGroup
+from cl_lint.host.parses import Parses
 from cl_lint.source.definition import Definition
 from cl_lint.source.file import Source, Span
 from cl_lint.source.files import Files
@@ -27,7 +28,6 @@ from cl_lint.source.tree import Tree
 
 if TYPE_CHECKING:  # most runs parse nothing
     from cl_lint.host.file import HostFile
-    from cl_lint.host.options import FileOptions
     from cl_lint.host.values import Value
 
 _PARSED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py", ".rs")
@@ -64,7 +64,10 @@ class Repository:
     `skipped` says which files were passed over, and why.
     """
 
-    def __init__(self, root: str, stated: Collection[str], for_tests: bool, files: Files) -> None:
+    def __init__(
+        self, root: str, stated: Collection[str], for_tests: bool, files: Files, parses: Parses
+    ) -> None:
+        self._parses = parses
         self.root = root
         self.files = files
         self.stated = stated
@@ -79,7 +82,7 @@ class Repository:
         self._parts = cache(lambda path: frozenset(parts_of(self.text(path))))
         self._words_only: set[str] = set()
         self.parsed = cache(self._parsed)
-        self.options = cache(self._options)
+        self.options = cache(lambda path: parses.options(self.parsed(path), self._literals))
         self._literals = cache(self._literals_of)
 
     def is_host(self, path: str) -> bool:
@@ -90,18 +93,11 @@ class Repository:
         return bool(self.text(path)) and path.endswith(_PARSED_SUFFIXES) and path not in self._words_only
 
     def _parsed(self, path: str) -> HostFile:
-        from cl_lint.host.file import HostFile
-
-        file = HostFile(path, self.text(path) if self.is_parsed(path) else b"")
+        file = self._parses.file(path, self.text(path) if self.is_parsed(path) else b"")
         if file.code.errors:
             line = file.data.count(b"\n", 0, file.code.errors[0]) + 1
             self.skipped.add(f"{display(path)}: not wholly read as host code: line {line} does not parse")
         return file
-
-    def _options(self, path: str) -> FileOptions:
-        from cl_lint.host.options import FileOptions
-
-        return FileOptions(self.parsed(path), self._literals)
 
     def line_passing(self, host: str, name: str) -> int:
         """The first line of a file that passes a macro."""

@@ -9,7 +9,7 @@ program.
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
 
 from cl_lint.builds.cover import covering, unmet
@@ -20,7 +20,7 @@ from cl_lint.judge import findings
 from cl_lint.judge.compiled import Compiled, LineState
 from cl_lint.judge.coverage import Account
 from cl_lint.judge.nogoods import Nogoods
-from cl_lint.judge.rulings import Rulings
+from cl_lint.judge.rulings import NewErrorInSlice, Rulings
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve import logic
 from cl_lint.solve.terms import TRUE, Cond
@@ -41,10 +41,12 @@ def compile_program(file: Engine, reported: Sequence[Span]) -> Compiled:
         lines = (LineState(line, Coverage.UNCHECKED, note) for line in file.changed_lines)
         return Compiled(unchecked=(note,), lines=tuple(lines))
     part = slice_of(file)
-    compiled = _compile(file, reported, part)
-    if any(part) and (compiled.errors or compiled.unchecked):
-        return _compile(file, reported, WHOLE)
-    return compiled
+    if any(part):
+        with suppress(NewErrorInSlice):
+            compiled = _compile(file, reported, part)
+            if not compiled.unchecked:
+                return compiled
+    return _compile(file, reported, WHOLE)
 
 
 def _compile(file: Engine, reported: Sequence[Span], part: Slice) -> Compiled:

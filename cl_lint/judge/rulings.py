@@ -28,6 +28,10 @@ _OUTSIDE = Doubt("the error lies outside the project's files")
 _UNSUITED = Doubt("those options may not be for this kernel, which failed with them before", remedies.RECORD)
 
 
+class NewErrorInSlice(Exception):
+    """A slice has an error that is not old. Only the whole program can show what it is."""
+
+
 class OpenError(NamedTuple):
     """An error that is no finding. Only the options that `about` tests are worth showing."""
 
@@ -67,6 +71,8 @@ class Rulings:
             self._old.outcomes(trial for trial in trials if trial.errors)
         for trial in trials:
             errors = self._new_errors(trial)
+            if errors and any(self._compilation.slice):
+                raise NewErrorInSlice
             if trial.errors and not errors and trial.is_read_to_the_end:
                 self._read_past_old_errors.append(trial)
             if errors and self._old and self._old.is_unsuited(trial):
