@@ -16,7 +16,7 @@ from cl_lint.finding import Finding, Related
 from cl_lint.host.code import Text
 from cl_lint.host.includes import is_elsewhere
 from cl_lint.host.reading import Reading
-from cl_lint.host.requests import Request, requests_in
+from cl_lint.host.requests import Request
 from cl_lint.host.values import Hole
 from cl_lint.proofs.engine import Engine
 from cl_lint.rule import Problem, all_rules
@@ -118,7 +118,7 @@ class _Contract:
             if name.encode() in new.words or self._is_defined(name):
                 continue
             for host in self._now.repository.spelling(name):
-                for request in self._requests(self._now, host):
+                for request in self._now.requests(host):
                     # A word that is no entry point for sure may still be the key of a file.
                     if request.name == name and (request.is_entry_point or not self._is_there(host, request)):
                         message = f"no kernel defines {name} any more, but the host asks for it"
@@ -129,7 +129,7 @@ class _Contract:
     def _lost_file(self, path: str) -> Iterator[Problem]:
         name = os.path.basename(path)
         for host in self._then.mentions.likely(path):
-            for request in self._requests(self._now, host):
+            for request in self._now.requests(host):
                 if request.is_entry_point or self._file(self._then, host, request) != path:
                     continue
                 if not self._is_there(host, request) and not self._is_defined(request.name):
@@ -139,10 +139,10 @@ class _Contract:
                     )
 
     def _new_requests(self, host: str) -> Iterator[Problem]:
-        now = [it for it in self._requests(self._now, host) if it.is_entry_point or it.is_path]
+        now = [it for it in self._now.requests(host) if it.is_entry_point or it.is_path]
         if not now:
             return
-        before = {request.name: request for request in self._requests(self._then, host)}
+        before = {request.name: request for request in self._then.requests(host)}
         lost = [request for request in before.values() if request.name not in {it.name for it in now}]
         for request in (request for request in now if request.name not in before):
             if request.is_entry_point and request.name.isidentifier() and not self._is_defined(request.name):
@@ -165,9 +165,6 @@ class _Contract:
         return {
             name: Span(it, start, start) for it in sources for name, start in entry_points(it.code).items()
         }
-
-    def _requests(self, side: Reading, host: str) -> list[Request]:
-        return list(dict.fromkeys(requests_in(side.repository.parsed(host))))
 
     def _file(self, side: Reading, host: str, request: Request) -> str | None:
         as_string = side.mentions.file(host, Text(request.name, -1, -1))

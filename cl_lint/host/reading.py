@@ -24,6 +24,7 @@ from cl_lint.syntax.stream import looks_like_macro
 
 if TYPE_CHECKING:
     from cl_lint.host.flow import TextUse
+    from cl_lint.host.requests import Request
     from cl_lint.host.strings import NamePatterns
 
 _PASSED = re.compile(rb'-D ?(\w{5,99})|"(?:#define )?([A-Z]\w{4,99})["= \\]')
@@ -132,6 +133,12 @@ class Reading:
             for name, values in exports.items()
             for value in values
         }
+
+    def requests(self, host: str) -> list[Request]:
+        """The entry points and kernel files that a host file may ask for."""
+        from cl_lint.host.requests import requests_in
+
+        return list(dict.fromkeys(requests_in(self.repository.parsed(host))))
 
     def are_rivals(self, first: tuple[str, int], second: tuple[str, int]) -> bool:
         """Whether no run takes both of two branches."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from cl_lint.host.code import Text
@@ -24,6 +25,8 @@ class Request(NamedTuple):
 
 
 def requests_in(file: HostFile) -> Iterator[Request]:
+    """The variables, paths and words that a file hands to calls, any of which may name a kernel."""
+    first_line_of = cache(partial(file.line_of, Text("", 0, len(file.data))))
     for use in (use for use in file.flow.uses if use.is_parsed):
         for value in use.values:
             pieces = [
@@ -35,7 +38,7 @@ def requests_in(file: HostFile) -> Iterator[Request]:
             is_whole = not any(isinstance(piece, Hole) for piece in pieces) and len(value) == 1
             for piece in pieces:
                 if isinstance(piece, Hole) and not piece.serial:
-                    yield Request(piece.name, file.line_of(Text("", 0, len(file.data)), piece.name))
+                    yield Request(piece.name, first_line_of(piece.name))
                 elif isinstance(piece, Text) and piece.text.endswith(KERNEL_SUFFIXES):
                     yield Request(piece.text, file.line_of(piece), is_path=True)
                 elif isinstance(piece, Text) and is_whole and _ABOUT_KERNELS.search(use.name):

@@ -21,7 +21,7 @@ from cl_lint.source.tokens import words_in
 _COMMENT = re.compile(rb"//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _TEMPLATE = re.compile(r"\.(cl|clh|opencl)\.\w+$|\.(mako|j2|jinja2?|tmpl|tpl|template)$")
 _SIGNS_OF_A_HOST = (b"-D", b"Program", b"Kernel", b'"#', b'"typedef', b'cl"', b"cl'")
-_NO_CODE = (SUFFIX, ".md", ".markdown", ".rst", ".html")
+_NO_CODE = (SUFFIX, ".md", ".markdown", ".rst", ".html", ".xml", ".svg", ".csv", ".png", ".jpg")
 _SAMPLE_BYTES = 2000
 _MOST_HOSTS = 3
 
