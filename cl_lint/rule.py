@@ -150,7 +150,7 @@ def prepend(span: Span, text: str) -> Edit:
 
 
 def listed(words: Iterable[str], most: int = 4) -> str:
-    """As in "A, B and C"."""
+    """Some words as a list in a sentence: "A, B and C"."""
     items = list(dict.fromkeys(words))
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]

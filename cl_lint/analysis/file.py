@@ -67,12 +67,12 @@ class Analysis(Engine):
 
     @property
     def own_definitions(self) -> dict[Definition, Branch | None]:
-        """Its `#define`s, each with its branch."""
+        """The file's own `#define`s, each with its branch."""
         return self.unit.definitions
 
     @property
     def headers(self) -> dict[Outline, Directive]:
-        """Its headers, each with the `#include` that leads there."""
+        """The file's headers, each with the `#include` that leads there."""
         return self.unit.headers
 
     def hazards(self) -> Iterator[tuple[Event, Guard]]:

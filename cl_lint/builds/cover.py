@@ -167,7 +167,7 @@ def counts(file: Engine, branch: Branch) -> bool:
 
 
 def _provides(branch: Branch, names: set[str]) -> bool:
-    """Whether it defines one of these macros, or some type."""
+    """Whether a branch defines one of these macros, or some type."""
     typedefs = (step.text for step in branch.items if isinstance(step, Span) and "typedef" in step.text)
     macros = (step.name for step in branch.items if isinstance(step, MacroChange))
     return not names.isdisjoint(macros) or any(typedefs)

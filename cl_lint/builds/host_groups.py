@@ -24,7 +24,7 @@ def passing(group: OptionGroup, file: Engine) -> Cond:
 
 
 def kept_apart(options: list[Var], file: Engine) -> list[Cond]:
-    """For each two options that the host passes in rival branches, that a build does not have both."""
+    """The conditions that a build has no two options which the host passes in rival branches."""
     host = file.host
     groups = host.groups_with([var.name for var in options]) if len(options) > 1 else []
     passed = {name for group in groups for name in group.macros}

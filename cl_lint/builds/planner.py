@@ -52,7 +52,7 @@ def has_value(var: Var, model: Model) -> Cond:
 
 
 def is_feature_test(var: Var) -> bool:
-    """Whether it is a question to the compiler, such as `__has_builtin(__builtin_assume)`."""
+    """Whether a variable is a question to the compiler, such as `__has_builtin(__builtin_assume)`."""
     asked = re.fullmatch(r"(\w+)\(\w+\)", var.name) if var.kind is VarKind.UNKNOWN else None
     return asked is not None and opencl.is_feature_test(asked[1])
 
@@ -149,15 +149,15 @@ class Planner:
         return var in self.of_compiler or opencl.compiler_may_define(var.name)
 
     def possible(self, cond: Cond) -> bool | None:
-        """Whether it holds in some build that hits no `#error` and no guard that fails."""
+        """Whether a condition holds in some build that hits no `#error` and no guard that fails."""
         return self._is_any and Solver().possible(self._cone(cond))
 
     def is_usual(self, cond: Cond) -> bool:
-        """Whether it can hold in a build that keeps to all that hosts usually do."""
+        """Whether a condition can hold in a build that keeps to all that hosts usually do."""
         return cond is not FALSE and bool(self._usual.possible(cond))
 
     def lacks_a_type(self, cond: Cond) -> bool:
-        """Whether it holds only on a device without `half` or `double`."""
+        """Whether a condition holds only on a device without `half` or `double`."""
         return any(logic.both(cond, has) is FALSE for has in self._has_types)
 
     def build(self, cond: Cond, wishes: Iterable[Cond] = (), starts: Sequence[Build] = ()) -> Build | None:
@@ -228,7 +228,7 @@ class Planner:
         return build._replace(model=model)
 
     def options(self, build: Build, about: Cond = TRUE) -> Witness:
-        """Its options, beyond flags and settings. The compiler's macros are set as far as `about` goes."""
+        """A build's options, beyond the settings. The compiler's macros are set as far as `about` goes."""
         model, seed = build.model, build.seed
         given = model_of(self._file, seed) if seed else {}
         host = [var for var in self.tested if var not in self.of_compiler and var.kind is VarKind.MACRO]

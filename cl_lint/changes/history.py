@@ -106,7 +106,7 @@ class History:
         return Range([self._fork(default, self._heads())])
 
     def _push(self, before: str) -> Range:
-        """For a push that has already moved its branch to HEAD."""
+        """The range of a push that has already moved its branch to HEAD."""
         default = self._default_branch("refs/remotes/origin/", "refs/heads/")
         is_on_default = self._is_on(default)
         if bases := self._forks([before] if is_on_default else [before, default], "HEAD"):

@@ -50,7 +50,7 @@ class Sides:
                 session.results.save()
 
     def earlier(self, task: Task) -> Task | None:
-        """For a joined program, that is the one which shared most files with it."""
+        """A task as it was before the change. A joined program is the one that shared most files."""
         names = [*filter(None, map(self.change.earlier, task.program.files if task.program else [task.path]))]
         if task.program is None:
             return self._earlier_alone(task, names[0]) if names else None
@@ -98,7 +98,7 @@ class Sides:
         return tuple(device for device in old if device.name == devices[0].name) or old[:1]
 
     def has_other_options(self, path: str, reads: Callable[[str], bool] = lambda name: True) -> bool:
-        """Whether its settings, builds or joins have changed, or the host's macros that it `reads`."""
+        """Whether a kernel's settings, builds or joins have changed, or host macros that it `reads`."""
         try:
             groups = self._edited_groups(path)
         except ClLintError:

@@ -93,7 +93,7 @@ class Touched:
         return is_edited or identity(path) in self._reached or self._has_other_options(path)
 
     def _own_tasks(self, named: list[Task]) -> list[Task]:
-        """For the named files, and the programs that they are joined into, if those are touched."""
+        """The tasks for the named files that are touched, and for the programs that they are joined into."""
         if not (self._change.paths or self._change.is_first):
             return []
         admitted = {task.path: task for task in named if self._admits(task.path)}
@@ -124,7 +124,7 @@ class Touched:
         return list(dict.fromkeys([*(task for task in own if task.part in (Part.ALL, Part.CODE)), *brought]))
 
     def tasks(self, named: list[Task]) -> list[Task]:
-        """It is called again for the headers that the first tasks have included."""
+        """The tasks of the run. A later call gives those for the headers that the first tasks included."""
         own = self._own_tasks(named)
         if self._is_planned:
             return [task for task in own if task.part is not Part.CODE]
@@ -177,7 +177,7 @@ class Touched:
         return settings, frozenset(macro.option if macro else name for name, macro in passed)
 
     def _has_other_options(self, path: str) -> bool:
-        """Whether its builds have changed, but for the options that it does not read."""
+        """Whether a kernel's builds have changed, but for the options that it does not read."""
         if not self._sides.has_other_options(path, lambda name: bool(self._readers(name))):
             return False  # with no search for its programs
         files = {path}.union(*(task.program.files for task in self._joined(path) if task.program))
@@ -231,7 +231,7 @@ class Touched:
 
     @cached_property
     def _changed_words(self) -> set[bytes]:
-        """Those on the lines that kernels, headers and the host have gained or lost."""
+        """The words on the lines that kernels, headers and the host have gained or lost."""
         lines: set[bytes] = set()
         for path in {*self._change.sources, *filter(self._change.has, self._graph.included)}:
             old, new = self._change.before.utf8(path), self._change.after.utf8(path)

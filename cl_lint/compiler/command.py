@@ -72,7 +72,7 @@ class Command(NamedTuple):
 
     @property
     def warns(self) -> bool:
-        """Whether its flags can make an error of a warning."""
+        """Whether the flags can make an error of a warning."""
         return any(flag.startswith(("-Werror", "-pedantic-errors")) for flag in self.flags)
 
     @property

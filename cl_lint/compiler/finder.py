@@ -34,7 +34,7 @@ def find_clang(named: str | None) -> str:
 
 
 def identity_of(path: str) -> str:
-    """Its file and its version, since a wrapper script can stay the same when the compiler changes."""
+    """A compiler's file and version, since a wrapper script can stay the same when the compiler changes."""
     status = os.stat(path)
     return ascii(
         (os.path.realpath(path), status.st_size, status.st_mtime_ns, _version(path, status.st_mtime_ns))

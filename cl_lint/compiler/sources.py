@@ -117,7 +117,7 @@ class Sources:
 
 
 def _is_clangs(path: str) -> bool:
-    """Whether it is one of clang's own headers, or of its inputs."""
+    """Whether a file is one of clang's own headers, or of the inputs that it was given."""
     folder = os.path.dirname(os.path.realpath(path))
     return any(os.path.exists(os.path.join(folder, name)) for name in ("opencl-c-base.h", MARK))
 

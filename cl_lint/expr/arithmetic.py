@@ -19,7 +19,7 @@ def _remainder(left: int, right: int) -> int:
 
 
 def _shift(value: int, count: int) -> int:
-    """As in gcc, a negative count shifts the other way. Long counts are cut to spare memory."""
+    """A shift. As in gcc, a negative count goes the other way. Long counts are cut to spare memory."""
     return value << min(count, 256) if count >= 0 else value >> min(-count, 256)
 
 

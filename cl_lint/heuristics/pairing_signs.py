@@ -186,7 +186,7 @@ def _are_related(first: Landmark, second: Landmark) -> bool:
 
 
 def _tests_alike(first: Landmark, second: Landmark) -> bool:
-    """Whether they test members of one family, such as DT_F16 and DT_F32."""
+    """Whether two guards test members of one family, such as DT_F16 and DT_F32."""
     return _overlap(first.words, second.words)
 
 

@@ -30,7 +30,7 @@ class Hosts:
         self._settings: dict[object, Settings] = {}
 
     def reading(self, path: str, settings: Settings) -> Reading:
-        """Of the git work tree, else the settings file's folder, else the working directory."""
+        """The host of a file's git work tree, else of its settings' folder, else of the working folder."""
         folder = os.path.dirname(path)
         if folder not in self._roots:
             self._roots[folder] = repository_root(folder)

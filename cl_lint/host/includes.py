@@ -163,7 +163,7 @@ def readable(loader: Loader, path: str) -> list[Outline]:
 
 
 def advice(repository: Repository, name: str) -> tuple[str, Remedy]:
-    """For an include that is not found: it needs an -I if the project has it, or else it is generated."""
+    """The help and the remedy for a missing include: an -I if the project has it, or else a build step."""
     from cl_lint.settings.write import setting
 
     if paths := repository.ending_in(name, ignored=True):

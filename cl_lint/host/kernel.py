@@ -83,11 +83,11 @@ class Host:
         return Evidence(host, 1, Form.UNPARSED, True) if has_it else None
 
     def is_include_guard(self, name: str) -> bool:
-        """Whether it guards a header of the host's, as where the host compiles a kernel too."""
+        """Whether a macro guards a header of the host's, as where the host compiles a kernel too."""
         return self._infers and name.encode("utf-8", "replace") in self.repository.include_guards
 
     def spells(self, name: str) -> bool:
-        """Whether it has a name written out whole, as one of this program's."""
+        """Whether the host has a name written out whole, as one of this program's."""
         return self._counts(self._written(name))
 
     def _counts(self, evidence: Evidence | None) -> bool:
@@ -154,15 +154,15 @@ class Host:
         word = re.compile(rf"(?:-D|\b){re.escape(name)}\b")
         return sum(len(word.findall(text)) for text in self._strings_with(name))
 
-    def switches(self, name: str) -> bool:
-        """Whether it passes an option, and always adds that to others which it also passes without it."""
+    def passes_optionally(self, name: str) -> bool:
+        """Whether the host builds both with and without a macro, beside the same other options."""
         groups = self.groups_with([name])
         passing = [group for group in groups if name in group.macros]
         others = {(each.path, macro) for each in groups if name not in each.macros for macro in each.macros}
         return bool(passing) and all(any((each.path, it) in others for it in each.macros) for each in passing)
 
     def excludes(self, name: str, other: str) -> bool:
-        """Whether it passes both options, and always in branches that rule each other out."""
+        """Whether the host passes both options, and always in branches that rule each other out."""
         first, second = self._branches(name), self._branches(other)
         return bool(first and second) and all(starmap(self._reading.are_rivals, product(first, second)))
 
@@ -220,7 +220,7 @@ class Host:
                 yield from ((name.decode(), word.decode()) for name in sorted(names - source.words))
 
     def unread_option(self, name: str) -> Span | None:
-        """Where it passes a name, written whole, that no kernel has."""
+        """The line where the host passes a name, written whole, that no kernel has."""
         evidence = self._reading.written(name)
         if evidence is None or evidence.form > Form.KEY or self.repository.kernels_with(name):
             return None

@@ -102,7 +102,7 @@ class Programs:
         return [*filter(self.has_kernel, filterfalse(self._is_plainly_alone, self._repository.kernels))]
 
     def _is_plainly_alone(self, path: str) -> bool:
-        """Whether it brings its own headers and no host names it. That takes no reading of its code."""
+        """Whether a file brings its own headers and no host names it. That takes no parsing."""
         return not self._mentions.likely(path) and _has_include_line(self._repository.files, path)
 
     def _joins_around(self, host: str, path: str) -> list[Program]:

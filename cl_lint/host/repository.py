@@ -152,7 +152,7 @@ class Repository:
         return self.files.tree(self.root, ignored=True, most=limits.HOST_FOLDERS)
 
     def is_inside(self, path: str) -> bool:
-        """A link may lead out of the repository."""
+        """Whether a file is in the repository, and no link that leads out of it."""
         return not os.path.islink(path) or relative_to(identity(path), identity(self.root)) is not None
 
     @cached_property
@@ -316,12 +316,12 @@ def _has_word(files: Files, path: str, name: str) -> bool:
 
 
 def _device_words(data: bytes, path: str) -> set[bytes]:
-    """A header may be the host's, so the options in its strings are left out."""
+    """The words of a kernel or a header. A header may be the host's, so its strings are left out."""
     return words_in(re.sub(STRING.encode(), b"", data) if path.endswith(HEADER_SUFFIXES) else data)
 
 
 def _is_embedded_text(data: bytes) -> bool:
-    """Whether it is a copy of another file, with a string for each line. A sample spares most a count."""
+    """Whether a text is a copy of another file, with a string a line. A sample spares most a count."""
     middle = len(data) // 2
     if b'\\n"' not in data[middle : middle + 200]:
         return False

@@ -207,7 +207,10 @@ def variants(value: Value, when: When) -> Iterator[Variant]:
 def _decisions(
     value: Value, when: When, is_doubtful: bool, visits: Counter[int]
 ) -> Iterator[tuple[When, bool]]:
-    """A choice may lie in several arms, each of which rules out some of its own, so it is visited again."""
+    """The sets of arms to take, each with whether it is doubtful.
+
+    A choice may lie in several arms, each of which rules out some of its own, so it is visited again.
+    """
     yield when, is_doubtful
     for piece in value:
         if isinstance(piece, Text | Comma | Number) or visits[id(piece)] == _MOST_VISITS:

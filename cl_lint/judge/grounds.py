@@ -100,7 +100,7 @@ class Grounds:
         if source is suspect.source or source.path not in file.program.prelude:
             return False
         options = file.context.formulas.variables(region.when.vars & suspect.options)
-        return not all(file.host.switches(var.name) for var in options)
+        return not all(file.host.passes_optionally(var.name) for var in options)
 
     @cached_property
     def _defaults(self) -> set[Branch | None]:
@@ -151,7 +151,7 @@ class Grounds:
                 continue
             apart = logic.both(place, logic.differ(*map(logic.is_defined, pair)))
             if suspect.may_fail(logic.unless(place, apart)) or not all(
-                host.switches(var.name) for var in pair
+                host.passes_optionally(var.name) for var in pair
             ):
                 continue
             builds = [suspect.throughout(logic.both(apart, logic.is_defined(var))) for var in pair]

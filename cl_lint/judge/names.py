@@ -233,7 +233,7 @@ def _in_some_mix(suspect: FormulaSuspect) -> NameVerdict | None:
 
 
 def _cause(scan: NameScan, use: Use) -> object:
-    """A name is one fault, unless each function has its own declaration of it to mend."""
+    """What uses share if they are one fault: the name, and any declaration of it in their function."""
     if not scan.program.is_own_local(use.name):
         return use.name
     nearby = (local for local in scan.program.locals(use.name) if local.in_function_of(use))

@@ -158,7 +158,7 @@ async def _repeat(step: Callable[[], Awaitable[None]]) -> None:
 
 
 def is_checked(workspace: Workspace, document: Document) -> bool:
-    """A client may send the host's C files too, for the sake of the headers."""
+    """Whether a document is linted. A client may send the host's C files too, for the headers' sake."""
     return document.language == _LANGUAGE or workspace.is_device_code(document.path)
 
 

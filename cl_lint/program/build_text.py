@@ -99,7 +99,7 @@ class BuildText:
         return head is not None and _FUNCTION_HEAD.fullmatch(self.text(head)) is not None
 
     def is_in_function(self, span: Span) -> bool:
-        """Whether it lies in a function's body or head."""
+        """Whether a place lies in a function's body or head."""
         return self.is_in_body(span) or _FUNCTION_HEAD.fullmatch(self.text(self.statement(span))) is not None
 
     def is_in_struct(self, span: Span) -> bool:

@@ -44,7 +44,7 @@ class FlatProgram:
 
     @cached_property
     def size(self) -> int:
-        """Its characters."""
+        """The number of characters in the program's files."""
         return sum(len(source.code) for source in self.sources)
 
     @cached_property

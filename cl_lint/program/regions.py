@@ -21,19 +21,19 @@ class Region(NamedTuple):
         return self.span.source is span.source and self.span.start <= span.start <= self.span.end
 
     def owns(self, span: Span) -> bool:
-        """Whether it holds a place outside the branches in it."""
+        """Whether a place lies in the region, and in none of its inner branches."""
         groups = (step for step in self.steps if isinstance(step, Group))
         arms = (branch.arm for group in groups for branch in group.branches)
         return self.holds(span) and not any(arm.directive.end < span.start < arm.end for arm in arms)
 
     @property
     def code(self) -> Iterator[Span]:
-        """Its code outside the groups in it."""
+        """The region's code outside its inner groups."""
         return (step for step in self.steps if isinstance(step, Span))
 
     @property
     def own_text(self) -> Iterator[Span]:
-        """Its text outside the groups in it."""
+        """The region's text outside its inner groups."""
         source, start, end = self.span
         for group in self.steps:
             if isinstance(group, Group):

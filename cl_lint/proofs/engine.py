@@ -172,7 +172,7 @@ class Engine:
 
     @property
     def is_compiled(self) -> bool:
-        """Whether it is among the programs in which a change is compiled."""
+        """Whether this is among the programs in which a change is compiled."""
         return self.can_compile() and self.assigned is None
 
     def covers(self, branch: Directive) -> bool:

@@ -27,7 +27,7 @@ _MOST_INCLUDERS = 8  # that are tried for one file
 
 
 def tasks_for_text(task: Task, session: Session) -> list[Task]:
-    """For a text that may be unsaved: the file after those that its longest program puts before it."""
+    """The tasks for a text that may be unsaved. It is read in the longest of its programs."""
     if not session.resolver.is_kernel(task.path) and (
         literals := literals_in(task.path, _content(task, session))
     ):

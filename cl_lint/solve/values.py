@@ -88,7 +88,7 @@ def plainest(values: Values) -> int:
 
 
 def describe(values: Values) -> str:
-    """As in `{undefined, 0, 3..}`, for people who debug."""
+    """A set of values as text, such as `{undefined, 0, 3..}`, for people who debug."""
     parts = ["undefined"] * contains(values, UNDEFINED)
     numbers = intersect(values, DEFINED)
     for low, high in zip_longest(numbers[::2], numbers[1::2]):

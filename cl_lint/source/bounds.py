@@ -32,7 +32,7 @@ class Bounds(NamedTuple):
 
 
 def bounds_of(named: Iterable[str], given: Iterable[str], settings_names: Iterable[str]) -> Bounds:
-    """For a run on the `named` paths, with flags that have `given` other paths.
+    """The bounds of a run on the `named` paths, with flags that have `given` other paths.
 
     A file outside any repository has no bounds. Settings files above a repository are the user's own.
     """

@@ -172,7 +172,7 @@ class Source:
 
     @property
     def is_template(self) -> bool:
-        """Whether it is a string that the host completes in ways that no macro can stand for."""
+        """Whether the file is a string that the host completes in ways that no macro can stand for."""
         return self.text.endswith(literal_text.TEMPLATE)
 
     @cached_property

@@ -86,7 +86,7 @@ class Folder:
         return [outline for outline in guarded if programs or not stands_alone(outline.source, self)]
 
     def includes(self, name: str) -> bool:
-        """Whether one of its files includes a file of this name."""
+        """Whether one of the folder's files includes a file of this name."""
         return name.encode("utf-8", "replace") in self._included
 
     @cached_property

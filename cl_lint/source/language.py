@@ -27,7 +27,7 @@ class Language(Enum):
 
 
 def is_header(path: str) -> bool:
-    """Whether it is named as a file that is only included."""
+    """Whether a file's suffix says that it is only ever included."""
     return path.lower().endswith((*HEADER_SUFFIXES, ".clh", ".hcl", ".def"))
 
 

@@ -237,7 +237,7 @@ def _literal(text: str, run: _Run, placeholders: list[str]) -> tuple[str, str, L
 
 
 def _is_fragment(code: str) -> bool:
-    """Whether it starts as a file does, and not as the inside of a function."""
+    """Whether some code starts as a file does, and not as the inside of a function."""
     start = re.sub(r"#(?:.*\\\n)*.*", "", code).partition("{")[0]
     return bool(_FRAGMENT.search(code)) and not re.search(r"\b(?:if|for|while|switch|return)\b|\] ?=", start)
 

@@ -29,7 +29,7 @@ class Arm:
 
     @property
     def error(self) -> Directive | None:
-        """Its first `#error` outside the groups in it."""
+        """The arm's first `#error` outside its inner groups."""
         return next(
             (item for item in self.items if isinstance(item, Directive) and item.name == "error"), None
         )

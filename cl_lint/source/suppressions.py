@@ -45,7 +45,7 @@ def _comments(source: Source) -> Iterator[tuple[Span, re.Match[str]]]:
 
 
 def _lines(comment: Span, alone: set[int]) -> range:
-    """Its own line with any continuations, and if it stands alone, the next one that does not."""
+    """The lines that a comment covers: its own, and if it stands alone, the next one with code."""
     source = comment.source
     line = source.logical_line(comment.start)
     stands_alone = not line.text.strip()

@@ -30,10 +30,10 @@ _FAMILIES = re.compile(
 
 
 def is_standard(name: str) -> bool:
-    """Whether it is a header of C, C++, OpenCL, HIP, CUDA or Metal."""
+    """Whether an include names a header of C, C++, OpenCL, HIP, CUDA or Metal."""
     return name in _NAMES or _FAMILIES.match(name) is not None
 
 
 def is_listed(name: str, patterns: Iterable[str]) -> bool:
-    """Whether one of the `system-includes` globs matches it."""
+    """Whether one of the `system-includes` globs matches an include."""
     return any(fnmatchcase(name, pattern) for pattern in patterns)

@@ -154,7 +154,7 @@ class Trace:
             self.logs[log][question] = UNKNOWN
 
     def _digest_of_read(self, route: _Route, answer: object) -> str:
-        """It matters where a link leads, even if the text there is the same."""
+        """The digest of an answer with the file's real path, since it matters where a link leads."""
         paths = route[-1][1][:1] if len(route[-1]) > 1 else ()
         return _digest(answer, *map(self.files.real, paths))
 

@@ -121,7 +121,7 @@ def _ignore_files_above(top: str) -> list[Patterns]:
 
 
 def _read_ignore_file(folder: str, name: str = _IGNORE_FILE) -> list[Patterns]:
-    """Its lines, the last first. Like git, pass over an unreadable file or an invalid line."""
+    """An ignore file's lines, the last first. Like git, pass over a bad file or line."""
     found = []
     with suppress(ClLintError):
         for line in reversed(decode(read_bytes(os.path.join(folder, name))).text.splitlines()):

@@ -166,7 +166,7 @@ class FormulaSuspect:
             yield from self._prover.branches_on(self._fault.failing)
 
     def host_groups(self) -> list[OptionGroup]:
-        """A group can only add options, so it decides nothing unless the build with all of them fails."""
+        """The host's groups that may show the fault. There are none unless a build with all options fails."""
         file = self._prover.file
         options = [var for var in file.context.formulas.variables(self.options) if var.kind is VarKind.MACRO]
         if options and self.may_fail(logic.all_of(map(logic.is_defined, options))):

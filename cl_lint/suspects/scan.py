@@ -45,7 +45,7 @@ class NameScan:
                 yield Note(site.span, f"names were not checked here: {reason}")
 
     def is_option(self, name: str) -> bool:
-        """Whether it is known to be a macro that the host may pass or leave out."""
+        """Whether a name is known to be a macro that the host may pass or leave out."""
         return name in self._options
 
     @cached_property

@@ -22,7 +22,10 @@ class UnservedUse(NamedTuple):
 
 
 def unserved_uses(scan: NameScan, is_wanted: Callable[[Use], bool]) -> Iterator[UnservedUse]:
-    """Of the names that file scope never has, only the uses that are wanted are given."""
+    """The uses that some build has no declaration for.
+
+    Of the names that file scope never has, only the uses that are wanted are given.
+    """
     program = scan.program
     for included, use in program.uses():
         if isinstance(use.name, Numbered):

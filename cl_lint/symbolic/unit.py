@@ -173,7 +173,7 @@ class Event(NamedTuple):
 
     @property
     def offset(self) -> int:
-        """Where it happens in the root file."""
+        """The event's offset in the root file."""
         return (self.via or self.directive).start
 
     @property

@@ -109,7 +109,7 @@ class Use(NamedTuple):
 
     @property
     def is_written(self) -> bool:
-        """Whether its file spells the name. If not, it comes from a header's macro or from `##`."""
+        """Whether the use's file spells the name. If not, it comes from a header's macro or from `##`."""
         return self.name.encode("utf-8", "replace") in self.site.code.source.words
 
 

@@ -89,7 +89,7 @@ class Syntax:
         return name in self.declarations
 
     def is_type(self, name: str) -> bool:
-        """Whether it is a built-in type, a typedef or a tag."""
+        """Whether a name is a built-in type, a typedef or a tag."""
         is_typedef = any("typedef" in (each.specifiers or ()) for each in self.declarations.get(name, ()))
         return name in TYPES or is_typedef or any(name in facts.tags for _, facts in self.whole.files)
 
@@ -129,7 +129,7 @@ class Syntax:
         return stem if not self.mentions(name) and self.mentions(stem) else str(name), role
 
     def mentions(self, name: str) -> bool:
-        """Whether one of its files has the word."""
+        """Whether one of the program's files has the word."""
         if name not in self._mentioned:
             word, files = name.encode("utf-8", "replace"), (self._unit.outline, *self._unit.headers)
             self._mentioned[name] = any(word in outline.source.words for outline in files)

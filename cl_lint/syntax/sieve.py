@@ -168,7 +168,7 @@ class RootSieve(Sieve):
         return self._known[state]
 
     def _may_be_stray(self, name: str) -> bool:
-        """Whether it is a variable of some function, or a member, and no macro or global."""
+        """Whether a name is a variable of some function, or a member, and no macro or global."""
         if looks_like_macro(name) or self._table.get(name) is not None or is_builtin(name):
             return False
         facts = list(self._facts.with_headers())

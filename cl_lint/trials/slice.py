@@ -106,7 +106,7 @@ def _bodies_in(facts: Facts) -> list[Span]:
 
 
 def _body_after(brace: Span) -> Span | None:
-    """None unless the braces pair in each branch, and no directive has an effect past them."""
+    """The body that a brace opens, if its braces pair in each branch and no directive outlasts it."""
     depth = 0
     depths_at_guards: list[int] = []
     for mark in _MARK.finditer(brace.source.code, brace.end):

@@ -46,7 +46,7 @@ class Trial(NamedTuple):
 
     @property
     def lacks_a_feature(self) -> bool:
-        """Whether one was switched off to reach a branch. A stated device's flags start from `-all`."""
+        """Whether a feature was switched off to reach a branch. A stated device's flags start from `-all`."""
         return any(re.match("-cl-ext=-(?!all)|-U(cl|__opencl)", flag) for flag in self.command.flags)
 
     @property
@@ -58,11 +58,11 @@ class Trial(NamedTuple):
         return Evaluation(self.build.model).truth(self.build.wanted)
 
     def find(self, error: Diagnostic) -> Diagnostic | None:
-        """Its own error at the same place and of the same sort."""
+        """This trial's error at the same place and of the same sort as another."""
         return next((own for own in self.errors if own.span == error.span and own.gist == error.gist), None)
 
     def shows(self, error: Diagnostic) -> bool | None:
-        """Whether it has another build's error. None if something else may hide that."""
+        """Whether this trial has another build's error. None if something else may hide that."""
         if self.find(error):
             return True
         return (
@@ -70,17 +70,17 @@ class Trial(NamedTuple):
         )
 
     def fails_at(self, error: Diagnostic, kind: Kind | None = None) -> bool:
-        """Whether it has an error, of any kind or of one, in the statement of another build's."""
+        """Whether this trial has an error, of any kind or of one, in the statement of another build's."""
         own = (each.span for each in self.errors if kind in (None, each.kind) and each.span)
         return error.span is not None and self.text.statement(error.span) in map(self.text.statement, own)
 
     def is_rid_of(self, other: "Trial", error: Diagnostic) -> bool:
-        """Whether it has fewer errors than another trial, and none on the line of this one."""
+        """Whether this trial has fewer errors than another, and none on the line of the given one."""
         line, *lines = (own.span and (own.span.source, own.span.line) for own in (error, *self.errors))
         return not self.failure and len(self.errors) < len(other.errors) and not {line, None} & {*lines}
 
     def parses_past(self, other: "Trial", error: Diagnostic) -> bool:
-        """Whether it takes the place of another trial's syntax error, and clang's parser gets past that."""
+        """Whether this trial has the place of another's syntax error, and clang's parser gets past it."""
         assert error.span is not None
         statement = self.text.statement(error.span)
         for own in self.errors:
@@ -105,7 +105,7 @@ class Trial(NamedTuple):
         return not self.failure and self.text.compiles(error.span)
 
     def gets_further(self, other: "Trial", error: Diagnostic) -> bool:
-        """Whether it is better than another trial, whose error it has moved."""
+        """Whether this trial is better than another, whose error it has moved."""
         assert error.span is not None
         statement = self.text.statement(error.span)
         new = (own for own in self.errors if not (own.undeclared or other.find(own)))
@@ -131,7 +131,7 @@ class Trial(NamedTuple):
         return not _is_later(error.span, line) and not self._recovers(error, line)
 
     def believable(self, errors: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
-        """Of some of its errors, those that are no mere result of an earlier one."""
+        """The errors, of some of this trial's, that are no mere result of an earlier one."""
         read: set[Span] = set()  # the statements of the earlier ones
         for error in errors:
             statement = error.span and self.text.statement(error.span)

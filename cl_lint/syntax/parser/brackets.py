@@ -124,7 +124,7 @@ def parenthesis(symbols: Symbols, cursor: Cursor, items: list[Item], at: int) ->
 
 
 def _groups_declarator(items: list[Item], at: int) -> bool:
-    """As in `int (*rows)[4]`."""
+    """Whether a `(` groups a declarator, as in `int (*rows)[4]`."""
     return head(items[at + 1]) in "*^(" or word(items, at + 2) == ")"
 
 

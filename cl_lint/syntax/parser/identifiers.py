@@ -180,7 +180,7 @@ def _call(
 
 
 def may_drop_arguments(name: str) -> bool:
-    """Whether it may be a macro, which can also take an argument as a type or a member."""
+    """Whether a called name may be a macro, which can also take an argument as a type or a member."""
     return looks_like_macro(name) or name.startswith(("__builtin", "offsetof"))
 
 
