@@ -124,7 +124,10 @@ def fixed_bytes(
 def plan_fixes(
     report: Report, options: Options = _DEFAULTS, *, unsafe: bool = False, baseline: str | None = None
 ) -> list[Rewrite]:
-    """The rewrites for a report's findings. A file that cannot be read joins the report's failures."""
+    """The rewrites of the files that a report has fixes for. Each is checked again to plan them.
+
+    A file that cannot be read joins the report's failures.
+    """
     # A compiler's findings have no fixes.
     session = session_for(report.files, replace(options, compile=False))
     baselines = Baselines(baseline, session.resolver)

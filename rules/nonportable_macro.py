@@ -56,4 +56,5 @@ def check(file: Analysis) -> Iterator[Problem]:
 
 
 def _is_fallback(branch: Branch | None, name: str) -> bool:
+    """Whether a guard on the way to a branch asks if the name is defined."""
     return branch is not None and any(name in idioms.tested_for_definition(test) for test, _ in branch.path())

@@ -107,6 +107,7 @@ def identity(value: Value) -> object:
 
 
 def _identity(piece: Piece) -> object:
+    """A key that surely equal pieces share: a literal's text, or what numbers a hole or a choice."""
     if isinstance(piece, Hole):
         return piece.name, piece.serial
     return piece.text if isinstance(piece, Text | Number) else getattr(piece, "serial", id(piece))
@@ -167,7 +168,7 @@ def leaves(value: Value, seen: set[int] | None = None) -> Iterator[Piece]:
 
 
 def within(value: Value, when: When, seen: set[int]) -> Iterator[Text | Hole]:
-    """The literals and holes that a value may be made from, the arguments of calls included."""
+    """The literals and holes in a value and its calls' arguments, in the runs that meet a condition."""
     for piece in value:
         if id(piece) in seen:
             continue

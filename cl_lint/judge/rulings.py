@@ -29,7 +29,7 @@ _UNSUITED = Doubt("those options may not be for this kernel, which failed with t
 
 
 class NewErrorInSlice(Exception):
-    """A slice has an error that is not old. Only the whole program can show what it is."""
+    """The end of a slice that has a new error. Only the whole program can show what that is."""
 
 
 class OpenError(NamedTuple):
@@ -67,12 +67,12 @@ class Rulings:
         return [*self._compilation.clean, *self._read_past_old_errors]
 
     def examine(self, trials: list[Trial]) -> None:
+        if self._old and any(self._compilation.slice) and not self._old.fails_alike(trials):
+            raise NewErrorInSlice
         if self._old:  # in one run of clang
             self._old.outcomes(trial for trial in trials if trial.errors)
         for trial in trials:
             errors = self._new_errors(trial)
-            if errors and any(self._compilation.slice):
-                raise NewErrorInSlice
             if trial.errors and not errors and trial.is_read_to_the_end:
                 self._read_past_old_errors.append(trial)
             if errors and self._old and self._old.is_unsuited(trial):

@@ -35,7 +35,7 @@ class Alteration:
 
     `edits` are the pieces, of either revision, that some builds have on one side alone. `places` are those
     that are no `#define`, and the code that expands differently. In both, `when` is where that is so.
-    `spans` has the other pieces too, in order, each with whether it is one of the places.
+    `spans` has all pieces in order, each with whether it is in either list.
     """
 
     def __init__(self, before: FlatProgram, after: FlatProgram, allowed: Assumptions) -> None:
@@ -50,11 +50,9 @@ class Alteration:
         for piece, differs in aligned:
             if piece.macro:
                 taint.note(piece, differs)
-                continue
-            differs = logic.either(differs, taint.of(piece))
-            self.spans.append((piece.span, differs is not FALSE))
-            if differs is not FALSE:
+            elif (differs := logic.either(differs, taint.of(piece))) is not FALSE:
                 self.places.append(piece._replace(when=differs))
+            self.spans.append((piece.span, differs is not FALSE))
         self.when = logic.any_of(piece.when for piece in self.places)
 
 

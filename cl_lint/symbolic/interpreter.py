@@ -102,6 +102,7 @@ class Interpreter:
         self._scopes.set(name, state)
 
     def _record(self, event: Event) -> None:
+        """Add an event to the unit, unless no build gets here."""
         if self._live:
             self._unit.events.append(event)
 

@@ -12,7 +12,7 @@ from cl_lint.source.definition import Definition
 from cl_lint.symbolic.declared import Declared
 from cl_lint.symbolic.unit import Branch, Unit
 from cl_lint.syntax import limits
-from cl_lint.syntax.facts import Call, Declaration, Facts, Signature, Use
+from cl_lint.syntax.facts import Call, Declaration, Facts, Signature, Site, Use
 from cl_lint.syntax.scan import ScanMemory, scan
 
 _Found = TypeVar("_Found", Declaration, Signature)
@@ -64,8 +64,14 @@ class ScannedProgram:
     def locals(self, name: str) -> list[Declaration]:
         return _under([(when, file.locals[name]) for when, file in self.files if name in file.locals])
 
-    def members(self, name: str) -> list[Declaration]:
-        return _under([(when, file.members[name]) for when, file in self.files if name in file.members])
+    def tags(self, name: str) -> list[Declaration]:
+        return _under([(when, file.tags[name]) for when, file in self.files if name in file.tags])
+
+    @cached_property
+    def members(self) -> dict[Site, list[Declaration]]:
+        """The members of structs and unions, by the start of what holds them at file scope."""
+        found = (each for _, file in self.files for named in file.members.values() for each in named)
+        return grouped((each.start, each) for each in found)
 
     def signatures(self, name: str) -> list[Signature]:
         return _under([(when, file.signatures[name]) for when, file in self.files if name in file.signatures])

@@ -105,7 +105,8 @@ def _rested_on(file: Engine, bodies: Sequence[Span]) -> set[str]:
     found: set[str] = set()
     while names := program.brought_in(frozenset(tokens.names(" ".join(texts)))) - found:
         found |= names
-        declarations = [each for name in names for each in scanned.globals(name) + scanned.members(name)]
+        declarations = [each for name in names for each in scanned.globals(name) + scanned.tags(name)]
+        declarations += [member for each in declarations for member in scanned.members.get(each.start, ())]
         texts = [_statement(each.site.span) for each in declarations]
         conds += (each.when for each in declarations)
     conds += (region.when for name in found for region in program.providers.get(name, ()))

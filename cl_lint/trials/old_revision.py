@@ -1,6 +1,7 @@
 """Which errors were there before a change: the old revision is compiled under the very same command."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import cache, cached_property
 
@@ -43,6 +44,13 @@ class OldRevision(ExitStack):
         """What clang says of the old revision under each trial's command."""
         commands = [self._command(trial) for trial in trials]
         return self._clang.check(commands) if commands else []
+
+    def fails_alike(self, trials: Sequence[Trial]) -> bool:
+        """Whether the old revision has all that clang says of some trials, and as often."""
+        outcomes = self._now.clang.check([trial.command for trial in trials])
+        failing = [(trial, now) for trial, now in zip(trials, outcomes, strict=True) if now.errors]
+        olds = self.outcomes(trial for trial, _ in failing)
+        return all(_messages(now) <= _messages(old) for (_, now), old in zip(failing, olds, strict=True))
 
     def is_unsuited(self, trial: Trial) -> bool:
         """Whether a build has options that are only maybe passed, and did not compile with them before."""
@@ -123,6 +131,10 @@ class OldRevision(ExitStack):
         return command._replace(
             includes=(*forced, *self._before.program.prelude), include_dirs=tuple(folders)
         )
+
+
+def _messages(outcome: Outcome) -> Counter[str]:
+    return Counter(error.message for error in outcome.errors)
 
 
 def _is_whole(outcome: Outcome) -> bool:

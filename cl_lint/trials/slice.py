@@ -37,7 +37,7 @@ class Slice(NamedTuple):
     after: Sequence[Span] = ()
 
     def is_beside(self, error: Diagnostic) -> bool:
-        """Whether an error can neither come from the edits nor hide a fault of theirs."""
+        """Whether an error can hide no fault in the edited bodies, so that it needs no mending."""
         span = error.span
         if not self.edited or span is None or any(body.holds(span) for body in self.edited):
             return False
@@ -66,8 +66,21 @@ def slice_of(file: Engine) -> Slice:
     touched = dict.fromkeys(body for span in kept for body in _overlapping(span, bodies))
     emptied = [body for found in bodies.values() for body in found if body not in touched]
     if is_past_file_scope_edit:
-        return Slice(emptied)
+        return WHOLE if _has_local_prototype(file) else Slice(emptied)
     return Slice(emptied, list(touched), _after(touched, [span for span, _ in file.alteration.spans]))
+
+
+def _has_local_prototype(file: Engine) -> bool:
+    """Whether some body may declare a function of the program's, which an edit could then clash with."""
+    scans = (facts for _, facts in file.syntax.whole.files)
+    signatures = file.syntax.whole.signatures
+    return any(
+        each.site.span.source.code.startswith("(", each.site.span.end)
+        for facts in scans
+        for name, found in facts.locals.items()
+        if signatures(name)
+        for each in found
+    )
 
 
 def _after(bodies: Collection[Span], spans: list[Span]) -> list[Span]:
@@ -102,7 +115,8 @@ def _bodies(file: Engine) -> _Bodies:
 def _bodies_in(facts: Facts) -> list[Span]:
     """What lies between the braces of each function, where that can be emptied."""
     braces = (site.span for site in facts.bodies.values())
-    return [body for brace in braces if brace.text == "{" and (body := _body_after(brace))]
+    bodies = (_body_after(brace) for brace in braces if brace.text == "{")
+    return [body for body in bodies if body and "EXTENSION" not in body.text]  # a `_Pragma` outlasts it
 
 
 def _body_after(brace: Span) -> Span | None:

@@ -90,6 +90,64 @@ def test_emptying_moves_no_other_character():
     assert compiler_text(source, bodies).decode() == "f() {     } g() {\n\n    } é h() {}\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new", "line"),
+    [
+        ("kernel void k(global int* p) { / if (p[1]) / p[0] = 1; / } / void f() {}", "p[0] = 1;\n", "", 3),
+        (
+            "void f() { / int h(int); / } / int h(int i) { return i; } / kernel void k() {}",
+            "int h(int i",
+            "long h(int i",
+            4,
+        ),
+        (
+            "void f() { / int h(int); / } / int h(int i) { return i; } / kernel void k() {}",
+            "int h(int)",
+            "long h(int)",
+            4,
+        ),
+        (
+            "void f() { / int v; / v %= 2; / } / ATTRIBUTES / kernel void k(int i MORE) {}",
+            "int v",
+            "float v",
+            3,
+        ),
+        (
+            'void f() { / _Pragma("OPENCL EXTENSION cl_khr_fp16 : enable") / } / kernel void k() { half h; }',
+            "enable",
+            "disable",
+            4,
+        ),
+    ],
+    ids=[
+        "at the closing brace",
+        "a local prototype",
+        "an edited prototype",
+        "before an old error",
+        "a pragma",
+    ],
+)
+def test_the_slice_hides_no_error_outside_the_edit(text, old, new, line, monkeypatch):
+    sliced = compiled({"a.cl": lines(text)}, {"a.cl": lines(text).replace(old, new)})
+    monkeypatch.setattr("cl_lint.judge.compiling.slice_of", lambda file: WHOLE)
+    assert sliced == lint_paths(".", Options(compile=True, cache=False), since="HEAD")
+    assert line in [each.line for each in (*sliced.findings, *sliced.unchecked)]
+
+
+def test_a_macro_that_only_an_option_uses():
+    text = lines("#define BLOCK 16 / kernel void k() { local int t[TILE]; }")
+    files = {"a.cl": text, "cl-lint.toml": 'builds = "builds.txt"', "builds.txt": "a.cl -DTILE=BLOCK"}
+    assert brief(compiled(files, {"a.cl": text.replace("16", "16.0f")})) == ["compile-error:2"]
+
+
+@pytest.mark.parametrize("box", ["typedef struct { T v; } box;", "struct s { T v; }; typedef struct s box;"])
+def test_a_members_type_counts_though_the_body_does_not_name_it(box):
+    text = lines(f"{box} / void one() {{ }} / kernel void k() {{ / }}")
+    host = 'void f() { load("a.cl"); build("-DT=float2"); build("-DT=float4"); }\n'
+    after = text.replace("k() {", "k() { box b = {(float2)(1, 2)};")
+    assert brief(compiled({"a.cl": text, "host.c": host}, {"a.cl": after})) == ["compile-error:3"]
+
+
 def test_each_of_the_hosts_types_is_tried_on_an_edited_body():
     text = lines(
         "typedef struct { T v; } box; / void one(global box* b) { / b->v = 1; / } / kernel void k() {}"
@@ -109,7 +167,7 @@ PARTS = [
     ["#if A"],
     ["i += WIDTH;", "i += WIDTH", "int j = 0;", "}"],
     ["#endif"],
-    ["return i; }", "return i + 1; }", "return i.x; }", "return i;"],
+    ["return i; }", "return i + 1; }", "return i.x; }", "return i;", "if (i) }", "return i }"],
     ["int two(pair p) {"],
     ["return p.y % WIDTH; }", "return p.x; }", "return one(p); }"],
     ["kernel void k(global int* p) {"],
