@@ -175,10 +175,9 @@ class Host:
         for each in (each for host in hosts for each in self._reading.owned(host)):
             is_sure, is_ours = each.group.tied, each.owners <= self._files
             if not each.owners:
-                yield (
-                    each,
-                    is_sure and (self._is_only_program or (each.builds and self._reading.has_one_builder)),
-                )
+                # What the one builder adds only in some runs may be for other kernels alone.
+                is_for_all = each.builds and each.group.always and self._reading.has_one_builder
+                yield each, is_sure and (is_for_all or self._is_only_program)
             elif self._root in each.owners or (is_ours and each.builds):
                 yield each, is_sure and is_ours
             elif not self._is_named_in(each.group.path):  # a builder may serve kernels that it does not name

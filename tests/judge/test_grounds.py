@@ -141,3 +141,17 @@ def test_many_uses_of_one_doubtful_name_do_not_hide_a_fault():
     )
     source = kernel("#ifdef A / float low = 0; / #else / p[0] = low; / #endif", head + uses)
     assert [found.message.split()[0] for found in lint(source)] == ["`low`"]
+
+
+@needs("clang")
+@pytest.mark.parametrize(
+    ("options", "findings"),
+    [('"-DT=float"', ["compile-error:1"]), ('whole ? "-DT=int" : "-DT=float"', [])],
+    ids=["always", "for some callers"],
+)
+def test_the_one_builders_options_are_every_kernels_only_if_it_always_passes_them(options, findings):
+    files = {
+        "other.cl": "kernel void other(global T* p) { p[0] = 1; }\n",
+        "host.c": f"void make(cl_program p, int whole) {{ clBuildProgram(p, 0, 0, {options}, 0, 0); }}\n",
+    }
+    assert brief(lint("kernel void k(global T* p) { p[0] %= 2; }\n", files, compile=True)) == findings
