@@ -142,9 +142,14 @@ class StandIns:
         if error.kind is Kind.UNKNOWN_TYPE and role is not FILLER:
             role = TYPE
         is_variable = role is VALUE and not (name.startswith("__") or name in file.program.macros)
-        if is_variable and not file.origins.may_get_a_stand_in(name):
+        if is_variable and (self._is_also_a_member(name) or not file.origins.may_get_a_stand_in(name)):
             return None
         return self.for_role(name, role)
+
+    def _is_also_a_member(self, name: str) -> bool:
+        """Whether a variable's name also follows a `.`, where a number in its place would not parse."""
+        member = re.compile(rf"(?:\.|->){re.escape(name)}\b")
+        return not is_capitalised(name) and any(member.search(it.code) for it in self._file.program.sources)
 
     def is_missing_for_good(self, text: BuildText, error: Diagnostic) -> bool:
         """Whether an undeclared name is none that the host or the real compiler could supply."""

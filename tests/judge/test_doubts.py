@@ -123,3 +123,10 @@ def test_a_divisor_of_a_remainder_is_no_float_in_another_branch(other, expected)
     )
     write({"a.cl": source.format(other)})
     assert brief(lint_paths(".", Options(compile=True)).findings) == expected
+
+
+def test_no_stand_in_breaks_a_member_of_the_same_name():
+    text = lines("kernel void k(global float4* p) { / p[0].x = w; / #if ALL / p[0].w = 1; / #endif / }")
+    report = lint(text, {"host.c": 'void f() { load("kernel.cl"); print("w"); }\n'}, compile=True)
+    assert 4 not in [found.line for found in report]
+    assert "w" not in report.stand_ins
