@@ -103,7 +103,9 @@ class Experiments:
         ]
         others = [[each for each in own if not self._is_float_for_an_integer(each)] for own in others]
         alone, rest = others[: limits.NAMES_VARIED_ALONE], others[limits.NAMES_VARIED_ALONE :]
-        together = grouped((own[-1].role, own) for own in rest if own).values()
+        together = list(grouped((own[-1].role, own) for own in rest if own).values())
+        if error.kind is Kind.NO_OVERLOAD:  # a call may need all its numbers to be of one type
+            together.append([own for own in others if own and own[-1].role is VALUE])
         rounds = ([tuple(filter(None, each)) for each in zip_longest(*group)] for group in together)
         return [*map(_one_by_one, alone), *rounds]
 

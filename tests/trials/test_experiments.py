@@ -188,3 +188,8 @@ def test_an_integer_type_of_standard_c_stands_in_as_itself():
         "typedef uint16_t word;\n" + kernel("#if A / int two[sizeof(word) == 2 ? 1 : -1]; / #endif")
     )
     assert (brief(report), report.compiled) == ([], 1)
+
+
+def test_the_numbers_of_one_call_are_varied_together():
+    report = lint("kernel void k(global float* p) { p[0] = clamp(p[1], LOW, HIGH); }\n", compile=True)
+    assert (report.findings, report.unchecked) == ([], [])
