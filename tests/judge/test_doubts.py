@@ -130,3 +130,17 @@ def test_no_stand_in_breaks_a_member_of_the_same_name():
     report = lint(text, {"host.c": 'void f() { load("kernel.cl"); print("w"); }\n'}, compile=True)
     assert 4 not in [found.line for found in report]
     assert "w" not in report.stand_ins
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("#if MODE == 1 / #else / Error: no such mode ! / #endif / kernel void k() {}", "rejects this build"),
+        ("int area_<<SHAPE>>_of(int i) { return i; } / kernel void k() {}", "does not look like OpenCL C"),
+    ],
+    ids=["an error in words", "a placeholder"],
+)
+def test_text_that_is_not_meant_to_compile_as_it_stands(text, reason):
+    report = lint(lines(text), compile=True)
+    assert brief(report) == []
+    assert [reason in item.reason for item in report.unchecked] == [True]

@@ -18,7 +18,10 @@ _OTHER_LANGUAGE = re.compile(
     r"\b(template\s*<|namespace\s+\w*\s*[{;]|extern\s+(0|.C.)|constexpr\s+\w|typename\s+\w|(static|reinterpret)_cast\b"
     r"|class\s+\w+\s*[{:]|using\s+\w|__(device|global|shared|host)__\b|threadIdx\b|blockIdx\b)"
 )
-_HOLE = re.compile(r"[$@`]|\s\\\"|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|[=(,\[]\s*%[\d.]*[a-z]\b|(^|[=(,\[])\s*<\w+>")
+_HOLE = re.compile(
+    r"[$@`]|\s\\\"|\w::\w|\[\[|\{\{|<%|%\w+%|\{%|<<\w+>>|[=(,\[]\s*%[\d.]*[a-z]\b|(^|[=(,\[])\s*<\w+>"
+)
+_ERROR_IN_WORDS = re.compile(r"(?i)\s*error\b[^;{}]*")  # a branch that is an `#error` in all but the `#`
 
 
 def missing_file(suspect: CompileSuspect) -> Doubt | None:
@@ -40,8 +43,9 @@ def linking(suspect: CompileSuspect) -> Doubt | None:
 
 
 def rejected_build(suspect: CompileSuspect) -> Doubt | None:
-    """The kernel's own assertion says that nobody should ask for this build."""
-    if suspect.error.kind is Kind.REJECTED:
+    """The kernel's own assertion, or a branch of plain words, says that nobody should ask for this build."""
+    region = suspect.trial.text.region_at(suspect.span)
+    if suspect.error.kind is Kind.REJECTED or (region and _ERROR_IN_WORDS.fullmatch(region.span.text)):
         return Doubt("the kernel rejects this build", remedies.RECORD)
     return None
 
