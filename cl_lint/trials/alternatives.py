@@ -46,7 +46,7 @@ def of_other_meanings(
     elif role is FUNCTION:
         texts = list(_CALLED) if is_in_head else _calls(stand_in, error)
     else:
-        texts = list(_QUALIFIERS)
+        texts = [*_QUALIFIERS, f"={name}"]  # it may be no macro at all
     return [] if name in KEYWORDS else [StandIn(name, text, role) for text in dict.fromkeys(texts)]
 
 
@@ -77,7 +77,8 @@ def _calls(stand_in: StandIn, error: Diagnostic) -> list[str]:
     types = [*map("".join, error.types), "float", "float3", "float4"]
     results = [_EXPRESSIONS[error.kind]] if error.kind in _EXPRESSIONS else [f"({name})0" for name in types]
     # An error in the arguments must not go away with them, unless the stand-in made an operator of a comma.
-    is_at_comma = error.span is not None and error.span.text == ","
+    places = (error.span, *(span for span, _ in error.notes))
+    is_at_comma = any(span and span.text == "," for span in places)
     kept = "__VA_ARGS__," if "__VA_ARGS__" in stand_in.text and not is_at_comma else ""
     texts = [f"(...)=({kept}{result})" for result in results]
     return [*texts, "(...)=2"] if error.kind in (Kind.SEMANTIC, Kind.BAD_NUMBER) else texts

@@ -193,3 +193,14 @@ def test_an_integer_type_of_standard_c_stands_in_as_itself():
 def test_the_numbers_of_one_call_are_varied_together():
     report = lint("kernel void k(global float* p) { p[0] = clamp(p[1], LOW, HIGH); }\n", compile=True)
     assert (report.findings, report.unchecked) == ([], [])
+
+
+def test_the_comma_of_a_stand_in_is_no_operator_of_the_kernels_even_in_a_macro():
+    head = lines("constant sampler_t plain = 0; / #define FETCH(image) READ(image, plain, (int2)0)")
+    report = compiled(head + kernel("p[0] = FETCH(in);", "global float4* p, read_only image2d_t in"))
+    assert brief(report) == []
+
+
+def test_a_parameter_of_implicit_int_needs_no_stand_in():
+    text = kernel("int a = p[1] * Stride + 1; / int b = p[1] * Stride * 4;", "global int* p, const Stride")
+    assert brief(compiled(f"#ifdef A\n{text}#endif\n")) == []
