@@ -70,7 +70,8 @@ def _values(stand_in: StandIn, error: Diagnostic) -> list[str]:
         return list(SIZES)
     if error.kind is Kind.NO_OVERLOAD and not error.is_miscounted:
         return [f"={number}{suffix}" for suffix in (".0f", "u", "l", ".0")] + ["=4"]
-    return [f"={number}ul", "=4" if number != 4 else "=2"]
+    texts = [f"={number}ul", "=4" if number != 4 else "=2"]
+    return [*texts, "={0}"] if "initializ" in error.message else texts
 
 
 def _calls(stand_in: StandIn, error: Diagnostic) -> list[str]:

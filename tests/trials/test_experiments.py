@@ -204,3 +204,9 @@ def test_the_comma_of_a_stand_in_is_no_operator_of_the_kernels_even_in_a_macro()
 def test_a_parameter_of_implicit_int_needs_no_stand_in():
     text = kernel("int a = p[1] * Stride + 1; / int b = p[1] * Stride * 4;", "global int* p, const Stride")
     assert brief(compiled(f"#ifdef A\n{text}#endif\n")) == []
+
+
+@pytest.mark.parametrize("declaration", ["const int table[] = VALUES;", "Cell cell = VALUES;"])
+def test_a_macro_may_be_a_list_of_initial_values(declaration):
+    report = compiled(CELL + kernel(f"#if A / {declaration} / #endif"))
+    assert (brief(report), report.unchecked) == ([], [])
