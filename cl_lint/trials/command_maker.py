@@ -97,7 +97,8 @@ class CommandMaker:
     def _invented_options(self, build: Build, macros: dict[str, str]) -> Iterator[tuple[str, StandIn]]:
         """The options that the code reads, and that nobody is known to pass in this very mix.
 
-        Those are the seed's, and the numbers that the solver chose. One that is no number gets its role.
+        Those are the seed's, copies of the source's defaults, and the numbers that the solver chose. A number
+        for what is no value gives way to a stand-in of its role.
         """
         listed = build.seed.options if build.seed else ()
         for name, option in macros.items():
@@ -110,6 +111,8 @@ class CommandMaker:
             elif re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
                 is_number = role is VALUE or name not in self._tested
                 yield name, StandIn(name, text, role) if is_number else self._stand_ins.for_role(name, role)
+            elif role is VALUE and text[1:] in (macro.body for macro in self._program.macros.get(name, ())):
+                yield name, StandIn(name, text, role)
 
     def _fit(self, stand_in: StandIn, build: Build, model: Model, is_needed: bool) -> StandIn | None:
         """The stand-in, or one like it, that leaves the guards as they are. It is entered in the model."""

@@ -210,3 +210,9 @@ def test_a_parameter_of_implicit_int_needs_no_stand_in():
 def test_a_macro_may_be_a_list_of_initial_values(declaration):
     report = compiled(CELL + kernel(f"#if A / {declaration} / #endif"))
     assert (brief(report), report.unchecked) == ([], [])
+
+
+def test_a_default_that_was_copied_into_an_option_is_a_stand_in():
+    text = lines("typedef struct { int all[SIZE]; } Row; / #ifndef SIZE / #define SIZE p[0] / #endif")
+    host = 'void f() { build(load("kernel.cl"), "-DSIZE=20"); }\n'
+    assert brief(lint(text + kernel("p[1] = SIZE;"), {"host.c": host}, compile=True)) == []
