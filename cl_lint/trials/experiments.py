@@ -124,6 +124,8 @@ class Experiments:
     def _has_moved(self, trial: Trial, error: Diagnostic, other: Trial, variation: _Variation) -> bool | None:
         """Whether a variation changes what clang says of a statement. None if clang could not read it."""
         assert error.span is not None
+        if any(own.undeclared == each.name for own in other.errors for each in variation):
+            return None  # it was tried as no macro, and must be one
         if error.is_syntax:
             return bool(other.failure) or other.parses_past(trial, error)
         if error.kind is Kind.BAD_NUMBER and variation[0].role is VALUE and other.fails_at(error):
