@@ -20,6 +20,7 @@ CONTENTS = {
 }
 
 
+@pytest.mark.long
 def test_any_history_of_changes_gives_a_fresh_runs_report():
     rng = random.Random(0)
     path = os.path.abspath("k/a.cl")

@@ -47,6 +47,7 @@ def survives(program, *args):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.long
 def test_hostile_file(program, name):
     source, files, expected = CASES[name]
     write({"bad.cl": source, **files})

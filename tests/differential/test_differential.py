@@ -46,6 +46,7 @@ def test_generated_files(request, cli):
 
 
 @needs("gcc")
+@pytest.mark.long
 def test_constant_parts_of_generated_guards():
     """Put in its guard's place, a reported part has the stated value in every build."""
     checked = 0

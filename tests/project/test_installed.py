@@ -53,6 +53,7 @@ def test_the_source_archive_holds_what_the_tests_read():
     assert {*needed, "action.yml", ".pre-commit-hooks.yaml"} - names == set()
 
 
+@pytest.mark.long
 def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     pre_commit = (sys.executable, "-m", "pre_commit")
@@ -112,6 +113,7 @@ def test_the_hooks_through_pre_commit(project, monkeypatch, tmp_path):
 
 @needs_posix
 @needs("bash")
+@pytest.mark.long
 def test_the_actions_own_steps(project, tmp_path):
     action = yaml.safe_load((project / "action.yml").read_text())
     folder = """my "odd" kernel's $(touch pwned)"""
