@@ -3,6 +3,7 @@
 import os
 import random
 
+import pytest
 from support import BUG, brief, write
 
 from cl_lint import Options, lint_text

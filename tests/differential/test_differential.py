@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from itertools import product
 
+import pytest
 from support import lint, needs, write
 
 from differential.generator import INPUTS, generate
