@@ -8,8 +8,10 @@ from typing import NamedTuple
 from cl_lint.builds.listed import settings_build
 from cl_lint.builds.planner import Build, Planner
 from cl_lint.compiler.command import Command
+from cl_lint.project.origins import is_capitalised
 from cl_lint.proofs.engine import Engine
 from cl_lint.solve.terms import Cond, Model, VarKind
+from cl_lint.source import tokens
 from cl_lint.source.loader import header_name
 from cl_lint.trials.flags import CompilerFlags
 from cl_lint.trials.host_values import HostValues
@@ -111,8 +113,13 @@ class CommandMaker:
             elif re.fullmatch(r"(\(\.\.\.\))?=-?\d+", text):
                 is_number = role is VALUE or name not in self._tested
                 yield name, StandIn(name, text, role) if is_number else self._stand_ins.for_role(name, role)
-            elif role is VALUE and text[1:] in (macro.body for macro in self._program.macros.get(name, ())):
+            elif role is VALUE and self._is_a_local_default(name, text[1:]):
                 yield name, StandIn(name, text, role)
+
+    def _is_a_local_default(self, name: str, body: str) -> bool:
+        """Whether a body is the source's own for a macro, and reads variables that earlier code may lack."""
+        is_own = any(macro.body == body for macro in self._program.macros.get(name, ()))
+        return is_own and not all(map(is_capitalised, tokens.names(body)))
 
     def _fit(self, stand_in: StandIn, build: Build, model: Model, is_needed: bool) -> StandIn | None:
         """The stand-in, or one like it, that leaves the guards as they are. It is entered in the model."""
