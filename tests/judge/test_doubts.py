@@ -144,3 +144,13 @@ def test_text_that_is_not_meant_to_compile_as_it_stands(text, reason):
     report = lint(lines(text), compile=True)
     assert brief(report) == []
     assert [reason in item.reason for item in report.unchecked] == [True]
+
+
+def test_a_default_type_that_the_host_computes_is_doubted():
+    text = lines("#ifndef T / #define T uchar / #endif") + kernel(
+        "T v = 0; / #if LANES > 1 / p[0] = v.s1; / #endif"
+    )
+    host = 'void f(char* t, int n) { sprintf(o, "-DT=%s -DLANES=%d", t, n); build(load("kernel.cl"), o); }\n'
+    assert brief(lint(text, compile=True)) == ["compile-error:7"]
+    report = lint(text, {"host.c": host}, compile=True)
+    assert (brief(report), [item.line for item in report.unchecked]) == ([], [7])

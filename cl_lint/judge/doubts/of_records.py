@@ -36,7 +36,7 @@ def the_recorded_text(suspect: CompileSuspect) -> Doubt | None:
 
 
 def defaults(suspect: CompileSuspect) -> Doubt | None:
-    """A type is the kernel's default, and listed builds show that the host chooses others."""
+    """A type is the kernel's default, and listed builds or the host's source show that it passes others."""
     trial, error = suspect.trial, suspect.error
     if error.is_syntax or error.undeclared:
         return None
@@ -48,4 +48,13 @@ def defaults(suspect: CompileSuspect) -> Doubt | None:
         for name in passed
         if name in trial.text.macros and suspect.file.syntax.typed_with(name)
     }
+    defaults |= {name: StandIn(name, "", TYPE) for name in _computed_types(suspect)}
     return supply([each.name for each in in_statements(suspect.file, trial, error, defaults)])
+
+
+def _computed_types(suspect: CompileSuspect) -> set[str]:
+    """The types that have a default and that the host computes. In a change, the old build vouches."""
+    file = suspect.file
+    groups = () if file.before else file.host.groups
+    computed = {name for group in groups for name, macro in group.macros.items() if macro is None}
+    return {name for name in computed & file.program.macros.keys() if file.syntax.typed_with(name)}
