@@ -174,7 +174,7 @@ class NameJudge:
             if not uses.fails_in(use, reader):
                 continue
             lack, nearest = lacks.lack_of(scan, use, verdict.build)
-            if self._may_be_supplied(uses, use, lack):
+            if self._may_be_supplied(uses, use, lack) or self._is_passed_to_other_builds(use, lack, verdict):
                 continue
             if not reader.is_plain(use.name):
                 yield _not_plain(use.name, use.site)
@@ -213,6 +213,12 @@ class NameJudge:
             unread = (at for when, at in program.own[source].unread.items() if doubtful.build.has(when))
             return _not_plain(name, next(unread, site))
         return None
+
+    def _is_passed_to_other_builds(self, use: Use, lack: Lack, verdict: NameVerdict) -> bool:
+        """Whether the host passes a macro that only some branches define, and no known build lacks it."""
+        if use.macro is None or lack is not Lack.OTHER_BUILDS:
+            return False
+        return verdict.ground in (Ground.ALWAYS, Ground.BRANCH) and bool(self._file.host.passes(use.name))
 
     def _may_be_supplied(self, uses: UndeclaredUses, use: Use, lack: Lack) -> bool:
         """Whether the host or another fragment may supply a name. It is asked last, since it searches."""

@@ -155,3 +155,12 @@ def test_the_one_builders_options_are_every_kernels_only_if_it_always_passes_the
         "host.c": f"void make(cl_program p, int whole) {{ clBuildProgram(p, 0, 0, {options}, 0, 0); }}\n",
     }
     assert brief(lint("kernel void k(global T* p) { p[0] %= 2; }\n", files, compile=True)) == findings
+
+
+def test_a_macro_that_one_branch_defines_and_the_host_passes_for_another():
+    text = lines("#ifdef NEAR / #define WIDEN(x) x / #endif") + kernel(
+        "#ifdef LINEAR / #ifndef NEAR / p[0] = WIDEN(1); / #endif / #endif"
+    )
+    host = 'void f(char* name) { sprintf(o, "-DLINEAR -DWIDEN=%s", name); build(load("kernel.cl"), o); }\n'
+    assert brief(lint(text)) == ["undeclared-name:7"]
+    assert brief(lint(text, {"host.c": host})) == []
